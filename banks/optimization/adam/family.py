@@ -1,0 +1,73 @@
+from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, sqrt
+
+
+class Given(Givens, frozen=True):
+    """The loss is curvature * (x - centre)^2."""
+
+    start: Fraction
+    learning_rate: Fraction
+    beta1: Fraction = Fraction("0.9")
+    beta2: Fraction = Fraction("0.999")
+    epsilon: Fraction = Fraction(0)
+    curvature: Fraction = Fraction(1)
+    centre: Fraction = Fraction(0)
+    steps: PositiveCount = 2
+
+    def validate(self) -> None:
+        self.need_positive("learning_rate", "curvature")
+        self.need_non_negative("epsilon")
+        for name, beta in (("beta1", self.beta1), ("beta2", self.beta2)):
+            self.need(name, 0 <= beta < 1, "be at least 0 and under 1")
+        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
+
+
+def draw(random: Draw) -> Given:
+    centre = random.decimal(-2, 2, "0.5")
+    # Never 0.9 with 0.99: there the two corrections cancel in the first step.
+    beta1, beta2 = random.choice(
+        [("0.9", "0.999"), ("0.9", "0.95"), ("0.8", "0.99"), ("0.8", "0.9")]
+    )
+    return Given(
+        start=centre + random.sign() * random.decimal(1, 2, "0.5"),
+        learning_rate=random.among("0.3", "0.4", "0.5", "0.6", "0.8"),
+        beta1=Fraction(beta1),
+        beta2=Fraction(beta2),
+        curvature=random.among("0.5", 1, "1.5", 2, 3),
+        centre=centre,
+    )
+
+
+def solve(g: Given, work: Work) -> None:
+    rate, k, c = (
+        work.let(r"\eta", g.learning_rate),
+        work.let("k", g.curvature),
+        work.let("c", g.centre),
+    )
+    beta1, beta2 = work.let(r"\beta_1", g.beta1), work.let(r"\beta_2", g.beta2)
+    x, m, v = work.let("x_0", g.start), work.let("m_0", 0), work.let("v_0", 0)
+
+    def scaled(first: Num, second: Num) -> Num:
+        root = second if work.slip("no-root") else sqrt(second)
+        return rate * first / (root + work.let(r"\epsilon", g.epsilon) if g.epsilon else root)
+
+    moments = []
+    for t in range(1, g.steps + 1):
+        gradient = work.step("gradients", "g_#", 2 * k * (x - c))
+        m = work.step("first_moments", "m_#", beta1 * m + (1 - beta1) * gradient)
+        v = work.step("second_moments", "v_#", beta2 * v + (1 - beta2) * gradient**2)
+        moments.append((m, v))
+        if t == g.steps:
+            work.ask("last_moments", m, v, points=2)
+        stuck = t == 1 or work.slip("stale-correction")
+        divisors = [1 - (beta if stuck else beta**t) for beta in (beta1, beta2)]
+        raw = work.slip("no-bias-correction")
+        m_hat = work.step("corrected_first_moments", r"\hat m_#", m if raw else m / divisors[0])
+        v_hat = work.step("corrected_second_moments", r"\hat v_#", v if raw else v / divisors[1])
+        x = work.step("iterates", "x_#", x - scaled(m_hat, v_hat))
+        if t == 1:
+            work.ask("first_step", m, v, x, points=3)
+    work.ask("last_step", x, points=2)
+
+    uncorrected = work.step("uncorrected_first_step", r"\Delta", abs(scaled(*moments[0])))
+    work.ask("uncorrected", uncorrected, points=2)

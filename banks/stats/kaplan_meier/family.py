@@ -1,0 +1,95 @@
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, product, sqrt, total
+
+SUBJECTS, EVENT_TIMES = 10, 4
+
+
+class Given(Givens, frozen=True):
+    durations: list[Fraction]
+    event_observed: list[bool]
+    standard_error_time: Fraction | None = None
+
+    def validate(self) -> None:
+        self.need_length("durations", 1)
+        self.need_same_length("durations", "event_observed")
+        self.need_non_negative("durations", "standard_error_time")
+        self.need("event_observed", any(self.event_observed), "hold at least one event (1)")
+
+
+def draw(random: Draw) -> Given:
+    last = {"trial": 30, "churn": 24, "pumps": 40}[random.story]
+    times = sorted(random.sample(range(2, last), EVENT_TIMES))
+    events = times + [random.choice(times) for _ in range(random.integer(1, 2))]
+    # One subject is censored early, so that ignoring censoring shows, and one outlasts the study.
+    censored = [random.integer(1, times[1]), random.integer(times[-1] + 1, last)]
+    censored += [random.integer(1, last) for _ in range(SUBJECTS - len(events) - 2)]
+    subjects = random.shuffled([(t, True) for t in events] + [(t, False) for t in censored])
+    durations = [Fraction(t) for t, _ in subjects]
+    return Given(durations, [seen for _, seen in subjects], Fraction(random.choice(times[1:3])))
+
+
+def solve(g: Given, work: Work) -> None:
+    subjects = list(zip(g.durations, g.event_observed, strict=True))
+    times = sorted({t for t, seen in subjects if seen})
+    if work.slip("censored-dropped"):
+        subjects = [(t, seen) for t, seen in subjects if seen]
+    leaves_early = work.slip("censored-tie-excluded")
+    counts_censored = work.slip("censored-as-events")
+
+    with work.table("risk_table", index="j"):
+        work.steps("event_times", "t_#", times)
+        at_risk = work.steps(
+            "at_risk",
+            "n_#",
+            [
+                sum(d > t or (d == t and (seen or not leaves_early)) for d, seen in subjects)
+                for t in times
+            ],
+        )
+        events = work.steps("events", "d_#", [subjects.count((t, True)) for t in times])
+    work.ask("at_risk", at_risk, points=2)
+
+    survival: list[Num] = []
+    with work.table("survival_table", index="j"):
+        for t, n, d in zip(times, at_risk, events, strict=True):
+            work.step("times", "t_#", num(t))
+            factor = work.step("factors", "f_#", (n - d) / n, fraction=True)
+            estimate = product([*survival[-1:], factor])
+            if counts_censored:
+                estimate = num(Fraction(sum(end > t for end in g.durations), len(subjects)))
+            survival.append(work.step("survival", r"\hat S_#", estimate))
+    work.ask("survival", survival, points=3)
+
+    half = Fraction(1, 2)
+    crossing = next((j for j, estimate in enumerate(survival) if estimate <= half), None)
+    decisive = survival[-1 if crossing is None else crossing]
+    work.compare("median_reached", decisive, "<=", half)
+    options = [f"{float(t):.12g}" for t in times] + ["not-reached"]
+    verdict = work.decide("median", options[-1 if crossing is None else crossing], options)
+    work.ask("median", verdict, points=1)
+
+    when = times[0] if g.standard_error_time is None else g.standard_error_time
+    rows = sum(t <= when for t in times)
+    estimate = work.step("estimate", r"\hat S(t)", survival[rows - 1] if rows else num(1))
+    if estimate.value == 0:
+        undefined = work.decide("greenwood_undefined", "undefined", ["undefined"])
+        work.ask("standard_error", undefined, points=3)
+    else:
+        terms = [d / (n * (n - d)) for n, d in zip(at_risk[:rows], events, strict=False)]
+        greenwood = work.step("greenwood_sum", "G", total(terms, over=r"j:\, t_j \le t"))
+        spread = greenwood if work.slip("no-root") else sqrt(greenwood)
+        error = work.step("standard_error", r"\mathrm{SE}", estimate * spread)
+        work.ask("standard_error", error, points=3)
+    work.figure("curve", lambda: _curve(g, times, survival))
+
+
+def _curve(g: Given, times: list[Fraction], survival: list[Num]) -> Plot:
+    heights = [1.0, *map(float, survival)]
+    censored = [t for t, seen in zip(g.durations, g.event_observed, strict=True) if not seen]
+    return (
+        Plot(y_limits=(0, 1.05))
+        .level(0.5, legend="half")
+        .stairs([0, *times, max(g.durations)], [*heights, heights[-1]])
+        .points(
+            censored, [heights[sum(t <= c for t in times)] for c in censored], "plus", "censored"
+        )
+    )

@@ -1,0 +1,1 @@
+"""Finding families, running their solvers and putting the result into words."""

@@ -1,0 +1,28 @@
+"""The people, firm and town of a story. Faker never feeds a number."""
+
+from functools import cache
+
+from faker import Faker
+
+from mlgen.core.draws import stream_seed
+
+
+def draw_cast(*path: str | int) -> dict[str, str]:
+    fake = _faker()
+    fake.seed_instance(stream_seed(*path, "cast"))
+    person = colleague = fake.first_name()
+    # Different initials, so that the two are easy to tell apart in a table.
+    while colleague[0] == person[0]:
+        colleague = fake.first_name()
+    return {
+        "person": person,
+        "colleague": colleague,
+        "firm": f"{fake.last_name()} & {fake.last_name()}",
+        "town": min((fake.last_name() for _ in range(3)), key=len)
+        + fake.random_element(("ton", "ville", "bury", "field", "port")),
+    }
+
+
+@cache
+def _faker() -> Faker:
+    return Faker("en_US", providers=["faker.providers.person"], use_weighting=False)

@@ -1,0 +1,40 @@
+"""A family's code, loaded from its folder."""
+
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from mlgen.bank.index import Listing
+from mlgen.core.draws import Draw, stream_seed
+from mlgen.core.givens import Givens, givens_from_json
+from mlgen.core.work import Work
+
+
+class Family:
+    def __init__(self, listing: Listing) -> None:
+        self.id = listing.id
+        self.folder = listing.folder
+        self.facts = listing.facts
+        # A package of its own lets oracle.py say `from .family import Given`.
+        self._package = f"_mlgen_family_{stream_seed(str(listing.folder)):x}"
+        package = ModuleType(self._package)
+        package.__path__ = [str(listing.folder)]
+        sys.modules[self._package] = package
+        module = self.module("family")
+        self._given_type: type[Givens] = module.Given
+        self.draw: Callable[[Draw], Givens] = module.draw
+        self.solve: Callable[[Any, Work], None] = module.solve
+
+    def module(self, name: str) -> ModuleType:
+        return importlib.import_module(f"{self._package}.{name}")
+
+    def read_givens(self, data: Mapping[str, object]) -> Givens:
+        return givens_from_json(self._given_type, data)
+
+
+@cache
+def load_family(listing: Listing) -> Family:
+    return Family(listing)

@@ -1,0 +1,201 @@
+"""A variant: one set of givens, solved, with its tolerances and slips. It has no words yet."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import msgspec
+
+from mlgen.acceptance import accepts, flat
+from mlgen.bank.answers import answers_of, unworded_blanks
+from mlgen.bank.family import Family
+from mlgen.core.draws import Draw, Redraw
+from mlgen.core.entries import Calculation, Decision, Question
+from mlgen.core.expression import Num, comparisons
+from mlgen.core.givens import Givens, givens_to_json
+from mlgen.core.numbers import Value
+from mlgen.core.rounding import could_flip
+from mlgen.core.work import Replacements, Sheet, Work
+from mlgen.errors import FamilyError, GivenError
+from mlgen.records import Blank, Json
+
+MOST_REDRAWS = 500
+# A slip this many tolerances from the answer stays wrong after the student's own rounding.
+_CLEAR_OF_ANSWER = 2.5
+# Past this share of the answer, a tolerance would pass wrong work.
+_LOOSEST_TOLERANCE = 0.1
+# What a solver may raise when a slip or a student's value takes it off its domain.
+OFF_DOMAIN = (ArithmeticError, ValueError, LookupError, StopIteration)
+
+
+@dataclass(frozen=True)
+class SlipOutcome:
+    name: str
+    question: Question
+    answers: list[Json]
+    inherited: bool
+
+
+@dataclass(frozen=True)
+class Variant:
+    family: Family
+    given: Givens
+    story: str
+    sheet: Sheet
+    # One list for each part.
+    blanks: list[list[Blank]]
+
+    @cached_property
+    def slips(self) -> list[list[SlipOutcome]]:
+        """For each part, the slips that show in it. The main slip has the first claim."""
+        outcomes = [list(part) for part in self.main_slip]
+        for name in self.sheet.slips:
+            if name != self.family.facts.main_slip:
+                self._add_slip(name, outcomes)
+        return outcomes
+
+    @cached_property
+    def main_slip(self) -> list[list[SlipOutcome]]:
+        outcomes: list[list[SlipOutcome]] = [[] for _ in self.blanks]
+        self._add_slip(self.family.facts.main_slip, outcomes)
+        return outcomes
+
+    @property
+    def quick_entry(self) -> Calculation | Decision:
+        name, _, use = self.family.facts.quick_step.partition(".")
+        return self.sheet.steps[name][int(use or 1) - 1]
+
+    @property
+    def given_key(self) -> bytes:
+        return identity(givens_to_json(self.given))
+
+    @property
+    def answer_key(self) -> bytes:
+        return identity([blank.answer for part in self.blanks for blank in part])
+
+    def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
+        places = {question.name: index for index, question in enumerate(self.sheet.questions)}
+        seen = False
+        for question in rerun(self.family, self.given, slip=name):
+            index, answers = places.get(question.name), answers_of(question)
+            if index is not None and _stands_out(
+                answers, self.blanks[index], outcomes[index], seen
+            ):
+                outcomes[index].append(SlipOutcome(name, question, answers, seen))
+                seen = True
+
+
+def identity(value: Json) -> bytes:
+    """Equal for equal givens or answers, whether fresh or read from a manifest."""
+    return msgspec.json.encode(value, order="sorted")
+
+
+def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:
+    """Solve any valid givens, however poor an exercise they make."""
+    sheet, blanks = _solve_plainly(family, given)
+    return Variant(family, given, story or family.facts.stories[0], sheet, blanks)
+
+
+def draw_variants(
+    family: Family, *path: str | int, redraws: Counter[str] | None = None
+) -> Iterator[Variant]:
+    """The endless variants of one stream. `redraws` tallies why draws were turned down."""
+    for number in count():
+        story = Draw(*path, family.id, number, "story").choice(family.facts.stories)
+        reasons: Counter[str] = Counter()
+        for attempt in range(MOST_REDRAWS):
+            try:
+                variant = _attempt(family, Draw(*path, family.id, number, attempt, story=story))
+                break
+            except Redraw as reason:
+                reasons[str(reason)] += 1
+        else:
+            commonest = reasons.most_common(1)[0][0]
+            raise FamilyError(
+                f"{family.id} turned down {MOST_REDRAWS} draws in a row for the story "
+                f"'{story}', most often because {commonest}."
+            )
+        if redraws is not None:
+            redraws.update(reasons)
+        yield variant
+
+
+def rerun(
+    family: Family,
+    given: Givens,
+    *,
+    slip: str | None = None,
+    replacements: Replacements | None = None,
+    carry: Callable[[Num], Value] | None = None,
+) -> list[Question]:
+    """The parts that a student reaches with a slip, with their own values, or with rounding."""
+    sheet = Sheet()
+    with suppress(*OFF_DOMAIN):
+        family.solve(given, Work(sheet, family.facts.precision, slip, replacements, carry))
+    return sheet.questions
+
+
+def _attempt(family: Family, draw: Draw) -> Variant:
+    try:
+        # Through JSON, so that the manifest's givens solve to the very same answers.
+        given = family.read_givens(givens_to_json(family.draw(draw)))
+    except GivenError as error:
+        raise FamilyError(f"{family.id} drew givens that it refuses: {error}") from None
+    sheet, blanks = _solve_plainly(family, given)
+    if sheet.objections:
+        raise Redraw(sheet.objections[0])
+    variant = Variant(family, given, draw.story, sheet, blanks)
+    if not any(variant.main_slip):
+        raise Redraw("the main slip gives the right answers")
+    return variant
+
+
+def _solve_plainly(family: Family, given: Givens) -> tuple[Sheet, list[list[Blank]]]:
+    sheet, digits = Sheet(), family.facts.precision
+    compared: list[tuple[Num, Num]] = []
+    token = comparisons.set(compared)
+    try:
+        family.solve(given, Work(sheet, digits))
+    finally:
+        comparisons.reset(token)
+    if any(could_flip(left, right, digits) for left, right in compared):
+        sheet.objections.append("rounding could flip a comparison")
+    blanks = [unworded_blanks(question, sheet, digits) for question in sheet.questions]
+    for question, part in zip(sheet.questions, blanks, strict=True):
+        if any(map(_is_loose, part)):
+            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
+    return sheet, blanks
+
+
+def _is_loose(blank: Blank) -> bool:
+    if blank.kind == "choice":
+        return False
+    size = max(map(abs, flat(blank.answer)))
+    return bool(max(flat(blank.tolerance)) > _LOOSEST_TOLERANCE * (size or 0.1))
+
+
+def _stands_out(
+    answers: list[Json], blanks: list[Blank], others: list[SlipOutcome], inherited: bool
+) -> bool:
+    """Whether these answers can be told from the right ones and from each earlier slip's."""
+    if len(answers) != len(blanks):
+        return False
+    wrong = _differing(blanks, answers)
+    if inherited and all(blank.kind == "choice" for blank in wrong):
+        return False
+    rivals = (
+        [
+            msgspec.structs.replace(blank, answer=answer, bounds=None)
+            for blank, answer in zip(blanks, other.answers, strict=True)
+        ]
+        for other in others
+    )
+    return bool(wrong) and all(_differing(rival, answers) for rival in rivals)
+
+
+def _differing(blanks: list[Blank], answers: list[Json]) -> list[Blank]:
+    pairs = zip(blanks, answers, strict=True)
+    return [blank for blank, answer in pairs if not accepts(blank, answer, _CLEAR_OF_ANSWER)]

@@ -1,0 +1,107 @@
+"""A family's wording file: Markdown sections, filled in with one variant's values."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import jinja2
+
+from mlgen.bank.phrasing import ENVIRONMENT, settle_numbers
+from mlgen.errors import FamilyError
+
+# Sections that are filled in only when they are wanted.
+_APART = re.compile(r"^## (story \S+|quick) *\n(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+_SECTION = re.compile(r"^## (\w+) *$", re.MULTILINE)
+_ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
+# A tag alone on its line must leave no blank line; its line break moves inside it.
+_TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
+_SECTIONS = {"statement", "formulas", "parts", "steps", "labels", "slips", "lesson"}
+
+
+class Wording:
+    """The text of one variant."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self._path = path
+        head, *rest = _SECTION.split(text)
+        self.title = head.strip().partition("\n")[0].removeprefix("#").strip()
+        self._sections = dict(zip(rest[::2], rest[1::2], strict=True))
+        if unknown := sorted(self._sections.keys() - _SECTIONS):
+            raise FamilyError(f"{path}: '{unknown[0]}' is not one of {sorted(_SECTIONS)}.")
+        self._entries: dict[str, dict[str, str]] = {}
+
+    def text(self, section: str) -> str:
+        if section not in self._sections:
+            raise FamilyError(f"{self._path} needs a section '## {section}'.")
+        return re.sub(r"\n\s*\n", "\n\n", self._sections[section]).strip()
+
+    def entries(self, section: str) -> Mapping[str, str]:
+        if section not in self._entries:
+            self._entries[section] = _entries(self._sections.get(section, ""))
+        return self._entries[section]
+
+    def entry(self, section: str, name: str) -> str:
+        if name not in self.entries(section):
+            raise FamilyError(f"{self._path} needs a line '{name}: ...' under '## {section}'.")
+        return self.entries(section)[name]
+
+    def label(self, name: str, default: str = "") -> str:
+        return self.entries("labels").get(name, default)
+
+
+class WordingFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        source = path.read_text("utf-8")
+        # Blank lines stand in for what is cut out, so that errors name the right line.
+        self._apart = {
+            found[1]: "\n" * source.count("\n", 0, found.start(2)) + found[2]
+            for found in _APART.finditer(source)
+        }
+        self._body = _APART.sub(lambda found: "\n" * found[0].count("\n"), source)
+
+    def fill(self, story: str, values: Mapping[str, object]) -> Wording:
+        text = self._render(self._body, self._with_story(story, values))
+        return Wording(self._path, settle_numbers(text))
+
+    def quick_question(self, story: str, values: Mapping[str, object]) -> str:
+        text = self._render(self._section("quick"), self._with_story(story, values))
+        return " ".join(settle_numbers(text).split())
+
+    def _with_story(self, story: str, values: Mapping[str, object]) -> dict[str, object]:
+        phrases = _entries(self._render(self._section(f"story {story}"), values))
+        return {**values, "story": SimpleNamespace(name=story, **phrases)}
+
+    def _section(self, heading: str) -> str:
+        if heading not in self._apart:
+            raise FamilyError(f"{self._path} needs a section '## {heading}'.")
+        return self._apart[heading]
+
+    def _render(self, source: str, values: Mapping[str, object]) -> str:
+        try:
+            return _compiled(source).render(values)
+        except jinja2.TemplateSyntaxError as error:
+            raise FamilyError(f"{self._path}, line {error.lineno}: {error.message}") from None
+        except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
+            raise FamilyError(f"{self._path}, line {line}: {error}") from None
+
+
+@cache
+def wording_file(path: Path) -> WordingFile:
+    return WordingFile(path)
+
+
+@cache
+def _compiled(source: str) -> jinja2.Template:
+    return ENVIRONMENT.from_string(_TAG_LINE.sub("\\1\n%}", source))
+
+
+def _entries(section: str) -> dict[str, str]:
+    """`name: text` lines. Text runs on, over indented lines, to the next name."""
+    _, *rest = _ENTRY.split(section)
+    return {name: " ".join(text.split()) for name, text in zip(rest[::2], rest[1::2], strict=True)}

@@ -1,0 +1,1 @@
+"""The checks that every family must pass. `mlgen check` and the tests both run them."""

@@ -1,0 +1,61 @@
+"""Every answer agrees with the family's oracle, and its invariants hold."""
+
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from mlgen.bank.answers import as_json, step_name
+from mlgen.bank.family import Family
+from mlgen.bank.variant import Variant
+from mlgen.errors import MlgenError
+
+_RELATIVE, _ABSOLUTE = 1e-5, 1e-7
+
+
+def load_oracle(family: Family) -> ModuleType:
+    try:
+        return family.module("oracle")
+    except ModuleNotFoundError as error:
+        if not (family.folder / "oracle.py").exists():
+            raise MlgenError(f"{family.folder} needs an oracle.py.") from None
+        raise MlgenError(
+            f"Checking {family.id} needs the library '{error.name}'. "
+            'Install the oracles from a checkout: pip install ".[oracles]"'
+        ) from None
+
+
+def oracle_faults(variant: Variant) -> Iterator[str]:
+    oracle = load_oracle(variant.family)
+    values = {name: as_json(value) for name, value in variant.sheet.values().items()}
+    expected = oracle.expected(variant.given)
+    kinds = {
+        step_name(answer): blank.kind
+        for question, blanks in zip(variant.sheet.questions, variant.blanks, strict=True)
+        for answer, blank in zip(question.answers, blanks, strict=True)
+    }
+    for name in {*kinds, variant.quick_entry.name} - expected.keys():
+        yield f"the oracle has nothing for the answer '{name}'"
+    for name, wanted in expected.items():
+        if name not in values:
+            yield f"the oracle gives '{name}', which is not a step"
+        elif not _agrees(values[name], wanted, kinds.get(name) == "direction"):
+            yield f"'{name}' is {values[name]}, but the oracle gives {wanted}"
+    for statement, holds in oracle.invariants(variant.given, values).items():
+        if not holds:
+            yield f"it is not true that {statement}"
+
+
+def _agrees(found: Any, wanted: Any, up_to_scale: bool) -> bool:
+    ours, theirs = np.asarray(found), np.asarray(wanted)
+    if ours.shape != theirs.shape:
+        return False
+    if ours.dtype.kind in "Ub":
+        return bool(ours.tolist() == theirs.tolist())
+    ours, theirs = ours.astype(float), theirs.astype(float)
+    if up_to_scale:
+        along = (ours * theirs).sum(-1, keepdims=True) / (theirs**2).sum(-1, keepdims=True)
+        theirs = theirs * along
+    whole = np.asarray(found).dtype.kind == "i" and np.array_equal(theirs, theirs.round())
+    return np.allclose(ours, theirs, rtol=0 if whole else _RELATIVE, atol=_ABSOLUTE)

@@ -1,0 +1,24 @@
+"""The same seed gives the same exercises and the same PDF bytes in another process."""
+
+from hashlib import sha256
+
+import msgspec
+
+from mlgen.bank.exercises import seeded_exercise
+from mlgen.bank.family import Family
+from mlgen.papers import Design, Paper, Student
+from mlgen.render.documents import key_pdf, paper_pdf
+
+_EXERCISES = 10
+
+
+def fingerprint(family: Family) -> dict[str, str]:
+    """Digests of some exercises, and of the first one's paper and key."""
+    exercises = [seeded_exercise(family, str(seed)) for seed in range(_EXERCISES)]
+    paper = Paper(Student(None, None), exercises[:1])
+    made = {
+        "exercises": msgspec.json.encode(exercises),
+        "paper": paper_pdf(paper, Design()),
+        "key": key_pdf(paper, Design()),
+    }
+    return {name: sha256(content).hexdigest() for name, content in made.items()}

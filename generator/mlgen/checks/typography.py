@@ -1,0 +1,112 @@
+"""Every formula typesets and fits, and no text holds what a careful author would not print."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mlgen.bank.phrasing import MATHS
+from mlgen.errors import FamilyError
+from mlgen.records import Block, Exercise, Figure, Line
+from mlgen.render.documents import LINE_EMS
+from mlgen.render.figures import figure_svg
+from mlgen.render.formulas import pieces, typeset
+from mlgen.render.markup import equation_sides
+
+_BLEMISHES = {
+    "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?![\d.])",
+    "two signs together": r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)",
+    "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
+    "a Python value": r"\b(?:nan|inf|None|True|False|Fraction|Num)\b|\de[-+]\d|\['",
+    "template text": r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#",
+    "float noise": r"\.\d{13}",
+    "a count of one in the plural": r"(?<![\w.,] )(?<![\w.,])1 (?:points|steps|events|tests|rows)\b",
+}
+_ANY_BLEMISH = re.compile(
+    "|".join(f"(?P<b{i}>{each})" for i, each in enumerate(_BLEMISHES.values()))
+)
+_TEX_IN_PROSE = re.compile(r"(?<!\\)\$|\\[a-zA-Z]|[_^]\{")
+# mathra 1.5 draws the upright rule of an array in the wrong place.
+_ARRAY_RULE = re.compile(r"\\begin\{array\}\{[^}]*\|")
+# Digits are all one width, so one formula stands for all of its shape.
+_ONE_DIGIT = str.maketrans("0123456789", "8" * 10)
+_WIDEST_EMS = 1.1 * LINE_EMS
+
+
+def typography_faults(exercise: Exercise) -> Iterator[str]:
+    for where, text in _texts(exercise):
+        if fault := text_fault(text):
+            yield f"{where}: {fault}"
+    for figure in (*exercise.figures, *(block.figure for block in exercise.blocks)):
+        if figure:
+            yield from _figure_faults(figure)
+
+
+@lru_cache(maxsize=4096)
+def text_fault(markdown: str) -> str | None:
+    if found := _ANY_BLEMISH.search(markdown):
+        blemish = list(_BLEMISHES)[int(str(found.lastgroup)[1:])]
+        return f"{blemish} in '{markdown[max(found.start() - 30, 0) : found.end() + 30]}'"
+    return _shape_fault(markdown.translate(_ONE_DIGIT))
+
+
+@lru_cache(maxsize=16384)
+def _shape_fault(markdown: str) -> str | None:
+    split = MATHS.split(markdown)
+    if _TEX_IN_PROSE.search(" ".join(split[::2])):
+        return f"TeX outside a formula in '{markdown}'"
+    for maths in split[1::2]:
+        tex, display = maths.strip("$"), maths.startswith("$$")
+        if _ARRAY_RULE.search(tex):
+            return f"an array with an upright rule, which cannot be typeset, in '{tex}'"
+        try:
+            widest = max(typeset(each, display).ems for each in pieces(tex, display, LINE_EMS))
+        except FamilyError as error:
+            return str(error)
+        if widest > _WIDEST_EMS:
+            return f"'{tex}' is too wide for the page and cannot be broken; use more steps"
+    return None
+
+
+def _figure_faults(figure: Figure) -> Iterator[str]:
+    texts = [figure.x.title, figure.y.title, *(mark.legend for mark in figure.marks)]
+    if "$" in " ".join(texts):
+        yield "a figure's text cannot hold TeX; use Unicode"
+    if max(len(mark.legend) for mark in figure.marks) > 30 or len(figure.y.title) > 30:
+        yield "a figure's legend or y title is over 30 characters"
+    if re.search(r"nan|inf\b", "".join(re.findall(r' d="([^"]*)"', figure_svg(figure)))):
+        yield "a figure has a point that is not finite"
+    for mark in figure.marks:
+        for axis, values in ((figure.x, mark.x), (figure.y, mark.y)):
+            low, high = axis.limits or (-float("inf"), float("inf"))
+            if mark.kind in ("points", "labels") and not all(
+                low <= each <= high for each in values
+            ):
+                yield f"a figure has a point beyond the limits of '{axis.title}'"
+
+
+def _texts(exercise: Exercise) -> Iterator[tuple[str, str]]:
+    yield "statement", exercise.statement
+    yield "formulas", exercise.formulas
+    yield "lesson", exercise.lesson
+    for part in exercise.parts:
+        where = f"part '{part.name}'"
+        yield where, part.prompt
+        for blank in part.blanks:
+            yield where, f"{blank.label} {blank.shown}"
+            yield from ((where, option.text) for option in blank.options)
+        for slip in part.slips:
+            yield f"slip '{slip.name}'", f"{slip.shown}, they {slip.explanation}"
+    for block in exercise.blocks:
+        yield from ((f"step '{block.name}'", text) for text in _block_texts(block))
+
+
+def _block_texts(block: Block) -> Iterator[str]:
+    yield block.reason
+    yield from map(_as_markdown, block.lines)
+    if block.table:
+        for row in (block.table.headings, *block.table.rows):
+            yield from map(_as_markdown, row)
+
+
+def _as_markdown(line: Line) -> str:
+    return "".join(f"$${side}$$ " for side in equation_sides(line)) + line.remark

@@ -1,0 +1,98 @@
+"""What only many variants show: one layout for all, outcomes that vary, and enough of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from mlgen.acceptance import shape_of
+from mlgen.bank.answers import as_json, step_name
+from mlgen.bank.family import Family
+from mlgen.bank.variant import Variant, identity
+from mlgen.issue.dealer import Dealer, OutOfVariantsError
+
+CLASS_SIZE = 1000
+LEAST_ANSWER_LISTS = 100
+_COMMONEST_SHARE = 0.8
+# With fewer variants than this, shares are mostly noise.
+_ENOUGH_TO_JUDGE = 100
+
+
+class Census:
+    """Tallies the variants of one family."""
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        self._size = 0
+        self._layouts: set[bytes] = set()
+        self._points: set[float] = set()
+        self._answers: defaultdict[tuple[str, int, str], Counter[bytes]] = defaultdict(Counter)
+        self._twins: Counter[tuple[str, str]] = Counter()
+        self._slips: dict[str, int] = {}
+
+    def add(self, variant: Variant) -> None:
+        self._size += 1
+        parts = list(zip(variant.sheet.questions, variant.blanks, strict=True))
+        self._points.add(sum(question.points for question, _ in parts))
+        self._layouts.add(identity([
+            (question.name, question.points, [(shape_of(b.answer), b.kind == "choice") for b in blanks])
+            for question, blanks in parts
+        ]))  # fmt: skip
+        measured = {}
+        for question, blanks in parts:
+            for index, (answer, blank) in enumerate(zip(question.answers, blanks, strict=True)):
+                self._answers[question.name, index, step_name(answer)][identity(blank.answer)] += 1
+            if all(blank.kind != "choice" for blank in blanks):
+                measured[question.name] = [blank.answer for blank in blanks]
+        self._twins.update(
+            (a, b) for a, b in combinations(measured, 2) if measured[a] == measured[b]
+        )
+        self._answers["quick", 0, variant.quick_entry.name][
+            identity(as_json(variant.quick_entry.value))
+        ] += 1
+        if all(self._slips.get(name) for name in variant.sheet.slips):
+            return  # working out the slips is slow
+        shown = {slip.name for part in variant.slips for slip in part}
+        for name in variant.sheet.slips:
+            self._slips[name] = self._slips.get(name, 0) + (name in shown)
+
+    def faults(self) -> Iterator[str]:
+        facts = self._family.facts
+        if len(self._layouts) > 1:
+            one, other, *_ = sorted(self._layouts)
+            yield f"variants differ in their parts, points or blanks: {one!r} and {other!r}"
+        if self._points - {facts.points}:
+            yield f"the parts add up to {max(self._points):g} points, not family.toml's {facts.points:g}"
+        if self._size < _ENOUGH_TO_JUDGE:
+            return
+        for (part, _, step), answers in self._answers.items():
+            answer, times = answers.most_common(1)[0]
+            if times > _COMMONEST_SHARE * self._size and step not in facts.constant_answers:
+                yield f"'{step}' in '{part}' is {answer.decode()} in {times} of {self._size} variants"
+        for (first, second), times in self._twins.items():
+            if times > self._size / 2:
+                yield f"'{first}' and '{second}' give points twice for one number"
+        yield from (
+            f"the slip '{name}' never shows" for name, times in self._slips.items() if not times
+        )
+
+
+def deal_class(family: Family, census: Census) -> tuple[int, int]:
+    """Deal to a full class. Return how many got givens of their own, and the lists of answers."""
+    dealer = Dealer(family)
+    givens, answers = set(), set()
+    for student in range(CLASS_SIZE):
+        try:
+            variant = dealer.deal("check", student)
+        except OutOfVariantsError:
+            break
+        census.add(variant)
+        givens.add(variant.given_key)
+        answers.add(variant.answer_key)
+    return len(givens), len(answers)
+
+
+def class_faults(givens: int, answer_lists: int) -> Iterator[str]:
+    if givens < CLASS_SIZE:
+        yield f"only {givens} distinct variants were found, not {CLASS_SIZE}"
+    if answer_lists < LEAST_ANSWER_LISTS:
+        yield f"only {answer_lists} distinct lists of answers were found, not {LEAST_ANSWER_LISTS}"

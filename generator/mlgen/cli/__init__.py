@@ -1,0 +1,39 @@
+"""The commands. They parse options and call the library, which they import only when run."""
+
+from typing import Any
+
+import click
+
+from mlgen import __version__
+from mlgen.cli import families
+from mlgen.errors import MlgenError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MlgenError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            advice = "Mend that, then run the same command again."
+            raise click.ClickException(f"{place}{error.strerror or error}. {advice}") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mlgen")
+def main() -> None:
+    """Exams and homework for machine learning and statistics, with worked answer keys.
+
+    \b
+    Start with:
+      mlgen list
+      mlgen exam --topics stats,boosting
+    """
+
+
+for _command in (families.list_, families.show, families.solve, families.check):
+    main.add_command(_command)

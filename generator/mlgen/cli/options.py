@@ -1,0 +1,38 @@
+"""Options and output that several commands share."""
+
+from pathlib import Path
+
+import click
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def split_names(_context: object, _option: object, values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for value in values for name in value.split(",") if name.strip())
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs = click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Worker processes. [default: all cores]",
+)
+topics = click.option(
+    "--topics",
+    multiple=True,
+    callback=split_names,
+    metavar="A,B",
+    help="Topics, as `mlgen list` shows them, or `all`.",
+)
+families = click.option(
+    "--families", multiple=True, callback=split_names, metavar="A,B", help="Families, by id."
+)
+
+
+def echo_json(value: object) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))

@@ -1,0 +1,1 @@
+"""Numbers that remember their expression, and the sheet on which a solver works."""

@@ -1,0 +1,99 @@
+"""The one number formatter. Halves round away from zero."""
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+# An int is a count, a Fraction an exact measurement, a float the result of a root or the like.
+Value = int | Fraction | float
+
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+_QUOTIENT = Context(prec=40, rounding=ROUND_HALF_UP)
+_SMALLEST_PLAIN_EXPONENT = -6
+_LARGEST_PLAIN_EXPONENT = 14
+
+
+def as_decimal(value: Value) -> Decimal:
+    if isinstance(value, float):
+        # Thirteen digits shed the noise that would turn 1.325 into 1.32499...
+        return Decimal(f"{value:.13g}")
+    return _QUOTIENT.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def terminates(value: Value) -> bool:
+    """Whether the value is rational with a finite decimal expansion."""
+    return not isinstance(value, float) and 10**30 % value.denominator == 0
+
+
+def round_places(value: Value, places: int) -> Decimal:
+    return _quantize(as_decimal(value), places)
+
+
+def round_significant(value: Value, digits: int) -> Decimal:
+    number = as_decimal(value)
+    return _quantize(number, digits - 1 - number.adjusted())
+
+
+def printed_places(value: Value, digits: int) -> int:
+    """Decimal places of a printed result: 0.003182, 0.4898, 6.9078, 2119.33."""
+    return _places(as_decimal(value), digits)
+
+
+def for_print(value: Value, digits: int, extra: int = 0) -> Decimal:
+    """The value as a result is printed: in full where it is short, else rounded."""
+    number = as_decimal(value)
+    short = number.normalize(_EXACT)
+    if isinstance(value, int) or len(short.as_tuple().digits) <= digits + 2 + extra:
+        return short
+    return _quantize(number, _places(number, digits) + extra)
+
+
+def is_exactly(number: Decimal, value: Value) -> bool:
+    return number == as_decimal(value)
+
+
+def plain(number: Decimal) -> str:
+    """Positional notation in ASCII."""
+    return f"{number.copy_abs() if number.is_zero() else number:f}"
+
+
+def decimal_tex(number: Decimal) -> str:
+    exponent = number.adjusted()
+    if number and not _SMALLEST_PLAIN_EXPONENT <= exponent <= _LARGEST_PLAIN_EXPONENT:
+        return rf"{plain(number.scaleb(-exponent, _EXACT))} \times 10^{{{exponent}}}"
+    if number and exponent >= 4:
+        return f"{number:,f}".replace(",", r"\,")
+    return plain(number)
+
+
+def fraction_tex(value: int | Fraction) -> str:
+    if value.denominator == 1:
+        return decimal_tex(Decimal(value.numerator))
+    sign = "-" if value < 0 else ""
+    return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def given_tex(value: Value, digits: int = 4) -> str:
+    """A given or a constant, with nothing lost where it is rational."""
+    if isinstance(value, float):
+        return decimal_tex(for_print(value, digits))
+    if terminates(value):
+        return decimal_tex(as_decimal(value).normalize(_EXACT))
+    return fraction_tex(value)
+
+
+def to_json(value: Value) -> int | float:
+    if isinstance(value, float):
+        # Also hides the last bits, in which maths libraries differ between machines.
+        return float(as_decimal(value)) + 0.0
+    return value.numerator if value.denominator == 1 else float(value)
+
+
+def _places(number: Decimal, digits: int) -> int:
+    exponent = number.adjusted() if number else 0
+    if exponent > _LARGEST_PLAIN_EXPONENT:
+        return digits - 1 - exponent
+    return max(digits - 1 - exponent, min(digits, digits + 1 - exponent), 1)
+
+
+def _quantize(number: Decimal, places: int) -> Decimal:
+    return number.quantize(Decimal(1).scaleb(-places), context=_EXACT)

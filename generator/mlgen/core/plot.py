@@ -1,0 +1,91 @@
+"""What a family says to draw. Legends and axis titles are names, worded in its labels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, SupportsFloat
+
+import numpy as np
+
+from mlgen.records import Mark
+
+Stroke = Literal["solid", "dashed", "dotted", "faint"]
+Marker = Literal["dot", "circle", "square", "triangle", "cross", "plus", "ring"]
+Shade = Literal["light", "dark", "white"]
+Numbers = Iterable[SupportsFloat]
+
+_CURVE_SAMPLES = 81
+
+
+@dataclass
+class Plot:
+    """Layers drawn in order, on axes that fit them unless limits are set."""
+
+    x_limits: tuple[SupportsFloat, SupportsFloat] | None = None
+    y_limits: tuple[SupportsFloat, SupportsFloat] | None = None
+    x_ticks: Sequence[SupportsFloat] = ()
+    x_tick_labels: Sequence[str] = ()
+    equal_scales: bool = False
+    marks: list[Mark] = field(default_factory=list)
+
+    def line(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        return self._add(Mark("line", _floats(x), _floats(y), stroke, legend))
+
+    def curve(
+        self,
+        function: Callable[[float], SupportsFloat],
+        start: SupportsFloat,
+        end: SupportsFloat,
+        stroke: Stroke = "solid",
+        legend: str = "",
+    ) -> "Plot":
+        x = np.linspace(float(start), float(end), _CURVE_SAMPLES).tolist()
+        return self.line(x, map(function, x), stroke, legend)
+
+    def stairs(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        """Each y holds from its own x to the next."""
+        return self.line(
+            np.repeat(_floats(x), 2)[1:], np.repeat(_floats(y), 2)[:-1], stroke, legend
+        )
+
+    def points(
+        self,
+        x: Numbers,
+        y: Numbers,
+        marker: Marker = "dot",
+        legend: str = "",
+        labels: Iterable[str] = (),
+    ) -> "Plot":
+        return self._add(Mark("points", _floats(x), _floats(y), marker, legend, list(labels)))
+
+    def bars(self, x: Numbers, y: Numbers, shade: Shade = "light", legend: str = "") -> "Plot":
+        """Bars up from zero. Several layers of bars stand side by side."""
+        return self._add(Mark("bars", _floats(x), _floats(y), shade, legend))
+
+    def band(self, x: Numbers, low: Numbers, high: Numbers, legend: str = "") -> "Plot":
+        along = _floats(x)
+        outline = _floats(low) + _floats(high)[::-1]
+        return self._add(Mark("band", along + along[::-1], outline, "light", legend))
+
+    def arrows(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        """An arrow from each point to the next."""
+        return self._add(Mark("arrows", _floats(x), _floats(y), stroke, legend))
+
+    def labels(self, x: Numbers, y: Numbers, texts: Iterable[str]) -> "Plot":
+        return self._add(Mark("labels", _floats(x), _floats(y), labels=list(texts)))
+
+    def level(self, y: SupportsFloat, stroke: Stroke = "dashed", legend: str = "") -> "Plot":
+        """A horizontal line across the plot."""
+        return self._add(Mark("level", [], _floats([y]), stroke, legend))
+
+    def upright(self, x: SupportsFloat, stroke: Stroke = "dashed", legend: str = "") -> "Plot":
+        """A vertical line across the plot."""
+        return self._add(Mark("upright", _floats([x]), [], stroke, legend))
+
+    def _add(self, mark: Mark) -> "Plot":
+        if mark.x or mark.y:
+            self.marks.append(mark)
+        return self
+
+
+def _floats(numbers: Numbers) -> list[float]:
+    return [float(f"{float(number):.5g}") + 0.0 for number in numbers]

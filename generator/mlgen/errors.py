@@ -1,0 +1,24 @@
+"""The errors that reach a user as one message, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MlgenError(Exception):
+    """Something the user can mend. The message names the cause and the fix."""
+
+
+class GivenError(MlgenError):
+    """Givens that are malformed or impossible."""
+
+
+class FamilyError(MlgenError):
+    """A fault in a family's code or wording."""
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """Return ` Did you mean 'x'?` for the nearest known name, or nothing."""
+    names = sorted(known)
+    containing = [name for name in names if len(typed) > 2 and typed in name]
+    nearest = containing or get_close_matches(typed, names, n=1, cutoff=0.6)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -1,0 +1,1 @@
+"""Choosing families and dealing their variants to papers."""

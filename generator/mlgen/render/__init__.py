@@ -1,0 +1,1 @@
+"""Finished exercises as HTML, PDF and terminal text. Nothing here knows a family by name."""

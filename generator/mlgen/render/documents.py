@@ -1,0 +1,88 @@
+"""Page templates filled in and printed."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
+
+from mlgen.locations import TEMPLATES
+from mlgen.papers import Design, Paper
+from mlgen.records import Exercise, Figure
+from mlgen.render.figures import figure_svg
+from mlgen.render.fitting import fitted_tables, working_space_mm
+from mlgen.render.markup import Html
+from mlgen.render.press import FormulaImages, shared_press
+from mlgen.render.ranges import accepted_range
+from mlgen.render.statistical_tables import statistical_table
+from mlgen.render.terminal import plain_text
+
+# The narrowest line of working: A4, less margins and indents, in ems of the text.
+LINE_EMS = 42.0
+
+
+def paper_pdf(paper: Paper, design: Design) -> bytes:
+    return document_pdf("paper.html", design, paper=paper)
+
+
+def key_pdf(paper: Paper, design: Design) -> bytes:
+    return document_pdf("key.html", design, paper=paper)
+
+
+def preview_pdf(exercise: Exercise) -> bytes:
+    """One exercise as a student sees it, and then worked."""
+    return document_pdf("preview.html", Design(title=exercise.family), exercise=exercise)
+
+
+def document_pdf(template: str, design: Design, **values: object) -> bytes:
+    images = FormulaImages(LINE_EMS)
+    html = document_html(template, design, Html(images), values)
+    return shared_press().pdf(html, images, stylesheet(design))
+
+
+def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
+    page = _environment().get_template(template)
+    return page.render(values, design=design, html=html, line_ems=LINE_EMS)
+
+
+def stylesheet(design: Design) -> str:
+    return _environment().get_template("print.css").render(design=design)
+
+
+def _figure_address(figure: Figure) -> str:
+    return "data:image/svg+xml;base64," + b64encode(figure_svg(figure).encode()).decode()
+
+
+def _through_html(method: str) -> Callable[..., Any]:
+    """A filter that calls the document's own Html, which knows its formulas."""
+
+    @jinja2.pass_context
+    def apply(context: Context, *arguments: Any, **options: Any) -> Any:
+        return getattr(context["html"], method)(*arguments, **options)
+
+    return apply
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        {name: _through_html(name) for name in ("blocks", "inline", "formula", "line")},
+        accepted_range=accepted_range,
+        figure_address=_figure_address,
+        plain_text=plain_text,
+        fitted_tables=fitted_tables,
+        points=lambda points: f"{round(points, 2):g}",
+        statistical_table=statistical_table,
+        working_space_mm=working_space_mm,
+    )
+    return environment

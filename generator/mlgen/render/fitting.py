@@ -1,0 +1,66 @@
+"""How much room things need: working space on the paper, and columns in the key."""
+
+from mlgen.records import Block, Line, Part, Table
+from mlgen.render.formulas import typeset
+from mlgen.render.markup import equation_sides
+
+_LEAST_SPACE_MM, _MOST_SPACE_MM = 6, 95
+_LINE_MM, _TALL_LINE_MM, _ROW_MM = 7, 11, 7
+# Handwriting runs to about this many characters of TeX on a line.
+_CHARACTERS_A_LINE = 90
+_CELL_PADDING_EMS = 1.3
+_CHARACTER_EMS = 0.5
+
+
+def working_space_mm(part: Part) -> int:
+    """Room for a student to write, by hand, what the key prints for this part."""
+    return min(max(sum(map(_block_mm, part.working)), _LEAST_SPACE_MM), _MOST_SPACE_MM)
+
+
+def fitted_tables(table: Table, line_ems: float) -> list[Table]:
+    """The table cut into runs of columns that fit. Each repeats a narrow first column."""
+    columns = list(zip(table.headings, *table.rows, strict=True))
+    widths = [
+        max(_heading_ems(column[0]), *map(_cell_ems, column[1:])) + _CELL_PADDING_EMS
+        for column in columns
+    ]
+    repeated = [0] if widths[0] < line_ems / 5 else []
+    runs = [[0]]
+    for index in range(1, len(columns)):
+        if sum(widths[each] for each in runs[-1]) + widths[index] > line_ems:
+            runs.append(list(repeated))
+        runs[-1].append(index)
+    return [
+        Table([table.headings[i] for i in run], [[row[i] for i in run] for row in table.rows])
+        for run in runs
+    ]
+
+
+def _block_mm(block: Block) -> int:
+    if block.table:
+        return _ROW_MM * (len(block.table.rows) + 1)
+    return sum(map(_line_mm, block.lines))
+
+
+def _line_mm(line: Line) -> int:
+    written = line.numbers or (line.formula if not line.result else "")
+    if not written:
+        return _LINE_MM // 2
+    if r"\begin" in written:
+        return 2 * _LINE_MM + 2
+    height = _TALL_LINE_MM if r"\frac" in written else _LINE_MM
+    return height * (1 + len(written) // _CHARACTERS_A_LINE)
+
+
+def _formula_ems(line: Line) -> float:
+    tex = " ".join(equation_sides(line))
+    return typeset(tex, True).ems if tex else 0
+
+
+def _cell_ems(line: Line) -> float:
+    return _formula_ems(line) + _CHARACTER_EMS * len(line.remark) + bool(line.remark)
+
+
+def _heading_ems(line: Line) -> float:
+    longest_word = max(map(len, line.remark.split()), default=0)
+    return max(_formula_ems(line), _CHARACTER_EMS * longest_word)

@@ -1,0 +1,94 @@
+"""TeX laid out by mathra, as placed glyphs and rules. Only this module reads mathra's SVG."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import mathra
+
+from mlgen.errors import FamilyError
+
+UNITS_PER_EM = 1000
+_VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
+_SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
+_DRAWING = re.compile(r'transform="scale\(1,-1\)">(.*)</g>', re.DOTALL)
+_GLYPH = re.compile(
+    r'<use href="#[^"]*-g(\d+)" (?:x="([^"]+)" y="([^"]+)"'
+    r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
+)
+_RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
+_NESTING = re.compile(r"\\left|\\right|\\begin|\\end|\\times|\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Lengths are thousandths of an em, with y upwards from the baseline."""
+
+    svg: str
+    left: float
+    width: float
+    height: float
+    depth: float
+
+    @property
+    def ems(self) -> float:
+        return self.width / UNITS_PER_EM
+
+    @property
+    def speech(self) -> str:
+        """What a screen reader says, escaped for XML."""
+        found = _SPEECH.search(self.svg)
+        return found[1] if found else ""
+
+    def shapes(self) -> tuple[list[tuple[int, str, str, str]], list[tuple[str, ...]]] | None:
+        """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""
+        found = _DRAWING.search(self.svg)
+        drawing = found[1] if found else ""
+        glyphs = [
+            (int(glyph), x or moved_x, y or moved_y, scale or "1")
+            for glyph, x, y, moved_x, moved_y, scale in _GLYPH.findall(drawing)
+        ]
+        rules = _RULE.findall(drawing)
+        return (glyphs, rules) if len(glyphs) + len(rules) == drawing.count("<") else None
+
+
+@lru_cache(maxsize=2048)
+def typeset(tex: str, display: bool) -> Formula:
+    try:
+        svg = mathra.tex_to_svg(tex, display=display, strict=True)
+    except ValueError as error:
+        raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
+    box = _VIEW_BOX.search(svg)
+    assert box is not None
+    left, top, width, total = map(float, box[1].split())
+    return Formula(svg, left, width, -top, total + top)
+
+
+def pieces(tex: str, display: bool, widest: float) -> list[str]:
+    """The formula cut before operators, so that each piece fits in `widest` ems if it can."""
+    if typeset(tex, display).ems <= widest:
+        return [tex]
+    cut = [""]
+    for term in _terms(tex):
+        if cut[-1] and typeset(cut[-1] + term, display).ems > widest:
+            cut.append("" if cut[-1].endswith(",") else "{}")
+        cut[-1] += term
+    return cut
+
+
+def _terms(tex: str) -> list[str]:
+    starts, depth = [0], 0
+    for token in _NESTING.finditer(tex):
+        text = token[0]
+        depth += (text in ("{", r"\left", r"\begin")) - (text in ("}", r"\right", r"\end"))
+        if depth == 0 and text.strip() in ("+", "-", "=", r"\times", r"\approx", r"\qquad"):
+            starts.append(token.start())
+        elif depth == 0 and (text == ", " or (text == "\\ " and tex[token.start() - 1] == ",")):
+            starts.append(token.start() + (text == ", "))
+    return [tex[start:end] for start, end in zip(starts, [*starts[1:], len(tex)], strict=True)]
+
+
+def linear_text(tex: str) -> str:
+    """The formula on one line of Unicode, for a terminal or a spreadsheet."""
+    # mathra reads a thin space between digits as a product.
+    return mathra.render(re.sub(r"(?<=\d)\\,(?=\d)", "", tex))["text"]

@@ -1,0 +1,31 @@
+"""A blank's accepted range, in words for the marker."""
+
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+from mlgen.acceptance import flat
+from mlgen.core.numbers import as_decimal, plain
+from mlgen.records import Blank
+
+
+def accepted_range(blank: Blank) -> str:
+    if blank.kind == "choice":
+        return ""
+    if blank.kind == "direction":
+        return "any non-zero multiple"
+    widths = sorted(set(flat(blank.tolerance)))
+    if not widths[-1]:
+        return "exactly"
+    if blank.kind in ("vector", "matrix"):
+        if len(widths) == 1:
+            return f"each ±{plain(as_decimal(widths[0]))}"
+        return "±(" + ", ".join(plain(as_decimal(each)) for each in flat(blank.tolerance)) + ")"
+    low, high = map(Decimal, blank.bounds) if blank.bounds else _ends(blank)
+    return f"{plain(low)} to {plain(high)}".replace("-", "\N{MINUS SIGN}")
+
+
+def _ends(blank: Blank) -> tuple[Decimal, Decimal]:
+    """Rounded inwards, so that all that the key calls right is also marked right."""
+    answer, width = as_decimal(blank.answer), as_decimal(blank.tolerance)
+    unit = Decimal(1).scaleb(0 if blank.kind == "count" else min(width.adjusted() - 1, 0))
+    low = (answer - width).quantize(unit, ROUND_CEILING)
+    return low.normalize(), (answer + width).quantize(unit, ROUND_FLOOR).normalize()

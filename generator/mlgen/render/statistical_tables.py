@@ -1,0 +1,28 @@
+"""The standard tables appended to a paper. The same for every variant, they betray no answer."""
+
+from functools import cache
+from statistics import NormalDist
+
+from mlgen.core.numbers import plain, round_places
+
+_UPPER_TAILS = (0.1, 0.05, 0.025, 0.01, 0.005, 0.001)
+_MOST_FREEDOM = 10
+
+
+@cache
+def statistical_table(name: str) -> list[list[str]]:
+    """Rows of text; the first row and column are headings."""
+    if name == "normal":
+        cdf = NormalDist().cdf
+        return [["z", *(f"0.0{digit}" for digit in range(10))]] + [
+            [f"{row / 10:.1f}"]
+            + [plain(round_places(cdf((10 * row + digit) / 100), 4)) for digit in range(10)]
+            for row in range(35)
+        ]
+    from scipy.special import chdtri
+
+    return [["df", *map(str, _UPPER_TAILS)]] + [
+        [str(freedom)]
+        + [plain(round_places(float(chdtri(freedom, tail)), 3)) for tail in _UPPER_TAILS]
+        for freedom in range(1, _MOST_FREEDOM + 1)
+    ]

@@ -1,0 +1,46 @@
+"""`nox` runs what CI runs. `nox -s sweep` goes deeper."""
+
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["lint", "tests", "wheel"]
+nox.options.default_venv_backend = "uv|virtualenv"
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Ruff on all code, and strict mypy on the source."""
+    session.install("-e", ".[dev]", "nox")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The test suite. Arguments after -- go to pytest."""
+    session.install("-e", ".[dev]")
+    session.run("pytest", "-q", *(session.posargs or ["-n", "auto"]), env={"OMP_NUM_THREADS": "1"})
+
+
+@nox.session
+def wheel(session: nox.Session) -> None:
+    """A built wheel, with no extras, makes an exam outside the checkout."""
+    with tempfile.TemporaryDirectory() as scratch:
+        session.install("build")
+        session.run("python", "-m", "build", "--wheel", "--outdir", scratch, silent=True)
+        session.install(str(next(Path(scratch).glob("*.whl"))))
+        with session.chdir(scratch):
+            session.run("mlgen", "exam", "--seed", "42", "--topics", "stats,boosting", "--out", "x")
+            for name in ("exam.pdf", "key.pdf"):
+                if not Path("x", name).read_bytes().startswith(b"%PDF"):
+                    session.error(f"{name} is not a PDF")
+
+
+@nox.session
+def sweep(session: nox.Session) -> None:
+    """Every check on 10,000 variants of each family, or of those named after --."""
+    session.install("-e", ".[oracles]")
+    session.run("mlgen", "check", "--variants", "10000", *session.posargs)
