@@ -6,27 +6,73 @@ from mlgen.records import Exercise, Record
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
+Format = Literal["worked", "choice", "quick"]
+Kind = Literal["exam", "homework"]
+# A version is shared by many students; a spare has no name until someone takes it.
+Role = Literal["student", "version", "spare"]
 
 
 class Design(Record, frozen=True):
-    """What every paper of an assignment shares, apart from its exercises."""
+    """What every paper of an assignment shares, apart from its exercises.
+
+    The logo (a data address), CSS and templates are held whole, so that reprints need no files.
+    """
 
     course: str = "Machine Learning and Statistics"
     title: str = "Exam"
     date: str = ""
     duration: str = ""
+    due: str = ""
     instructions: str = ""
     page: PageSize = "a4"
     formulas: FormulaPlace = "given"
+    kind: Kind = "exam"
+    shows_versions: bool = False
+    logo: str = ""
+    css: str = ""
+    templates: dict[str, str] = {}
+
+
+class Slot(Record, frozen=True):
+    """One exercise's place on every paper, and how it is tailored."""
+
+    family: str
+    # Which use of the family on the paper this is, and how often it has been redrawn.
+    occurrence: int = 0
+    redraws: int = 0
+    format: Format = "worked"
+    omit: tuple[str, ...] = ()
+    points: float | None = None
+    space: float = 1.0
+    section: str = ""
+    section_text: str = ""
+
+    @property
+    def draw(self) -> tuple[str, int, int]:
+        """Slots that agree in this hold the same numbers."""
+        return self.family, self.occurrence, self.redraws
 
 
 class Student(Record, frozen=True):
-    id: str | None
+    """`accounts` has what the roster gave for uploads: canvas_id, login, email, section."""
+
+    id: str
     name: str | None
+    accounts: dict[str, str] = {}
 
 
-class Paper(Record, frozen=True):
+class Cover(Record, frozen=True):
+    """A paper without its exercises, which is quick to read."""
+
     student: Student
+    code: str
+    slots: list[Slot]
+    role: Role = "student"
+    # No longer on the roster. The paper is kept, but not printed.
+    dropped: bool = False
+
+
+class Paper(Cover, frozen=True, kw_only=True):
     exercises: list[Exercise]
 
     @property
@@ -37,3 +83,13 @@ class Paper(Record, frozen=True):
     def minutes(self) -> int:
         """The estimate, rounded up to five minutes."""
         return -(-sum(exercise.minutes for exercise in self.exercises) // 5) * 5
+
+    @property
+    def is_quick(self) -> bool:
+        return all(slot.format == "quick" for slot in self.slots)
+
+
+def specimen(exercises: list[Exercise]) -> Paper:
+    """A paper that belongs to no assignment, for previews and checks."""
+    slots = [Slot(exercise.family) for exercise in exercises]
+    return Paper(Student("A", None), "", slots, "version", exercises=exercises)

@@ -103,7 +103,7 @@ class Composer:
         assert answer.symbol is not None
         sign = r"\propto" if blank.kind == "direction" else "="
         label = f"${answer.symbol.tex} {sign}$" if answer.symbol.tex else ""
-        own = self._wording.label(f"{step_name(answer)}.blank").replace("#", answer.symbol.index)
+        own = self._wording.label(f"{step_name(answer)}.blank").replace("#", answer.symbol.label)
         return replace(blank, label=own or label, shown=shown)
 
     def _part(self, index: int) -> Part:

@@ -72,7 +72,7 @@ class Working:
 
     def subject(self, decision: Decision) -> str:
         """What a decision is about, as printed before its options. `#` takes a series' index."""
-        label = self._wording.label(decision.name).replace("#", decision.symbol.index)
+        label = self._wording.label(decision.name).replace("#", decision.symbol.label)
         subject = label or (decision.symbol.tex and f"${decision.symbol.tex}$")
         return subject if not subject or subject.endswith(("?", ":")) else f"{subject}:"
 

@@ -6,7 +6,7 @@ import msgspec
 
 from mlgen.bank.exercises import seeded_exercise
 from mlgen.bank.family import Family
-from mlgen.papers import Design, Paper, Student
+from mlgen.papers import Design, specimen
 from mlgen.render.documents import key_pdf, paper_pdf
 
 _EXERCISES = 10
@@ -15,7 +15,7 @@ _EXERCISES = 10
 def fingerprint(family: Family) -> dict[str, str]:
     """Digests of some exercises, and of the first one's paper and key."""
     exercises = [seeded_exercise(family, str(seed)) for seed in range(_EXERCISES)]
-    paper = Paper(Student(None, None), exercises[:1])
+    paper = specimen(exercises[:1])
     made = {
         "exercises": msgspec.json.encode(exercises),
         "paper": paper_pdf(paper, Design()),

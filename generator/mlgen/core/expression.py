@@ -23,11 +23,11 @@ class Symbol(NamedTuple):
 
     template: str
     position: int = 0
-    index: str = ""
+    label: str = ""
 
     @property
     def tex(self) -> str:
-        return self.with_index(self.index)
+        return self.with_index(self.label)
 
     @property
     def in_series(self) -> bool:

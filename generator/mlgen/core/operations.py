@@ -24,9 +24,9 @@ class Operation:
 
 def _sum(*terms: Value) -> Value:
     total = sum(terms[1:], terms[0]) if terms else 0
-    if isinstance(total, float) and abs(total) < _NOISE * max(abs(float(term)) for term in terms):
-        return 0.0
-    return total
+    if not isinstance(total, float):
+        return total
+    return 0.0 if abs(total) < _NOISE * max(map(math.fabs, terms)) else total
 
 
 def _divide(top: Value, bottom: Value) -> Value:
