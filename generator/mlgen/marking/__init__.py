@@ -1,0 +1,1 @@
+"""Marking a class from a table of responses. docs/marking.md describes it."""

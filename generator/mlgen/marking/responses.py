@@ -1,0 +1,30 @@
+"""The empty responses table: a row for each student, and a column for each blank."""
+
+from mlgen.manifest import Manifest
+from mlgen.records import Part
+
+
+def blank_table(manifest: Manifest) -> list[list[str]]:
+    papers = list(manifest.current())
+    covers = [paper.cover for paper in papers]
+    answers = [
+        column
+        for number, exercise in enumerate(papers[0].read().exercises if papers else [], 1)
+        for part in exercise.parts
+        for column in columns_of(number, part)
+    ]
+    roles = [cover.role for cover in covers]
+    about = ["id", "name"]
+    if "spare" in roles or roles.count("version") > 1:
+        about.append("paper")
+    rows = [[c.student.id, c.student.name or ""] for c in covers if c.role == "student"]
+    rows += [["", "", cover.student.id] for cover in covers if cover.role == "spare"]
+    header = about + answers
+    return [header, *(row + [""] * (len(header) - len(row)) for row in rows)]
+
+
+def columns_of(exercise_number: int, part: Part) -> list[str]:
+    label = f"{exercise_number}{part.label}"
+    if len(part.blanks) == 1:
+        return [label]
+    return [f"{label}.{index}" for index in range(1, len(part.blanks) + 1)]

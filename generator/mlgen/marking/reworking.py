@@ -1,0 +1,66 @@
+"""An exercise solved again with a student's own values, and how exact each result can be."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from mlgen.bank.family import Family
+from mlgen.bank.variant import rerun
+from mlgen.core.entries import Answer, Calculation, Decision, Tabulation
+from mlgen.core.expression import Num, StepKey
+from mlgen.core.givens import Givens
+from mlgen.core.matrix import Matrix
+from mlgen.core.numbers import Value
+from mlgen.core.rounding import error_bound
+
+
+@dataclass(frozen=True)
+class Carried:
+    """A value put in place of a step. The student's own may differ from it by `error`."""
+
+    value: Value | str | bool
+    error: float = 0
+
+
+class Reworking:
+    def __init__(self, family: Family, given: Givens, carried: Mapping[StepKey, Carried]) -> None:
+        replacements = {key: each.value for key, each in carried.items()}
+        self._questions = {q.name: q for q in rerun(family, given, replacements=replacements)}
+        self._digits = family.facts.precision
+        self._errors = {key: each.error for key, each in carried.items()}
+        self._expressions: dict[StepKey | None, Num] = {}
+
+    def answers(self, part_name: str) -> list[Answer]:
+        """Empty if the student's values took the solver off its domain before this part."""
+        question = self._questions.get(part_name)
+        return list(question.answers) if question else []
+
+    def error(self, result: Num) -> float:
+        """How far rounding can move a step. Worked out on demand, as few answers need it."""
+        if result.key is None:
+            return result.error
+        if result.key not in self._errors:
+            self._expressions = self._expressions or dict(self._steps())
+            expression = self._expressions[result.key]
+            for node in expression.nodes():
+                node.error = self.error(node)
+            self._errors[result.key] = error_bound(expression, self._digits)
+        return self._errors[result.key]
+
+    def _steps(self) -> Iterator[tuple[StepKey | None, Num]]:
+        for question in self._questions.values():
+            for entry in question.working:
+                columns = entry.columns.values() if isinstance(entry, Tabulation) else [[entry]]
+                for step in (each for column in columns for each in column):
+                    if isinstance(step, Calculation):
+                        keys = (cell.key for cell in cells_of(step.result))
+                        yield from zip(keys, cells_of(step.expression), strict=True)
+
+
+def cells_of(quantity: Num | Matrix) -> list[Num]:
+    return list(quantity) if isinstance(quantity, Matrix) else [quantity]
+
+
+def keys_of(answer: Answer) -> list[StepKey]:
+    if isinstance(answer, Decision):
+        return [answer.key]
+    return [cell.key for cell in cells_of(answer) if cell.key]

@@ -1,0 +1,52 @@
+"""Which named mistake explains a part. This needs only what the manifest holds."""
+
+import math
+
+from msgspec.structs import replace
+
+from mlgen.acceptance import accepts, flat, shape_of
+from mlgen.core.rounding import tolerance
+from mlgen.records import Blank, Json, Part, Slip
+
+# The manifest has no tolerance for a slip, whose working may magnify rounding more than the key's.
+_HEADROOM = 2
+
+
+def diagnose(part: Part, values: list[Json], digits: int) -> tuple[Slip, list[int]] | None:
+    """The slip that gives these values, and the blanks that it spoils."""
+    matches = []
+    for slip in part.slips:
+        answers = part.by_blank(slip.answer)
+        spoilt = [i for i, blank in enumerate(part.blanks) if not accepts(blank, answers[i])]
+        gaps = [_gap(part.blanks[i], answers[i], values[i], digits) for i in spoilt]
+        # A blank that is barely spoilt may round back into the accepted range.
+        if gaps and max(gaps) < math.inf:
+            matches.append((-len(spoilt), sum(gaps), slip, spoilt))
+    return min(matches, key=lambda match: match[:2])[2:] if matches else None
+
+
+def _gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
+    """How far the value is from the slip's; infinite if rounding cannot explain that."""
+    if value is None or shape_of(slipped) != shape_of(value):
+        return math.inf
+    if blank.kind == "choice" or isinstance(slipped, str | bool):
+        return 0 if type(value) is type(slipped) and value == slipped else math.inf
+    wanted, found = flat(slipped), flat(value)
+    if blank.kind == "direction":
+        scale = max(map(abs, wanted)) / max(map(abs, blank.answer))
+        widths = [width * scale for width in blank.tolerance]
+    else:
+        cells = zip(wanted, flat(blank.answer), flat(blank.tolerance), strict=True)
+        widths = [_width(*cell, digits) for cell in cells]
+    kind = "direction" if blank.kind == "direction" else "vector"
+    if not accepts(replace(blank, kind=kind, answer=wanted, tolerance=widths, bounds=None), found):
+        return math.inf
+    return float(sum(abs(one - other) for one, other in zip(found, wanted, strict=True)))
+
+
+def _width(slipped: float, right: float, width: float, digits: int) -> float:
+    if not width and isinstance(slipped, int):
+        return 0
+    in_proportion = width * abs(slipped / right) if right else width
+    carried = min(max(in_proportion, width), max(0.05 * abs(slipped), width * (not slipped)))
+    return _HEADROOM * max(carried, tolerance(float(slipped), 0, digits))
