@@ -1,0 +1,114 @@
+from itertools import pairwise
+from typing import Literal
+
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, sigmoid, total
+
+ROWS = 5
+# For each story: the inputs, the range of the mean target, and the sign of the trend.
+_STORIES = {
+    "deliveries": (range(1, 13), (24, 45), 1),
+    "flats": (range(30, 120, 10), (60, 95), 1),
+    "heating": (range(0, 18, 2), (22, 50), -1),
+}
+
+
+class Given(Givens, frozen=True):
+    """`label` and `log_odds` describe one row of a classifier, for the log-loss residual."""
+
+    inputs: list[Fraction]
+    targets: list[Fraction]
+    learning_rate: Fraction
+    label: Literal[0, 1] = 1
+    log_odds: Fraction = Fraction(0)
+
+    def validate(self) -> None:
+        self.need_length("inputs", 2, 100)
+        self.need_same_length("inputs", "targets")
+        self.need("inputs", len(set(self.inputs)) > 1, "hold two different values to split between")
+        self.need("learning_rate", 0 < self.learning_rate <= 1, "be above 0 and at most 1")
+        self.need("log_odds", abs(self.log_odds) <= 20, "be from -20 to 20")
+
+
+def draw(random: Draw) -> Given:
+    inputs, means, trend = _STORIES[random.story]
+    # Each side's residuals add up to a multiple of 3, so that both leaves are tidy.
+    left, size = random.integer(2, 3), 3 * random.integer(3, 8)
+    residuals = [-trend * part for part in random.split(size, left, least=size // 5)]
+    residuals += [trend * part for part in random.split(size, ROWS - left, least=size // 5)]
+    mean = random.integer(*means)
+    return Given(
+        inputs=[Fraction(x) for x in sorted(random.sample(inputs, ROWS))],
+        targets=[Fraction(mean + residual) for residual in residuals],
+        learning_rate=random.among("0.1", "0.2", "0.3", "0.4", "0.5"),
+        label=1 if random.chance(0.5) else 0,
+        log_odds=random.sign() * random.decimal("0.2", 2, "0.1"),
+    )
+
+
+def solve(g: Given, work: Work) -> None:
+    y, n = work.let_each("y_#", g.targets), work.let("n", len(g.targets))
+    rate = work.let(r"\nu", g.learning_rate)
+
+    start = work.step("initial_prediction", "F_0", total(y, over="i") / n)
+    backwards = work.slip("residual-reversed")
+    with work.table("residual_table"):
+        work.steps("inputs", "x_#", g.inputs)
+        r = work.steps("residuals", "r_#", [start - v if backwards else v - start for v in y])
+    before = work.step("mse_before", r"\mathrm{MSE}_0", total((v**2 for v in r), over="i") / n)
+    work.ask("start", start, r[0], before, points=2)
+
+    threshold, drop = _best_split(g, work, r)
+    sides = _sides(g, r, threshold)
+    means = [total(side) if work.slip("leaf-sum") else total(side) / len(side) for side in sides]
+    leaves = work.steps("leaf_values", "c_#", means, at="LR")
+    work.ask("stump", threshold, leaves, points=3)
+
+    moves = leaves if work.slip("no-rate") else [rate * leaf for leaf in leaves]
+    updated = work.steps("leaf_predictions", "F_{1,#}", [start + move for move in moves], at="LR")
+    work.ask("update", updated, points=2)
+
+    with work.table("error_table"):
+        work.steps("targets", "y_#", g.targets)
+        by_row = [updated[x > threshold.value] for x in g.inputs]
+        fitted = work.steps("predictions", "F_1(x_#)", by_row)
+        errors = work.steps("errors", "e_#", [a - b for a, b in zip(y, fitted, strict=True)])
+    after = work.step("mse_after", r"\mathrm{MSE}_1", total((e**2 for e in errors), over="i") / n)
+    work.check("from_drop", r"\mathrm{MSE}_1", before - rate * (2 - rate) * drop / n, equals=after)
+    work.figure("fit", lambda: _fit(g, start, threshold, updated))
+    work.ask("error", after, points=2)
+
+    label, score = work.let("y", g.label), work.let("F", g.log_odds)
+    p = work.step("probability", "p", sigmoid(score))
+    residual = label - (score if work.slip("log-odds-subtracted") else p)
+    work.ask("log_loss", work.step("log_loss_residual", "r", residual), points=1)
+
+
+def _sides(g: Given, residuals: list[Num], threshold: Num) -> tuple[list[Num], list[Num]]:
+    rows = list(zip(g.inputs, residuals, strict=True))
+    cut = threshold.value
+    return [r for x, r in rows if x <= cut], [r for x, r in rows if x > cut]
+
+
+def _best_split(g: Given, work: Work, residuals: list[Num]) -> tuple[Num, Num]:
+    """The best threshold, and how much of the residuals' sum of squares it removes."""
+    midpoints = [(a + b) / 2 for a, b in pairwise(sorted(set(g.inputs)))]
+    drops = []
+    with work.table("split_table", index="j"):
+        for candidate in work.steps("candidates", "t_#", midpoints):
+            left, right = _sides(g, residuals, candidate)
+            sum_left = work.step("left_sums", "S_L", num(total(left).value))
+            sum_right = work.step("right_sums", "S_R", num(total(right).value))
+            n_left, n_right = work.let("n_L", len(left)), work.let("n_R", len(right))
+            drops.append(work.step("drops", "D_#", sum_left**2 / n_left + sum_right**2 / n_right))
+    best = max(range(len(drops)), key=drops.__getitem__)
+    work.require([drop.value for drop in drops].count(drops[best].value) == 1, "two splits tie")
+    return work.step("threshold", "t", num(midpoints[best])), drops[best]
+
+
+def _fit(g: Given, start: Num, threshold: Num, updated: list[Num]) -> Plot:
+    return (
+        Plot()
+        .level(start, legend="before")
+        .stairs([min(g.inputs), threshold, max(g.inputs)], [*updated, updated[1]], legend="after")
+        .points(g.inputs, g.targets, legend="data")
+    )

@@ -1,0 +1,39 @@
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn._loss import HalfBinomialLoss
+from sklearn.ensemble import GradientBoostingRegressor
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    x, y = np.array(g.inputs, float)[:, None], np.array(g.targets, float)
+    model = GradientBoostingRegressor(
+        n_estimators=1, max_depth=1, learning_rate=float(g.learning_rate), random_state=0
+    )
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        fitted = model.fit(x, y).predict(x)
+    start, stump = model.init_.constant_.item(), model.estimators_[0, 0].tree_
+    gradient = HalfBinomialLoss().gradient(
+        np.array([g.label], float), np.array([g.log_odds], float)
+    )
+    return {
+        "initial_prediction": start,
+        "residuals": y - start,
+        "mse_before": stump.impurity[0],
+        "threshold": stump.threshold[0],
+        "leaf_values": stump.value[1:].ravel(),
+        "leaf_predictions": fitted[[x.argmin(), x.argmax()]],
+        "predictions": fitted,
+        "mse_after": model.train_score_[0],
+        "log_loss_residual": -gradient[0],
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "the residuals add up to 0": abs(sum(step["residuals"])) < 1e-9,
+        "the step lowers the error": step["mse_after"] < step["mse_before"],
+    }
