@@ -38,7 +38,9 @@ class StoredPaper:
         try:
             return msgspec.json.decode(self.content, type=shape)
         except msgspec.ValidationError as error:
-            raise MlgenError(f"A paper in {FILE_NAME} is damaged ({error}). Restore the file from a backup.") from None
+            raise MlgenError(
+                f"A paper in {FILE_NAME} is damaged ({error}). Restore the file from a backup."
+            ) from None
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -50,6 +52,8 @@ class Header(msgspec.Struct, frozen=True):
     # What was asked for. While it stays the same, so do the slots, however the bank grows.
     request: Json
     slots: list[Slot]
+    # Folders of earlier assignments, whose numbers later additions must avoid too.
+    avoid: list[str] = []
 
 
 @dataclass
@@ -75,7 +79,9 @@ class _Papers(msgspec.Struct):
 def read_manifest(folder: Path) -> Manifest:
     path = folder if folder.name == FILE_NAME else folder / FILE_NAME
     if not path.is_file():
-        raise MlgenError(f"There is no {path}. Name a folder that `mlgen exam` or `mlgen homework` wrote.")
+        raise MlgenError(
+            f"There is no {path}. Name a folder that `mlgen exam` or `mlgen homework` wrote."
+        )
     content = path.read_bytes()
     try:
         if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
@@ -83,8 +89,12 @@ def read_manifest(folder: Path) -> Manifest:
         header = msgspec.json.decode(content, type=Header)
         lists = msgspec.json.decode(content, type=_Papers)
     except msgspec.DecodeError as error:
-        raise MlgenError(f"{path} is damaged or not mlgen's ({error}). Restore it from a backup, or use another folder.") from None
-    return Manifest(header, [*map(StoredPaper, lists.papers)], [*map(StoredPaper, lists.superseded)])
+        raise MlgenError(
+            f"{path} is damaged or not mlgen's ({error}). Restore it from a backup, or use another folder."
+        ) from None
+    return Manifest(
+        header, [*map(StoredPaper, lists.papers)], [*map(StoredPaper, lists.superseded)]
+    )
 
 
 def write_manifest(manifest: Manifest, path: Path) -> None:

@@ -10,6 +10,8 @@ Format = Literal["worked", "choice", "quick"]
 Kind = Literal["exam", "homework"]
 # A version is shared by many students; a spare has no name until someone takes it.
 Role = Literal["student", "version", "spare"]
+# Digests of an exercise's givens and of its answers, by which others are kept different.
+Fingerprint = tuple[str, str]
 
 
 class Design(Record, frozen=True):
@@ -52,6 +54,10 @@ class Slot(Record, frozen=True):
         """Slots that agree in this hold the same numbers."""
         return self.family, self.occurrence, self.redraws
 
+    @property
+    def tailoring(self) -> tuple[Format, tuple[str, ...], float | None]:
+        return self.format, self.omit, self.points
+
 
 class Student(Record, frozen=True):
     """`accounts` has what the roster gave for uploads: canvas_id, login, email, section."""
@@ -70,6 +76,7 @@ class Cover(Record, frozen=True):
     role: Role = "student"
     # No longer on the roster. The paper is kept, but not printed.
     dropped: bool = False
+    fingerprints: list[Fingerprint] = []
 
 
 class Paper(Cover, frozen=True, kw_only=True):

@@ -4,12 +4,23 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from mlgen.errors import MlgenError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+# Wraps outcomes as they arrive; it is also given a label and their number.
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+# A worker takes about as long to start as a few papers take to print.
+_PAPERS_A_WORKER = 2
+_QUEUED_A_WORKER = 4
 
 
 def available_cores() -> int:
@@ -35,6 +46,46 @@ def worker_pool(size: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class Crew:
+    """Does jobs in a pool, or in this process if there is none."""
+
+    def __init__(
+        self, pool: ProcessPoolExecutor | None, size: int, progress: Progress | None
+    ) -> None:
+        self._pool = pool
+        self._size = size
+        self._progress = progress
+
+    def map(
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job], label: str, length: int = 0
+    ) -> Iterable[Outcome]:
+        """Outcomes in order. Give the `length` of jobs that are made as they are needed."""
+        length = len(jobs) if isinstance(jobs, Sized) else length
+        outcomes = self._in_pool(self._pool, work, jobs) if self._pool else map(work, jobs)
+        return self._progress(outcomes, label, length) if self._progress else outcomes
+
+    def _in_pool(
+        self, pool: ProcessPoolExecutor, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[Outcome]:
+        waiting: deque[Future[Outcome]] = deque()
+        for job in jobs:
+            waiting.append(pool.submit(work, job))
+            if len(waiting) > _QUEUED_A_WORKER * self._size:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def crew_for(papers: int, jobs: int, progress: Progress | None) -> Iterator[Crew]:
+    size = min(jobs, papers // _PAPERS_A_WORKER)
+    if size < 2:
+        yield Crew(None, 1, progress)
+    else:
+        with worker_pool(size) as pool:
+            yield Crew(pool, size, progress)
 
 
 def _start_worker() -> None:

@@ -21,7 +21,7 @@ from mlgen.core.numbers import terminates
 from mlgen.core.tex import formula_tex
 from mlgen.records import Blank, Block, Exercise, Json, Option, Part, Slip, Step
 
-_QUICK_MINUTES = 2
+QUICK_MINUTES = 2
 
 
 def compose(variant: Variant, cast: Mapping[str, str]) -> Exercise:
@@ -81,7 +81,7 @@ class Composer:
             family=whole.family,
             family_version=whole.family_version,
             title=whole.title,
-            minutes=_QUICK_MINUTES,
+            minutes=QUICK_MINUTES,
             precision=whole.precision,
             given=whole.given,
             story=whole.story,

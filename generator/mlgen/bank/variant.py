@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from itertools import count
 
 import msgspec
@@ -68,13 +69,9 @@ class Variant:
         name, _, use = self.family.facts.quick_step.partition(".")
         return self.sheet.steps[name][int(use or 1) - 1]
 
-    @property
-    def given_key(self) -> bytes:
-        return identity(givens_to_json(self.given))
-
-    @property
-    def answer_key(self) -> bytes:
-        return identity([blank.answer for part in self.blanks for blank in part])
+    @cached_property
+    def given_key(self) -> str:
+        return digest(givens_to_json(self.given))
 
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
@@ -91,6 +88,10 @@ class Variant:
 def identity(value: Json) -> bytes:
     """Equal for equal givens or answers, whether fresh or read from a manifest."""
     return msgspec.json.encode(value, order="sorted")
+
+
+def digest(value: Json) -> str:
+    return sha256(identity(value)).hexdigest()[:16]
 
 
 def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:

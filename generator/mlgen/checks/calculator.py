@@ -21,7 +21,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     r"\log_2": math.log2,
     r"\log_{10}": math.log10,
     r"\tanh": math.tanh,
-    r"\sigma": lambda x: (1 + math.tanh(x / 2)) / 2,
+    r"\sigma": lambda x: math.exp(-np.logaddexp(0, -float(x))),
     r"\Phi": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
     r"\Phi^{-1}": lambda p: NormalDist().inv_cdf(float(p)),
     r"\varphi": lambda z: NormalDist().pdf(float(z)),

@@ -9,6 +9,8 @@ from mlgen.bank.answers import as_json, step_name
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, identity
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
+from mlgen.issue.tailoring import asked_answers
+from mlgen.papers import Slot
 
 CLASS_SIZE = 1000
 LEAST_ANSWER_LISTS = 100
@@ -78,7 +80,8 @@ class Census:
 
 def deal_class(family: Family, census: Census) -> tuple[int, int]:
     """Deal to a full class. Return how many got givens of their own, and the lists of answers."""
-    dealer = Dealer(family)
+    slot = Slot(family.id)
+    dealer = Dealer(family, slot)
     givens, answers = set(), set()
     for student in range(CLASS_SIZE):
         try:
@@ -87,7 +90,7 @@ def deal_class(family: Family, census: Census) -> tuple[int, int]:
             break
         census.add(variant)
         givens.add(variant.given_key)
-        answers.add(variant.answer_key)
+        answers.add(asked_answers(variant, slot))
     return len(givens), len(answers)
 
 

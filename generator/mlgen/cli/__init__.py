@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import families
+from mlgen.cli import assignments, families, roster
 from mlgen.errors import MlgenError
 
 
@@ -35,5 +35,15 @@ def main() -> None:
     """
 
 
-for _command in (families.list_, families.show, families.solve, families.check):
+for _command in (
+    assignments.exam,
+    assignments.homework,
+    assignments.key,
+    assignments.init,
+    roster.roster,
+    families.list_,
+    families.show,
+    families.solve,
+    families.check,
+):
     main.add_command(_command)

@@ -107,11 +107,10 @@ def check(
     """Check answers, working, tolerances and variety. Needs the `oracles` extra."""
     from mlgen.bank.index import built_in_bank
     from mlgen.checks.runner import check_families
-    from mlgen.workers import available_cores
 
     listings = built_in_bank().select(topics, names + families)
     failed = 0
-    for report in check_families(listings, variants, jobs or available_cores()):
+    for report in check_families(listings, variants, options.cores(jobs)):
         _echo_report(report)
         failed += bool(report.faults)
     click.echo(f"{len(listings) - failed} passed, {failed} failed")

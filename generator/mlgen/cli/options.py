@@ -30,9 +30,22 @@ topics = click.option(
 families = click.option(
     "--families", multiple=True, callback=split_names, metavar="A,B", help="Families, by id."
 )
+difficulty = click.option(
+    "--difficulty",
+    multiple=True,
+    callback=split_names,
+    metavar="A,B",
+    help="Only easy, medium or hard families.",
+)
 
 
 def echo_json(value: object) -> None:
     import msgspec
 
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def cores(jobs: int | None) -> int:
+    from mlgen.workers import available_cores
+
+    return jobs or available_cores()

@@ -1,11 +1,13 @@
-"""Deals one family's variants so that no two papers share givens, nor answers while others last."""
+"""Deals one exercise so that no two papers share givens, nor answers while others last."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, draw_variants, solve_variant
 from mlgen.core.givens import Givens
+from mlgen.issue.tailoring import asked_answers
+from mlgen.papers import Slot
 
 # A family counts as having nothing new after this many draws in a row that brought nothing new.
 PATIENCE = 500
@@ -16,55 +18,62 @@ class OutOfVariantsError(Exception):
 
 
 class Dealer:
-    def __init__(self, family: Family, allow_repeats: bool = False) -> None:
+    """Givens and lists of answers are known by their digests."""
+
+    def __init__(
+        self, family: Family, slot: Slot, avoid: Iterable[str] = (), allow_repeats: bool = False
+    ) -> None:
         self._family = family
+        self._slot = slot
         self._allow_repeats = allow_repeats
-        self._taken: set[bytes] = set()
+        self._taken = set(avoid)
         self._out_of_givens = False
-        self.answer_uses: Counter[bytes] = Counter()
+        self._answer_uses: Counter[str] = Counter()
         # How often a list of answers may be used; it rises when every list has been.
         self._ration = 1
         # Fresh givens whose answers were over the ration, by answers and then by givens.
-        self._reserve: dict[bytes, dict[bytes, tuple[Givens, str]]] = {}
+        self._reserve: dict[str, dict[str, tuple[Givens, str]]] = {}
 
-    def note(self, given_key: bytes, answer_key: bytes) -> None:
+    def note(self, givens: str, answers: str) -> None:
         """Keep clear of a variant that has been issued."""
-        self._taken.add(given_key)
-        self.answer_uses[answer_key] += 1
-        self._reserve.get(answer_key, {}).pop(given_key, None)
+        self._taken.add(givens)
+        self._answer_uses[answers] += 1
+        self._reserve.get(answers, {}).pop(givens, None)
 
-    def deal(self, *path: str | int) -> Variant:
-        """A variant for the paper whose stream is `path`."""
+    def deal(self, *path: str | int, besides: Collection[str] = ()) -> Variant:
+        """A variant from the stream at `path`. `besides` is what that paper already holds."""
         stream = draw_variants(self._family, *path)
-        variant = None if self._out_of_givens else self._fresh(stream)
+        variant = None if self._out_of_givens else self._fresh(stream, besides)
         if variant is None:
             self._out_of_givens = True
             if not self._allow_repeats:
                 raise OutOfVariantsError
-            few = (next(stream) for _ in range(3))
-            variant = min(few, key=lambda each: self.answer_uses[each.answer_key])
-        self.note(variant.given_key, variant.answer_key)
+            few = (next(stream) for _ in range(4))
+            variant = min(few, key=lambda each: self._answer_uses[asked_answers(each, self._slot)])
+        self.note(variant.given_key, asked_answers(variant, self._slot))
         return variant
 
-    def _fresh(self, stream: Iterator[Variant]) -> Variant | None:
-        if self._ration > 1 and (variant := self._from_reserve()):
+    def _fresh(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
+        if self._ration > 1 and (variant := self._from_reserve(besides)):
             return variant
         for _ in range(PATIENCE):
             variant = next(stream)
-            given_key, answer_key = variant.given_key, variant.answer_key
-            if given_key in self._taken:
+            givens, answers = variant.given_key, asked_answers(variant, self._slot)
+            if givens in self._taken or givens in besides:
                 continue
-            if self.answer_uses[answer_key] < self._ration:
+            if self._answer_uses[answers] < self._ration and answers not in besides:
                 return variant
-            self._reserve.setdefault(answer_key, {})[given_key] = (variant.given, variant.story)
-        uses = [self.answer_uses[key] for key, held in self._reserve.items() if held]
+            self._reserve.setdefault(answers, {})[givens] = (variant.given, variant.story)
+        uses = [self._answer_uses[answers] for answers, held in self._reserve.items() if held]
         if not uses:
             return None
         self._ration = min(uses) + 1
-        return self._from_reserve()
+        return self._from_reserve(besides)
 
-    def _from_reserve(self) -> Variant | None:
-        for answer_key, held in self._reserve.items():
-            if held and self.answer_uses[answer_key] < self._ration:
-                return solve_variant(self._family, *next(iter(held.values())))
+    def _from_reserve(self, besides: Collection[str]) -> Variant | None:
+        for answers, held in self._reserve.items():
+            if self._answer_uses[answers] < self._ration:
+                for givens, (given, story) in held.items():
+                    if givens not in besides:
+                        return solve_variant(self._family, given, story)
         return None

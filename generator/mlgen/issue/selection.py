@@ -1,68 +1,106 @@
-"""Which families an assignment has, and in what order."""
+"""Which families a paper has, and in what order."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from collections.abc import Callable, Collection, Sequence
+from itertools import cycle
 
 from mlgen.bank.index import DIFFICULTIES, Bank, Listing
-from mlgen.core.draws import Draw, stream_seed
+from mlgen.core.draws import stream_seed
 from mlgen.errors import MlgenError
+from mlgen.issue.plan import MOST_EXERCISES
 
-MOST_EXERCISES = 100
 USUAL_MINUTES = 75
 
+Pools = list[list[Listing]]
 
-def choose_families(
-    bank: Bank,
-    seed: str,
-    topics: Sequence[str] = (),
-    families: Sequence[str] = (),
-    count: int | None = None,
-) -> list[Listing]:
-    """The named families, then others from the topics in turn. A larger count keeps a smaller's."""
-    if not topics and not families:
-        raise MlgenError("Say what to ask about, with --topics or --families. See `mlgen list`.")
-    if max(count or 1, len(families)) > MOST_EXERCISES or (count is not None and count < 1):
-        raise MlgenError(f"A paper holds 1 to {MOST_EXERCISES} exercises. Change --count.")
-    named = [bank.find(name) for name in families]
-    if not topics:
-        return list(islice(cycle(named), count or len(named)))
-    pools = _pools(bank, seed, topics)
-    chosen = list(named)
-    for listing in _in_turn(pools, named):
-        if count is not None:
-            if len(chosen) >= count:
+
+class Selector:
+    """Takes families from topics in turn. Asking for more keeps those that fewer would give."""
+
+    def __init__(
+        self, bank: Bank, seed: str, difficulties: Collection[str], kept: Collection[str]
+    ) -> None:
+        self._bank = bank
+        self._seed = seed
+        self._difficulties = difficulties or DIFFICULTIES
+        # Families that the assignment already has come first, so that an update keeps them.
+        self._kept = kept
+        self._uses: Counter[Listing] = Counter()
+
+    def named(self, families: Sequence[str]) -> list[Listing]:
+        found = [self._bank.find(name) for name in families]
+        self._uses.update(found)
+        return found
+
+    def pools(self, topics: Sequence[str], families: Sequence[str] = ()) -> Pools:
+        pools = [self._bank.in_topic(topic) for topic in topics]
+        if any(topic.lower() == "all" for topic in topics):
+            homes = sorted({listing.topic for listing in self._bank}, key=self._lot)
+            pools = [[each for each in self._bank if each.topic == home] for home in homes]
+            pools.sort(key=lambda pool: all(each.id not in self._kept for each in pool))
+        pools += [[self._bank.find(name) for name in families]]
+        suitable = [[each for each in pool if self.suits(each)] for pool in pools]
+        if not any(suitable):
+            raise self.nothing_suits()
+        return [
+            sorted(pool, key=lambda each: (each.id not in self._kept, self._lot(each.id)))
+            for pool in suitable
+            if pool
+        ]
+
+    def suits(self, listing: Listing) -> bool:
+        return listing.facts.difficulty in self._difficulties
+
+    def nothing_suits(self) -> MlgenError:
+        wanted = " or ".join(self._difficulties)
+        return MlgenError(
+            f"None of those families is {wanted}. Widen --difficulty; see `mlgen list`."
+        )
+
+    def count(self, pools: Pools, count: int) -> list[Listing]:
+        return self._take(pools, lambda chosen, _: len(chosen) < count)
+
+    def fill(self, pools: Pools, minutes: int) -> list[Listing]:
+        """As many as fit in the time, repeating a family only once all that fit have come."""
+        return self._take(pools, lambda chosen, listing: _minutes([*chosen, listing]) <= minutes)
+
+    def usual(self, pools: Pools, least: int, spent: int) -> list[Listing]:
+        """A paper of the usual length, with at least `least` families and none twice."""
+
+        def fits(chosen: list[Listing], listing: Listing) -> bool:
+            in_time = spent + _minutes([*chosen, listing]) <= USUAL_MINUTES
+            wanted = len(chosen) < least or in_time or listing.id in self._kept
+            return wanted and not self._uses[listing]
+
+        return self._take(pools, fits)
+
+    def _take(self, pools: Pools, fits: Callable[[list[Listing], Listing], bool]) -> list[Listing]:
+        chosen: list[Listing] = []
+        turns = cycle(pools)
+        while len(chosen) <= MOST_EXERCISES:
+            uses = {each: self._uses[each] for pool in pools for each in pool if fits(chosen, each)}
+            if not uses:
                 break
-        elif listing in chosen or _is_long_enough(chosen, listing, len(named) + len(topics)):
-            break
-        chosen.append(listing)
+            least = min(uses.values())
+            if listing := next((each for each in next(turns) if uses.get(each) == least), None):
+                self._uses[listing] += 1
+                chosen.append(listing)
+        return _in_order(pools, chosen)
+
+    def _lot(self, name: str) -> int:
+        """Each name has a lot of its own, so that a new family does not reshuffle the others."""
+        return stream_seed(self._seed, "choose", name)
+
+
+def _minutes(listings: Sequence[Listing]) -> int:
+    return sum(listing.facts.minutes for listing in listings)
+
+
+def _in_order(pools: Pools, chosen: list[Listing]) -> list[Listing]:
+    """Topic by topic, and the easier first."""
 
     def place(listing: Listing) -> tuple[int, int]:
         topic = next(index for index, pool in enumerate(pools) if listing in pool)
         return topic, DIFFICULTIES.index(listing.facts.difficulty)
 
-    return named + sorted(chosen[len(named) :], key=place)
-
-
-def _pools(bank: Bank, seed: str, topics: Sequence[str]) -> list[list[Listing]]:
-    pools = [bank.in_topic(topic) for topic in topics]
-    if any(topic.strip().lower() == "all" for topic in topics):
-        homes = Draw(seed, "topics").shuffled(sorted({listing.topic for listing in bank}))
-        pools = [[listing for listing in bank if listing.topic == home] for home in homes]
-    # Each family has a lot of its own, so that a new family does not reshuffle the others.
-    return [sorted(pool, key=lambda each: stream_seed(seed, "choose", each.id)) for pool in pools]
-
-
-def _in_turn(pools: list[list[Listing]], named: list[Listing]) -> Iterator[Listing]:
-    """Endless; no family comes again before every other has come."""
-    uses = Counter(named)
-    for pool in cycle(pools):
-        least = min(uses[listing] for each in pools for listing in each)
-        if listing := next((each for each in pool if uses[each] == least), None):
-            uses[listing] += 1
-            yield listing
-
-
-def _is_long_enough(chosen: list[Listing], candidate: Listing, least: int) -> bool:
-    minutes = sum(listing.facts.minutes for listing in (*chosen, candidate))
-    return len(chosen) >= least and minutes > USUAL_MINUTES
+    return sorted(chosen, key=place)

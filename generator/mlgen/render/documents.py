@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 
+from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Paper
 from mlgen.records import Exercise, Figure
@@ -24,11 +25,11 @@ LINE_EMS = 42.0
 
 
 def paper_pdf(paper: Paper, design: Design) -> bytes:
-    return document_pdf("paper.html", design, paper=paper)
+    return document_pdf("quick_paper.html" if paper.is_quick else "paper.html", design, paper=paper)
 
 
 def key_pdf(paper: Paper, design: Design) -> bytes:
-    return document_pdf("key.html", design, paper=paper)
+    return document_pdf("quick_key.html" if paper.is_quick else "key.html", design, paper=paper)
 
 
 def preview_pdf(exercise: Exercise) -> bytes:
@@ -43,12 +44,24 @@ def document_pdf(template: str, design: Design, **values: object) -> bytes:
 
 
 def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
-    page = _environment().get_template(template)
-    return page.render(values, design=design, html=html, line_ems=LINE_EMS)
+    return _filled(template, design, {**values, "html": html, "line_ems": LINE_EMS})
 
 
 def stylesheet(design: Design) -> str:
-    return _environment().get_template("print.css").render(design=design)
+    return _filled("print.css", design, {}) + design.css
+
+
+def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
+    try:
+        page = _environment(tuple(design.templates.items())).get_template(template)
+        return page.render(values, design=design)
+    except jinja2.TemplateError as error:
+        if not design.templates:
+            raise
+        where = template
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            where = f"{error.name}, line {error.lineno}"
+        raise MlgenError(f"Your templates fail in {where}: {error.message}. Mend them.") from None
 
 
 def _figure_address(figure: Figure) -> str:
@@ -66,9 +79,12 @@ def _through_html(method: str) -> Callable[..., Any]:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
+    shipped = jinja2.FileSystemLoader(TEMPLATES)
+    # An override can build on what it replaces, with {% extends "mlgen/paper.html" %}.
+    loaders = [jinja2.DictLoader(dict(overrides)), shipped, jinja2.PrefixLoader({"mlgen": shipped})]
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -5,6 +5,8 @@ from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
 
 _LEAST_SPACE_MM, _MOST_SPACE_MM = 6, 95
+# More than this would not fit on a page with its question and boxes.
+_MOST_SCALED_MM = 180
 _LINE_MM, _TALL_LINE_MM, _ROW_MM = 7, 11, 7
 # Handwriting runs to about this many characters of TeX on a line.
 _CHARACTERS_A_LINE = 90
@@ -12,9 +14,10 @@ _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
 
 
-def working_space_mm(part: Part) -> int:
+def working_space_mm(part: Part, scale: float = 1) -> int:
     """Room for a student to write, by hand, what the key prints for this part."""
-    return min(max(sum(map(_block_mm, part.working)), _LEAST_SPACE_MM), _MOST_SPACE_MM)
+    usual = min(max(sum(map(_block_mm, part.working)), _LEAST_SPACE_MM), _MOST_SPACE_MM)
+    return min(round(usual * scale), _MOST_SCALED_MM)
 
 
 def fitted_tables(table: Table, line_ems: float) -> list[Table]:

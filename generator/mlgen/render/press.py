@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -80,7 +81,7 @@ class Press:
                 for steps in range(_DEPTH_CLASSES)
             )
             self._sheets[css] = self._weasyprint.CSS(
-                string=css + depths,
+                string=depths + css,
                 base_url=TEMPLATES.as_uri() + "/",
                 font_config=self._fonts,
                 url_fetcher=self._fetcher,
@@ -99,7 +100,7 @@ class _Collector(logging.Handler):
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
+        self.messages.append(re.sub(r"(data:[^,]*),[^'\"]*", r"\1", record.getMessage()))
 
 
 @contextmanager

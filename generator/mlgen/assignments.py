@@ -1,0 +1,81 @@
+"""The public functions that make assignments. `mlgen` exports them; docs/api.md describes them."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from mlgen.build.assignment import Result, build, reprint
+from mlgen.build.settling import Request
+from mlgen.errors import MlgenError
+from mlgen.issue.plan_reading import read_plan
+from mlgen.papers import Kind, Student
+from mlgen.workers import Progress
+
+Place = str | PathLike[str]
+
+
+def make_exam(file: Place | None = None, **options: Any) -> Result:
+    """Do what `mlgen exam` does. Options are its flags, with underscores."""
+    return _make("exam", file, (), **options)
+
+
+def make_homework(
+    file: Place | None = None,
+    *,
+    roster: Place | None = None,
+    students: int | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    **options: Any,
+) -> Result:
+    """Do what `mlgen homework` does. Options are its flags, with underscores."""
+    from mlgen.roster import read_roster, trial_class
+
+    if roster is not None and students is None:
+        read = read_roster(Path(roster), id_column, name_column)
+        result = _make("homework", file, read.students, **options)
+        if read.skipped:
+            result.notices.insert(
+                0, f"Rows skipped in {roster}: {len(read.skipped)}. `mlgen roster` says why."
+            )
+        return result
+    if students is None or roster is not None:
+        raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")
+    return _make("homework", file, trial_class(students, "trial"), **options)
+
+
+def print_keys(
+    folder: Place,
+    *,
+    student: str | None = None,
+    recompute: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Result:
+    """Do what `mlgen key` does."""
+    return reprint(Path(folder), student, recompute, jobs, progress)
+
+
+def _make(
+    kind: Kind,
+    file: Place | None,
+    students: Sequence[Student],
+    *,
+    out: Place | None = None,
+    update: bool = False,
+    redraw: Sequence[int] = (),
+    avoid: Sequence[Place] = (),
+    force: bool = False,
+    allow_repeats: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    **options: object,
+) -> Result:
+    source, folder = (None if each is None else Path(each) for each in (file, out))
+    request = Request(
+        kind, read_plan(source, options), source, folder, update, redraw, [*map(Path, avoid)]
+    )
+    return build(
+        request, students, force=force, allow_repeats=allow_repeats, jobs=jobs, progress=progress
+    )

@@ -1,0 +1,38 @@
+"""Names for files and folders that are safe and distinct on every system."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from mlgen.papers import Cover
+
+_LONGEST = 40
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+def slug(text: str) -> str:
+    """ASCII letters, digits and hyphens; empty if the text has none."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9]+", "-", letters.replace("'", ""))[:_LONGEST].strip("-")
+
+
+def folder_name(name: str) -> str:
+    """The name in its own script, without what a path would take for syntax."""
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else "-" for each in name.lower())
+    return re.sub("-+", "-", kept)[:_LONGEST].strip("-")
+
+
+def paper_file_names(covers: Sequence[Cover]) -> list[str]:
+    """`id_Name.pdf`, with the paper's code added where that would not tell it apart."""
+    stems = [
+        "_".join(filter(None, map(slug, (each.student.id, each.student.name or ""))))
+        for each in covers
+    ]
+    uses = Counter(stem.lower() for stem in stems)
+    return [
+        f"{stem}.pdf"
+        if stem and uses[stem.lower()] == 1 and not _WINDOWS_DEVICE.fullmatch(stem)
+        else f"{stem}_{cover.code}.pdf".lstrip("_")
+        for stem, cover in zip(stems, covers, strict=True)
+    ]

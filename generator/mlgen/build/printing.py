@@ -1,0 +1,47 @@
+"""The jobs that workers do for a build. Each writes one file, whole or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from mlgen.files import write_atomically
+from mlgen.papers import Design, Paper
+from mlgen.render.documents import key_pdf, paper_pdf
+from mlgen.render.marking_sheet import marking_sheet_pdf
+from mlgen.render.names import with_printable_name
+
+
+@dataclass(frozen=True)
+class PaperJob:
+    content: bytes
+    design: Design
+    paper_to: Path | None
+    key_to: Path | None
+
+
+@dataclass(frozen=True)
+class SheetJob:
+    contents: Sequence[bytes]
+    design: Design
+    label: str
+    to: Path
+
+
+def print_paper(job: PaperJob) -> str | None:
+    """Returns a notice if the student's name could not be printed."""
+    paper, notice = with_printable_name(_paper(job.content))
+    for path, pdf in ((job.paper_to, paper_pdf), (job.key_to, key_pdf)):
+        if path:
+            write_atomically(path, pdf(paper, job.design))
+    return notice
+
+
+def print_sheet(job: SheetJob) -> None:
+    papers = [with_printable_name(_paper(content))[0] for content in job.contents]
+    write_atomically(job.to, marking_sheet_pdf(papers, job.design, job.label))
+
+
+def _paper(content: bytes) -> Paper:
+    return msgspec.json.decode(content, type=Paper)

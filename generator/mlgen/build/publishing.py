@@ -1,0 +1,185 @@
+"""Every file that a manifest stands for, made where it is missing or out of date."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from mlgen import __version__
+from mlgen.build.file_names import paper_file_names
+from mlgen.build.folder import Folder
+from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
+from mlgen.files import write_atomically
+from mlgen.locations import TEMPLATES
+from mlgen.manifest import Manifest, StoredPaper
+from mlgen.render.binding import Binding, bind
+from mlgen.render.marking_sheet import marking_rows
+from mlgen.sheets import csv_bytes
+from mlgen.workers import Crew
+
+RESPONSES = "responses.csv"
+# One document for a whole large class would take too much memory.
+_PAPERS_A_SHEET = 50
+
+
+@dataclass
+class Publication:
+    """Files are staged first; `recipes` then says where each belongs."""
+
+    recipes: dict[str, str] = field(default_factory=dict)
+    rendered: int = 0
+    reused: int = 0
+    notices: list[str] = field(default_factory=list)
+
+
+class Publisher:
+    def __init__(self, folder: Folder, manifest: Manifest, crew: Crew) -> None:
+        self._folder = folder
+        self._manifest = manifest
+        self._design = manifest.header.design
+        self._crew = crew
+        self._papers = list(manifest.current())
+        self._base = _recipe(_templates_digest(), msgspec.json.encode(self._design))
+        self._result = Publication()
+
+    def everything(self) -> Publication:
+        self._publish(("papers", "keys"))
+        self._responses()
+        return self._result
+
+    def keys(self) -> Publication:
+        self._publish(("keys",))
+        return self._result
+
+    def one_key(self, paper: StoredPaper) -> Publication:
+        names = dict(zip(self._papers, self._names("keys"), strict=True))
+        stem = paper_file_names([paper.cover])[0].removesuffix(".pdf")
+        self._render([paper], {"keys": [names.get(paper, f"keys/{stem}_{paper.cover.code}.pdf")]})
+        return self._result
+
+    def file_names(self) -> list[str]:
+        return [
+            *self._names("papers"),
+            *self._names("keys"),
+            *map(self._bound_name, ("papers", "keys")),
+        ]
+
+    @property
+    def _is_single(self) -> bool:
+        return self._design.kind == "exam" and not self._design.shows_versions
+
+    def _bound_name(self, kind: str) -> str:
+        if self._design.kind == "exam":
+            return "exam.pdf" if kind == "papers" else "key.pdf"
+        return f"print/{kind}.pdf"
+
+    def _names(self, kind: str) -> list[str]:
+        if self._is_single:
+            return [self._bound_name(kind)]
+        return [
+            f"{kind}/{name}" for name in paper_file_names([each.cover for each in self._papers])
+        ]
+
+    def _publish(self, kinds: Sequence[str]) -> None:
+        names = {kind: self._names(kind) for kind in kinds}
+        sources = self._render(self._papers, names)
+        if self._is_single:
+            return
+        titles = [_bookmark(paper) for paper in self._papers]
+        bindings = []
+        for kind in kinds:
+            recipe = _recipe(*(self._result.recipes[name] for name in names[kind]))
+            if target := self._target(self._bound_name(kind), recipe):
+                bindings.append(Binding(list(zip(titles, sources[kind], strict=True)), target))
+        bindings += self._marking_sheets()
+        list(self._crew.map(bind, bindings, "Binding"))
+
+    def _render(
+        self, papers: Sequence[StoredPaper], names: dict[str, list[str]]
+    ) -> dict[str, list[Path]]:
+        """Where each paper's PDFs now are, by kind."""
+        sources: dict[str, list[Path]] = {kind: [] for kind in names}
+        wanted: list[tuple[StoredPaper, dict[str, Path]]] = []
+        for index, paper in enumerate(papers):
+            content, targets = _recipe(self._base, paper.content), {}
+            for kind, listed in names.items():
+                recipe = self._result.recipes[listed[index]] = _recipe(content, kind)
+                found = self._folder.find(listed[index], recipe)
+                sources[kind].append(found or self._folder.staged(recipe))
+                if not found:
+                    targets[kind] = sources[kind][-1]
+            wanted += [(paper, targets)] if targets else []
+        jobs = (
+            PaperJob(bytes(paper.content), self._design, to.get("papers"), to.get("keys"))
+            for paper, to in wanted
+        )
+        self._result.notices += filter(
+            None, self._crew.map(print_paper, jobs, "Printing", len(wanted))
+        )
+        self._result.rendered, self._result.reused = len(wanted), len(papers) - len(wanted)
+        return sources
+
+    def _marking_sheets(self) -> list[Binding]:
+        recipe = _recipe(self._base, *(paper.content for paper in self._papers))
+        if target := self._target("print/marking-sheet.csv", _recipe(recipe, "csv")):
+            write_atomically(target, csv_bytes(marking_rows(self._papers)))
+        target = self._target("print/marking-sheet.pdf", _recipe(recipe, "pdf"))
+        if not target:
+            return []
+        starts = range(0, len(self._papers), _PAPERS_A_SHEET)
+        labels = [
+            f"Papers {n + 1} to {min(n + _PAPERS_A_SHEET, len(self._papers))}" for n in starts
+        ]
+        parts = [self._folder.staged(_recipe(recipe, label)) for label in labels]
+        jobs = (
+            SheetJob(
+                [bytes(each.content) for each in self._papers[n : n + _PAPERS_A_SHEET]],
+                self._design,
+                label,
+                part,
+            )
+            for n, label, part in zip(starts, labels, parts, strict=True)
+        )
+        list(self._crew.map(print_sheet, jobs, "Marking sheet", len(parts)))
+        return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
+
+    def _responses(self) -> None:
+        from mlgen.marking.responses import blank_table
+
+        content = csv_bytes(blank_table(self._manifest))
+        name = RESPONSES
+        if self._folder.is_foreign(name) and (self._folder.path / name).read_bytes() != content:
+            name = "responses-empty.csv"
+            self._result.notices.append(
+                f"{RESPONSES} has been edited, so the empty table is in {name}."
+            )
+        if target := self._target(name, _recipe(name, content)):
+            write_atomically(target, content)
+
+    def _target(self, name: str, recipe: str) -> Path | None:
+        """Where to write the file, or None if it is already made."""
+        self._result.recipes[name] = recipe
+        return None if self._folder.find(name, recipe) else self._folder.staged(recipe)
+
+
+def _bookmark(paper: StoredPaper) -> str:
+    cover = paper.cover
+    if cover.role == "version":
+        return f"Version {cover.student.id}"
+    return f"{cover.student.id} {cover.student.name or ''}".strip()
+
+
+def _recipe(*ingredients: str | bytes | msgspec.Raw) -> str:
+    digest = sha256()
+    for each in ingredients:
+        digest.update(each.encode() if isinstance(each, str) else each)
+    return digest.hexdigest()[:32]
+
+
+@cache
+def _templates_digest() -> str:
+    files = sorted(path for path in TEMPLATES.iterdir() if path.is_file())
+    return _recipe(__version__, *(path.read_bytes() for path in files))

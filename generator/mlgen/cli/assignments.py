@@ -1,0 +1,184 @@
+"""Commands that make assignments: exam, homework, key and init."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from mlgen.cli import options, roster
+
+if TYPE_CHECKING:
+    from mlgen.build.assignment import Result
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Item = TypeVar("Item")
+_MOST_IDS_SHOWN = 8
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def _numbers(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
+    return [
+        click.INT.convert(each, option, context)
+        for each in options.split_names(context, option, values)
+    ]
+
+
+_SHARED = (
+    click.argument("file", type=options.EXISTING_FILE, required=False),
+    options.topics,
+    options.families,
+    click.option("--count", type=click.IntRange(1, 100), metavar="N", help="Number of exercises."),
+    click.option(
+        "--minutes", type=click.IntRange(1, 1000), metavar="N", help="Fill to this length."
+    ),
+    options.difficulty,
+    click.option(
+        "--format",
+        type=_choice("worked", "choice", "quick"),
+        help="Written answers (the default), multiple choice, or one page of one-step questions.",
+    ),
+    click.option("--seed", help="Whoever guesses it can print the key. [default: long and random]"),
+    click.option("--name", help="The assignment's name. [default: its title]"),
+    click.option(
+        "--out", type=click.Path(file_okay=False, path_type=Path), help="[default: output/NAME]"
+    ),
+    click.option("--course", help="Printed above the title."),
+    click.option("--title", help="The paper's title."),
+    click.option("--date", help="Printed as typed."),
+    click.option("--instructions", help="Replaces the usual instructions."),
+    click.option("--page", type=_choice("a4", "letter"), help="[default: a4]"),
+    click.option(
+        "--formulas",
+        type=_choice("given", "sheet", "none"),
+        help="In each exercise (the default), on one sheet, or withheld.",
+    ),
+    click.option("--templates", type=options.EXISTING_FOLDER, help="Your own page templates."),
+    click.option("--update", is_flag=True, help="Change the exercises, keeping those that stay."),
+    click.option(
+        "--redraw",
+        multiple=True,
+        callback=_numbers,
+        metavar="N",
+        help="Give everyone new numbers for exercise N.",
+    ),
+    click.option(
+        "--avoid",
+        multiple=True,
+        type=options.EXISTING_FOLDER,
+        help="Keep out the numbers of this earlier assignment.",
+    ),
+    click.option("--allow-repeats", is_flag=True, help="Reuse numbers once a family has no more."),
+    click.option("--force", is_flag=True, help="Replace whatever assignment the folder holds."),
+    options.jobs,
+)
+
+
+def _shared(command: Command) -> Command:
+    for decorator in reversed(_SHARED):
+        command = decorator(command)
+    return command
+
+
+@click.command()
+@_shared
+@click.option("--duration", help="Printed as typed. [default: estimated]")
+@click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
+def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
+    """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).
+
+    \b
+    mlgen exam --seed 42 --topics stats,boosting
+    mlgen exam --topics all --minutes 90 --versions 4 --title Midterm
+    """
+    from mlgen.assignments import make_exam
+
+    _report(make_exam(file, jobs=options.cores(jobs), progress=_progress, **flags))
+
+
+@click.command()
+@click.option("--roster", type=options.EXISTING_FILE, help="The class: CSV, TSV, xlsx or names.")
+@click.option("--students", type=click.IntRange(1, 5000), metavar="N", help="An invented class.")
+@roster.id_column
+@roster.name_column
+@_shared
+@click.option("--due", help="Printed as typed.")
+@click.option("--spares", type=click.IntRange(0, 500), metavar="N", help="Extra, unnamed papers.")
+def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
+    """Make a different paper and key for every student, from flags or an exam FILE.
+
+    Run it again with a changed roster: nobody's numbers change, and only new papers are made.
+
+    \b
+    mlgen homework --roster class.csv --topics stats,boosting --name week-1
+    """
+    from mlgen.assignments import make_homework
+
+    _report(make_homework(file, jobs=options.cores(jobs), progress=_progress, **flags))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@click.option("--student", metavar="ID", help="One key only: an id, a version or a paper code.")
+@click.option("--recompute", is_flag=True, help="Solve again with today's code, and list changes.")
+@options.jobs
+def key(folder: Path, student: str | None, recompute: bool, jobs: int | None) -> None:
+    """Print the keys of DIR again, from its manifest."""
+    from mlgen.assignments import print_keys
+
+    result = print_keys(
+        folder, student=student, recompute=recompute, jobs=options.cores(jobs), progress=_progress
+    )
+    for each in result.changed_answers:
+        click.echo(f"{each.student}  {each.part}: {each.before} -> {each.after}")
+    if recompute:
+        click.echo(f"Answers changed: {len(result.changed_answers) or 'none'}.")
+    _report(result)
+
+
+@click.command()
+@click.argument("file", type=options.NEW_FILE, default="exam.toml")
+def init(file: Path) -> None:
+    """Write a commented exam FILE to edit. [default: exam.toml]"""
+    from mlgen.files import write_atomically
+    from mlgen.locations import TEMPLATES
+
+    if file.exists():
+        raise click.ClickException(f"{file} exists already. Name another file.")
+    write_atomically(file, (TEMPLATES / "starter" / "exam.toml").read_bytes())
+    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {file}")
+
+
+def _progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
+    hidden = length < 2 or not sys.stderr.isatty()
+    with click.progressbar(
+        items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar
+
+
+def _report(result: Result) -> None:
+    click.echo(f"Exercises: {', '.join(result.exercises)}")
+    changes = vars(result.changes)
+    if any(ids for what, ids in changes.items() if what != "new"):
+        for what, ids in changes.items():
+            if ids:
+                shown = (
+                    f" ({', '.join(ids)})" if len(ids) <= _MOST_IDS_SHOWN and what != "kept" else ""
+                )
+                click.echo(f"  {what}: {len(ids)}{shown}")
+    click.echo(f"Papers: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
+    is_many = len(result.files) > 3
+    listed = (
+        name.partition("/")[0] + "/" if is_many and name.startswith(("papers/", "keys/")) else name
+        for name in result.files
+    )
+    click.echo("  " + "  ".join(dict.fromkeys(listed)))
+    for notice in result.notices:
+        click.echo(f"Note: {notice}", err=True)

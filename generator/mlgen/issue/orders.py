@@ -1,0 +1,122 @@
+"""One family's share of an assignment: the exercises to make. A worker carries it out."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec.structs import replace
+
+from mlgen.acceptance import shape_of
+from mlgen.bank.cast import draw_cast
+from mlgen.bank.family import Family, load_family
+from mlgen.bank.index import built_in_bank
+from mlgen.bank.variant import Variant, solve_variant
+from mlgen.errors import GivenError, MlgenError
+from mlgen.issue.dealer import Dealer, OutOfVariantsError
+from mlgen.issue.tailoring import asked_answers, rescaled, tailored
+from mlgen.papers import Fingerprint, Slot
+from mlgen.records import Exercise
+
+# An exercise as JSON, with its fingerprint.
+Made = tuple[bytes, Fingerprint]
+
+
+@dataclass
+class SlotOrder:
+    number: int
+    slot: Slot
+    issued: list[Fingerprint] = field(default_factory=list)
+    # An exercise already in this slot, which new ones must match in parts and points.
+    model: bytes | None = None
+    # Papers that need new numbers, and papers whose numbers stay but are tailored otherwise.
+    to_deal: list[str] = field(default_factory=list)
+    to_rework: dict[str, tuple[Slot, Made]] = field(default_factory=dict)
+
+
+@dataclass
+class Order:
+    family: str
+    stream: tuple[str, str]
+    allow_repeats: bool
+    avoid: set[str]
+    slots: list[SlotOrder] = field(default_factory=list)
+    # The digests that each paper holds already in this family's other slots.
+    held: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+
+def carry_out(order: Order) -> dict[tuple[int, str], Made]:
+    """What was made, by exercise number and paper."""
+    family = load_family(built_in_bank().find(order.family))
+    made: dict[tuple[int, str], Made] = {}
+    for each in order.slots:
+        dealer = Dealer(family, each.slot, order.avoid, order.allow_repeats)
+        for fingerprint in each.issued:
+            dealer.note(*fingerprint)
+        for paper, (before, held) in each.to_rework.items():
+            made[each.number, paper] = _reworked(family, order, each, paper, before, held)
+            dealer.note(*made[each.number, paper][1])
+        for dealt, paper in enumerate(each.to_deal):
+            path = _path(order, each.slot, paper)
+            try:
+                variant = dealer.deal(*path, besides=order.held[paper])
+            except OutOfVariantsError:
+                raise MlgenError(
+                    f"Exercise {each.number} ({family.id}) has unused numbers for only {dealt} of the "
+                    f"{len(each.to_deal)} papers that need them. Nothing was printed. "
+                    "Add --allow-repeats to let some students share numbers."
+                ) from None
+            content, fingerprint = made[each.number, paper] = _finished(
+                variant, draw_cast(*path), each.slot, path
+            )
+            order.held[paper].update(fingerprint)
+            if each.model and not dealt and _layout(content) != _layout(each.model):
+                raise _changed(family, each.number)
+    return made
+
+
+def solved_again(family: Family, exercise: Exercise) -> tuple[Variant, dict[str, str]]:
+    """A stored exercise's variant by today's solver, and its cast."""
+    cast = dict(exercise.story)
+    story = cast.pop("name")
+    given = family.read_givens(exercise.given)
+    return solve_variant(family, given, story if story in family.facts.stories else ""), cast
+
+
+def _reworked(
+    family: Family, order: Order, each: SlotOrder, paper: str, before: Slot, held: Made
+) -> Made:
+    exercise, slot = msgspec.json.decode(held[0], type=Exercise), each.slot
+    if slot.points and replace(before, points=slot.points).tailoring == slot.tailoring:
+        return msgspec.json.encode(rescaled(exercise, slot.points)), held[1]
+    try:
+        variant, cast = solved_again(family, exercise)
+    except GivenError:
+        raise _changed(family, each.number) from None
+    return _finished(variant, cast, slot, _path(order, slot, paper))
+
+
+def _finished(
+    variant: Variant, cast: dict[str, str], slot: Slot, path: tuple[str | int, ...]
+) -> Made:
+    exercise = tailored(variant, cast, slot)
+    if slot.format == "choice":
+        from mlgen.issue.choice import as_choice
+
+        exercise = as_choice(exercise, *path)
+    return msgspec.json.encode(exercise), (variant.given_key, asked_answers(variant, slot))
+
+
+def _path(order: Order, slot: Slot, paper: str) -> tuple[str | int, ...]:
+    return (*order.stream, paper, *slot.draw)
+
+
+def _layout(content: bytes) -> object:
+    parts = msgspec.json.decode(content, type=Exercise).parts
+    return [(part.name, part.points, shape_of(part.answer)) for part in parts]
+
+
+def _changed(family: Family, number: int) -> MlgenError:
+    return MlgenError(
+        f"The family {family.id} has changed since this assignment was issued, so new papers "
+        f"would not match the others. Add --redraw {number} to give everyone a new exercise {number}."
+    )

@@ -1,0 +1,73 @@
+"""Applying today's solvers to issued papers. The questions stay as the students saw them."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from mlgen.acceptance import shape_of
+from mlgen.bank.family import load_family
+from mlgen.bank.index import built_in_bank
+from mlgen.errors import GivenError, MlgenError
+from mlgen.issue.orders import solved_again
+from mlgen.issue.tailoring import asked_answers, tailored
+from mlgen.manifest import Manifest, StoredPaper
+from mlgen.papers import Fingerprint, Slot
+from mlgen.records import Exercise, Json
+
+
+@dataclass(frozen=True)
+class ChangedAnswer:
+    student: str
+    part: str
+    before: Json
+    after: Json
+
+
+def recomputed(manifest: Manifest) -> tuple[Manifest, list[ChangedAnswer]]:
+    """Papers whose answers change leave their earlier state among the superseded."""
+    papers, superseded, changed = [], list(manifest.superseded), []
+    for stored in manifest.papers:
+        paper = stored.read()
+        results = [_corrected(*pair) for pair in zip(paper.exercises, paper.slots, strict=True)]
+        exercises, fingerprints = map(list, zip(*results, strict=True))
+        own = [
+            ChangedAnswer(paper.student.id, f"{number}{old.label}", old.answer, new.answer)
+            for number, pair in enumerate(zip(paper.exercises, exercises, strict=True), 1)
+            for old, new in zip(pair[0].parts, pair[1].parts, strict=True)
+            if old.answer != new.answer
+        ]
+        changed += own
+        superseded += [stored] if own else []
+        is_same = exercises == paper.exercises
+        papers.append(
+            stored
+            if is_same
+            else StoredPaper.of(replace(paper, exercises=exercises, fingerprints=fingerprints))
+        )
+    return Manifest(manifest.header, papers, superseded), changed
+
+
+def _corrected(issued: Exercise, slot: Slot) -> tuple[Exercise, Fingerprint]:
+    unlike = MlgenError(
+        f"The family {slot.family} no longer asks what these papers asked, so it cannot be "
+        "recomputed. Leave out --recompute to print the stored keys."
+    )
+    try:
+        variant, cast = solved_again(load_family(built_in_bank().find(slot.family)), issued)
+    except GivenError:
+        raise unlike from None
+    fresh = tailored(variant, cast, slot)
+    if [part.name for part in fresh.parts] != [part.name for part in issued.parts]:
+        raise unlike
+    if slot.format == "choice":
+        from mlgen.issue.choice import rekeyed
+
+        fresh = rekeyed(issued, fresh)
+    pairs = list(zip(issued.parts, fresh.parts, strict=True))
+    if any(shape_of(old.answer) != shape_of(new.answer) for old, new in pairs):
+        raise unlike
+    parts = [replace(new, prompt=old.prompt, points=old.points) for old, new in pairs]
+    exercise = replace(
+        issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
+    )
+    return exercise, (variant.given_key, asked_answers(variant, slot))

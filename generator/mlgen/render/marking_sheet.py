@@ -1,0 +1,78 @@
+"""The whole class's answers, compactly, to mark from."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from mlgen.acceptance import flat
+from mlgen.core.numbers import for_print, plain
+from mlgen.manifest import StoredPaper
+from mlgen.papers import Design, Paper
+from mlgen.records import Blank, Json
+from mlgen.render.documents import document_pdf
+from mlgen.render.ranges import accepted_range
+from mlgen.render.terminal import plain_text
+
+
+class _Part(msgspec.Struct):
+    label: str
+    blanks: list[Blank]
+
+
+class _Exercise(msgspec.Struct):
+    precision: int
+    parts: list[_Part]
+
+
+class _Answers(msgspec.Struct):
+    exercises: list[_Exercise]
+
+
+def marking_sheet_pdf(papers: Sequence[Paper], design: Design, label: str) -> bytes:
+    rows = [
+        (paper, ["; ".join(
+            f"{part.label}\N{NO-BREAK SPACE}" + ", ".join(_with_width(blank, each.precision) for blank in part.blanks)
+            for part in each.parts
+        ) for each in paper.exercises])
+        for paper in papers
+    ]  # fmt: skip
+    return document_pdf("marking_sheet.html", design, rows=rows, label=label)
+
+
+def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
+    """A row for each paper, with each answer and its accepted range."""
+    for index, paper in enumerate(papers):
+        cells = {}
+        for number, exercise in enumerate(paper.read_as(_Answers).exercises, 1):
+            for part in exercise.parts:
+                for place, blank in enumerate(part.blanks, 1):
+                    column = f"{number}{part.label}" + (f".{place}" if len(part.blanks) > 1 else "")
+                    cells[column] = _answer(blank, exercise.precision)
+                    cells[f"{column} accept"] = accepted_range(blank)
+        if not index:
+            yield ["id", "name", "paper", *cells]
+        student = paper.cover.student
+        yield [student.id, student.name or "", paper.cover.code, *cells.values()]
+
+
+def _answer(blank: Blank, digits: int) -> str:
+    if blank.kind != "choice":
+        return _numbers(blank.answer, digits)
+    return plain_text(blank.shown)
+
+
+def _with_width(blank: Blank, digits: int) -> str:
+    text = _answer(blank, digits)
+    if blank.bounds:
+        text = accepted_range(blank)
+    elif blank.kind == "direction":
+        text = f"∝{text}"
+    elif blank.kind != "choice" and (width := max(flat(blank.tolerance))):
+        text += f"±{_numbers(width, digits)}"
+    return text.replace("-", "\N{MINUS SIGN}") if blank.kind != "choice" else text
+
+
+def _numbers(value: Json, digits: int) -> str:
+    if isinstance(value, list):
+        return "(" + ", ".join(_numbers(item, digits) for item in value) + ")"
+    return plain(for_print(value, digits))
