@@ -23,6 +23,11 @@ MAX_COLUMNS = 2_000
 
 # On a tie the earlier wins, since names and numbers often hold commas.
 _SEPARATORS = "\t;,|"
+# Those that spreadsheets save in. Each rare one would win some short lists of names by chance.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "cp1256", "gb18030", "big5", "cp932", "cp949"),
+)
 _SAVE_AS = "Save the table as CSV or xlsx."
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
@@ -95,7 +100,8 @@ def _decoded(content: bytes, path: Path) -> str:
         if content.startswith(signature):
             raise MlgenError(f"{path} is {kind}. {_SAVE_AS}")
     try:
-        text = content.decode(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "")
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+        text = content.decode(found["encoding"] or "")
     except (LookupError, UnicodeDecodeError):
         raise MlgenError(f"{path} is not text in a known encoding. {_SAVE_AS}") from None
     if "\0" in text:

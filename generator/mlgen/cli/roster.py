@@ -1,0 +1,50 @@
+"""The `roster` command, and the options of every command that reads a roster."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mlgen.cli import options
+
+if TYPE_CHECKING:
+    from mlgen.roster import Roster
+
+id_column = click.option(
+    "--id-column", metavar="COLUMN", help="The heading or number of the roster's id column."
+)
+name_column = click.option(
+    "--name-column",
+    metavar="COLUMN",
+    help="The heading or number of the roster's name column; or two, as First,Last.",
+)
+
+
+@click.command()
+@click.argument("file", type=options.EXISTING_FILE)
+@options.as_json
+@id_column
+@name_column
+def roster(file: Path, as_json: bool, id_column: str | None, name_column: str | None) -> None:
+    """Show who is read from a roster FILE, and which rows are skipped."""
+    from mlgen.roster import read_roster
+
+    found = read_roster(file, id_column, name_column)
+    if as_json:
+        options.echo_json([{"id": each.id, "name": each.name} for each in found.students])
+    else:
+        width = max(len(each.id) for each in found.students)
+        for each in found.students:
+            click.echo(f"{each.id:{width}}  {each.name or '(no name)'}")
+        click.echo(f"\n{len(found.students):,} student{'' if len(found.students) == 1 else 's'}")
+    echo_remarks(found, err=as_json)
+
+
+def echo_remarks(found: Roster, err: bool = True) -> None:
+    """Say what was skipped and what was assumed."""
+    for row, reason in found.skipped:
+        click.echo(f"Skipped row {row}: {reason}", err=err)
+    for note in found.notes:
+        click.echo(note, err=err)
