@@ -1,0 +1,42 @@
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.cluster.vq import kmeans2
+from scipy.stats import norm
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    x, means = np.array(g.data, float)[:, None], np.array(g.means, float)[:, None]
+    variances, weights = np.array(g.variances, float), np.array(g.weights, float)
+    mixture = GaussianMixture(
+        2,
+        covariance_type="spherical",
+        reg_covar=0,
+        max_iter=1,
+        weights_init=weights,
+        means_init=means,
+        precisions_init=1 / variances,
+    )
+    with config_context(skip_parameter_validation=True), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        mixture.fit(x)
+    joint = weights * norm.pdf(x, means.T, np.sqrt(variances))
+    return {
+        "first_responsibilities": joint[:, 0] / joint.sum(axis=1),
+        "first_weight": mixture.weights_[0],
+        "new_means": mixture.means_[:, 0],
+        "kmeans_means": kmeans2(x, means, iter=1, minit="matrix")[0][:, 0],
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    first, second = step["new_means"]
+    return {
+        "the new means lie in order within the data": min(g.data) < first < second < max(g.data)
+    }
