@@ -1,0 +1,28 @@
+from typing import Any
+
+import numpy as np
+from scipy.stats import norm
+from sklearn import config_context
+from sklearn.neighbors import KernelDensity
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    h = float(g.bandwidth)
+    return {
+        "kernel_values": h * norm.pdf(float(g.query), np.array(g.data, float), h),
+        "density": _density(g, h),
+        "wider_density": _density(g, float(g.wider_bandwidth or 2 * h)),
+    }
+
+
+def _density(g: Given, bandwidth: float) -> float:
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        model = KernelDensity(bandwidth=bandwidth).fit(np.array(g.data, float)[:, None])
+        return float(np.exp(model.score_samples([[float(g.query)]])[0]))
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    pairs = zip(step["kernel_values"], step["wider_kernel_values"], strict=True)
+    return {"widening lowers no kernel value": all(narrow <= wide for narrow, wide in pairs)}
