@@ -1,0 +1,40 @@
+from itertools import count
+from typing import Any
+
+import numpy as np
+from scipy.optimize import brentq
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    workers = next(
+        c for c in count(1) if g.arrival_rate / c <= g.target_utilisation * g.worker_rate
+    )
+
+    def busy_share(rate: float) -> float:
+        """A worker is busy for as long as it holds one of its own requests."""
+        return _mean_occupancy(rate / workers, 1 / float(g.worker_rate))
+
+    load, limit = float(g.arrival_rate), float(g.target_utilisation)
+    highest = brentq(lambda rate: busy_share(rate) - limit, load / 2, 2 * load / busy_share(load))
+    return {
+        "in_flight": _mean_occupancy(load, float(g.time_in_system)),
+        "workers": workers,
+        "utilisation": busy_share(load),
+        "spare_rate": highest - load,
+    }
+
+
+def _mean_occupancy(rate: float, stay: float) -> float:
+    """Simulate evenly spaced arrivals, and average the number present between two of them."""
+    gap = 1 / rate
+    departures = stay - np.arange(0, stay, gap)
+    return float(np.minimum(departures, gap).sum() / gap)
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "the utilisation is within the limit": step["utilisation"] <= g.target_utilisation + 1e-12,
+        "less than one worker's rate is spare": 0 <= step["spare_rate"] < step["usable_rate"],
+    }
