@@ -1,0 +1,32 @@
+from typing import Any
+
+import numpy as np
+from scipy.stats import binom
+from statsmodels.stats.multitest import multipletests
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    any_alert = binom.sf(0, g.tests, float(g.alpha))
+    threshold = multipletests(np.ones(g.tests), float(g.target), "bonferroni", is_sorted=True)[3]
+    return {
+        "expected_false_alerts": _mean_count(g.tests, float(g.alpha)),
+        "probability_at_least_one": any_alert,
+        "noisy_runs": _mean_count(g.runs, any_alert),
+        "bonferroni_threshold": threshold,
+        "corrected_probability": binom.sf(0, g.tests, threshold),
+    }
+
+
+def _mean_count(trials: int, chance: float) -> float:
+    counts = np.arange(trials + 1)
+    return float(counts @ binom.pmf(counts, trials, chance))
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    chance = step["probability_at_least_one"]
+    return {
+        "adding the chances overstates the probability": chance < step["expected_false_alerts"],
+        "Bonferroni's level meets the target": step["corrected_probability"] <= g.target,
+    }
