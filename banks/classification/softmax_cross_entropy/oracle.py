@@ -1,0 +1,28 @@
+from itertools import combinations
+from typing import Any
+
+import autograd.numpy as np
+from autograd import grad
+from scipy.special import log_softmax, softmax
+from sklearn.preprocessing import label_binarize
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    logits, true = np.array([float(z) for z in g.logits]), g.true_class_index
+    classes = list(range(g.classes or len(logits)))
+    return {
+        "probabilities": softmax(logits),
+        "cross_entropy": -log_softmax(logits)[true],
+        "gradient": grad(lambda z: np.log(np.sum(np.exp(z - z[true]))))(logits),
+        "one_vs_rest": label_binarize([0], classes=classes).shape[1],
+        "one_vs_one": len(list(combinations(classes, 2))),
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "the probabilities add up to 1": abs(sum(step["probabilities"]) - 1) < 1e-9,
+        "the gradient sums to 0": abs(sum(step["gradient"])) < 1e-9,
+    }
