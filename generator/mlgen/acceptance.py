@@ -10,7 +10,7 @@ def accepts(blank: Blank, response: Json, widen: float = 1) -> bool:
     """`widen` stretches the range of a measured answer, to ask whether a response is near it."""
     if blank.kind == "choice":
         return type(response) is type(blank.answer) and response == blank.answer
-    if shape_of(response) != shape_of(blank.answer):
+    if isinstance(response, str) or shape_of(response) != shape_of(blank.answer):
         return False
     if blank.bounds:
         return bool(blank.bounds[0] <= response <= blank.bounds[1])

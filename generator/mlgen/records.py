@@ -73,8 +73,12 @@ class Block(Record, frozen=True):
 
 
 class Option(Record, frozen=True):
+    """A lettered option has the `number` (or lists) that it prints, and may name a `slip`."""
+
     value: str | bool
     text: str
+    number: Json = None
+    slip: str = ""
 
 
 class Blank(Record, frozen=True):
@@ -88,6 +92,11 @@ class Blank(Record, frozen=True):
     options: list[Option] = []
     # Replaces the tolerance for a count whose honest range is lopsided.
     bounds: tuple[int, int] | None = None
+
+    @property
+    def is_lettered(self) -> bool:
+        """Whether this is a number set as multiple choice, as against a decision."""
+        return bool(self.options) and self.options[0].number is not None
 
 
 class Slip(Record, frozen=True):
@@ -112,6 +121,10 @@ class Part(Record, frozen=True):
     slips: list[Slip]
     blanks: list[Blank]
     working: list[Block]
+
+    @property
+    def is_lettered(self) -> bool:
+        return any(blank.is_lettered for blank in self.blanks)
 
     def by_blank(self, answer: Json) -> list[Json]:
         """Spread a whole-part answer, such as a slip's, over the blanks."""

@@ -1,5 +1,6 @@
 """Every formula typesets and fits, and no text holds what a careful author would not print."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,7 +9,7 @@ from mlgen.bank.phrasing import MATHS
 from mlgen.errors import FamilyError
 from mlgen.records import Block, Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
-from mlgen.render.figures import figure_svg
+from mlgen.render.figures import figure_drawing
 from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
 
@@ -74,7 +75,8 @@ def _figure_faults(figure: Figure) -> Iterator[str]:
         yield "a figure's text cannot hold TeX; use Unicode"
     if max(len(mark.legend) for mark in figure.marks) > 30 or len(figure.y.title) > 30:
         yield "a figure's legend or y title is over 30 characters"
-    if re.search(r"nan|inf\b", "".join(re.findall(r' d="([^"]*)"', figure_svg(figure)))):
+    runs = (run for shape in figure_drawing(figure).shapes for run in shape.runs)
+    if not math.isfinite(sum(x + y for run in runs for x, y in run)):
         yield "a figure has a point that is not finite"
     for mark in figure.marks:
         for axis, values in ((figure.x, mark.x), (figure.y, mark.y)):

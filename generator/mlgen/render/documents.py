@@ -1,6 +1,5 @@
 """Page templates filled in and printed."""
 
-from base64 import b64encode
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -11,14 +10,14 @@ from jinja2.runtime import Context
 from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Paper
-from mlgen.records import Exercise, Figure
-from mlgen.render.figures import figure_svg
+from mlgen.records import Exercise
 from mlgen.render.fitting import fitted_tables, working_space_mm
+from mlgen.render.formulas import plain_text
+from mlgen.render.images import FormulaImages
 from mlgen.render.markup import Html
-from mlgen.render.press import FormulaImages, shared_press
+from mlgen.render.press import shared_press
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
-from mlgen.render.terminal import plain_text
 
 # The narrowest line of working: A4, less margins and indents, in ems of the text.
 LINE_EMS = 42.0
@@ -37,18 +36,20 @@ def preview_pdf(exercise: Exercise) -> bytes:
     return document_pdf("preview.html", Design(title=exercise.family), exercise=exercise)
 
 
-def document_pdf(template: str, design: Design, **values: object) -> bytes:
+def document_pdf(template: str, design: Design, css: str = "", **values: object) -> bytes:
+    """`css` is the document's own stylesheet, on top of print.css."""
     images = FormulaImages(LINE_EMS)
     html = document_html(template, design, Html(images), values)
-    return shared_press().pdf(html, images, stylesheet(design))
+    is_stock = not (design.css or design.templates)
+    return shared_press().pdf(html, images, stylesheet(design, css), galleys=is_stock)
 
 
 def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
     return _filled(template, design, {**values, "html": html, "line_ems": LINE_EMS})
 
 
-def stylesheet(design: Design) -> str:
-    return _filled("print.css", design, {}) + design.css
+def stylesheet(design: Design, own: str = "") -> str:
+    return _filled("print.css", design, {}) + own + design.css
 
 
 def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
@@ -62,10 +63,6 @@ def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
         if isinstance(error, jinja2.TemplateSyntaxError):
             where = f"{error.name}, line {error.lineno}"
         raise MlgenError(f"Your templates fail in {where}: {error.message}. Mend them.") from None
-
-
-def _figure_address(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + b64encode(figure_svg(figure).encode()).decode()
 
 
 def _through_html(method: str) -> Callable[..., Any]:
@@ -92,9 +89,11 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters.update(
-        {name: _through_html(name) for name in ("blocks", "inline", "formula", "line")},
+        {
+            name: _through_html(name)
+            for name in ("blocks", "inline", "formula", "line", "boxes", "figure")
+        },
         accepted_range=accepted_range,
-        figure_address=_figure_address,
         plain_text=plain_text,
         fitted_tables=fitted_tables,
         points=lambda points: f"{round(points, 2):g}",

@@ -1,45 +1,50 @@
-"""A figure as SVG, in black, white and grey."""
+"""A figure laid out as a drawing, in black, white and grey."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from markupsafe import escape
-
 from mlgen.records import Axis, Figure, Mark
+from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
 
 _WIDTH, _HEIGHT = 300.0, 150.0
 _EQUAL_SCALES_HEIGHT = 200.0
-_LEFT, _TOP, _BELOW, _GAP = 52, 10, 36, 16
-_FONT_SIZE = 11
-_CHARACTER_WIDTH = 6.0
+_LEFT, _TOP, _BELOW, _GAP = 58, 10, 36, 16
+_CHARACTER_WIDTH, _LEGEND_ROW, _TICK_SPACING = 6.0, 16, 28
+# From a line of text's middle down to its baseline.
+_HALF_TEXT = 3.5
 _STROKES = {
-    "solid": 'stroke="#000" stroke-width="1.4"',
-    "dashed": 'stroke="#000" stroke-width="1" stroke-dasharray="5 3"',
-    "dotted": 'stroke="#000" stroke-width="1.2" stroke-dasharray="1.2 2.4"',
-    "faint": 'stroke="#999" stroke-width="0.8"',
+    "solid": Pen(width=1.4),
+    "dashed": Pen(dashes=(5, 3)),
+    "dotted": Pen(width=1.2, dashes=(1.2, 2.4)),
+    "faint": Pen(0.6, 0.8),
 }
-_SHADES = {"light": "#d8d8d8", "dark": "#666", "white": "#fff"}
-# Each marker's outline, relative to its point, and its fill.
-_MARKERS = {
-    "dot": ("m-2.8 0a2.8 2.8 0 1 0 5.6 0a2.8 2.8 0 1 0 -5.6 0", "#000"),
-    "circle": ("m-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0 -6.4 0", "#fff"),
-    "ring": ("m-6.5 0a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0 -13 0", "none"),
-    "square": ("m-3 -3h6v6h-6z", "#888"),
-    "triangle": ("m0 -4l4 7h-8z", "#fff"),
-    "cross": ("m-3.2 -3.2l6.4 6.4m0 -6.4l-6.4 6.4", "none"),
-    "plus": ("m-4 0h8m-4 -4v8", "none"),
-}
+_SHADES = {"light": 0.85, "dark": 0.4, "white": 1.0}
 
-Point = tuple[float, float]
+
+def _polygon(radius: float, corners: int, turn: float = 0) -> list[list[Point]]:
+    angles = [turn + math.tau * (index % corners) / corners for index in range(corners + 1)]
+    return [[(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]]
+
+
+# Each marker's outline around its point, and its fill.
+_MARKERS: dict[str, tuple[list[list[Point]], float | None]] = {
+    "dot": (_polygon(2.8, 16), 0),
+    "circle": (_polygon(3.2, 16), 1),
+    "ring": (_polygon(6.5, 24), None),
+    "square": (_polygon(4.2, 4, math.pi / 4), 0.55),
+    "triangle": (_polygon(4.5, 3), 1),
+    "cross": ([[(-3.2, -3.2), (3.2, 3.2)], [(-3.2, 3.2), (3.2, -3.2)]], None),
+    "plus": ([[(-4, 0), (4, 0)], [(0, -4), (0, 4)]], None),
+}
 
 
 @dataclass
 class _Scale:
     low: float
     high: float
-    length: float = 1
+    length: float
 
     def __call__(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low) * self.length
@@ -47,21 +52,21 @@ class _Scale:
     def ticks(self, axis: Axis) -> list[tuple[float, str]]:
         values = axis.ticks or self._round_values()
         labels = axis.tick_labels or [f"{value + 0.0:.10g}".replace("-", "−") for value in values]
-        return list(zip(values, labels, strict=True))
+        return list(zip(map(self, values), labels, strict=True))
 
     def _round_values(self) -> list[float]:
-        rough = (self.high - self.low) / max(self.length / 28, 2)
+        rough = (self.high - self.low) / max(self.length / _TICK_SPACING, 2)
         power = 10 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [round(index * step, 12) for index in range(first, last + 1)]
 
 
-def figure_svg(figure: Figure) -> str:
-    return _Canvas(figure).svg()
+def figure_drawing(figure: Figure) -> Drawing:
+    return _Layout(figure).drawing()
 
 
-class _Canvas:
+class _Layout:
     def __init__(self, figure: Figure) -> None:
         self._figure = figure
         self._bars = [mark for mark in figure.marks if mark.kind == "bars"]
@@ -76,37 +81,42 @@ class _Canvas:
             unit = min(_WIDTH / spans[0], _EQUAL_SCALES_HEIGHT / spans[1])
             self._x.length, self._y.length = unit * spans[0], unit * spans[1]
 
-    def svg(self) -> str:
+    def drawing(self) -> Drawing:
+        right, bottom = self._x.length, self._y.length
         named = [mark for mark in self._figure.marks if mark.legend]
         legend = max((30 + _CHARACTER_WIDTH * len(mark.legend) for mark in named), default=0)
-        width = _LEFT + self._x.length + _GAP + legend
-        height = _TOP + max(self._y.length + _BELOW, 16 * len(named))
-        frame = f'<rect width="{self._x.length:.1f}" height="{self._y.length:.1f}"'
-        return "".join([
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-            f'viewBox="{-_LEFT} {-_TOP} {width:.0f} {height:.0f}" font-size="{_FONT_SIZE}" '
-            f'font-family="mlgen-text, mlgen-math, serif"><clipPath id="frame">{frame}/></clipPath>',
-            *self._axes(),
-            '<g clip-path="url(#frame)">',
-            *(self._shape(mark) for mark in self._figure.marks if mark.kind != "points"),
-            f'</g>{frame} fill="none" stroke="#000" stroke-width="0.7"/>',
-            *(self._shape(mark) for mark in self._figure.marks if mark.kind == "points"),
-            *self._labels(),
-            *(self._legend(mark, 8 + 16 * row) for row, mark in enumerate(named)),
-            "</svg>",
-        ])  # fmt: skip
+        width = _LEFT + right + _GAP + legend
+        height = _TOP + max(bottom + _BELOW, _LEGEND_ROW * len(named))
+        drawing = Drawing((-_LEFT, -_TOP), (round(width), round(height)), (right, bottom))
+        self._add_axes(drawing)
+        for mark in sorted(self._figure.marks, key=lambda each: each.kind == "points"):
+            drawing.shapes += self._shapes(mark)
+        drawing.shapes.append(Shape([_box(0, 0, right, bottom)], Pen(width=0.7)))
+        drawing.texts += self._labels()
+        for row, mark in enumerate(named):
+            x, y = right + _GAP - 4, _LEGEND_ROW * (row + 0.5)
+            drawing.shapes.append(_sample(mark, x, y))
+            drawing.texts.append(Text(x + 25, y + _HALF_TEXT, mark.legend, "start"))
+        return drawing
 
-    def _axes(self) -> Iterator[str]:
-        right, bottom = self._x.length, self._y.length
-        across = [(self._x(value), text) for value, text in self._x.ticks(self._figure.x)]
-        up = [(bottom - self._y(value), text) for value, text in self._y.ticks(self._figure.y)]
-        grid = [f"M{x:.1f} 0V{bottom + 3:.1f}" for x, _ in across]
-        grid += [f"M-3 {y:.1f}H{right:.1f}" for y, _ in up]
-        yield f'<path d="{"".join(grid)}" stroke="#d4d4d4" stroke-width="0.5"/>'
-        yield from (_text(x, bottom + 14, text) for x, text in across)
-        yield from (_text(-6, y + 3.5, text, "end") for y, text in up)
-        yield _text(right / 2, bottom + 30, self._figure.x.title)
-        yield f'<g transform="rotate(-90)">{_text(-bottom / 2, -41, self._figure.y.title)}</g>'
+    def _add_axes(self, drawing: Drawing) -> None:
+        right, bottom = drawing.frame
+        across = self._x.ticks(self._figure.x)
+        up = [(bottom - y, text) for y, text in self._y.ticks(self._figure.y)]
+        grid: list[list[Point]] = [[(x, 0), (x, bottom + 3)] for x, _ in across]
+        grid += [[(-3, y), (right, y)] for y, _ in up]
+        drawing.shapes.append(Shape(grid, Pen(0.83, 0.5)))
+        # Where labels would collide, only some are printed.
+        room = min((right - left for (left, _), (right, _) in pairwise(across)), default=right)
+        widest = max((_CHARACTER_WIDTH * len(text) for _, text in across), default=0)
+        stride = 1 if self._figure.x.tick_labels else math.ceil((widest + 4) / max(room, 1))
+        drawing.texts += [Text(x, bottom + 14, text) for x, text in across[::stride]]
+        drawing.texts += [Text(-6, y + _HALF_TEXT, text, "end") for y, text in up]
+        drawing.texts.append(Text(right / 2, bottom + 30, self._figure.x.title))
+        clear = min(
+            14 + _CHARACTER_WIDTH * max((len(text) for _, text in up), default=0), _LEFT - 10
+        )
+        drawing.texts.append(Text(-clear, bottom / 2, self._figure.y.title, upright=True))
 
     def _points(self, mark: Mark) -> list[Point]:
         right, bottom = self._x.length, self._y.length
@@ -116,58 +126,46 @@ class _Canvas:
             return [(self._x(mark.x[0]), y) for y in (0, bottom)]
         return [(self._x(x), bottom - self._y(y)) for x, y in zip(mark.x, mark.y, strict=True)]
 
-    def _shape(self, mark: Mark) -> str:
+    def _shapes(self, mark: Mark) -> Iterator[Shape]:
         points = self._points(mark)
-        match mark.kind:
-            case "labels":
-                return ""
-            case "points":
-                return _markers(points, mark.style)
-            case "band":
-                return f'<path d="{_through(points)}z" fill="{_SHADES[mark.style]}"/>'
-            case "bars":
-                group = 0.7 * self._x(self._x.low + self._bar_pitch)
-                width = group / len(self._bars)
-                shift = self._bars.index(mark) * width - group / 2
-                base = self._y.length - self._y(0)
-                return _boxes([(x + shift, y, width, base - y) for x, y in points], mark.style)
-            case "arrows":
-                heads = "".join(_arrow_head(*pair) for pair in pairwise(points))
-                return _line(points, mark.style) + f'<path d="{heads}"/>'
-            case _:
-                return _line(points, mark.style)
+        if mark.kind == "points":
+            yield _markers(points, mark.style)
+        elif mark.kind == "band":
+            yield Shape([points], Pen(None, fill=_SHADES[mark.style]), clipped=True)
+        elif mark.kind == "bars":
+            group = 0.7 * self._x(self._x.low + self._bar_pitch)
+            width, base = group / len(self._bars), self._y.length - self._y(0)
+            shift = self._bars.index(mark) * width - group / 2
+            boxes = [_box(x + shift, y, width, base - y) for x, y in points]
+            yield Shape(boxes, Pen(width=0.6, fill=_SHADES[mark.style]), clipped=True)
+        elif mark.kind != "labels":
+            yield Shape([points], _STROKES[mark.style], clipped=True)
+        if mark.kind == "arrows" and len(points) > 1:
+            heads = [_arrow_head(*pair) for pair in pairwise(points)]
+            yield Shape(heads, Pen(None, fill=0), clipped=True)
 
-    def _labels(self) -> Iterator[str]:
-        """Each beside its point, on the side furthest from the frame, other points and labels."""
+    def _labels(self) -> Iterator[Text]:
         marks = [mark for mark in self._figure.marks if mark.kind in ("points", "labels")]
         taken = [point for mark in marks for point in self._points(mark)]
         for mark in marks:
-            for (x, y), text in zip(self._points(mark), mark.labels, strict=False):
-                reach = 6 + _CHARACTER_WIDTH * len(text) / 2
-                places = [(x + dx, y + dy) for dy in (-8, 8) for dx in (reach, -reach)]
-                others = [point for point in taken if point != (x, y)]
+            for point, text in zip(self._points(mark), mark.labels, strict=False):
+                x, y = point if mark.kind == "labels" else self._beside(point, text, taken)
+                taken.append((x, y))
+                yield Text(x, y + _HALF_TEXT, text)
 
-                def clearance(
-                    place: Point, others: list[Point] = others, reach: float = reach
-                ) -> float:
-                    inside = (
-                        reach - 6 < place[0] < self._x.length - reach + 6
-                        and 5 < place[1] < self._y.length - 5
-                    )
-                    return min([18.0, *(math.dist(place, other) for other in others)]) + 20 * inside
+    def _beside(self, point: Point, text: str, taken: list[Point]) -> Point:
+        """The corner of the point that is inside the frame and furthest from all else."""
+        half = _CHARACTER_WIDTH * len(text) / 2
+        others = [other for other in taken if other != point]
 
-                taken.append((x, y) if mark.kind == "labels" else max(places, key=clearance))
-                yield _text(taken[-1][0], taken[-1][1] + 3.5, text)
+        def merit(place: Point) -> tuple[bool, float]:
+            inside = half < place[0] < self._x.length - half and 5 < place[1] < self._y.length - 5
+            return inside, min([18.0, *(math.dist(place, other) for other in others)])
 
-    def _legend(self, mark: Mark, y: float) -> str:
-        x = self._x.length + _GAP - 4
-        if mark.kind == "points":
-            sample = _markers([(x + 10, y)], mark.style)
-        elif mark.kind in ("bars", "band"):
-            sample = _boxes([(x + 3, y - 4, 14, 8)], mark.style)
-        else:
-            sample = _line([(x, y), (x + 20, y)], mark.style)
-        return sample + _text(x + 25, y + 3.5, mark.legend, "start")
+        corners = [
+            (point[0] + side * (6 + half), point[1] + dy) for dy in (-8, 8) for side in (1, -1)
+        ]
+        return max(corners, key=merit)
 
 
 def _fitted(axis: Axis, values: list[float], length: float) -> _Scale:
@@ -178,34 +176,30 @@ def _fitted(axis: Axis, values: list[float], length: float) -> _Scale:
     return _Scale(low if low == 0 < high else low - margin, high + margin, length)
 
 
-def _through(points: list[Point]) -> str:
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
+def _sample(mark: Mark, x: float, y: float) -> Shape:
+    if mark.kind == "points":
+        return _markers([(x + 10, y)], mark.style)
+    if mark.kind in ("bars", "band"):
+        return Shape([_box(x + 3, y - 4, 14, 8)], Pen(width=0.6, fill=_SHADES[mark.style]))
+    return Shape([[(x, y), (x + 20, y)]], _STROKES[mark.style])
 
 
-def _line(points: list[Point], stroke: str) -> str:
-    return f'<path d="{_through(points)}" fill="none" {_STROKES[stroke]}/>'
-
-
-def _markers(points: list[Point], marker: str) -> str:
+def _markers(points: list[Point], marker: str) -> Shape:
     outline, fill = _MARKERS[marker]
-    path = "".join(f"M{x:.1f} {y:.1f}{outline}" for x, y in points)
-    return f'<path d="{path}" fill="{fill}" stroke="#000"/>'
+    return Shape(
+        [[(x + dx, y + dy) for dx, dy in run] for x, y in points for run in outline], Pen(fill=fill)
+    )
 
 
-def _boxes(boxes: list[tuple[float, float, float, float]], shade: str) -> str:
-    path = "".join(f"M{x:.1f} {y:.1f}h{w:.1f}v{h:.1f}h{-w:.1f}z" for x, y, w, h in boxes)
-    return f'<path d="{path}" fill="{_SHADES[shade]}" stroke="#000" stroke-width="0.6"/>'
+def _box(x: float, y: float, width: float, height: float) -> list[Point]:
+    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
 
 
-def _arrow_head(start: Point, end: Point) -> str:
+def _arrow_head(start: Point, end: Point) -> list[Point]:
     angle = math.atan2(start[1] - end[1], start[0] - end[0])
     size = min(8.0, 0.6 * math.dist(start, end))
     wings = [
         (end[0] + size * math.cos(angle + turn), end[1] + size * math.sin(angle + turn))
         for turn in (-0.35, 0.35)
     ]
-    return _through([end, *wings]) + "z"
-
-
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
+    return [end, *wings, end]

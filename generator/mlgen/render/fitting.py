@@ -1,5 +1,7 @@
 """How much room things need: working space on the paper, and columns in the key."""
 
+import re
+
 from mlgen.records import Block, Line, Part, Table
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
@@ -61,9 +63,12 @@ def _formula_ems(line: Line) -> float:
 
 
 def _cell_ems(line: Line) -> float:
-    return _formula_ems(line) + _CHARACTER_EMS * len(line.remark) + bool(line.remark)
+    return _formula_ems(line) + _text_ems(line.remark) + bool(line.remark)
 
 
 def _heading_ems(line: Line) -> float:
-    longest_word = max(map(len, line.remark.split()), default=0)
-    return max(_formula_ems(line), _CHARACTER_EMS * longest_word)
+    return max(_formula_ems(line), _text_ems(line.remark))
+
+
+def _text_ems(markdown: str) -> float:
+    return _CHARACTER_EMS * len(re.sub(r"\\[a-zA-Z]+|[${}_^]", "", markdown))

@@ -1,14 +1,21 @@
 """TeX laid out by mathra, as placed glyphs and rules. Only this module reads mathra's SVG."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import mathra
 
 from mlgen.errors import FamilyError
 
 UNITS_PER_EM = 1000
+# A formula hangs below the baseline by a whole number of these, so that a class can say how far.
+DEPTH_STEP = 50
+# Kept free above and below a full-size formula, so that fractions on two lines do not touch.
+_CLEARANCE = 100
+_AXIS, _BOX_HEIGHT = 250, 2250
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
 _SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
 _DRAWING = re.compile(r'transform="scale\(1,-1\)">(.*)</g>', re.DOTALL)
@@ -17,6 +24,9 @@ _GLYPH = re.compile(
     r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
 )
 _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
+_MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
+# mathra sets a subscript after a prime, not under it.
+_STACKED_PRIME = re.compile(r"(?<!')'(?=_(?:\{[^{}]*\}|\w)(?!\^))|(?<=_\w)'(?!['^])")
 _NESTING = re.compile(r"\\left|\\right|\\begin|\\end|\\times|\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 
 
@@ -55,13 +65,39 @@ class Formula:
 @lru_cache(maxsize=2048)
 def typeset(tex: str, display: bool) -> Formula:
     try:
-        svg = mathra.tex_to_svg(tex, display=display, strict=True)
+        svg = mathra.tex_to_svg(
+            _STACKED_PRIME.sub(r"^{\\prime}", tex), display=display, strict=True
+        )
     except ValueError as error:
         raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
     box = _VIEW_BOX.search(svg)
     assert box is not None
     left, top, width, total = map(float, box[1].split())
-    return Formula(svg, left, width, -top, total + top)
+    clearance = _CLEARANCE if display else 0
+    depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
+    return _boxed_as(svg, left, width, clearance - top, depth)
+
+
+def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
+    """A grid of answer boxes, centred on the maths axis. They are rules, as in a formula."""
+    width, gap, pen = ems * UNITS_PER_EM, 200, 65
+    depth = DEPTH_STEP * round((rows * (_BOX_HEIGHT + gap) / 2 - _AXIS) / DEPTH_STEP)
+    rules = ""
+    for row, column in product(range(rows), range(columns)):
+        x, y = gap + column * (width + gap), row * (_BOX_HEIGHT + gap) + gap / 2 - depth
+        sides = [(x + shift, y, pen, _BOX_HEIGHT) for shift in (0, width - pen)]
+        ends = [(x, y + shift, width, pen) for shift in (0, _BOX_HEIGHT - pen)]
+        rules += "".join(
+            '<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}"/>'.format(*each)
+            for each in sides + ends
+        )
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><title>answer box</title><g transform="scale(1,-1)">{rules}</g></svg>'
+    return _boxed_as(svg, 0, columns * (width + gap), rows * (_BOX_HEIGHT + gap) - depth, depth)
+
+
+def _boxed_as(svg: str, left: float, width: float, height: float, depth: float) -> Formula:
+    view = f'viewBox="{left:g} {-height:g} {width:g} {height + depth:g}"'
+    return Formula(_VIEW_BOX.sub(view, svg, count=1), left, width, height, depth)
 
 
 def pieces(tex: str, display: bool, widest: float) -> list[str]:
@@ -92,3 +128,10 @@ def linear_text(tex: str) -> str:
     """The formula on one line of Unicode, for a terminal or a spreadsheet."""
     # mathra reads a thin space between digits as a product.
     return mathra.render(re.sub(r"(?<=\d)\\,(?=\d)", "", tex))["text"]
+
+
+@lru_cache(maxsize=1024)
+def plain_text(markdown: str) -> str:
+    """Markdown on one line, with its formulas in Unicode."""
+    text = _MATHS.sub(lambda found: linear_text(found[1]), markdown.replace("**", ""))
+    return " ".join(text.split())

@@ -10,8 +10,8 @@ from mlgen.manifest import StoredPaper
 from mlgen.papers import Design, Paper
 from mlgen.records import Blank, Json
 from mlgen.render.documents import document_pdf
+from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
-from mlgen.render.terminal import plain_text
 
 
 class _Part(msgspec.Struct):

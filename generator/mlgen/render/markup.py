@@ -9,9 +9,12 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from mlgen.records import Line
-from mlgen.render.formulas import pieces, typeset
+from mlgen.records import Figure, Json, Line
+from mlgen.render.drawing import Drawing
+from mlgen.render.figures import figure_drawing
+from mlgen.render.formulas import pieces, plain_text, typeset
 
+_LABEL_EMS = 12
 _PLAIN_TEXT = re.compile(r'[^$*_`\\&<>\[\]"]*')
 _SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
 _APOSTROPHE = re.compile(r"(?<=\w)'")
@@ -23,6 +26,10 @@ class Typesetter(Protocol):
     line_ems: float
 
     def __call__(self, tex: str, display: bool) -> str: ...
+
+    def boxes(self, rows: int, columns: int, ems: float) -> str: ...
+
+    def drawing(self, drawing: Drawing, alt: str) -> str: ...
 
 
 class Html:
@@ -44,6 +51,16 @@ class Html:
         if typeset(tex, display).ems > widest:
             return self._images(pieces(tex, display, widest / 3), display)
         return self._images([tex], display)
+
+    def boxes(self, answer: Json, ems: float) -> Markup:
+        """Empty boxes in the shape of the answer; a vector's stand in a row."""
+        rows = answer if isinstance(answer, list) else [answer]
+        rows = rows if isinstance(rows[0], list) else [rows]
+        width = min(ems, (self._typesetter.line_ems - _LABEL_EMS) / len(rows[0]))
+        return Markup(self._typesetter.boxes(len(rows), len(rows[0]), round(width, 1)))
+
+    def figure(self, figure: Figure) -> Markup:
+        return Markup(self._typesetter.drawing(figure_drawing(figure), plain_text(figure.alt)))
 
     def line(self, line: Line) -> Markup:
         sides, widest = list(equation_sides(line)), self._typesetter.line_ems

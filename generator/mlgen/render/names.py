@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from mlgen.locations import FONTS
 from mlgen.papers import Design, Paper
 from mlgen.render.documents import LINE_EMS, stylesheet
-from mlgen.render.press import FormulaImages, LayoutError, shared_press
+from mlgen.render.images import FormulaImages
+from mlgen.render.press import LayoutError, shared_press
 
 _SHIPPED = ("STIXTwoText-Regular.ttf", "NotoSerifBengali-Regular.ttf")
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")

@@ -1,7 +1,7 @@
 """HTML to PDF. A missing glyph, a failed image or a clipped line is an error, not a log line."""
 
+import gc
 import logging
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +10,10 @@ from typing import Any
 
 from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
-from mlgen.render.formulas import UNITS_PER_EM, Formula, typeset
+from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM
+from mlgen.render.galleys.leaves import with_galleys
+from mlgen.render.images import FormulaImages
 
-# A formula hangs below the baseline by a whole number of these, so that a class can say how far.
-_DEPTH_STEP = 50
 _DEPTH_CLASSES = 200
 _NO_PANGO = """PDFs need the Pango library, which was not found. Install it:
   Debian, Ubuntu:  sudo apt install libpango-1.0-0 libpangoft2-1.0-0
@@ -23,24 +23,6 @@ _NO_PANGO = """PDFs need the Pango library, which was not found. Install it:
 
 class LayoutError(MlgenError):
     """A page would be printed wrongly."""
-
-
-class FormulaImages:
-    """The typesetter of one document: it writes <img> tags and remembers their formulas."""
-
-    def __init__(self, line_ems: float) -> None:
-        self.line_ems = line_ems
-        self.by_address: dict[str, tuple[Formula, int]] = {}
-        self._tags: dict[tuple[str, bool], str] = {}
-
-    def __call__(self, tex: str, display: bool) -> str:
-        if (tex, display) not in self._tags:
-            formula, address = typeset(tex, display), f"math:{len(self._tags)}"
-            steps = max(math.ceil(formula.depth / _DEPTH_STEP), 0)
-            self.by_address[address] = (formula, steps * _DEPTH_STEP)
-            alt = formula.speech.replace('"', "&quot;")
-            self._tags[tex, display] = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
-        return self._tags[tex, display]
 
 
 class Press:
@@ -56,28 +38,44 @@ class Press:
 
         self._weasyprint, self._weasy = weasyprint, weasy
         self._fonts = FontConfiguration()
-        self._math_font = weasy.MathFont()
+        self._painter = weasy.Painter()
         self._fetcher = weasyprint.URLFetcher(allowed_protocols=("file", "data"))
         self._sheets: dict[str, Any] = {}
 
-    def pdf(self, html: str, images: FormulaImages, css: str) -> bytes:
-        cached = {
-            address: self._weasy.FormulaImage(formula, depth, self._math_font)
-            for address, (formula, depth) in images.by_address.items()
-        }
-        with _warnings_as_errors():
-            document = self._weasyprint.HTML(string=html, url_fetcher=self._fetcher).render(
-                self._fonts, stylesheets=[self._sheet(css)], cache=cached
-            )
+    def pdf(self, html: str, images: FormulaImages, css: str, galleys: bool = True) -> bytes:
+        """Galleys know only the shipped stylesheets, so turn them off for any other."""
+        self._painter.start_document()
+        with _warnings_as_errors(), _collecting_garbage_once():
+            document = self._laid_out(html, images, css, galleys)
             for page, text in self._weasy.strays(document):
                 raise LayoutError(f"On page {page}, '{text}' would not fit. Shorten it.")
             pdf: bytes = document.write_pdf()
+            del document
         return pdf
+
+    def _laid_out(self, html: str, images: FormulaImages, css: str, galleys: bool) -> Any:
+        weasy, refused = self._weasy, set[str]()
+        cached: dict[str, object] = {
+            address: weasy.PaintedImage(image, self._painter)
+            for address, image in images.by_address.items()
+        }
+        while True:
+            page, leaves = with_galleys(html, images.ink, refused) if galleys else (html, {})
+            cached |= {
+                address: weasy.GalleyImage(leaf, self._painter) for address, leaf in leaves.items()
+            }
+            kind = weasy.Page if galleys else self._weasyprint.HTML
+            document = kind(string=page, url_fetcher=self._fetcher).render(
+                self._fonts, stylesheets=[self._sheet(css)], cache=cached
+            )
+            if not (more := {leaf.html for leaf in leaves.values() if leaf.refused}):
+                return document
+            refused |= more
 
     def _sheet(self, css: str) -> Any:
         if css not in self._sheets:
             depths = "".join(
-                f".d{steps}{{vertical-align:-{steps * _DEPTH_STEP / UNITS_PER_EM}em}}"
+                f".d{steps}{{vertical-align:-{steps * DEPTH_STEP / UNITS_PER_EM}em}}"
                 for steps in range(_DEPTH_CLASSES)
             )
             self._sheets[css] = self._weasyprint.CSS(
@@ -113,3 +111,16 @@ def _warnings_as_errors() -> Iterator[None]:
         logger.removeHandler(collector)
     if collector.messages:
         raise LayoutError(f"The PDF would be printed wrongly: {collector.messages[0]}")
+
+
+@contextmanager
+def _collecting_garbage_once() -> Iterator[None]:
+    """Layout makes so many objects that collecting as it goes would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        if was_on:
+            gc.enable()

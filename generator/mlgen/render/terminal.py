@@ -1,16 +1,14 @@
 """A worked exercise as plain text."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from mlgen.records import Block, Exercise, Line
-from mlgen.render.formulas import linear_text
+from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markup import equation_sides
 from mlgen.render.ranges import accepted_range
 
 _WIDTH = 96
-_MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
 
 
 def exercise_text(exercise: Exercise) -> str:
@@ -64,11 +62,6 @@ def _paragraph(markdown: str, indent: str) -> str:
     return textwrap.fill(
         plain_text(markdown), _WIDTH, initial_indent=indent, subsequent_indent=indent
     )
-
-
-def plain_text(markdown: str) -> str:
-    text = _MATHS.sub(lambda found: linear_text(found[1]), markdown.replace("**", ""))
-    return " ".join(text.split())
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

@@ -1,22 +1,29 @@
-"""Every use of WeasyPrint's private API. A raster test guards it against new releases.
+"""Every use of WeasyPrint's private API. Raster tests guard it against new releases.
 
-Formulas are painted as glyphs straight onto the page, which is many times faster than SVG.
+Formulas and galleys are painted as glyphs straight onto the page.
 """
 
-import unicodedata
+import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 from xml.etree import ElementTree
 
 import uharfbuzz
+import weasyprint
+from tinyhtml5 import inputstream
 from weasyprint.formatting_structure import boxes
+from weasyprint.html import HTML_HANDLERS
 from weasyprint.images import SVGImage
+from weasyprint.layout import block
 from weasyprint.pdf.fonts import Font
 from weasyprint.text.line_break import Layout
 
-from mlgen.locations import FONTS
-from mlgen.render.formulas import UNITS_PER_EM, Formula
+from mlgen.render.formulas import UNITS_PER_EM
+from mlgen.render.galleys.ink import BOLD, ITALIC, MATH, Glyph, Ink
+from mlgen.render.galleys.leaves import Leaf
+from mlgen.render.galleys.setting import Measure
+from mlgen.render.galleys.words import UnsettableError, glyph_facts
+from mlgen.render.images import Image
 
 # CSS pixels by which a box may stray before it counts as off the page.
 _SLACK = 1.5
@@ -24,55 +31,111 @@ _MEASURED = (boxes.TextBox, boxes.ReplacedBox, boxes.TableBox, boxes.InlineBlock
 _LAYOUT_TABLES = (b"BASE", b"DSIG", b"GDEF", b"GPOS", b"GSUB", b"JSTF", b"MATH", b"STAT")
 
 
-class FormulaImage:
-    """WeasyPrint's image protocol for one formula, padded below to `depth`."""
-
-    def __init__(self, formula: Formula, depth: float, fonts: "MathFont") -> None:
-        self._formula = formula
-        self._total = formula.height + depth
-        self._fonts = fonts
-
-    def get_intrinsic_size(
-        self, _resolution: float, font_size: float
-    ) -> tuple[float, float, float]:
-        scale = font_size / UNITS_PER_EM
-        return self._formula.width * scale, self._total * scale, self._formula.width / self._total
-
-    def draw(self, stream: Any, width: float, _height: float, style: Any) -> None:
-        formula = self._formula
-        scale = width / formula.width
-        shapes = formula.shapes()
-        if shapes is None:
-            image = SVGImage(ElementTree.fromstring(formula.svg), None, None, None)
-            image.draw(stream, width, (formula.height + formula.depth) * scale, style)
-            return
-        glyphs, rules = shapes
-        font, _ = stream.add_font(self._fonts.pango_font(style))
-        for glyph in {glyph for glyph, *_ in glyphs} - font.to_unicode.keys():
-            font.widths[glyph], font.to_unicode[glyph] = _glyph_facts(glyph)
-        stream.set_color(style["color"])
-        stream.transform(a=scale, d=-scale, e=-formula.left * scale, f=formula.height * scale)
-        placed = (f"{size} 0 0 {size} {x} {y} Tm<{glyph:04x}>Tj" for glyph, x, y, size in glyphs)
-        ruled = "".join(" ".join(rule) + " re f " for rule in rules)
-        text = f"{ruled}BT/{font.hash} {UNITS_PER_EM} Tf {' '.join(placed)} ET"
-        stream.stream.append(text.encode())
-
-
-class MathFont:
-    """Pango's handle on the maths font, which the stylesheet gives to every formula."""
+class Painter:
+    """Paints ink with the fonts of one FontConfiguration."""
 
     def __init__(self) -> None:
-        self._layout: Any = None
-        self._font: Any = None
+        # Pango's font for each face, and the layout that keeps it alive.
+        self._faces: dict[int, tuple[Any, Any]] = {}
+        self._fonts: dict[int, Any] = {}
+        self._registered: set[Glyph] = set()
 
-    def pango_font(self, style: Any) -> Any:
-        if self._layout is None:
-            # The font lives only as long as its layout.
-            self._layout = Layout(style)
-            self._layout.set_text("1")
-            line, _ = self._layout.get_first_line()
-            self._font = line.runs[0].data.item.analysis.font
-        return self._font
+    def start_document(self) -> None:
+        self._fonts, self._registered = {}, set()
+
+    def paint(self, stream: Any, ink: Ink, scale: float, style: Any) -> None:
+        for glyph in sorted(ink.glyphs - self._registered):
+            face, number = glyph
+            if face not in self._fonts:
+                self._fonts[face], _ = stream.add_font(self._pango_font(face, style))
+            font = self._fonts[face]
+            font.widths[number], font.to_unicode[number] = glyph_facts(glyph)
+            self._registered.add(glyph)
+        operators = ink.operators
+        for face, font in self._fonts.items():
+            operators = operators.replace(f"/@{face}", f"/{font.hash}")
+        stream.set_color(style["color"])
+        placing = f"{scale:.6f} 0 0 {-scale:.6f} 0 {ink.height * scale:.3f} cm "
+        stream.stream.append((placing + operators).encode())
+
+    def _pango_font(self, face: int, like: Any) -> Any:
+        if face not in self._faces:
+            style = like.copy()
+            style["font_family"] = ("mlgen-math" if face == MATH else "mlgen-text",)
+            style["font_weight"] = 700 if face & BOLD else 400
+            style["font_style"] = "italic" if face & ITALIC else "normal"
+            layout = Layout(style)
+            layout.set_text("1")
+            self._faces[face] = layout.get_first_line()[0].runs[0].data.item.analysis.font, layout
+        return self._faces[face][0]
+
+
+class PaintedImage:
+    """WeasyPrint's image protocol for a formula or a figure."""
+
+    def __init__(self, image: Image, painter: Painter) -> None:
+        self._image = image
+        self._painter = painter
+
+    def get_intrinsic_size(self, _resolution: float, font_size: float) -> tuple[float, ...]:
+        width, height = self._image.width, self._image.height
+        return width * font_size / UNITS_PER_EM, height * font_size / UNITS_PER_EM, width / height
+
+    def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
+        if self._image.ink:
+            self._painter.paint(stream, self._image.ink, width / self._image.width, style)
+        else:
+            svg = SVGImage(ElementTree.fromstring(self._image.svg), None, None, None)
+            svg._svg.font_config = style.font_config
+            svg.draw(stream, width, height, style)
+
+
+class GalleyImage:
+    """The image protocol for a galley, which is set once its width is known."""
+
+    def __init__(self, leaf: Leaf, painter: Painter) -> None:
+        self._leaf = leaf
+        self._painter = painter
+        self._ink = Ink(1, 0, 1, "")
+        self._scale = 1.0
+
+    def lay_out(self, box: Any, container: Any) -> None:
+        style, auto = box.style, box.margin_left == "auto"
+        if auto:
+            box.margin_left = box.margin_right = 0
+        box.width, self._scale = 0, style["font_size"] / UNITS_PER_EM
+        room = container.width - box.margin_width()
+        measure = Measure(
+            width=round(room / self._scale),
+            leading=style["line_height"] * UNITS_PER_EM,
+            indent=round(style["text_indent"].value / self._scale),
+            alignment=style["text_align_all"],
+            face=BOLD * (style["font_weight"] > 500) + ITALIC * (style["font_style"] == "italic"),
+        )
+        try:
+            self._ink = self._leaf.set(measure)
+        except UnsettableError:
+            self._leaf.refused = True
+        box.width, box.height = self.get_intrinsic_size()[:2]
+        if auto:
+            box.margin_left = box.margin_right = (room - box.width) / 2
+
+    def get_intrinsic_size(self, *_: float) -> tuple[float, ...]:
+        return (
+            self._ink.width * self._scale,
+            self._ink.depth * self._scale,
+            self._ink.width / self._ink.depth,
+        )
+
+    def draw(self, stream: Any, _width: float, _height: float, style: Any) -> None:
+        self._painter.paint(stream, self._ink, self._scale, style)
+
+
+class Page(weasyprint.HTML):  # type: ignore[misc]
+    """HTML without the browser's stylesheet, which takes longer to match than all of ours."""
+
+    def _ua_stylesheets(self, forms: bool = False) -> list[Any]:
+        return []
 
 
 def strays(document: Any) -> Iterator[tuple[int, str]]:
@@ -88,6 +151,24 @@ def strays(document: Any) -> Iterator[tuple[int, str]]:
                     yield number, getattr(box, "text", "") or f"a <{box.element_tag}>"
 
 
+def _galley_box(element: Any, box: Any, get_image_from_uri: Any, _base_url: object) -> list[Any]:
+    if not (address := element.get("data-galley")):
+        return [box]
+    galley = boxes.BlockReplacedBox(
+        element.tag, box.style, element, get_image_from_uri(url=address)
+    )
+    galley.string_set, galley.bookmark_label = box.string_set, box.bookmark_label
+    return [galley]
+
+
+def _lay_out_replaced(context: Any, box: Any, container: Any) -> Any:
+    if not isinstance(box.replacement, GalleyImage):
+        return _stock_replaced_layout(context, box, container)
+    box = box.copy()
+    box.replacement.lay_out(box, container)
+    return box, None, {"break": "any", "page": None}, [], False
+
+
 def _subset(font: Any, used: dict[int, str], _hinting: bool) -> None:
     """WeasyPrint falls back on fontTools, which takes seconds for one Chinese name."""
     if not used:
@@ -101,21 +182,17 @@ def _subset(font: Any, used: dict[int, str], _hinting: bool) -> None:
     font.index = 0
 
 
+class _Patterns(dict[tuple[frozenset[str], bool], re.Pattern[str]]):
+    """The HTML parser's cache, which as shipped files each pattern under the wrong key."""
+
+    def __missing__(self, key: tuple[frozenset[str], bool]) -> re.Pattern[str]:
+        characters, opposite = key
+        self[key] = re.compile(f"[{'' if opposite else '^'}{re.escape(''.join(characters))}]+")
+        return self[key]
+
+
+inputstream.characters_until_regex = _Patterns()
+_stock_replaced_layout = block.block_replaced_box_layout
+block.block_replaced_box_layout = _lay_out_replaced
+HTML_HANDLERS.update(dict.fromkeys(("p", "h2", "table"), _galley_box))
 Font.subset = _subset
-
-
-@cache
-def _glyph_facts(glyph: int) -> tuple[int, str]:
-    """A glyph's advance and the text that copying it gives."""
-    font, characters = _math_font()
-    base = font.glyph_from_string(font.glyph_to_string(glyph).partition(".")[0])
-    character = characters.get(glyph) or characters.get(base, " ")
-    return font.get_glyph_h_advance(glyph), unicodedata.normalize("NFKC", character)
-
-
-@cache
-def _math_font() -> tuple[Any, dict[int, str]]:
-    face = uharfbuzz.Face((FONTS / "STIXTwoMath-Regular.ttf").read_bytes())
-    font = uharfbuzz.Font(face)
-    points = sorted(face.unicodes, reverse=True)
-    return font, {font.get_nominal_glyph(point): chr(point) for point in points}

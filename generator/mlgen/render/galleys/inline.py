@@ -1,0 +1,135 @@
+"""A paragraph's or cell's HTML, read into the unbreakable chunks that lines are made of."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from html import unescape
+
+from mlgen.render.galleys.ink import BOLD, ITALIC, Ink, rule, select_face
+from mlgen.render.galleys.words import UnsettableError, Word, shaped
+
+Atom = Word | Ink
+# Gives the ink of the image at an address.
+Images = Callable[[str], Ink | None]
+
+_TOKEN = re.compile(r'<img class="m [^"]*" src="([^"]*)"[^>]*>|<(/?\w+[^>]*)>|([^<]+)')
+# Spaces, and the places where a line may break without one.
+_BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
+_EMPHASIS = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC}
+# Spans that hold together, with the margins and the frame that print.css gives them.
+_GROUPS = {"blank": (1200, 0), "option": (900, 0), "boxed": (0, 500)}
+_FRAME, _FRAME_SIDES, _FRAME_ENDS, _FRAME_GAP = 90, 500, 150, 150
+# How far the text's own line reaches, at a line height of one em.
+_ASCENT, _DESCENT = 762, 238
+
+
+@dataclass(slots=True)
+class Chunk:
+    atoms: list[Atom] = field(default_factory=list)
+    width: float = 0
+    space_before: Word | None = None
+    starts_line: bool = False
+
+    def add(self, atom: Atom) -> None:
+        self.atoms.append(atom)
+        self.width += atom.width
+
+
+class Inline:
+    """`note` is what floats at the right of the first line."""
+
+    def __init__(self, html: str, face: int, leading: float, images: Images) -> None:
+        self.chunks = [Chunk()]
+        self.note: Ink | None = None
+        self._leading = leading
+        self._faces = [face]
+        self._groups: list[tuple[str, list[Chunk]]] = []
+        for address, tag, text in _TOKEN.findall(html):
+            if text:
+                self._text(unescape(text))
+            elif tag:
+                self._tag(tag)
+            elif (ink := images(address)) is not None:
+                self.chunks[-1].add(ink)
+            else:
+                raise UnsettableError
+
+    def _text(self, text: str) -> None:
+        face = self._faces[-1]
+        for index, piece in enumerate(_BREAK.split(text)):
+            if index % 2:
+                self._break(shaped(" ", face)[0] if piece.isspace() else None)
+            elif piece:
+                for word in shaped(piece, face):
+                    self.chunks[-1].add(word)
+
+    def _break(self, space: Word | None) -> None:
+        if self.chunks[-1].atoms:
+            self.chunks.append(Chunk())
+        self.chunks[-1].space_before = self.chunks[-1].space_before or space
+
+    def _tag(self, tag: str) -> None:
+        if tag in _EMPHASIS:
+            self._faces.append(self._faces[-1] | _EMPHASIS[tag])
+        elif tag == "code":
+            self._faces.append(self._faces[-1] & BOLD)
+        elif tag[1:] in (*_EMPHASIS, "code") and tag[0] == "/":
+            self._faces.pop()
+        elif tag == "br":
+            self.chunks.append(Chunk(starts_line=True))
+        elif (kind := tag.removeprefix('span class="').removesuffix('"')) in (*_GROUPS, "points"):
+            self._groups.append((kind, self.chunks))
+            self._faces.append(0 if kind == "points" else self._faces[-1])
+            self.chunks = [Chunk()]
+        elif tag == "/span":
+            self._close_group()
+        elif tag not in ("bdi", "/bdi"):  # the shipped text fonts run only left to right
+            raise UnsettableError
+
+    def _close_group(self) -> None:
+        ink = line_ink(self.chunks, self._leading)
+        kind, self.chunks = self._groups.pop()
+        self._faces.pop()
+        if kind == "points":
+            self.note = ink
+            return
+        ink = _framed(ink) if kind == "boxed" else ink
+        left, right = _GROUPS[kind]
+        self._break(None)
+        self.chunks[-1].add(ink._replace(width=left + ink.width + right, operators=ink.at(left, 0)))
+        self._break(None)
+
+
+def line_ink(chunks: list[Chunk], leading: float) -> Ink:
+    """The chunks on one line, at least as tall as a line of text."""
+    atoms: list[Atom] = []
+    for chunk in chunks:
+        if atoms and chunk.atoms and chunk.space_before:
+            atoms.append(chunk.space_before)
+        atoms += chunk.atoms
+    spare = (leading - _ASCENT - _DESCENT) / 2
+    height, depth = _ASCENT + spare, _DESCENT + spare
+    x, face, parts = 0.0, None, []
+    for atom in atoms:
+        if isinstance(atom, Word):
+            if atom.face != face:
+                parts.append("]TJ " if face is not None else f"BT {x:.0f} 0 Td")
+                parts.append(select_face(face := atom.face) + "[")
+            parts.append(atom.shown)
+        else:
+            parts.append(("]TJ ET " if face is not None else "") + atom.at(x, 0))
+            height, depth, face = max(height, atom.height), max(depth, atom.depth), None
+        x += atom.width
+    parts.append("]TJ ET " if face is not None else "")
+    return Ink(
+        x, height, depth, "".join(parts), frozenset().union(*[each.glyphs for each in atoms])
+    )
+
+
+def _framed(ink: Ink) -> Ink:
+    width = ink.width + 2 * (_FRAME + _FRAME_SIDES)
+    height, depth = (side + _FRAME + _FRAME_ENDS for side in (ink.height, ink.depth))
+    sides = [rule(x, -depth, _FRAME, height + depth) for x in (0, width - _FRAME)]
+    ends = [rule(0, y, width, _FRAME) for y in (-depth, height - _FRAME)]
+    operators = "".join([*sides, *ends, ink.at(_FRAME + _FRAME_SIDES, 0)])
+    return Ink(width, height, depth + _FRAME_GAP, operators, ink.glyphs)

@@ -1,0 +1,63 @@
+"""Finding the elements of a page that can be galleys."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mlgen.render.galleys.ink import Ink
+from mlgen.render.galleys.inline import Images
+from mlgen.render.galleys.setting import Measure, set_paragraph, set_table
+from mlgen.render.galleys.words import has_letters
+
+_LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
+# A table that may run over pages must stay one that WeasyPrint can break.
+_BREAKABLE = re.compile(r'class="[^"]*\b(long|ruled)\b')
+_UNKNOWN = re.compile(
+    r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)|<t[dhr] (?!class="(left|right)")'
+)
+_MOST_REMEMBERED = 3000
+_remembered: dict[tuple[str, Measure], Ink] = {}
+
+
+@dataclass
+class Leaf:
+    tag: str
+    html: str
+    images: Images
+    # Set when the content turns out to need WeasyPrint's own layout.
+    refused: bool = False
+
+    def set(self, measure: Measure) -> Ink:
+        """Much of a class's text is the same for all, so the latest galleys are kept."""
+        key = (self.html, measure)
+        ink = _remembered.pop(key, None)
+        if ink is None:
+            ink = (set_table if self.tag == "table" else set_paragraph)(
+                self.html, measure, self.images
+            )
+            if len(_remembered) >= _MOST_REMEMBERED:
+                del _remembered[next(iter(_remembered))]
+        _remembered[key] = ink
+        return ink
+
+
+def with_galleys(
+    html: str, images: Images, refused: Collection[str]
+) -> tuple[str, dict[str, Leaf]]:
+    """The page with its leaves emptied, and those leaves by address."""
+    leaves: dict[str, Leaf] = {}
+
+    def emptied(found: re.Match[str]) -> str:
+        tag, attributes, content = found[1], found[2] or "", found[3]
+        if content in refused or _BREAKABLE.search(attributes) or not _looks_settable(content):
+            return found[0]
+        address = f"galley:{len(leaves)}"
+        leaves[address] = Leaf(tag, content, images)
+        return f'<{tag}{attributes} data-galley="{address}"></{tag}>'
+
+    return _LEAF.sub(emptied, html), leaves
+
+
+def _looks_settable(content: str) -> bool:
+    """A quick look, since finding out during layout means laying the page out again."""
+    return bool(content.strip()) and not _UNKNOWN.search(content) and has_letters(content)

@@ -1,0 +1,125 @@
+"""Paragraphs broken into lines, and tables set in columns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mlgen.render.galleys.ink import Ink, glyphs_of, rule
+from mlgen.render.galleys.inline import Chunk, Images, Inline, line_ink
+from mlgen.render.galleys.words import UnsettableError
+
+_ROW = re.compile(r"<tr>(.*?)</tr>", re.DOTALL)
+_CELL = re.compile(r'<(t[dh])(?: class="(left|right)")?>(.*?)</t[dh]>', re.DOTALL)
+_ALIGNMENT = {"left": 0.0, "start": 0.0, "center": 0.5, "": 0.5, "right": 1.0, "end": 1.0}
+# As in print.css.
+_NOTE_GAP, _CELL_SIDES, _CELL_ENDS, _HEADING_RULE = 1000, 600, 130, 40
+# A galley cannot break across pages, so a taller one is left to WeasyPrint.
+_TALLEST = 56_000
+
+
+class Measure(NamedTuple):
+    """What CSS says of a galley, in thousandths of its em."""
+
+    width: float
+    leading: float
+    indent: float
+    alignment: str
+    face: int
+
+
+def set_paragraph(html: str, measure: Measure, images: Images) -> Ink:
+    """The ink hangs from its top left corner, as does a table's."""
+    inline = Inline(html, measure.face, measure.leading, images)
+    reserved = inline.note.width + _NOTE_GAP if inline.note else 0
+    first_width = measure.width - measure.indent - reserved
+    lines = [
+        line_ink(line, measure.leading)
+        for line in _broken(inline.chunks, first_width, measure.width)
+    ]
+    parts, y = [], 0.0
+    for number, line in enumerate(lines):
+        start, room = (0, measure.width) if number else (measure.indent, first_width)
+        if line.width > room + 1:
+            raise UnsettableError
+        parts.append(
+            line.at(start + _ALIGNMENT[measure.alignment] * (room - line.width), y - line.height)
+        )
+        y -= line.height + line.depth
+    if inline.note:
+        parts.append(inline.note.at(measure.width - inline.note.width, -lines[0].height))
+        lines.append(inline.note)
+    return _hanging(measure.width, y, parts, lines)
+
+
+def set_table(html: str, measure: Measure, images: Images) -> Ink:
+    rows = [_CELL.findall(row) for row in _ROW.findall(html)]
+    if (
+        len(rows) != html.count("<tr")
+        or sum(map(len, rows)) != html.count("</td>") + html.count("</th>")
+        or len(set(map(len, rows))) != 1
+    ):
+        raise UnsettableError
+    cells = [[_cell_lines(content, measure, images) for _, _, content in row] for row in rows]
+    widths = [
+        max(line.width for cell in column for line in cell) for column in zip(*cells, strict=True)
+    ]
+    width = sum(widths) + 2 * _CELL_SIDES * len(widths)
+    if width > measure.width:
+        raise UnsettableError
+    parts, y = [], 0.0
+    for row, lines in zip(rows, cells, strict=True):
+        is_heading = row[0][0] == "th"
+        placed, height = _row(
+            lines, widths, [_ALIGNMENT[side] for _, side, _ in row], is_heading, y - _CELL_ENDS
+        )
+        y -= height + 2 * _CELL_ENDS + is_heading * _HEADING_RULE
+        parts += [*placed, rule(0, y, width, _HEADING_RULE) if is_heading else ""]
+    return _hanging(width, y, parts, [line for row in cells for cell in row for line in cell])
+
+
+def _row(
+    cells: Sequence[list[Ink]],
+    widths: Sequence[float],
+    alignments: Sequence[float],
+    is_heading: bool,
+    top: float,
+) -> tuple[list[str], float]:
+    """Headings stand on the row's floor; other cells share their first baseline."""
+    heights = [sum(line.height + line.depth for line in cell) for cell in cells]
+    baseline = max(cell[0].height for cell in cells)
+    drops = [
+        max(heights) - own if is_heading else baseline - cell[0].height
+        for cell, own in zip(cells, heights, strict=True)
+    ]
+    parts, x = [], float(_CELL_SIDES)
+    for cell, width, alignment, drop in zip(cells, widths, alignments, drops, strict=True):
+        y = top - drop
+        for line in cell:
+            parts.append(line.at(x + alignment * (width - line.width), y - line.height))
+            y -= line.height + line.depth
+        x += width + 2 * _CELL_SIDES
+    return parts, max(drop + own for drop, own in zip(drops, heights, strict=True))
+
+
+def _cell_lines(html: str, measure: Measure, images: Images) -> list[Ink]:
+    chunks, endless = Inline(html, measure.face, measure.leading, images).chunks, float("inf")
+    return [line_ink(line, measure.leading) for line in _broken(chunks, endless, endless)]
+
+
+def _broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
+    line: list[Chunk] = []
+    room = first_width
+    for chunk in chunks:
+        space = chunk.space_before.width if chunk.space_before and line else 0
+        if chunk.starts_line or (line and chunk.atoms and space + chunk.width > room):
+            yield line
+            line, room, space = [], width, 0
+        line.append(chunk)
+        room -= space + chunk.width
+    yield line
+
+
+def _hanging(width: float, bottom: float, parts: Sequence[str], inks: Sequence[Ink]) -> Ink:
+    if -bottom > _TALLEST:
+        raise UnsettableError
+    return Ink(width, 0, -bottom, "".join(parts), glyphs_of(inks))

@@ -1,0 +1,79 @@
+"""Formulas, answer boxes and figures as <img> tags, which the press paints."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+
+from markupsafe import escape
+
+from mlgen.render.drawing import FONT_SIZE, Drawing
+from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, empty_boxes, typeset
+from mlgen.render.galleys.drawings import drawing_ink
+from mlgen.render.galleys.ink import Ink, formula_ink
+from mlgen.render.galleys.words import UnsettableError
+
+
+@dataclass(frozen=True)
+class Image:
+    """Without ink, it is painted from its SVG. Its size is in thousandths of an em."""
+
+    address: str
+    tag: str
+    width: float
+    height: float
+    source: Formula | Drawing
+    ink: Ink | None
+
+    @property
+    def svg(self) -> str:
+        return self.source.svg if isinstance(self.source, Formula) else self.source.svg()
+
+
+class FormulaImages:
+    """The typesetter of one document: it writes <img> tags and remembers what they stand for."""
+
+    def __init__(self, line_ems: float) -> None:
+        self.line_ems = line_ems
+        self.by_address: dict[str, Image] = {}
+
+    def __call__(self, tex: str, display: bool) -> str:
+        return self._tag(_formula_image(tex, display))
+
+    def boxes(self, rows: int, columns: int, ems: float) -> str:
+        return self._tag(_boxes_image(rows, columns, ems))
+
+    def drawing(self, drawing: Drawing, alt: str) -> str:
+        address, ink = f"figure:{len(self.by_address)}", None
+        with suppress(UnsettableError):
+            ink = drawing_ink(drawing)
+        tag = f'<img class="figure" src="{address}" alt="{escape(alt)}">'
+        width, height = (side * UNITS_PER_EM / FONT_SIZE for side in drawing.size)
+        return self._tag(Image(address, tag, width, height, drawing, ink))
+
+    def ink(self, address: str) -> Ink | None:
+        return self.by_address[address].ink
+
+    def _tag(self, image: Image) -> str:
+        self.by_address[image.address] = image
+        return image.tag
+
+
+@lru_cache(maxsize=2048)
+def _formula_image(tex: str, display: bool) -> Image:
+    return _inline_image(f"{display} {tex}", typeset(tex, display))
+
+
+@lru_cache(maxsize=64)
+def _boxes_image(rows: int, columns: int, ems: float) -> Image:
+    return _inline_image(f"{rows} {columns} {ems}", empty_boxes(rows, columns, ems))
+
+
+def _inline_image(name: str, formula: Formula) -> Image:
+    # The address follows from the content, so equal paragraphs have equal HTML.
+    address = "math:" + blake2b(name.encode(), digest_size=8).hexdigest()
+    steps, alt = round(formula.depth / DEPTH_STEP), formula.speech.replace('"', "&quot;")
+    tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
+    return Image(
+        address, tag, formula.width, formula.height + formula.depth, formula, formula_ink(formula)
+    )
