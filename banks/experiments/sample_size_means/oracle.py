@@ -1,0 +1,34 @@
+import math
+from typing import Any
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri
+from statsmodels.stats.power import normal_sample_size_one_tail
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    sigma, delta = float(g.standard_deviation), float(g.difference)
+    whole, half = normal_sample_size_one_tail(
+        np.array([delta, delta / 2]), float(g.power), float(g.alpha) / 2, math.hypot(sigma, sigma)
+    )
+    return {
+        "n_unrounded": whole,
+        "n_per_arm": math.ceil(whole),
+        "halved_n_per_arm": math.ceil(half),
+        "detectable": brentq(lambda d: _power(g, d, g.affordable_per_arm) - g.power, 0, 99 * sigma),
+    }
+
+
+def _power(g: Given, difference: float, n: int) -> float:
+    error_of_mean = float(g.standard_deviation) / math.sqrt(n)
+    shift = difference / math.hypot(error_of_mean, error_of_mean)
+    return float(ndtr(shift + ndtri(float(g.alpha) / 2)))
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    n, delta = step["n_per_arm"], float(g.difference)
+    is_least = _power(g, delta, n - 1) < g.power <= _power(g, delta, n)
+    return {"n is the least size with the power": is_least}
