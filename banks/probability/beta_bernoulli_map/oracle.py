@@ -1,0 +1,44 @@
+from typing import Any
+
+import numpy as np
+from scipy import optimize, stats
+
+from .family import Given
+
+_RATES = np.linspace(0.05, 0.95, 7)
+
+
+def expected(g: Given) -> dict[str, Any]:
+    log_posterior = stats.beta.logpdf(
+        _RATES, float(g.prior_alpha), float(g.prior_beta)
+    ) + stats.binom.logpmf(g.successes, g.trials, _RATES)
+    # Read the posterior's exponents off prior times likelihood, without assuming how they update.
+    basis = np.column_stack([np.log(_RATES), np.log1p(-_RATES), np.ones_like(_RATES)])
+    a, b, _ = np.linalg.lstsq(basis, log_posterior, rcond=None)[0] + 1
+    return {
+        "mle": _peak(g.successes, g.trials - g.successes),
+        "posterior_alpha": a,
+        "posterior_beta": b,
+        "map": _peak(a - 1, b - 1),
+        "posterior_mean": stats.beta.mean(a, b),
+    }
+
+
+def _peak(first: float, second: float) -> float:
+    found = optimize.minimize_scalar(
+        lambda rate: -first * np.log(rate) - second * np.log1p(-rate),
+        bounds=(0, 1),
+        method="bounded",
+        options={"xatol": 1e-9},
+    )
+    return float(found.x)
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    low, high = sorted([step["mle"], step["prior_mode"]])
+    return {
+        "the MAP estimate lies between the MLE and the prior's mode": low <= step["map"] <= high,
+        "the mean is nearer to one half than the mode is": (
+            abs(step["posterior_mean"] - 0.5) <= abs(step["map"] - 0.5)
+        ),
+    }
