@@ -1,0 +1,33 @@
+from typing import Any
+
+import numpy as np
+from scipy import optimize, special, stats
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    counts = np.array(g.counts)
+    # kl_div(x, rate) is the negative Poisson log-likelihood, but for terms free of the rate.
+    rate = optimize.minimize_scalar(
+        lambda at: special.kl_div(counts, at).sum(),
+        bounds=(0, counts.max() + 1),
+        method="bounded",
+        options={"xatol": 1e-9},
+    ).x
+    rates = np.array([[float(g.assumed_rate)], [rate]])
+    assumed, best = np.sum(stats.poisson.logpmf(counts, rates), axis=1)
+    return {
+        "assumed_log_likelihood": assumed,
+        "rate": rate,
+        "best_log_likelihood": best,
+        "chance_of_none": stats.poisson.pmf(0, rate),
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "the estimate beats the assumed rate": (
+            step["assumed_log_likelihood"] < step["best_log_likelihood"] < 0
+        )
+    }

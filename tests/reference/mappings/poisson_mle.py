@@ -1,0 +1,3 @@
+from reference.cases import Mapping
+
+MAPPING = Mapping(figures={"n": lambda s: len(s.counts)})
