@@ -1,0 +1,36 @@
+from typing import Any
+
+import numpy as np
+import sklearn
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import DotProduct
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    x, y = np.array(g.inputs, float), np.array(g.targets, float)
+    noise = 1 / float(g.noise_precision)
+    # On inputs scaled by the prior's spread, a linear kernel is this model, and f(1) is the slope.
+    scale = float(g.prior_precision) ** -0.5
+    process = GaussianProcessRegressor(DotProduct(0, "fixed"), alpha=noise, optimizer=None)
+    with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
+        process.fit(scale * x[:, None], y)
+        means, spreads = process.predict(scale * np.array([[1], [float(g.query)]]), return_std=True)
+    slope = means[0]
+    return {
+        "ols_slope": np.linalg.lstsq(x[:, None], y, rcond=None)[0][0],
+        "posterior_mean": slope,
+        "posterior_variance": spreads[0] ** 2,
+        "predictive_mean": means[1],
+        "predictive_variance": spreads[1] ** 2 + noise,
+        # The penalty at which the ridge objective is stationary at that slope.
+        "ridge_penalty": x @ (y - slope * x) / slope,
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "the prior shrinks the slope": 0 < step["posterior_mean"] / step["ols_slope"] < 1,
+        "the data reduce the variance": step["posterior_variance"] < 1 / g.prior_precision,
+    }
