@@ -1,0 +1,34 @@
+from typing import Any
+
+import numpy as np
+import sklearn
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    # Working in units of the signal's spread spares a product of kernels, which is slow to clone.
+    signal = float(g.signal_variance)
+    process = GaussianProcessRegressor(
+        RBF(float(g.length_scale), "fixed"), alpha=float(g.noise_variance) / signal, optimizer=None
+    )
+    with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
+        process.fit(np.array(g.inputs, float)[:, None], np.array(g.targets, float))
+        means, spreads = process.predict(np.array(g.queries, float)[:, None], return_std=True)
+    covariance = signal * process.L_ @ process.L_.T
+    return {
+        "input_kernel": covariance[0, 1],
+        "covariance": covariance,
+        "means": means,
+        "variances": signal * spreads**2,
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    gaps = [min(abs(query - x) for x in g.inputs) for query in g.queries]
+    near, far = (variance for _, variance in sorted(zip(gaps, step["variances"], strict=True)))
+    return {
+        "the variance rises towards the prior's with distance": 0 < near < far < g.signal_variance
+    }
