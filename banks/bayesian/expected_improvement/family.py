@@ -57,8 +57,8 @@ def draw(random: Draw) -> Given:
         gain = random.choice([n for n in gains if least_z <= n / spread <= most_z])
         return best + better * gain * unit, spread * unit
 
-    safe = candidate(random.choice((2, 4, 4, 5, 5, 6)), -0.3, 1.5)
-    bold = candidate(random.choice((8, 10, 10, 12, 15, 16, 20, 20)), -1, 0.5)
+    safe = candidate(random.choice((2, 4, 4, 5, 5, 6)), -0.25, 1)
+    bold = candidate(random.choice((8, 10, 10, 12, 15, 16, 20, 20)), -0.7, 0.3)
     means, spreads = zip(*random.shuffled([safe, bold]), strict=True)
     return Given(best, goal, ["A", "B"], list(means), list(spreads))
 
