@@ -41,13 +41,13 @@ def test_any_separator_and_line_ending(read, separator, ending):
     [
         ("utf-8-sig", "অনন্যা চৌধুরী"),
         ("utf-16", "林晓雯"),
-        ("cp1252", "Zoé Núñez Peña"),
+        ("cp1252", "Zoé Núñez Peña, François Côté and João O’Harrow"),
         ("cp1251", "Анастасия Кузнецова"),
         ("gbk", "林晓雯 王建国"),
     ],
 )
 def test_usual_encodings(read, encoding, names):
-    assert read(f"id,name\n1,{names}\n".encode(encoding))[1].cells == ["1", names]
+    assert read(f"id;name\n1;{names}\n".encode(encoding))[1].cells == ["1", names]
 
 
 def test_rows_keep_the_numbers_of_their_lines(read):

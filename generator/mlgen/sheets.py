@@ -25,7 +25,7 @@ MAX_COLUMNS = 2_000
 _SEPARATORS = "\t;,|"
 # Those that spreadsheets save in. Each rare one would win some short lists of names by chance.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1254", "cp1256", "gb18030", "big5", "cp932", "cp949"),
 )
 _SAVE_AS = "Save the table as CSV or xlsx."
