@@ -1,0 +1,131 @@
+import numpy as np
+
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Matrix,
+    Num,
+    Plot,
+    Work,
+    dot,
+    maximum,
+    squared_norm,
+)
+
+CONDITIONS = ("stationarity", "primal", "dual", "complementary")
+# For each story, the range of the centre's coordinates.
+CENTRES = {"weights": (1, 6), "adverts": (10, 20), "heaters": (10, 16)}
+
+
+class Proposal(Givens, frozen=True):
+    """A point and multiplier to test against the four conditions, under `upper_bound`."""
+
+    point: list[Fraction]
+    multiplier: Fraction
+
+
+class Given(Givens, frozen=True):
+    """Minimise the squared distance to the centre. `change` is added to the lower of the bounds."""
+
+    centre: list[Fraction]
+    constraint_coefficients: list[Fraction]
+    upper_bound: Fraction
+    second_bound: Fraction | None = None
+    change: Fraction = Fraction("0.1")
+    proposal: Proposal | None = None
+
+    def validate(self) -> None:
+        self.need_length("centre", 2, 6)
+        self.need_same_length("centre", "constraint_coefficients")
+        self.need("constraint_coefficients", any(self.constraint_coefficients), "not all be 0")
+        self.need_positive("change")
+        if self.proposal:
+            fits = len(self.proposal.point) == len(self.centre)
+            self.need("proposal", fits, "have a point with as many entries as 'centre'")
+
+    @property
+    def bounds(self) -> list[Fraction]:
+        return [each for each in (self.upper_bound, self.second_bound) if each is not None]
+
+
+def draw(random: Draw) -> Given:
+    centre = [random.decimal(*CENTRES[random.story]) for _ in range(2)]
+    a = [Fraction(each) for each in random.sample(range(1, 5), 2)]
+    a[1] *= random.sign() if random.story == "weights" else 1
+    at_centre, length = a[0] * centre[0] + a[1] * centre[1], a[0] ** 2 + a[1] ** 2
+    # Each bound is met at centre - reach * a, so the positive reach gives the active one.
+    tight, loose = random.decimal("0.4", "1.2", "0.2"), -random.decimal("0.2", 1, "0.2")
+    first, second = (at_centre - reach * length for reach in random.shuffled([tight, loose]))
+
+    reach = random.choice([loose, loose / 2, tight / 2, tight + Fraction("0.5")])
+    point = [c - reach * each for c, each in zip(centre, a, strict=True)]
+    if random.chance(0.25):
+        point = [point[0] + a[1] / 2, point[1] - a[0] / 2]
+    proposal = Proposal(point, 2 * reach)
+    return Given(centre, a, first, second, random.among("0.1", "0.2", "0.4"), proposal)
+
+
+def solve(g: Given, work: Work) -> None:
+    c, a = work.let_vector("c", g.centre), work.let_vector("a", g.constraint_coefficients)
+    bounds = work.let_each("b_#", g.bounds)
+    at_centre = work.step("constraint_at_centre", r"a \cdot c", dot(a, c))
+    active = [work.compare("active", at_centre, ">", b, symbol="b_#") for b in bounds]
+    work.ask("active", active, points=1)
+
+    work.derive(
+        "stationary", r"2 (x - c) + \mu a = 0 \quad \Rightarrow \quad x = c - \frac{\mu}{2} a"
+    )
+    length = work.step("squared_length", r"\lVert a \rVert^2", squared_norm(a))
+    halved = work.slip("two-dropped")
+    binding = [(at_centre - b if halved else 2 * (at_centre - b)) / length for b in bounds]
+    clipped = binding if work.slip("always-equality") else [maximum(0, mu) for mu in binding]
+    multipliers = work.steps("multiplier", r"\mu_#", clipped)
+    work.ask("multipliers", multipliers, points=3)
+
+    moves = [(mu if halved else mu / 2) * a for mu in multipliers]
+    away = work.slip("moved-away")
+    points = [work.step("solution", "x^{(#)}", c + move if away else c - move) for move in moves]
+    if len(c) == 2:
+        work.figure("region", lambda: _region(g, points))
+    work.ask("solutions", points, points=2)
+
+    lower = g.bounds.index(min(g.bounds))
+    least = work.step("minimum", "f^*", squared_norm(work.step("offset", "d", points[lower] - c)))
+    mu = multipliers[lower]
+    slope = work.step("minimum_slope_in_bound", "m", mu if work.slip("price-sign") else -mu)
+    estimate = work.step("estimate", r"\hat f", least + slope * work.let(r"\delta", g.change))
+    work.ask("price", least, estimate, points=2)
+
+    if g.proposal:
+        _test_proposal(work, g.proposal, c, a, bounds[0])
+    slacks = work.steps(
+        "slack", "s_#", [b - dot(a, x) for b, x in zip(bounds, points, strict=True)]
+    )
+    for mu, slack in zip(multipliers, slacks, strict=True):
+        work.check("complementary", r"\mu_# s_#", mu * slack, equals=0)
+
+
+def _test_proposal(work: Work, proposal: Proposal, c: Matrix, a: Matrix, bound: Num) -> None:
+    z, nu = work.let_vector("z", proposal.point), work.let(r"\nu", proposal.multiplier)
+    residual = work.step("proposal_gradient", "r", 2 * (z - c) + nu * a)
+    slack = work.step("proposal_slack", "s", bound - dot(a, z))
+    product = work.step("proposal_product", r"\nu s", nu * slack)
+    holds = (not any(residual.value), slack >= 0, nu >= 0, product == 0)
+    failed = next((name for name, ok in zip(CONDITIONS, holds, strict=True) if not ok), "nothing")
+    work.ask("proposal", work.decide("failure", failed, (*CONDITIONS, "nothing")), points=2)
+
+
+def _region(g: Given, points: list[Matrix]) -> Plot:
+    """In the complex plane, where a quarter turn is a product with 1j."""
+    centre, normal = (complex(*map(float, each)) for each in (g.centre, g.constraint_coefficients))
+    unit = normal / abs(normal)
+    gaps = [float(b) / abs(normal) - (centre / unit).real for b in g.bounds]
+    along = 1j * unit * (max(map(abs, gaps)) or 1) * np.array([-1.3, 1.3])
+    circle = centre + min(0, *gaps) * np.exp(1j * np.linspace(0, 2 * np.pi, 61))
+    plot = Plot(equal_scales=True).line(circle.real, circle.imag, "faint")
+    for i, (gap, x) in enumerate(zip(gaps, points, strict=True), 1):
+        edge = centre + gap * unit + along
+        plot.line(edge.real, edge.imag, "solid" if i == 1 else "dashed", legend=f"bound{i}")
+        plot.points([x[0]], [x[1]], "dot" if i == 1 else "square", legend=f"solution{i}")
+    return plot

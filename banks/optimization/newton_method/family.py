@@ -1,0 +1,91 @@
+import math
+
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, exp, ln, written
+
+# For each story, the ranges of the exposure and of the count.
+SCALES = {
+    "tickets": ((2, 24), (10, 99)),
+    "claims": ((20, 90), (3, 18)),
+    "pumps": ((4, 40), (5, 45)),
+}
+
+
+class Given(Givens, frozen=True):
+    """The objective is exposure * exp(x) - count * x. The key traces `steps` steps."""
+
+    start: Fraction
+    exposure: Fraction = Fraction(1)
+    count: Fraction = Fraction(2)
+    steps: PositiveCount = 4
+
+    def validate(self) -> None:
+        self.need_positive("exposure", "count")
+        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        distance = abs(self.start - math.log(self.count / self.exposure))
+        self.need("start", 0.05 <= distance <= 5, "lie 0.05 to 5 away from ln(count / exposure)")
+
+
+def draw(random: Draw) -> Given:
+    exposure, count = (random.decimal(*scale) for scale in SCALES[random.story])
+    random.require(exposure != count, "the minimiser is 0")
+    # Far enough off that the second error survives rounding, near enough to converge at once.
+    aim = math.log(count / exposure) + random.sign() * random.decimal("0.6", "0.9", "0.1")
+    return Given(Fraction(round(5 * aim), 5), exposure, count, steps=3)
+
+
+def solve(g: Given, work: Work) -> None:
+    a, b = work.let("a", g.exposure), work.let("b", g.count)
+    ratio = a / b if work.slip("ratio-inverted") else b / a
+    best = work.step("minimiser", "x^*", ln(ratio))
+    work.ask("minimiser", best, points=2)
+
+    path = [work.let("x_0", g.start)]
+    for t, name in enumerate(("first_step", "second_step")):
+        x = path[-1]
+        curvature = work.step(f"{name}_curvature", f"f''(x_{t})", a * exp(x))
+        gradient = work.step(f"{name}_gradient", f"f'(x_{t})", curvature - b)
+        move = gradient / curvature
+        if work.slip("root-of-f"):
+            move = (curvature - b * x) / gradient
+        elif t and work.slip("stale-curvature"):
+            move = gradient / (a * exp(path[0]))
+        path.append(work.step(f"{name}_iterate", f"x_{t + 1}", x - move))
+        if t == 0:
+            work.figure("parabola", lambda: _parabola(g, path[1], best))
+        work.ask(name, path[-1], points=2)
+
+    first, second = work.steps("early_errors", "e_#", [abs(x - best) for x in path[1:]])
+    work.ask("errors", first, second, points=2)
+
+    linear = work.slip("linear-forecast")
+    constant = work.step("constant", "C", second / (first if linear else first**2))
+    forecast = work.step("forecast", r"\hat e_3", constant * (second if linear else second**2))
+    work.ask("forecast", forecast, points=2)
+
+    with work.table("trace", index="t", working=False):
+        x = path[0]
+        for t in range(1, g.steps + 1):
+            work.steps("step_numbers", "t", [t])
+            newton = written("x_{t-1} - f'(x_{t-1}) / f''(x_{t-1})", x - 1 + b / (a * exp(x)))
+            x = work.step("iterates", "x_#", newton)
+            work.step("errors", "e_#", abs(x - best))
+
+
+def _parabola(g: Given, landing: Num, best: Num) -> Plot:
+    a, b, start = float(g.exposure), float(g.count), float(g.start)
+
+    def f(x: float) -> float:
+        return a * math.exp(x) - b * x
+
+    def model(x: float) -> float:
+        curvature = a * math.exp(start)
+        return f(start) + (curvature - b) * (x - start) + curvature * (x - start) ** 2 / 2
+
+    low, *_, high = sorted([start, float(landing), float(best)])
+    return (
+        Plot()
+        .curve(f, low - 0.3, high + 0.3, legend="objective")
+        .curve(model, low - 0.3, high + 0.3, "dashed", legend="model")
+        .points([start, landing], [f(start), model(float(landing))], labels=["x₀", "x₁"])
+        .points([best], [f(float(best))], "cross", legend="minimum")
+    )
