@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any
 
@@ -35,6 +36,7 @@ _FENCES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     r"\lceil": (r"\rceil", lambda x: Fraction(math.ceil(x))),
     r"\lfloor": (r"\rfloor", lambda x: Fraction(math.floor(x))),
 }
+_number = lru_cache(maxsize=4096)(Fraction)
 _MATRIX = r"\begin{pmatrix}"
 
 
@@ -86,7 +88,7 @@ class _Reader:
     def _atom(self) -> Any:
         token = self._tokens.pop()
         if token[:1].isdigit():
-            return Fraction(token)
+            return _number(token)
         if token in _FENCES:
             closing, apply = _FENCES[token]
             value = self.sum()

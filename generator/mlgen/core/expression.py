@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -131,11 +131,12 @@ class Num:
             noted.append((self, right))
         return (self.value > right.value) - (self.value < right.value)
 
-    def nodes(self) -> Iterator[Num]:
+    def nodes(self) -> list[Num]:
         """This expression and all within it, down to the leaves."""
-        yield self
-        for operand in self.operands:
-            yield from operand.nodes()
+        found = [self]
+        for node in found:
+            found += node.operands
+        return found
 
     def evaluate(self, leaf_value: Callable[[Num], Value]) -> Value:
         """Compute the expression again with other values at its leaves."""
@@ -165,7 +166,10 @@ def apply(operation: ops.Operation, *operands: Scalar) -> Num:
 def _binary(operation: ops.Operation, left: Scalar, right: Scalar) -> Num:
     if type(right) not in _SCALAR_TYPES:
         return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
-    left, right = num(left), num(right)
+    if not isinstance(left, Num):
+        left = num(left)
+    if not isinstance(right, Num):
+        right = Num(right)
     return Num(_finite(operation.compute(left.value, right.value)), operation, (left, right))
 
 

@@ -57,12 +57,12 @@ class Operands:
         """The leaf as rounded for print, or None where it is printed exactly."""
         if leaf is PI or isinstance(leaf.value, int):
             return None
-        if isinstance(leaf.value, Fraction) and (leaf.form == "given" or self._is_fraction(leaf)):
+        if not isinstance(leaf.value, float) and (leaf.form == "given" or self._is_fraction(leaf)):
             return None
         return for_print(leaf.value, self._digits, self._extra)
 
     def _is_fraction(self, leaf: Num) -> bool:
-        if not isinstance(leaf.value, Fraction) or leaf.form == "given":
+        if isinstance(leaf.value, (int, float)) or leaf.form == "given":
             return False
         tidy = leaf.form == "fraction" and leaf.value.denominator <= _LARGEST_DENOMINATOR
         return tidy or self._as_fractions
@@ -76,7 +76,7 @@ class Operands:
             return r"\pi"
         if (number := self._decimal(leaf)) is not None:
             return decimal_tex(number)
-        if isinstance(leaf.value, Fraction) and self._is_fraction(leaf):
+        if not isinstance(leaf.value, float) and self._is_fraction(leaf):
             return fraction_tex(leaf.value)
         return given_tex(leaf.value)
 

@@ -2,6 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import cache
 
 # An int is a count, a Fraction an exact measurement, a float the result of a root or the like.
 Value = int | Fraction | float
@@ -16,7 +17,7 @@ def as_decimal(value: Value) -> Decimal:
     if isinstance(value, float):
         # Thirteen digits shed the noise that would turn 1.325 into 1.32499...
         return Decimal(f"{value:.13g}")
-    return _QUOTIENT.divide(Decimal(value.numerator), Decimal(value.denominator))
+    return _QUOTIENT.divide(*value.as_integer_ratio())
 
 
 def terminates(value: Value) -> bool:
@@ -96,4 +97,9 @@ def _places(number: Decimal, digits: int) -> int:
 
 
 def _quantize(number: Decimal, places: int) -> Decimal:
-    return number.quantize(Decimal(1).scaleb(-places), context=_EXACT)
+    return number.quantize(_unit(places), ROUND_HALF_UP, _EXACT)
+
+
+@cache
+def _unit(places: int) -> Decimal:
+    return Decimal(1).scaleb(-places)

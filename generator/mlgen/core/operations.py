@@ -29,6 +29,12 @@ def _sum(*terms: Value) -> Value:
     return 0.0 if abs(total) < _NOISE * max(map(math.fabs, terms)) else total
 
 
+def _subtract(left: Value, right: Value) -> Value:
+    difference = left - right
+    is_noise = isinstance(difference, float) and abs(difference) < _NOISE * math.fabs(left)
+    return 0.0 if is_noise else difference
+
+
 def _divide(top: Value, bottom: Value) -> Value:
     if isinstance(top, int) and isinstance(bottom, int):
         return Fraction(top, bottom)
@@ -99,7 +105,7 @@ def _normal_density(z: Value) -> float:
 
 
 SUM = Operation(_sum)
-SUBTRACT = Operation(lambda left, right: _sum(left, -right))
+SUBTRACT = Operation(_subtract)
 MULTIPLY = Operation(operator.mul)
 DIVIDE = Operation(_divide)
 POWER = Operation(_power)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlgen.core import operations as ops
@@ -206,6 +207,7 @@ def _bracket(text: str) -> str:
     return rf"\left({text}\right)" if _TALL.search(text) else f"({text})"
 
 
+@lru_cache(maxsize=4096)
 def _classified(text: str) -> Tex:
     """How tightly a number or a piece of an author's TeX holds together."""
     if text.replace(".", "").isalnum():

@@ -5,10 +5,9 @@ a student's own values in place of steps for follow-through marks.
 """
 
 import operator
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
+from functools import lru_cache
 from typing import TypeVar
 
 from mlgen.core import operations as ops
@@ -33,6 +32,7 @@ from mlgen.core.rounding import error_bound, whole_range
 Quantity = TypeVar("Quantity", Num, Matrix)
 Replacements = Mapping[StepKey, Value | str | bool]
 
+_symbol = lru_cache(maxsize=4096)(Symbol)
 _RELATIONS: dict[Relation, Callable[[Num, Num], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -90,7 +90,7 @@ class Work:
         self._replacements = replacements or {}
         self._carry = carry
         self._is_plain = slip is None and replacements is None and carry is None
-        self._uses: Counter[str] = Counter()
+        self._uses: dict[str, int] = {}
         self._table: Tabulation | None = None
 
     def let(self, symbol: str, value: Value) -> Num:
@@ -252,13 +252,13 @@ class Work:
             self._sheet.objections.append(reason)
 
     def _next(self, name: str, symbol: str, at: object) -> tuple[int, Symbol]:
-        use = self._uses[name]
-        self._uses[name] += 1
-        return use, Symbol(symbol, use + 1, str(use + 1 if at is None else at))
+        use = self._uses.get(name, 0)
+        self._uses[name] = use + 1
+        return use, _symbol(symbol, use + 1, str(use + 1 if at is None else at))
 
     def _finish(self, key: StepKey, expression: Num, as_fraction: bool) -> Num:
         replacement = self._replacements.get(key)
-        if isinstance(replacement, int | Fraction | float):
+        if replacement is not None and not isinstance(replacement, str):
             result = Num(replacement)
         else:
             result = Num(self._carry(expression) if self._carry else expression.value)

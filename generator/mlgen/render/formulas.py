@@ -66,7 +66,7 @@ class Formula:
 def typeset(tex: str, display: bool) -> Formula:
     try:
         svg = mathra.tex_to_svg(
-            _STACKED_PRIME.sub(r"^{\\prime}", tex), display=display, strict=True
+            _STACKED_PRIME.sub(r"^{\\mkern1mu\\prime}", tex), display=display, strict=True
         )
     except ValueError as error:
         raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
