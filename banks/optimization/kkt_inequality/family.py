@@ -74,7 +74,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("active", active, points=1)
 
     work.derive(
-        "stationary", r"2 (x - c) + \mu a = 0 \quad \Rightarrow \quad x = c - \frac{\mu}{2} a"
+        "stationary", r"2 (x - c) + \mu a = 0 \quad \Rightarrow \quad x = c - \frac{\mu a}{2}"
     )
     length = work.step("squared_length", r"\lVert a \rVert^2", squared_norm(a))
     halved = work.slip("two-dropped")

@@ -37,7 +37,7 @@ def solve(g: Given, work: Work) -> None:
     b, change = work.let("b", g.constraint_value), work.let(r"\delta", g.change)
 
     work.derive(
-        "stationarity", r"2 (x - c) = \lambda a \quad \Rightarrow \quad x = c + \frac{\lambda}{2} a"
+        "stationarity", r"2 (x - c) = \lambda a \quad \Rightarrow \quad x = c + \frac{\lambda a}{2}"
     )
     at_centre = work.step("constraint_at_centre", "h(c)", dot(a, c))
     length = work.step("squared_length", r"\lVert a \rVert^2", squared_norm(a))

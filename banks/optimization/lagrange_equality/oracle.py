@@ -24,9 +24,9 @@ def _nearest(g: Given, value: float) -> np.ndarray:
     centre, a = np.array(g.centre, float), np.array(g.constraint_coefficients, float)
     # Halved, so that SLSQP's first guess at the Hessian is right.
     result = minimize(
-        lambda x: (np.sum((x - centre) ** 2) / 2, x - centre),
+        lambda x: np.sum((x - centre) ** 2) / 2,
         np.zeros_like(centre),
-        jac=True,
+        jac=lambda x: x - centre,
         method="SLSQP",
         constraints=LinearConstraint(a, value, value),
     )
