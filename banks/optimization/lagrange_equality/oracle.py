@@ -22,11 +22,15 @@ def expected(g: Given) -> dict[str, Any]:
 
 def _nearest(g: Given, value: float) -> np.ndarray:
     centre, a = np.array(g.centre, float), np.array(g.constraint_coefficients, float)
-    # Halved, so that SLSQP's first guess at the Hessian is right.
+
+    def objective(x: np.ndarray) -> tuple[float, np.ndarray]:
+        """With its gradient. Halved, so that SLSQP's first guess at the Hessian is right."""
+        return float(np.sum((x - centre) ** 2) / 2), x - centre
+
     result = minimize(
-        lambda x: np.sum((x - centre) ** 2) / 2,
+        objective,
         np.zeros_like(centre),
-        jac=lambda x: x - centre,
+        jac=True,
         method="SLSQP",
         constraints=LinearConstraint(a, value, value),
     )
