@@ -35,10 +35,8 @@ def make_homework(
     if roster is not None and students is None:
         read = read_roster(Path(roster), id_column, name_column)
         result = _make("homework", file, read.students, **options)
-        if read.skipped:
-            result.notices.insert(
-                0, f"Rows skipped in {roster}: {len(read.skipped)}. `mlgen roster` says why."
-            )
+        skipped = [f"Skipped row {row} of {roster}: {reason}" for row, reason in read.skipped]
+        result.notices[:0] = [*skipped, *read.notes]
         return result
     if students is None or roster is not None:
         raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")

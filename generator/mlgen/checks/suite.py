@@ -12,12 +12,15 @@ from mlgen.bank.compose import Composer
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, draw_variants
 from mlgen.checks.arithmetic import arithmetic_faults
+from mlgen.checks.choice import choice_faults
 from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.students import student_faults
 from mlgen.checks.typography import typography_faults
 from mlgen.checks.variety import Census, class_faults, deal_class
 
 _MOST_FAULTS = 8
+# Multiple choice and marking hold no family's code, and are slow, so they get a share.
+_THOROUGH_EVERY = 10
 _CAST = {"person": "Ada", "colleague": "Ben", "firm": "Cole & Dunn", "town": "Easton"}
 
 
@@ -43,7 +46,7 @@ class Report:
         return self.variants / max(self.variants + self.redraws.total(), 1)
 
 
-def variant_faults(variant: Variant) -> Iterator[tuple[str, str]]:
+def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[str, str]]:
     """The check's name and its complaint, for each fault of one variant."""
     composer = Composer(variant, _CAST)
     exercise = composer.exercise()
@@ -55,6 +58,8 @@ def variant_faults(variant: Variant) -> Iterator[tuple[str, str]]:
         "typography": typography_faults(exercise),
         "quick round": chain(typography_faults(quick), arithmetic_faults(quick)),
     }
+    if thorough:
+        checks["multiple choice"] = choice_faults(exercise)
     return ((check, message) for check, messages in checks.items() for message in messages)
 
 
@@ -70,7 +75,10 @@ def check_family(family: Family, variants: int) -> Report:
             variant = next(draw_variants(family, seed, "show", redraws=report.redraws))
             report.variants += 1
             census.add(variant)
-            report.faults += [Fault(check, text, seed) for check, text in variant_faults(variant)]
+            report.faults += [
+                Fault(check, text, seed)
+                for check, text in variant_faults(variant, int(seed) % _THOROUGH_EVERY == 0)
+            ]
         except Exception as error:  # any fault in an author's code is a finding
             report.faults.append(crash(error, family.folder, seed))
     if report.faults:

@@ -31,7 +31,7 @@ def _sum(*terms: Value) -> Value:
 
 def _subtract(left: Value, right: Value) -> Value:
     difference = left - right
-    is_noise = isinstance(difference, float) and abs(difference) < _NOISE * math.fabs(left)
+    is_noise = isinstance(difference, float) and math.fabs(difference) < _NOISE * math.fabs(left)
     return 0.0 if is_noise else difference
 
 
@@ -42,7 +42,7 @@ def _divide(top: Value, bottom: Value) -> Value:
 
 
 def _power(base: Value, exponent: Value) -> Value:
-    if isinstance(exponent, float) or exponent.denominator != 1 or abs(exponent) > 500:
+    if isinstance(exponent, float) or exponent.denominator != 1 or not -500 <= exponent <= 500:
         return math.pow(base, exponent)
     if isinstance(base, int) and exponent < 0:
         base = Fraction(base)

@@ -126,16 +126,15 @@ class Work:
         With `fraction`, a rational result is printed and carried on as a fraction.
         """
         use, named = self._next(name, symbol, at)
-        if isinstance(expression, Matrix):
-            cells = (
-                self._finish((name, use, i), each, fraction) for i, each in enumerate(expression)
-            )
-            result = _named(named, Matrix(expression.mapped(cells)))
-        else:
+        if isinstance(expression, Num):
             result = self._finish((name, use, 0), expression, fraction)
             result.symbol = named
-        self._enter_step(Calculation(name, named, expression, result))
-        return result
+            self._enter_step(Calculation(name, named, expression, result))
+            return result
+        cells = (self._finish((name, use, i), each, fraction) for i, each in enumerate(expression))
+        finished = _named(named, Matrix(expression.mapped(cells)))
+        self._enter_step(Calculation(name, named, expression, finished))
+        return finished
 
     def steps(
         self,
