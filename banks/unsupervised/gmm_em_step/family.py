@@ -32,7 +32,8 @@ def draw(random: Draw) -> Given:
         *{"calls": (9, 11), "seedlings": (9, 14), "parcels": (9, 12)}[random.story]
     )
     high = low + random.integer(3, 6)
-    variance = random.among(4, 5, *((8,) if high - low > 4 else (2,)))
+    # The components overlap, so that the points are visibly shared.
+    variance = random.among(*{3: (2, 4, 5), 4: (4, 5, 8), 5: (5, 8, 10), 6: (8, 10)}[high - low])
     weight = random.among("0.2", "0.25", "0.3", "0.4", "0.6", "0.7", "0.75", "0.8")
     # Two points on each side of the midpoint, and none on it.
     data = random.sample(range(low - 2, (low + high + 1) // 2), POINTS // 2)
@@ -62,7 +63,10 @@ def solve(g: Given, work: Work) -> None:
     )
     work.ask("means", means, points=3)
 
-    work.ask("kmeans", work.steps("kmeans_means", "m_#", _kmeans_means(g)), points=1)
+    centres = work.steps("kmeans_means", "m_#", _kmeans_means(g))
+    gaps = [abs(soft.value - hard.value) for soft, hard in zip(means, centres, strict=True)]
+    work.require(min(gaps) > 0.15, "a k-means mean would pass for that of EM")
+    work.ask("kmeans", centres, points=1)
 
     mixture_mean = weight * means[0] + (1 - weight) * means[1]
     work.check("mixture_mean", r"\bar x", mixture_mean, equals=total(x) / n)
