@@ -9,7 +9,7 @@ from mlgen.bank.index import built_in_bank
 from mlgen.core.numbers import as_decimal, round_significant
 from mlgen.marking.follow_through import CannotReworkError, Written, follow_through
 from mlgen.marking.marks import BlankMark, PartMark
-from mlgen.marking.reading import is_lettered, read_answer
+from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.responses import columns_of
 from mlgen.marking.slips import diagnose
 from mlgen.records import Blank, Exercise, Part
@@ -28,17 +28,10 @@ class Marker:
     slip_credit: float = 0
     find_family: Callable[[str], Family] = built_in_family
 
-    def mark(
-        self, exercise: Exercise, number: int, typed: Mapping[str, str], has_options: bool = False
-    ) -> list[PartMark]:
-        """`typed` is by column. `has_options` if numeric parts were set as multiple choice."""
+    def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
+        """`typed` is by column."""
         marked = [(part, list(_against_key(part, number, typed))) for part in exercise.parts]
-        worked = [
-            (part, blanks)
-            for part, blanks in marked
-            if not (has_options and any(map(is_lettered, part.blanks)))
-        ]
-        self._follow_through(exercise, worked)
+        self._follow_through(exercise, [each for each in marked if not each[0].is_lettered])
         return [self._part_mark(part, number, marks, exercise.precision) for part, marks in marked]
 
     def _follow_through(
@@ -78,6 +71,8 @@ class Marker:
                 # An inherited slip may be owed follow-through, which only the reviewer can say.
                 if marks[index].verdict == "wrong" or not slip.inherited:
                     marks[index].verdict, marks[index].note = "slip", slip.explanation
+        for index in lost:
+            marks[index].key = as_typed(part.blanks[index].answer, digits)
         shares = {"right": 1, "follow-through": 1, "slip": self.slip_credit}
         earned = sum(shares.get(mark.verdict, 0) for mark in marks) / len(marks)
         return PartMark(f"{number}{part.label}", part.points * earned, part.points, slip_name, marks)

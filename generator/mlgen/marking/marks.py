@@ -18,6 +18,8 @@ class BlankMark(Struct):
     verdict: Verdict
     # Why it needs review, or what went wrong.
     note: str = ""
+    # The right answer as a student might type it, for whoever reviews this one.
+    key: str = ""
 
 
 class PartMark(Struct):

@@ -14,7 +14,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?) ?(?:[$€£¥₹৳] ?)?(?P<late_sign>-?)"
     r"(?:(?P<whole>\d+) (?=[1-9]\d? ?/))?"
     rf"(?P<top>{_DIGITS})(?: ?/ ?(?P<bottom>-?{_DIGITS}))?"
-    r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?\d{1,2})[)}]?)?"
+    r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?0?[012]?\d{1,2})[)}]?)?"
     r" ?(?P<unit>(?:[^\d.,\s].*)?)"
 )
 _PERCENT = re.compile(r"%|per ?cent|pct")
@@ -82,7 +82,7 @@ def read_numeral(text: str) -> Numeral | None:
         for bottom in _decimals(found["bottom"] or "1")
         if bottom
     )
-    if not values or max(map(abs, values)) > 1e100:
+    if not values or max(map(abs, values)) > 1e100:  # nothing asked for is so large
         return None
     return Numeral(values, is_percent, "" if is_percent else unit)
 

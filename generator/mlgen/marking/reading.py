@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from mlgen.acceptance import accepts, flat
+from mlgen.core.numbers import round_significant
 from mlgen.marking.numerals import Numeral, looks_like_date, read_numeral, tidied
 from mlgen.records import Blank, Json, Option
 
@@ -46,9 +48,15 @@ def read_answer(typed: str, blank: Blank, prompt: str = "") -> Reading:
     return Reading() if reading.value is None and text in _NO_ANSWER else reading
 
 
-def is_lettered(blank: Blank) -> bool:
-    letters = [chr(ord("A") + index) for index in range(len(blank.options))]
-    return bool(letters) and [option.value for option in blank.options] == letters
+def as_typed(value: Json, digits: int) -> str:
+    """Text that reads back as the value, to so many figures. A whole number is given in full."""
+    if isinstance(value, list):
+        return "[" + ", ".join(as_typed(item, digits) for item in value) + "]"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{float(round_significant(value, digits)):.15g}"
+    return str(value)
 
 
 def _read_number(text: str, blank: Blank, prompt: str) -> Reading:
@@ -141,7 +149,7 @@ def _read_choice(text: str, options: list[Option]) -> Reading:
         return Reading(chosen[0].value)
     words = _words(text)
     printed = [_printed(option.text) for option in options]
-    tests = (
+    tests: tuple[Callable[[str | bool, str], bool], ...] = (
         lambda value, shown: words == shown,
         lambda value, shown: words == _words(tidied(str(value))),
         lambda value, shown: _YES_OR_NO.get(words) is value,
@@ -160,7 +168,7 @@ def _read_choice(text: str, options: list[Option]) -> Reading:
 def _printed(markdown: str) -> str:
     if "$" not in markdown:
         return _words(tidied(markdown))
-    from mlgen.render.terminal import plain_text  # slow to import
+    from mlgen.render.formulas import plain_text  # slow to import
 
     return _words(tidied(plain_text(markdown)))
 

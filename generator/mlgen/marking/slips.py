@@ -19,7 +19,6 @@ def diagnose(part: Part, values: list[Json], digits: int) -> tuple[Slip, list[in
         answers = part.by_blank(slip.answer)
         spoilt = [i for i, blank in enumerate(part.blanks) if not accepts(blank, answers[i])]
         gaps = [_gap(part.blanks[i], answers[i], values[i], digits) for i in spoilt]
-        # A blank that is barely spoilt may round back into the accepted range.
         if gaps and max(gaps) < math.inf:
             matches.append((-len(spoilt), sum(gaps), slip, spoilt))
     return min(matches, key=lambda match: match[:2])[2:] if matches else None

@@ -1,0 +1,25 @@
+"""What the feedback and the class report share in print."""
+
+from functools import lru_cache
+
+from mlgen.locations import TEMPLATES
+from mlgen.papers import Design
+from mlgen.render.documents import document_pdf
+from mlgen.render.names import printable
+
+
+def marking_pdf(template: str, design: Design, **values: object) -> bytes:
+    css = (TEMPLATES / "marking.css").read_text("utf-8")
+    return document_pdf(template, design, css, legible=legible, **values)
+
+
+def legible(typed: str, longest: int = 120) -> str:
+    """Anything may have been typed, and none of it may stop a PDF: what no font has becomes ?."""
+    text = " ".join(typed.split())
+    text = text if len(text) <= longest else text[: longest - 1] + "…"
+    return "".join(map(_letter, text))
+
+
+@lru_cache(maxsize=4096)
+def _letter(letter: str) -> str:
+    return letter if letter.isprintable() and printable(letter) else "?"

@@ -1,0 +1,89 @@
+"""The class report, for the instructor alone."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlgen.manifest import Manifest
+from mlgen.marking.copying import find_matches
+from mlgen.marking.marks import StudentMarks
+from mlgen.marking.printing import marking_pdf
+from mlgen.marking.seating import Seat
+from mlgen.marking.statistics import PartStatistics, part_statistics, reliability, slip_counts
+from mlgen.records import Axis, Figure, Mark
+
+_COMMONEST_SLIPS = 10
+_LABELLED_PARTS = 8
+_HARD, _WEAK = 0.4, 0.15
+
+
+def report_pdf(manifest: Manifest, present: Sequence[tuple[Seat, StudentMarks]]) -> bytes:
+    students = [marks for _, marks in present]
+    percents = [100 * each.points / each.max_points for each in students if each.max_points] or [0]
+    parts = part_statistics(students)
+    # Some may have sat a superseded paper, with exercises that have since been taken off.
+    fullest = max((seat.paper for seat, _ in present), key=lambda paper: len(paper.cover.slots))
+    titles = {number: each.title for number, each in enumerate(fullest.read().exercises, 1)}
+    return marking_pdf(
+        "report.html",
+        manifest.header.design,
+        count=len(students),
+        to_review=sum(len(part.to_review) for each in students for part in each.parts),
+        mean=np.mean(percents),
+        spread=np.std(percents, ddof=1) if len(percents) > 1 else None,
+        quartiles=np.percentile(percents, [0, 25, 50, 75, 100]),
+        distribution=_distribution(percents),
+        alpha=reliability(students),
+        parts=parts,
+        part_map=_part_map(parts),
+        hard=_HARD,
+        weak=_WEAK,
+        titles=titles,
+        slips=slip_counts(students)[:_COMMONEST_SLIPS],
+        is_screened=len(manifest.papers) > 1,
+        matches=[(each, _odds(each.chance)) for each in find_matches(manifest.papers, present)],
+    )
+
+
+def _distribution(percents: Sequence[float]) -> Figure:
+    counts, edges = np.histogram(np.clip(percents, 0, 100), bins=10, range=(0, 100))
+    step = math.ceil(counts.max() / 5)
+    return Figure(
+        "How many students scored in each band of ten per cent",
+        Axis("Score (%)", (0, 100), edges.tolist()),
+        Axis("Students", (0, counts.max() * 1.08), list(range(0, counts.max() + 1, step))),
+        [Mark("bars", (edges[:-1] + 5).tolist(), counts.tolist(), "light")],
+    )
+
+
+def _part_map(parts: Sequence[PartStatistics]) -> Figure | None:
+    points = [
+        (100 * float(part.facility), part.discrimination, part.label)
+        for part in parts
+        if part.discrimination is not None
+    ]
+    if not points:
+        return None
+    # Labels for all would overlap, so only the hardest and the weakest have one.
+    named = {
+        point[2]
+        for axis in (0, 1)
+        for point in sorted(points, key=lambda point: point[axis])[: _LABELLED_PARTS // 2]
+    }
+    x, y, labels = zip(*points, strict=True)
+    return Figure(
+        "Each part's discrimination against its mean score",
+        Axis("Mean score (%)"),
+        Axis("Discrimination"),
+        [
+            Mark("level", [], [_WEAK], "dashed"),
+            Mark("points", list(x), list(y), "dot", labels=[each * (each in named) for each in labels]),
+        ],
+    )
+
+
+def _odds(chance: float) -> str:
+    if chance < 1e-6:
+        return "under 1 in a million"
+    return f"at most 1 in {float(f'{1 / chance:.2g}'):,.0f}"

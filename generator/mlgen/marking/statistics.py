@@ -1,0 +1,104 @@
+"""How the class did, and how well each part told strong students from weak."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlgen.marking.marks import StudentMarks
+
+Floats = NDArray[np.float64]
+
+# With fewer students, a correlation is mostly noise.
+FEWEST_FOR_CORRELATIONS = 10
+_CONSTANT = 1e-12
+
+
+@dataclass(frozen=True)
+class PartStatistics:
+    label: str
+    # The mean share of its points, and the share of students who left all of it empty.
+    facility: float
+    unanswered: float
+    # Its correlation with the points from other exercises.
+    discrimination: float | None
+
+
+@dataclass(frozen=True)
+class SlipCount:
+    exercise: int
+    name: str
+    explanation: str
+    students: int
+
+
+def part_statistics(students: Sequence[StudentMarks]) -> list[PartStatistics]:
+    labels, shares, points = _score_table(students)
+    units = _units(labels)
+    empty = Counter(
+        part.label
+        for student in students
+        for part in student.parts
+        if part.override != "void" and all(blank.verdict == "unanswered" for blank in part.blanks)
+    )
+    found = []
+    for index, label in enumerate(labels):
+        sat = ~np.isnan(shares[:, index])
+        rest = np.nansum(points[:, units != units[index]], axis=1)
+        own = shares[sat, index]
+        found.append(
+            PartStatistics(label, own.mean(), empty[label] / len(own), _correlation(own, rest[sat]))
+        )
+    return found
+
+
+def reliability(students: Sequence[StudentMarks]) -> float | None:
+    """Cronbach's alpha, from the students who have a mark for every part."""
+    labels, _, points = _score_table(students)
+    units = _units(labels)
+    points = points[~np.isnan(points).any(axis=1)]
+    items = [points[:, units == unit].sum(axis=1) for unit in np.unique(units)]
+    if len(items) < 2 or len(points) < FEWEST_FOR_CORRELATIONS:
+        return None
+    if (spread := points.sum(axis=1).var()) < _CONSTANT:
+        return None
+    return float(len(items) / (len(items) - 1) * (1 - sum(each.var() for each in items) / spread))
+
+
+def slip_counts(students: Sequence[StudentMarks]) -> list[SlipCount]:
+    """The commonest first. A student counts once, however many parts the slip spoilt."""
+    counts: Counter[tuple[int, str]] = Counter()
+    words: dict[tuple[int, str], str] = {}
+    for student in students:
+        made = {
+            (int(part.label[:-1]), part.slip): blank.note
+            for part in student.parts
+            for blank in part.blanks
+            if part.slip and blank.verdict == "slip" and part.override != "void"
+        }
+        counts.update(made.keys())
+        words = made | words
+    return [SlipCount(*key, words[key], count) for key, count in counts.most_common()]
+
+
+def _score_table(students: Sequence[StudentMarks]) -> tuple[list[str], Floats, Floats]:
+    """Labels, then shares and points with a row for each student; NaN where a part is void."""
+    rows = [{part.label: part for part in each.parts if part.max_points} for each in students]
+    labels = sorted({label for row in rows for label in row}, key=lambda x: (int(x[:-1]), x))
+    points = np.array([[row[x].points if x in row else np.nan for x in labels] for row in rows])
+    worth = np.array([[row[x].max_points if x in row else np.nan for x in labels] for row in rows])
+    return labels, points / worth, points
+
+
+def _units(labels: list[str]) -> NDArray[np.int_]:
+    """The parts of an exercise stand or fall together, so exercises are the units if several."""
+    exercises = [int(label[:-1]) for label in labels]
+    return np.array(exercises if len(set(exercises)) > 1 else range(len(labels)), dtype=int)
+
+
+def _correlation(one: Floats, other: Floats) -> float | None:
+    if len(one) < FEWEST_FOR_CORRELATIONS or min(one.var(), other.var()) < _CONSTANT:
+        return None
+    return float(np.corrcoef(one, other)[0, 1])
