@@ -41,7 +41,8 @@ def _tidy_matrices() -> list[tuple[int, ...]]:
         if off_diagonal and a * d != b * c and isqrt(discriminant) ** 2 == discriminant:
             found.append((a, b, c, d))
     # A symmetric matrix would let its own eigenvalues stand in for the singular values.
-    return [(a, b, c, d) for a, b, c, d in found if b != c]
+    # With orthogonal rows, the best fit would be just a copy of the longer row.
+    return [(a, b, c, d) for a, b, c, d in found if b != c and a * c + b * d != 0]
 
 
 def draw(random: Draw) -> Given:

@@ -24,13 +24,16 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     centre = random.decimal(-2, 2, "0.5")
+    distance, rate = random.decimal(1, 2, "0.5"), random.decimal("0.4", "0.9", "0.1")
+    # Otherwise the gradient hardly changes, and repeating the first step would earn the marks.
+    random.require(3 * rate >= distance, "the second step is too like the first")
     # Never 0.9 with 0.99: there the two corrections cancel in the first step.
     beta1, beta2 = random.choice(
         [("0.9", "0.999"), ("0.9", "0.95"), ("0.8", "0.99"), ("0.8", "0.9")]
     )
     return Given(
-        start=centre + random.sign() * random.decimal(1, 2, "0.5"),
-        learning_rate=random.among("0.3", "0.4", "0.5", "0.6", "0.8"),
+        start=centre + random.sign() * distance,
+        learning_rate=rate,
         beta1=Fraction(beta1),
         beta2=Fraction(beta2),
         curvature=random.among("0.5", 1, "1.5", 2, 3),

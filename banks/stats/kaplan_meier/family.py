@@ -70,7 +70,7 @@ def solve(g: Given, work: Work) -> None:
     when = times[0] if g.standard_error_time is None else g.standard_error_time
     rows = sum(t <= when for t in times)
     estimate = work.step("estimate", r"\hat S(t)", survival[rows - 1] if rows else num(1))
-    if estimate.value == 0:
+    if _reaches_zero(g, when):
         undefined = work.decide("greenwood_undefined", "undefined", ["undefined"])
         work.ask("standard_error", undefined, points=3)
     else:
@@ -80,6 +80,13 @@ def solve(g: Given, work: Work) -> None:
         error = work.step("standard_error", r"\mathrm{SE}", estimate * spread)
         work.ask("standard_error", error, points=3)
     work.figure("curve", lambda: _curve(g, times, survival))
+
+
+def _reaches_zero(g: Given, when: Fraction) -> bool:
+    """Read from the data, so that a slip cannot change the kind of answer that is asked for."""
+    last = max(g.durations)
+    outcomes = zip(g.durations, g.event_observed, strict=True)
+    return when >= last and all(seen for t, seen in outcomes if t == last)
 
 
 def _curve(g: Given, times: list[Fraction], survival: list[Num]) -> Plot:
