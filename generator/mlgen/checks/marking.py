@@ -25,7 +25,7 @@ Script = dict[str, list[Json]]
 
 def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
     marker = Marker(find_family=lambda _: variant.family)
-    perfect = {part.name: part.by_blank(part.answer) for part in exercise.parts}
+    perfect = perfect_script(exercise)
 
     def marked(script: Script, digits: int = exercise.precision - 1) -> list[PartMark]:
         return marker.mark(exercise, 1, typed_script(exercise, 1, script, digits))
@@ -54,7 +54,13 @@ def typed_script(exercise: Exercise, number: int, script: Script, digits: int) -
     }
 
 
-def honest_script(variant: Variant, error: dict[StepKey, Value | str | bool] | None = None) -> Script:
+def perfect_script(exercise: Exercise) -> Script:
+    return {part.name: part.by_blank(part.answer) for part in exercise.parts}
+
+
+def honest_script(
+    variant: Variant, error: dict[StepKey, Value | str | bool] | None = None
+) -> Script:
     """The work of a student who rounds everything and reads the tables, with an error put in."""
     rounder = Rounder(variant.family.facts.precision, lambda: True)
     questions = rerun(variant.family, variant.given, replacements=error, carry=rounder)

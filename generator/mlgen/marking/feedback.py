@@ -52,5 +52,7 @@ def _print(job: _Job) -> None:
         number: [part for part in marks.parts if part.label[:-1] == str(number)]
         for number in range(1, len(paper.exercises) + 1)
     }
-    pdf = marking_pdf("feedback.html", job.design, paper=paper, marks=marks, by_exercise=by_exercise)
+    pdf = marking_pdf(
+        "feedback.html", job.design, paper=paper, marks=marks, by_exercise=by_exercise
+    )
     write_atomically(job.to, pdf)

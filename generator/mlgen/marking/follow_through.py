@@ -5,7 +5,7 @@ place of that step, and later blanks are compared with what the solver then give
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -95,9 +95,8 @@ class _Trail:
         match = self._match(self._departures, written) if self._departures else "no"
         if match == "yes":
             return match
-        if not written.is_right and self._departures:
-            others = (self._match(other, written) for other in self._other_ways(written))
-            match = "yes" if "yes" in others else match
+        if not written.is_right and self._departures and self._follows_another_way(written):
+            match = "yes"
         if written.can_be_followed:
             departure = self._departure(written)
             self._departures = self._departures | departure
@@ -105,24 +104,32 @@ class _Trail:
                 self._latest_error = departure
         return match
 
-    def _other_ways(self, written: Written) -> Iterator[Departure]:
+    def _follows_another_way(self, written: Written) -> bool:
         # An earlier answer may have been miscopied into its box, and right in the working.
-        if self._latest_error != self._departures:
-            yield self._latest_error
-        # The digits that were not written down can tip a decision or a count.
-        if written.blank.kind in ("choice", "count"):
-            for side in (-1, 1):
-                yield {key: _shifted(each, side) for key, each in self._departures.items()}
+        if self._match(self._latest_error, written) == "yes":
+            return True
+        if written.blank.kind not in ("choice", "count"):
+            return False
+        # The digits that were not written down can tip a decision, or a count of decisions.
+        shifts = (
+            {key: _shifted(each, side) for key, each in self._departures.items()}
+            for side in (-1, 1)
+        )
+        answers = (_answer(self._run(each), written) for each in shifts)
+        return any(
+            each is not None and _same(as_json(each.value), written.value) for each in answers
+        )
 
-    def _match(self, departures: Departure, written: Written) -> Match:
+    def _run(self, departures: Departure) -> Reworking:
         state = frozenset(departures.items())
         if state not in self._runs:
             self._runs[state] = Reworking(self._family, self._given, departures)
-        run, blank = self._runs[state], written.blank
-        answers = run.answers(written.part.name)
-        if len(answers) != len(written.part.blanks):
+        return self._runs[state]
+
+    def _match(self, departures: Departure, written: Written) -> Match:
+        run, blank = self._run(departures), written.blank
+        if (answer := _answer(run, written)) is None:
             return "no"
-        answer = answers[written.index]
         value = as_json(answer.value)
         if _same(value, blank.answer):
             return "yes" if written.is_right else "no"
@@ -169,7 +176,7 @@ class _Trail:
     def _carried(self, step: Num, value: float, width: float, is_right: bool) -> Carried:
         is_count = isinstance(step.value, int)
         if is_right or (not is_count and abs(value - float(step)) <= width):
-            return Carried(step.value, width)
+            return Carried(step.value, width, is_key=True)
         if is_count and value == int(value):
             return Carried(int(value))
         number = as_decimal(float(value))
@@ -178,8 +185,13 @@ class _Trail:
         return Carried(Fraction(number), half_unit if value else 0)
 
 
+def _answer(run: Reworking, written: Written) -> Answer | None:
+    answers = run.answers(written.part.name)
+    return answers[written.index] if len(answers) == len(written.part.blanks) else None
+
+
 def _shifted(carried: Carried, side: int) -> Carried:
-    if isinstance(carried.value, str | int):
+    if carried.is_key or isinstance(carried.value, str | int):
         return carried
     return Carried(carried.value + side * Fraction(as_decimal(float(carried.error))), carried.error)
 

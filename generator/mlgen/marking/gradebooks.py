@@ -54,7 +54,9 @@ def review_list(marks: ClassMarks) -> Table:
         for part in student.parts
         for blank in part.to_review
     ]
-    rows += [[s.id, *[""] * 6, f"row {s.row} not marked: {s.reason}", "", ""] for s in marks.unknown]
+    rows += [
+        [s.id, *[""] * 6, f"row {s.row} not marked: {s.reason}", "", ""] for s in marks.unknown
+    ]
     return [[*HEADER, "column", "typed", "key", "why", "points_so_far", "max_points"], *rows]
 
 

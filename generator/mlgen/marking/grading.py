@@ -54,7 +54,9 @@ def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
             for student in marks.students:
                 _add_up(student)
             marks.notices += _column_notices(marks.students, columns, order.responses)
-            present = [pair for pair in zip(seats, marks.students, strict=True) if pair[1].handed_in]
+            present = [
+                pair for pair in zip(seats, marks.students, strict=True) if pair[1].handed_in
+            ]
             _write_tables(results, manifest, marks, present)
             if not (folder / overrides.FILE_NAME).exists():
                 write_csv(folder / overrides.FILE_NAME, [overrides.HEADER])
@@ -86,7 +88,13 @@ def _marked(seats: Sequence[Seat], slip_credit: float, crew: Crew) -> list[Stude
     marked = crew.map(_mark_paper, jobs, "Marking", len(seats))
     return [
         StudentMarks(
-            seat.student.id, seat.student.name, seat.paper.cover.code, 0, 0, parts, bool(seat.answers)
+            seat.student.id,
+            seat.student.name,
+            seat.paper.cover.code,
+            0,
+            0,
+            parts,
+            bool(seat.answers),
         )
         for seat, parts in zip(seats, marked, strict=True)
     ]
@@ -124,7 +132,9 @@ def _write_tables(
     results: Path, manifest: Manifest, marks: ClassMarks, present: list[tuple[Seat, StudentMarks]]
 ) -> None:
     here = {student.id for _, student in present}
-    enrolled = [paper.cover.student for paper in manifest.current() if paper.cover.role == "student"]
+    enrolled = [
+        paper.cover.student for paper in manifest.current() if paper.cover.role == "student"
+    ]
     absent = [student for student in enrolled if student.id not in here]
     if not enrolled:  # an exam has no roster, but its table may list students with no answers
         absent = [Student(each.id, each.name) for each in marks.students if not each.handed_in]

@@ -75,7 +75,9 @@ class Marker:
             marks[index].key = as_typed(part.blanks[index].answer, digits)
         shares = {"right": 1, "follow-through": 1, "slip": self.slip_credit}
         earned = sum(shares.get(mark.verdict, 0) for mark in marks) / len(marks)
-        return PartMark(f"{number}{part.label}", part.points * earned, part.points, slip_name, marks)
+        return PartMark(
+            f"{number}{part.label}", part.points * earned, part.points, slip_name, marks
+        )
 
 
 def _against_key(part: Part, number: int, typed: Mapping[str, str]) -> Iterator[BlankMark]:

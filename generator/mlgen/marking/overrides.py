@@ -70,7 +70,9 @@ def apply_overrides(students: Sequence[StudentMarks], overrides: Sequence[Overri
             if override.part in (part.label, part.label[:-1])
         ]
         if chosen and not parts:
-            raise MlgenError(f"{override.place}: the paper has no part {override.part}. Correct it.")
+            raise MlgenError(
+                f"{override.place}: the paper has no part {override.part}. Correct it."
+            )
         for student, part in parts:
             if part.override != "void" and (student.handed_in or override.points == "void"):
                 _rule(part, override)
@@ -106,7 +108,9 @@ def _override(row: Row, columns: list[int | None], place: str) -> Override:
     numeral = read_numeral(word)
     # "1/2" may be half a point or one point of two.
     if numeral is None or numeral.is_percent or "/" in word or min(numeral.values) < 0:
-        raise MlgenError(f"{place}: '{word}' is not a mark. Write points such as 1.5, full or void.")
+        raise MlgenError(
+            f"{place}: '{word}' is not a mark. Write points such as 1.5, full or void."
+        )
     if part.isdecimal():
         raise MlgenError(f"{place}: a whole exercise takes full or void. For points, name a part.")
     return Override(place, student, part, min(numeral.values), note)

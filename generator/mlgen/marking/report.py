@@ -78,7 +78,13 @@ def _part_map(parts: Sequence[PartStatistics]) -> Figure | None:
         Axis("Discrimination"),
         [
             Mark("level", [], [_WEAK], "dashed"),
-            Mark("points", list(x), list(y), "dot", labels=[each * (each in named) for each in labels]),
+            Mark(
+                "points",
+                list(x),
+                list(y),
+                "dot",
+                labels=[each * (each in named) for each in labels],
+            ),
         ],
     )
 

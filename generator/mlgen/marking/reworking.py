@@ -10,6 +10,7 @@ from mlgen.core.expression import Num, StepKey
 from mlgen.core.givens import Givens
 from mlgen.core.matrix import Matrix
 from mlgen.core.numbers import Value
+from mlgen.core.operations import CEILING, FLOOR
 from mlgen.core.rounding import error_bound
 
 
@@ -19,6 +20,8 @@ class Carried:
 
     value: Value | str | bool
     error: float = 0
+    # The right value, put back after an error that would have changed it.
+    is_key: bool = False
 
 
 class Reworking:
@@ -43,6 +46,9 @@ class Reworking:
             expression = self._expressions[result.key]
             for node in expression.nodes():
                 node.error = self.error(node)
+                if node.operation in (CEILING, FLOOR):
+                    # The bound takes a rational for exact, which a student's value is not.
+                    node.operands[0].value = float(node.operands[0].value)
             self._errors[result.key] = error_bound(expression, self._digits)
         return self._errors[result.key]
 

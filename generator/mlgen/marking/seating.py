@@ -81,7 +81,9 @@ def seat_class(manifest: Manifest, submissions: Sequence[Submission]) -> Seating
             )
         owner = seat.paper.cover.student.id
         if seat.paper.cover.role == "student" and owner != student_id:
-            seating.notices.append(f"{student_id} is marked on the paper of {owner}, as row {row} says.")
+            seating.notices.append(
+                f"{student_id} is marked on the paper of {owner}, as row {row} says."
+            )
     return seating
 
 

@@ -1,0 +1,109 @@
+import pytest
+from msgspec.structs import replace
+
+from mlgen import solve_exercise
+from mlgen.bank.compose import compose
+from mlgen.bank.exercises import seeded_variant
+from mlgen.checks.marking import marking_faults
+from mlgen.marking.marker import Marker, built_in_family
+from mlgen.records import Option
+
+# Observed agreement 0.7, chance agreement 0.54 and kappa 0.16 / 0.46, for 1, 3 and 2 points.
+KAPPA = solve_exercise(
+    "cohen-kappa",
+    {
+        "both_positive": 20,
+        "only_first_positive": 10,
+        "only_second_positive": 20,
+        "both_negative": 50,
+    },
+)
+
+
+def mark(*typed, exercise=KAPPA, **options):
+    return Marker(**options).mark(exercise, 1, dict(zip(("1a", "1b", "1c"), typed, strict=False)))
+
+
+def verdicts(marks):
+    return [blank.verdict for part in marks for blank in part.blanks]
+
+
+@pytest.mark.parametrize(
+    ("typed", "points"),
+    [
+        (("0.7", "0.54", "0.348"), [1, 3, 2]),
+        (("0.8", "0.54", "0.565"), [0, 3, 2]),
+        (("0.8", "0.6", "0.5"), [0, 0, 2]),
+        (("0.8", "0.54", "0.348"), [0, 3, 2]),
+        (("0.8", "0.54", "0.575"), [0, 3, 0]),
+        (("0.7", "0.54", "0.565"), [1, 3, 0]),
+        # The first answer was only miscopied: kappa follows from 0.7 and 0.6.
+        (("0.8", "0.6", "0.25"), [0, 0, 2]),
+        # They carried 0.9784 and wrote 0.978, from which kappa would be -12.64.
+        (("0.7", "0.978", "-12.9"), [1, 0, 2]),
+        (("0.7", "0.978", "-14"), [1, 0, 0]),
+        # Trivial answers spare the work.
+        (("0.7", "0", "0.7"), [1, 0, 0]),
+        (("1", "0.54", "1"), [0, 3, 0]),
+        (("0", "0", "0"), [0, 0, 0]),
+    ],
+)
+def test_follow_through(typed, points):
+    assert [part.points for part in mark(*typed)] == points
+
+
+def test_a_slip_is_named_earns_its_share_and_is_paid_for_once():
+    marks = mark("0.7", "0.5", "0.4", slip_credit=0.5)
+    assert [(part.points, part.slip) for part in marks] == [
+        (1, None),
+        (1.5, "assumed-half"),
+        (2, None),
+    ]
+
+
+def test_an_answer_that_may_follow_from_an_unreadable_one_is_reviewed():
+    assert verdicts(mark("8-Oct", "0.54", "0.565")) == ["review", "right", "review"]
+
+
+@pytest.mark.parametrize(
+    "exercise",
+    [replace(KAPPA, family="withdrawn"), replace(KAPPA, given=KAPPA.given | {"both_negative": 51})],
+)
+def test_without_its_solver_only_follow_through_goes_to_review(exercise):
+    assert verdicts(mark("0.8", "0.54", "0.565", exercise=exercise)) == ["wrong", "right", "review"]
+    assert verdicts(mark("0.7", "0.5", "0.348", exercise=exercise)) == ["right", "slip", "right"]
+
+
+def test_parts_are_matched_by_name_when_one_is_left_out():
+    _, chance, kappa = KAPPA.parts
+    shorter = replace(
+        KAPPA, parts=[replace(chance, label="a"), replace(kappa, label="b", points=2.5)]
+    )
+    assert [part.points for part in mark("0.6", "0.25", exercise=shorter)] == [0, 2.5]
+
+
+def test_a_wrong_letter_is_not_followed():
+    first, *rest = KAPPA.parts
+    options = [Option("A", "0.7", 0.7), Option("B", "0.8", 0.8)]
+    blank = replace(first.blanks[0], kind="choice", answer="A", tolerance=0, options=options)
+    lettered = replace(KAPPA, parts=[replace(first, answer="A", blanks=[blank], slips=[]), *rest])
+    assert verdicts(mark("b", "0.54", "0.565", exercise=lettered)) == ["wrong", "right", "wrong"]
+
+
+def test_blanks_share_the_points_and_follow_from_one_another():
+    data = {"durations": [1, 2, 3, 4], "event_observed": [True, True, True, False]}
+    exercise = solve_exercise("kaplan-meier", data)
+    # 0.6 in place of 0.75, and then times 2/3 and 1/2.
+    survival = Marker().mark(exercise, 1, {"1b.1": "0.6", "1b.2": "0.4", "1b.3": "0.2"})[1]
+    assert verdicts([survival]) == ["wrong", "follow-through", "follow-through"]
+    assert survival.points == pytest.approx(survival.max_points * 2 / 3)
+
+
+def test_the_simulated_students_notice_a_key_that_is_off():
+    variant = seeded_variant(built_in_family("cohen-kappa"), "1")
+    exercise = compose(variant, dict.fromkeys(("person", "colleague", "firm", "town"), "Ada"))
+    assert not list(marking_faults(variant, exercise))
+    *rest, last = exercise.parts
+    off = replace(last, answer=9, blanks=[replace(last.blanks[0], answer=9)])
+    faults = marking_faults(variant, replace(exercise, parts=[*rest, off]))
+    assert any("honest rounder loses 1c" in fault for fault in faults)
