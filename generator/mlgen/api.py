@@ -1,9 +1,11 @@
 """The public functions about single families. `mlgen` exports them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import DIFFICULTIES, built_in_bank
+from mlgen.errors import MlgenError
+from mlgen.issue.plan import Names, names
 from mlgen.records import Exercise
 
 
@@ -17,8 +19,13 @@ class FamilySummary:
     points: int
 
 
-def list_families(topics: Sequence[str] = (), families: Sequence[str] = ()) -> list[FamilySummary]:
+def list_families(
+    topics: Names = (), families: Names = (), difficulty: Names = ()
+) -> list[FamilySummary]:
     """The named families and those of the topics; with neither, all."""
+    levels = [level.lower() for level in names(difficulty)] or DIFFICULTIES
+    if unknown := sorted(set(levels) - set(DIFFICULTIES)):
+        raise MlgenError(f"There is no difficulty '{unknown[0]}'. Use easy, medium or hard.")
     return [
         FamilySummary(
             each.id,
@@ -28,7 +35,8 @@ def list_families(topics: Sequence[str] = (), families: Sequence[str] = ()) -> l
             each.facts.minutes,
             each.facts.points,
         )
-        for each in built_in_bank().select(topics, families)
+        for each in built_in_bank().select(names(topics), names(families))
+        if each.facts.difficulty in levels
     ]
 
 

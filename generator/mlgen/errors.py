@@ -20,5 +20,10 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     """Return ` Did you mean 'x'?` for the nearest known name, or nothing."""
     names = sorted(known)
     containing = [name for name in names if len(typed) > 2 and typed in name]
-    nearest = containing or get_close_matches(typed, names, n=1, cutoff=0.6)
+    by_word = {word: name for name in reversed(names) for word in name.split("-")}
+    nearest = (
+        containing
+        or get_close_matches(typed, names, n=1, cutoff=0.6)
+        or [by_word[word] for word in get_close_matches(typed, by_word, n=1, cutoff=0.8)]
+    )
     return f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -1,5 +1,6 @@
 """The people, firm and town of a story. Faker never feeds a number."""
 
+import re
 from functools import cache
 
 from faker import Faker
@@ -17,10 +18,15 @@ def draw_cast(*path: str | int) -> dict[str, str]:
     return {
         "person": person,
         "colleague": colleague,
-        "firm": f"{fake.last_name()} & {fake.last_name()}",
-        "town": min((fake.last_name() for _ in range(3)), key=len)
+        "firm": f"{_surname(fake)} & {_surname(fake)}",
+        "town": min((_surname(fake) for _ in range(3)), key=len)
         + fake.random_element(("ton", "ville", "bury", "field", "port")),
     }
+
+
+def _surname(fake: Faker) -> str:
+    """Faker writes McKinney as Mckinney."""
+    return re.sub(r"(?<=^Mc).", lambda letter: letter[0].upper(), fake.last_name())
 
 
 @cache

@@ -125,7 +125,7 @@ class Composer:
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
         written = zip(blanks, outcome.answers, outcome.question.answers, strict=True)
         shown = [
-            f"{blank.label if len(blanks) > 1 else ''} {self._shown(answer)}".strip()
+            _as_written(blank, self._shown(answer), len(blanks) > 1)
             for blank, value, answer in written
             if value != blank.answer
         ]
@@ -177,6 +177,16 @@ class Composer:
             plain = Measured(plain)
             plain.digits = self._digits
         return plain
+
+
+def _as_written(blank: Blank, shown: str, is_one_of_many: bool) -> str:
+    """Words that can follow "If they wrote"."""
+    value = f"“{shown}”" if blank.kind == "choice" else shown
+    if not is_one_of_many or not blank.label:
+        return value
+    if blank.label.endswith(("=$", "=", r"\propto$")):
+        return f"{blank.label}\N{NO-BREAK SPACE}{value}"
+    return f"{value} for “{blank.label.rstrip(':')}”"
 
 
 def _prints_fractions(entry: Calculation | Decision) -> bool:

@@ -48,7 +48,7 @@ def settle_numbers(text: str) -> str:
 
 
 def in_prose(tex: str) -> str:
-    text = tex.replace(r"\,", ",")
+    text = tex.replace(r"\,", "\N{NO-BREAK SPACE}")
     return f"${tex}$" if "\\" in text else text.replace("-", "\N{MINUS SIGN}")
 
 
@@ -115,6 +115,14 @@ def down(columns: Mapping[str, Iterable[object]]) -> str:
     return _table([list(columns), *rows], ":-:")
 
 
+def grid(
+    headings: Iterable[object], labels: Iterable[object], body: Iterable[Iterable[object]]
+) -> str:
+    """A table with a row for each label. The first heading stands over the labels."""
+    labelled = ([label, *row] for label, row in zip(labels, body, strict=True))
+    return _table([[number(cell) for cell in row] for row in (headings, *labelled)], ":--")
+
+
 def _table(rows: Sequence[Sequence[str]], first_alignment: str) -> str:
     rule = [first_alignment] + [":-:"] * (len(rows[0]) - 1)
     return "\n" + "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], rule, *rows[1:])) + "\n"
@@ -137,6 +145,7 @@ _FILTERS: dict[str, Callable[..., object]] = {
     "point": lambda values: "(" + r",\ ".join(map(number, values)) + ")",
     "vector": lambda values: matrix_tex([[number(value)] for value in values]),
     "matrix": lambda rows: matrix_tex([[number(value) for value in row] for row in rows]),
+    "each_as": lambda values, pattern: [pattern.replace("#", number(value)) for value in values],
     "positions": lambda values: list(range(1, len(values) + 1)),
     "column": lambda rows, index: [row[index] for row in rows],
     "words": lambda values, choices: [choices[value] for value in values],
@@ -150,4 +159,4 @@ ENVIRONMENT = jinja2.Environment(
     comment_end_string="-->",
 )
 ENVIRONMENT.filters.update(_FILTERS)
-ENVIRONMENT.globals.update(across=across, down=down, polynomial=polynomial)
+ENVIRONMENT.globals.update(across=across, grid=grid, down=down, polynomial=polynomial)

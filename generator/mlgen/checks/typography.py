@@ -14,7 +14,7 @@ from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
 
 _BLEMISHES = {
-    "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?![\d.])",
+    "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?!\.?\d)",
     "two signs together": r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)",
     "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
     "a Python value": r"\b(?:nan|inf|None|True|False|Fraction|Num)\b|\de[-+]\d|\['",

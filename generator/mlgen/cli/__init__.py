@@ -44,6 +44,7 @@ for _command in (
     families.list_,
     families.show,
     families.solve,
+    families.catalogue,
     families.check,
 ):
     main.add_command(_command)

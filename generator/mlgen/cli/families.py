@@ -19,12 +19,15 @@ _pdf = click.option("--pdf", type=options.NEW_FILE, help="Also write the paper a
 @click.command("list")
 @options.topics
 @options.families
+@options.difficulty
 @options.as_json
-def list_(topics: tuple[str, ...], families: tuple[str, ...], as_json: bool) -> None:
+def list_(
+    topics: tuple[str, ...], families: tuple[str, ...], difficulty: tuple[str, ...], as_json: bool
+) -> None:
     """List the exercise families."""
     from mlgen.api import list_families
 
-    found = list_families(topics, families)
+    found = list_families(topics, families, difficulty)
     if as_json:
         options.echo_json(found)
         return
@@ -82,6 +85,24 @@ def solve(family: str, given: str, as_json: bool, pdf: Path | None) -> None:
     with click.open_file(given, "rb") as file:
         data = read_given_file(file, given)
     _present(solve_exercise(family, data), as_json, pdf)
+
+
+@click.command()
+@options.topics
+@options.families
+@click.option("--seed", default="catalogue", help="Another seed shows other variants.")
+@click.option("--out", type=options.NEW_FILE, default="output/catalogue.pdf", show_default=True)
+def catalogue(topics: tuple[str, ...], families: tuple[str, ...], seed: str, out: Path) -> None:
+    """Make a PDF with one worked variant of each family."""
+    from mlgen.api import draw_exercise, list_families
+    from mlgen.files import write_atomically
+    from mlgen.papers import Design
+    from mlgen.render.documents import document_pdf
+
+    entries = [(each, draw_exercise(each.id, seed)) for each in list_families(topics, families)]
+    design = Design(course="mlgen", title="Catalogue of exercise families")
+    write_atomically(out, document_pdf("catalogue.html", design, entries=entries))
+    click.echo(f"Wrote {out}. Families: {len(entries)}.")
 
 
 @click.command()

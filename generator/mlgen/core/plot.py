@@ -41,6 +41,27 @@ class Plot:
         x = np.linspace(float(start), float(end), _CURVE_SAMPLES).tolist()
         return self.line(x, map(function, x), stroke, legend)
 
+    def hyperplane(
+        self, weights: Numbers, value: SupportsFloat, stroke: Stroke = "solid", legend: str = ""
+    ) -> "Plot":
+        """The line on which weights · (x, y) is `value`, right across the plot's set limits."""
+        if self.x_limits is None or self.y_limits is None:
+            raise TypeError("a hyperplane needs a plot with both limits set")
+        a, b = map(float, weights)
+        if abs(b) >= abs(a):
+            return self.line(
+                self.x_limits,
+                [(float(value) - a * float(x)) / b for x in self.x_limits],
+                stroke,
+                legend,
+            )
+        return self.line(
+            [(float(value) - b * float(y)) / a for y in self.y_limits],
+            self.y_limits,
+            stroke,
+            legend,
+        )
+
     def stairs(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
         """Each y holds from its own x to the next."""
         return self.line(

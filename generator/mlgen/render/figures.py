@@ -89,10 +89,18 @@ class _Layout:
         height = _TOP + max(bottom + _BELOW, _LEGEND_ROW * len(named))
         drawing = Drawing((-_LEFT, -_TOP), (round(width), round(height)), (right, bottom))
         self._add_axes(drawing)
-        for mark in sorted(self._figure.marks, key=lambda each: each.kind == "points"):
+        for mark in self._figure.marks:
             drawing.shapes += self._shapes(mark)
         drawing.shapes.append(Shape([_box(0, 0, right, bottom)], Pen(width=0.7)))
-        drawing.texts += self._labels()
+        for label in self._labels():
+            # Cleared first, so that no line strikes through it.
+            half = _CHARACTER_WIDTH * len(label.text) / 2
+            drawing.shapes.append(
+                Shape([_box(label.x - half, label.y - 8, 2 * half, 9)], Pen(None, fill=1))
+            )
+            drawing.texts.append(label)
+        dotted = [mark for mark in self._figure.marks if mark.kind == "points"]
+        drawing.shapes += [_markers(self._points(mark), mark.style) for mark in dotted]
         for row, mark in enumerate(named):
             x, y = right + _GAP - 4, _LEGEND_ROW * (row + 0.5)
             drawing.shapes.append(_sample(mark, x, y))
@@ -128,9 +136,7 @@ class _Layout:
 
     def _shapes(self, mark: Mark) -> Iterator[Shape]:
         points = self._points(mark)
-        if mark.kind == "points":
-            yield _markers(points, mark.style)
-        elif mark.kind == "band":
+        if mark.kind == "band":
             yield Shape([points], Pen(None, fill=_SHADES[mark.style]), clipped=True)
         elif mark.kind == "bars":
             group = 0.7 * self._x(self._x.low + self._bar_pitch)
@@ -138,7 +144,7 @@ class _Layout:
             shift = self._bars.index(mark) * width - group / 2
             boxes = [_box(x + shift, y, width, base - y) for x, y in points]
             yield Shape(boxes, Pen(width=0.6, fill=_SHADES[mark.style]), clipped=True)
-        elif mark.kind != "labels":
+        elif mark.kind not in ("labels", "points"):
             yield Shape([points], _STROKES[mark.style], clipped=True)
         if mark.kind == "arrows" and len(points) > 1:
             heads = [_arrow_head(*pair) for pair in pairwise(points)]

@@ -6,12 +6,12 @@ from mlgen.records import Block, Line, Part, Table
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
 
-_LEAST_SPACE_MM, _MOST_SPACE_MM = 6, 95
+_LEAST_SPACE_MM, _MOST_SPACE_MM = 10, 90
 # More than this would not fit on a page with its question and boxes.
 _MOST_SCALED_MM = 180
-_LINE_MM, _TALL_LINE_MM, _ROW_MM = 7, 11, 7
+_LINE_MM, _TALL_LINE_MM, _ROW_MM = 8, 13, 7
 # Handwriting runs to about this many characters of TeX on a line.
-_CHARACTERS_A_LINE = 90
+_CHARACTERS_A_LINE = 70
 _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
 
@@ -50,7 +50,7 @@ def _block_mm(block: Block) -> int:
 def _line_mm(line: Line) -> int:
     written = line.numbers or (line.formula if not line.result else "")
     if not written:
-        return _LINE_MM // 2
+        return _LINE_MM - 2
     if r"\begin" in written:
         return 2 * _LINE_MM + 2
     height = _TALL_LINE_MM if r"\frac" in written else _LINE_MM

@@ -14,7 +14,7 @@ UNITS_PER_EM = 1000
 # A formula hangs below the baseline by a whole number of these, so that a class can say how far.
 DEPTH_STEP = 50
 # Kept free above and below a full-size formula, so that fractions on two lines do not touch.
-_CLEARANCE = 100
+_CLEARANCE = 150
 _AXIS, _BOX_HEIGHT = 250, 2250
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
 _SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
@@ -27,6 +27,10 @@ _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]
 _MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
 # mathra sets a subscript after a prime, not under it.
 _STACKED_PRIME = re.compile(r"(?<!')'(?=_(?:\{[^{}]*\}|\w)(?!\^))|(?<=_\w)'(?!['^])")
+# On one line, 1/2 x could be read as 1/(2x).
+_FRACTION_AND_FACTOR = re.compile(
+    r"(\\frac(?:\{(?:[^{}]|\{[^{}]*\})*\}){2})(?:\\,| ?(?=\\begin|\\left|[a-zA-Z(]))"
+)
 _NESTING = re.compile(r"\\left|\\right|\\begin|\\end|\\times|\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 
 
@@ -127,7 +131,8 @@ def _terms(tex: str) -> list[str]:
 def linear_text(tex: str) -> str:
     """The formula on one line of Unicode, for a terminal or a spreadsheet."""
     # mathra reads a thin space between digits as a product.
-    return mathra.render(re.sub(r"(?<=\d)\\,(?=\d)", "", tex))["text"]
+    joined = re.sub(r"(?<=\d)\\,(?=\d)", "", tex)
+    return mathra.render(_FRACTION_AND_FACTOR.sub(r"\1 \\times ", joined))["text"]
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,12 @@
 """A blank's accepted range, in words for the marker."""
 
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from mlgen.acceptance import flat
 from mlgen.core.numbers import as_decimal, plain
 from mlgen.records import Blank
+
+_DOWN_TO_TWO_DIGITS = Context(prec=2, rounding=ROUND_FLOOR)
 
 
 def accepted_range(blank: Blank) -> str:
@@ -18,7 +20,9 @@ def accepted_range(blank: Blank) -> str:
     if blank.kind in ("vector", "matrix"):
         if len(widths) == 1:
             return f"each ±{plain(as_decimal(widths[0]))}"
-        return "±(" + ", ".join(plain(as_decimal(each)) for each in flat(blank.tolerance)) + ")"
+        cells = zip(flat(blank.answer), flat(blank.tolerance), strict=True)
+        share = min((width / abs(cell) for cell, width in cells if cell and width), default=0.0)
+        return f"each ±{plain(_DOWN_TO_TWO_DIGITS.create_decimal(as_decimal(100 * share)).normalize())}%"
     low, high = map(Decimal, blank.bounds) if blank.bounds else _ends(blank)
     return f"{plain(low)} to {plain(high)}".replace("-", "\N{MINUS SIGN}")
 

@@ -27,6 +27,8 @@ from mlgen.render.images import Image
 
 # CSS pixels by which a box may stray before it counts as off the page.
 _SLACK = 1.5
+# A galley cannot break across pages, so one taller than this many pixels stays HTML.
+_TALLEST_GALLEY = 800
 _MEASURED = (boxes.TextBox, boxes.ReplacedBox, boxes.TableBox, boxes.InlineBlockBox)
 _LAYOUT_TABLES = (b"BASE", b"DSIG", b"GDEF", b"GPOS", b"GSUB", b"JSTF", b"MATH", b"STAT")
 
@@ -117,6 +119,8 @@ class GalleyImage:
         except UnsettableError:
             self._leaf.refused = True
         box.width, box.height = self.get_intrinsic_size()[:2]
+        if box.margin_height() > _TALLEST_GALLEY:
+            self._leaf.refused = True
         if auto:
             box.margin_left = box.margin_right = (room - box.width) / 2
 

@@ -13,8 +13,6 @@ _CELL = re.compile(r'<(t[dh])(?: class="(left|right)")?>(.*?)</t[dh]>', re.DOTAL
 _ALIGNMENT = {"left": 0.0, "start": 0.0, "center": 0.5, "": 0.5, "right": 1.0, "end": 1.0}
 # As in print.css.
 _NOTE_GAP, _CELL_SIDES, _CELL_ENDS, _HEADING_RULE = 1000, 600, 130, 40
-# A galley cannot break across pages, so a taller one is left to WeasyPrint.
-_TALLEST = 56_000
 
 
 class Measure(NamedTuple):
@@ -120,6 +118,4 @@ def _broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterat
 
 
 def _hanging(width: float, bottom: float, parts: Sequence[str], inks: Sequence[Ink]) -> Ink:
-    if -bottom > _TALLEST:
-        raise UnsettableError
     return Ink(width, 0, -bottom, "".join(parts), glyphs_of(inks))

@@ -1,0 +1,51 @@
+"""The checks of `mlgen check`, on every family. `nox -s sweep` runs them on 10,000 variants."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mlgen.bank.exercises import seeded_variant
+from mlgen.bank.family import load_family
+from mlgen.bank.index import built_in_bank
+from mlgen.checks.reproducibility import fingerprint
+from mlgen.checks.suite import check_family, variant_faults
+
+LISTINGS = list(built_in_bank())
+VARIANTS = 200
+FINGERPRINTS = """
+import json
+from mlgen.bank.family import load_family
+from mlgen.bank.index import built_in_bank
+from mlgen.checks.reproducibility import fingerprint
+print(json.dumps({each.id: fingerprint(load_family(each)) for each in reversed([*built_in_bank()])}))
+"""
+
+
+@pytest.mark.parametrize("listing", LISTINGS, ids=lambda listing: listing.id)
+def test_family_passes_every_check(listing):
+    report = check_family(load_family(listing), VARIANTS)
+    assert report.faults == []
+    assert (report.variants, report.distinct_givens) == (VARIANTS, 1000)
+    assert len(listing.facts.stories) >= 3
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(LISTINGS), st.text())
+def test_any_text_is_a_seed_for_a_sound_variant(listing, seed):
+    assert list(variant_faults(seeded_variant(load_family(listing), seed))) == []
+
+
+def test_another_process_gives_the_same_exercises_and_pdf_bytes():
+    """It prints the families in the opposite order, so nothing may leak between documents."""
+    environment = os.environ | {"PYTHONHASHSEED": "12345"}
+    other = subprocess.run(
+        [sys.executable, "-c", FINGERPRINTS], env=environment, capture_output=True, check=True
+    )
+    assert json.loads(other.stdout) == {
+        each.id: fingerprint(load_family(each)) for each in LISTINGS
+    }
