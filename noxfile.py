@@ -44,3 +44,10 @@ def sweep(session: nox.Session) -> None:
     """Every check on 10,000 variants of each family, or of those named after --."""
     session.install("-e", ".[oracles]")
     session.run("mlgen", "check", "--variants", "10000", *session.posargs)
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Write the family list, the sample exam and the README's picture again."""
+    session.install("-e", ".", "pypdfium2")
+    session.run("python", "docs/generate.py")

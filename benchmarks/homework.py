@@ -43,8 +43,8 @@ def build(folder, students, jobs):
     largest = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     run = Run(students, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, largest)
     print(
-        f"{students} students, {jobs} jobs: {run.seconds:.0f} s, {run.cpu_each:.3f} CPU s a student, "
-        f"largest process {run.megabytes:.0f} MB",
+        f"{students} students, {jobs} jobs: {run.seconds:.0f} s, "
+        f"{run.cpu_each:.3f} CPU s a student, largest process {run.megabytes:.0f} MB",
         flush=True,
     )
     return run
@@ -82,9 +82,7 @@ def main():
             print(f"cost a student, large against usual: {large.cpu_each / usual.cpu_each:.2f}")
         if "stock" in options.only:
             stock = stock_seconds(Path(scratch, "usual"))
-            print(
-                f"stock WeasyPrint: {stock:.1f} CPU s a student, {stock / usual.cpu_each:.0f} times ours"
-            )
+            print(f"stock: {stock:.1f} CPU s a student, {stock / usual.cpu_each:.0f} times ours")
 
 
 if __name__ == "__main__":

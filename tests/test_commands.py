@@ -175,7 +175,8 @@ def test_the_catalogue_works_each_family_and_its_contents_give_the_pages(tmp_pat
 
 
 def modules_after(*arguments, cwd):
-    program = "import sys; from mlgen.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    program = "import sys; from mlgen.cli import main; "
+    program += "main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
     return subprocess.check_output(
         [sys.executable, "-c", program, *arguments], cwd=cwd, text=True
     ).split()

@@ -22,7 +22,8 @@ import json
 from mlgen.bank.family import load_family
 from mlgen.bank.index import built_in_bank
 from mlgen.checks.reproducibility import fingerprint
-print(json.dumps({each.id: fingerprint(load_family(each)) for each in reversed([*built_in_bank()])}))
+listings = reversed([*built_in_bank()])
+print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings}))
 """
 
 

@@ -22,7 +22,7 @@ FORMULAS = [
 
 def inked(pdf, page=0):
     return (
-        pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 128
+        pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 200
     )
 
 
@@ -30,6 +30,12 @@ def unmatched(one, other, reach):
     """The share of either's ink that has none of the other's within `reach` pixels."""
     pairs = ((one, other), (other, one))
     return max((a & ~maximum_filter(b, 2 * reach + 1)).sum() / a.sum() for a, b in pairs)
+
+
+def text_area(ink):
+    """From the first line down, less the footer: only galleys keep a margin at a page's top."""
+    body = ink[: int(0.94 * len(ink))]
+    return np.roll(body, -body.any(axis=1).argmax(), axis=0)
 
 
 def page_of(body):
@@ -61,7 +67,7 @@ def test_galleys_match_weasyprints_own_layout(family, template):
     pages = len(pypdfium2.PdfDocument(slow))
     assert len(pypdfium2.PdfDocument(fast)) == pages
     for page in range(pages):
-        assert unmatched(inked(fast, page), inked(slow, page), 6) < 0.05
+        assert unmatched(text_area(inked(fast, page)), text_area(inked(slow, page)), 3) < 0.02
 
 
 def test_a_painted_figure_matches_its_svg():

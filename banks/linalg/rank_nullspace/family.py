@@ -75,7 +75,7 @@ def solve(g: Given, work: Work) -> None:
         cells = _spread(entries | {free: Fraction(1)}, width)
         basis.append(work.step("null_basis", "v_#", cells, fraction=True))
     if basis:
-        work.ask("null_space", basis[0], points=2)
+        work.ask("null_space", basis[0], points=2, up_to_scale=True)
     if g.rhs:
         _all_solutions(g, work, a, rows, pivots, basis)
     if g.candidate_solutions:

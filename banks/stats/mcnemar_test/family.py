@@ -33,8 +33,8 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     cases = random.choice((100, 200, 250) if random.story == "scans" else (200, 250, 400, 500))
-    fewer = random.integer(3, 4)
-    first, second = random.shuffled([fewer, fewer + random.integer(4, 14)])
+    fewer = random.integer(2, 5)
+    first, second = random.shuffled([fewer, fewer + random.integer(3, 16)])
     wrong = random.integer(cases // 25, cases // 5)
     alpha = random.among("0.05", "0.05", "0.05", "0.01", "0.1")
     return Given(first, second, cases - first - second - wrong, wrong, alpha)

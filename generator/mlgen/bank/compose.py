@@ -18,7 +18,7 @@ from mlgen.core.givens import givens_to_json
 from mlgen.core.lines import Operands, column_heading
 from mlgen.core.matrix import Matrix
 from mlgen.core.numbers import terminates
-from mlgen.core.tex import formula_tex
+from mlgen.core.tex import formula_tex, with_slashes
 from mlgen.records import Blank, Block, Exercise, Json, Option, Part, Slip, Step
 
 QUICK_MINUTES = 2
@@ -137,12 +137,12 @@ class Composer:
     def _shown(self, answer: Answer) -> str:
         if isinstance(answer, Decision):
             return self._working.option_text(answer.name, answer.value)
-        tex = Operands(self._digits).tex(answer)
+        tex = Operands(self._digits).tex
         if not isinstance(answer, Matrix):
-            return in_prose(tex)
+            return in_prose(with_slashes(tex(answer)))
         if answer.cells.ndim == 1:
-            return "$(" + r",\ ".join(Operands(self._digits).tex(cell) for cell in answer) + ")$"
-        return f"${tex}$"
+            return "$(" + r",\ ".join(with_slashes(tex(cell)) for cell in answer) + ")$"
+        return f"${tex(answer)}$"
 
     def _wording_context(self) -> dict[str, object]:
         steps = self._variant.sheet.steps

@@ -14,7 +14,7 @@ from mlgen.core.tex import matrix_tex
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = re.compile(f"{_OPEN}(.*?){_CLOSE}")
 MATHS = re.compile(r"(?<!\\)(\$\$.+?\$\$|\$.+?(?<!\\)\$)", re.DOTALL)
-_CHARACTERS_ACROSS = 80
+_CHARACTERS_ACROSS = 90
 _CELL_PADDING = 3
 
 

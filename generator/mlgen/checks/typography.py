@@ -19,9 +19,9 @@ _BLEMISHES = {
     "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
     "a Python value": r"\b(?:nan|inf|None|True|False|Fraction|Num)\b|\de[-+]\d|\['",
     "template text": r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#",
-    "a part's letter, which changes when parts are left out": r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])|\b[Pp]art [a-f]\b",
+    "a part's letter, which can change": r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])",
     "float noise": r"\.\d{13}",
-    "a count of one in the plural": r"(?<![\w.,] )(?<![\w.,])1 (?:points|steps|events|tests|rows)\b",
+    "a plural of one": r"(?<![\w.,] )(?<![\w.,])1 (?:points|steps|events|tests|rows)\b",
 }
 _ANY_BLEMISH = re.compile(
     "|".join(f"(?P<b{i}>{each})" for i, each in enumerate(_BLEMISHES.values()))

@@ -11,6 +11,7 @@ from mlgen.bank.variant import Variant, identity
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
 from mlgen.issue.tailoring import asked_answers
 from mlgen.papers import Slot
+from mlgen.records import Blank
 
 CLASS_SIZE = 1000
 LEAST_ANSWER_LISTS = 100
@@ -35,10 +36,8 @@ class Census:
         self._size += 1
         parts = list(zip(variant.sheet.questions, variant.blanks, strict=True))
         self._points.add(sum(question.points for question, _ in parts))
-        self._layouts.add(identity([
-            (question.name, question.points, [(shape_of(b.answer), b.kind == "choice") for b in blanks])
-            for question, blanks in parts
-        ]))  # fmt: skip
+        layout = [(each.name, each.points, [*map(_form, blanks)]) for each, blanks in parts]
+        self._layouts.add(identity(layout))
         measured = {}
         for question, blanks in parts:
             for index, (answer, blank) in enumerate(zip(question.answers, blanks, strict=True)):
@@ -63,19 +62,23 @@ class Census:
             one, other, *_ = sorted(self._layouts)
             yield f"variants differ in their parts, points or blanks: {one!r} and {other!r}"
         if self._points - {facts.points}:
-            yield f"the parts add up to {max(self._points):g} points, not family.toml's {facts.points:g}"
+            yield f"the parts add up to {max(self._points):g}, not family.toml's {facts.points}"
         if self._size < _ENOUGH_TO_JUDGE:
             return
         for (part, _, step), answers in self._answers.items():
             answer, times = answers.most_common(1)[0]
             if times > _COMMONEST_SHARE * self._size and step not in facts.constant_answers:
-                yield f"'{step}' in '{part}' is {answer.decode()} in {times} of {self._size} variants"
+                yield f"'{step}' in '{part}' is {answer.decode()} {times} times in {self._size}"
         for (first, second), times in self._twins.items():
             if times > self._size / 2:
                 yield f"'{first}' and '{second}' give points twice for one number"
         yield from (
             f"the slip '{name}' never shows" for name, times in self._slips.items() if not times
         )
+
+
+def _form(blank: Blank) -> object:
+    return "choice" if blank.kind == "choice" else shape_of(blank.answer)
 
 
 def deal_class(family: Family, census: Census) -> tuple[int, int]:

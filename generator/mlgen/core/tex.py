@@ -180,9 +180,13 @@ def general_tex(expression: Num | Matrix, letter: str, position: int) -> str:
 
 
 def matrix_tex(rows: Sequence[Sequence[str]]) -> str:
-    # Stacked fractions would be tiny, and touch from row to row.
-    body = _WHOLE_FRACTION.sub(r"\1/\2", r" \\ ".join(" & ".join(row) for row in rows))
+    body = with_slashes(r" \\ ".join(" & ".join(row) for row in rows))
     return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def with_slashes(tex: str) -> str:
+    """For matrices and the run of the text, where stacked fractions would be tiny."""
+    return _WHOLE_FRACTION.sub(r"\1/\2", tex)
 
 
 def _symbol_or_constant(leaf: Num) -> str:

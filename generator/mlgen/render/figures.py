@@ -153,6 +153,9 @@ class _Layout:
     def _labels(self) -> Iterator[Text]:
         marks = [mark for mark in self._figure.marks if mark.kind in ("points", "labels")]
         taken = [point for mark in marks for point in self._points(mark)]
+        if any(mark.labels for mark in marks):
+            strokes = (self._points(mark) for mark in self._figure.marks if mark.style in _STROKES)
+            taken += [point for stroke in strokes for point in _along(stroke)]
         for mark in marks:
             for point, text in zip(self._points(mark), mark.labels, strict=False):
                 x, y = point if mark.kind == "labels" else self._beside(point, text, taken)
@@ -162,7 +165,7 @@ class _Layout:
     def _beside(self, point: Point, text: str, taken: list[Point]) -> Point:
         """The corner of the point that is inside the frame and furthest from all else."""
         half = _CHARACTER_WIDTH * len(text) / 2
-        others = [other for other in taken if other != point]
+        others = [other for other in taken if 0 < math.dist(other, point) < 40 + half]
 
         def merit(place: Point) -> tuple[bool, float]:
             inside = half < place[0] < self._x.length - half and 5 < place[1] < self._y.length - 5
@@ -195,6 +198,14 @@ def _markers(points: list[Point], marker: str) -> Shape:
     return Shape(
         [[(x + dx, y + dy) for dx, dy in run] for x, y in points for run in outline], Pen(fill=fill)
     )
+
+
+def _along(run: list[Point]) -> Iterator[Point]:
+    """Points every few pixels of a line."""
+    for (x, y), (next_x, next_y) in pairwise(run):
+        steps = min(int(math.dist((x, y), (next_x, next_y)) / 5) + 1, 100)
+        for step in range(steps):
+            yield x + (next_x - x) * step / steps, y + (next_y - y) * step / steps
 
 
 def _box(x: float, y: float, width: float, height: float) -> list[Point]:

@@ -25,7 +25,11 @@ _GLYPH = re.compile(
 )
 _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
 _MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
-# mathra sets a subscript after a prime, not under it.
+_UPRIGHT_GREEK = re.compile(r"\\(epsilon|phi)(?![a-zA-Z])")
+_ITALIC_GREEK = {
+    "epsilon": "\N{MATHEMATICAL ITALIC EPSILON SYMBOL}",
+    "phi": "\N{MATHEMATICAL ITALIC PHI SYMBOL}",
+}
 _STACKED_PRIME = re.compile(r"(?<!')'(?=_(?:\{[^{}]*\}|\w)(?!\^))|(?<=_\w)'(?!['^])")
 # On one line, 1/2 x could be read as 1/(2x).
 _FRACTION_AND_FACTOR = re.compile(
@@ -69,9 +73,7 @@ class Formula:
 @lru_cache(maxsize=2048)
 def typeset(tex: str, display: bool) -> Formula:
     try:
-        svg = mathra.tex_to_svg(
-            _STACKED_PRIME.sub(r"^{\\mkern1mu\\prime}", tex), display=display, strict=True
-        )
+        svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)
     except ValueError as error:
         raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
     box = _VIEW_BOX.search(svg)
@@ -80,6 +82,12 @@ def typeset(tex: str, display: bool) -> Formula:
     clearance = _CLEARANCE if display else 0
     depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
     return _boxed_as(svg, left, width, clearance - top, depth)
+
+
+def _as_tex_sets_it(tex: str) -> str:
+    """mathra sets a subscript after a prime, not under it, and two Greek letters upright."""
+    stacked = _STACKED_PRIME.sub(r"^{\\mkern1mu\\prime}", tex)
+    return _UPRIGHT_GREEK.sub(lambda name: _ITALIC_GREEK[name[1]], stacked)
 
 
 def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
@@ -95,7 +103,10 @@ def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
             '<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}"/>'.format(*each)
             for each in sides + ends
         )
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><title>answer box</title><g transform="scale(1,-1)">{rules}</g></svg>'
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><title>answer box</title>'
+        f'<g transform="scale(1,-1)">{rules}</g></svg>'
+    )
     return _boxed_as(svg, 0, columns * (width + gap), rows * (_BOX_HEIGHT + gap) - depth, depth)
 
 

@@ -22,7 +22,8 @@ def accepted_range(blank: Blank) -> str:
             return f"each ±{plain(as_decimal(widths[0]))}"
         cells = zip(flat(blank.answer), flat(blank.tolerance), strict=True)
         share = min((width / abs(cell) for cell, width in cells if cell and width), default=0.0)
-        return f"each ±{plain(_DOWN_TO_TWO_DIGITS.create_decimal(as_decimal(100 * share)).normalize())}%"
+        percentage = _DOWN_TO_TWO_DIGITS.create_decimal(as_decimal(100 * share))
+        return f"each ±{plain(percentage.normalize())}%"
     low, high = map(Decimal, blank.bounds) if blank.bounds else _ends(blank)
     return f"{plain(low)} to {plain(high)}".replace("-", "\N{MINUS SIGN}")
 

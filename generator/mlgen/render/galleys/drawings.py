@@ -33,7 +33,8 @@ def _shape(shape: Shape, drawing: Drawing) -> str:
     )
     paint = "S" if pen.fill is None else "f" if pen.stroke is None else "B"
     dashes = " ".join(map(str, pen.dashes))
-    return f"q {clip}{pen.stroke or 0} G {pen.fill or 0} g {pen.width} w 4 M [{dashes}] 0 d {path}{paint} Q "
+    style = f"{pen.stroke or 0} G {pen.fill or 0} g {pen.width} w 4 M [{dashes}] 0 d "
+    return f"q {clip}{style}{path}{paint} Q "
 
 
 def _text(text: Text, ink: Ink) -> str:

@@ -13,7 +13,8 @@ _LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
 # A table that may run over pages must stay one that WeasyPrint can break.
 _BREAKABLE = re.compile(r'class="[^"]*\b(long|ruled)\b')
 _UNKNOWN = re.compile(
-    r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)|<t[dhr] (?!class="(left|right)")'
+    r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)'
+    r'|<t[dhr] (?!class="(left|right)")'
 )
 _MOST_REMEMBERED = 3000
 _remembered: dict[tuple[str, Measure], Ink] = {}
