@@ -36,8 +36,10 @@ def draw(random: Draw) -> Given:
         all(slope * x * y > 0 for x, y in zip(inputs, targets, strict=True)),
         "a response has an implausible sign",
     )
-    prior_precision = random.among("0.5", 1, 2, 3)
-    random.require(prior_precision != Fraction(noise_precision), "the two precisions are equal")
+    # A weaker prior would let the least-squares slope be marked right as the posterior mean.
+    weakest = Fraction(noise_precision) * sum(x**2 for x in inputs) / 50
+    priors = [each for each in map(Fraction, ("0.5", "1", "1.5", "2", "3")) if each >= weakest]
+    prior_precision = random.choice([each for each in priors if each != Fraction(noise_precision)])
     query = Fraction(random.choice([x for x in range(2, max(choices) + 4) if x not in inputs]))
     return Given(inputs, targets, prior_precision, Fraction(noise_precision), query)
 

@@ -31,6 +31,8 @@ def expected(g: Given) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "the prior shrinks the slope": 0 < step["posterior_mean"] / step["ols_slope"] < 1,
+        "the prior clearly shrinks the slope": 0
+        < step["posterior_mean"] / step["ols_slope"]
+        < 0.985,
         "the data reduce the variance": step["posterior_variance"] < 1 / g.prior_precision,
     }

@@ -94,14 +94,15 @@ def _eigenvector(work: Work, a: Matrix, eigenvalue: Num) -> Matrix:
     """At right angles to the first row of A - lambda I, in lowest terms where it is whole."""
     if not a[0, 1].value:
         return vector([1, 0] if a[0, 0].value == eigenvalue.value else [0, 1])
-    direction = vector([a[0, 1], eigenvalue - a[0, 0]])
+    if a[0, 1].value > 0:
+        direction = vector([a[0, 1], eigenvalue - a[0, 0]])
+    else:
+        direction = vector([-a[0, 1], a[0, 0] - eigenvalue])
     if work.slip("row-as-vector"):
         direction = vector([a[0, 0] - eigenvalue, a[0, 1]])
     x, y = direction.value
     common = gcd(int(x), int(y)) if x == int(x) and y == int(y) else 1
-    if common > 1:
-        return direction / (common if x > 0 else -common)
-    return direction if x > 0 else -direction
+    return direction / common if common > 1 else direction
 
 
 def _definiteness(g: Given, work: Work, b: Matrix) -> None:

@@ -1,3 +1,5 @@
+from math import hypot
+
 import numpy as np
 
 from mlgen.author import (
@@ -16,13 +18,15 @@ from mlgen.author import (
 CONDITIONS = ("stationarity", "primal", "dual", "complementary")
 # For each story, the range of the centre's coordinates.
 CENTRES = {"weights": (1, 6), "adverts": (10, 20), "heaters": (10, 16)}
+CHANGES = [Fraction(tenths, 10) for tenths in (4, 5, 10, 15, 20, 30, 40, 50)]
 
 
 class Proposal(Givens, frozen=True):
-    """A point and multiplier to test against the four conditions, under `upper_bound`."""
+    """A point and multiplier to test against the four conditions, by default for `upper_bound`."""
 
     point: list[Fraction]
     multiplier: Fraction
+    bound: Fraction | None = None
 
 
 class Given(Givens, frozen=True):
@@ -55,15 +59,21 @@ def draw(random: Draw) -> Given:
     a[1] *= random.sign() if random.story == "weights" else 1
     at_centre, length = a[0] * centre[0] + a[1] * centre[1], a[0] ** 2 + a[1] ** 2
     # Each bound is met at centre - reach * a, so the positive reach gives the active one.
-    tight, loose = random.decimal("0.4", "1.2", "0.2"), -random.decimal("0.2", 1, "0.2")
+    tight, other = (Fraction(fifths, 5) for fifths in random.sample(range(2, 7), 2))
+    loose = -random.decimal("0.2", 1, "0.2")
     first, second = (at_centre - reach * length for reach in random.shuffled([tight, loose]))
+    # Small enough for a first-order estimate, yet marking can tell that from the exact minimum.
+    change = random.choice([each for each in CHANGES if 4 <= tight * length / each <= 8])
 
-    reach = random.choice([loose, loose / 2, tight / 2, tight + Fraction("0.5")])
+    # The proposal has a bound of its own, so that a right one gives no answer away.
+    edge, reach = random.choice(
+        [(other, other), (other, other / 2), (-other, -other / 2), (other, other + Fraction("0.5"))]
+    )
     point = [c - reach * each for c, each in zip(centre, a, strict=True)]
-    if random.chance(0.25):
+    if random.chance(0.2):
         point = [point[0] + a[1] / 2, point[1] - a[0] / 2]
-    proposal = Proposal(point, 2 * reach)
-    return Given(centre, a, first, second, random.among("0.1", "0.2", "0.4"), proposal)
+    proposal = Proposal(point, 2 * reach, at_centre - edge * length)
+    return Given(centre, a, first, second, change, proposal)
 
 
 def solve(g: Given, work: Work) -> None:
@@ -94,11 +104,15 @@ def solve(g: Given, work: Work) -> None:
     least = work.step("minimum", "f^*", squared_norm(work.step("offset", "d", points[lower] - c)))
     mu = multipliers[lower]
     slope = work.step("minimum_slope_in_bound", "m", mu if work.slip("price-sign") else -mu)
-    estimate = work.step("estimate", r"\hat f", least + slope * work.let(r"\delta", g.change))
-    work.ask("price", least, estimate, points=2)
+    change = work.let(r"\delta", g.change)
+    estimate = least + slope * change
+    if work.slip("solved-again"):
+        estimate = maximum(0, at_centre - bounds[lower] - change) ** 2 / length
+    work.ask("price", least, work.step("estimate", r"\hat f", estimate), points=2)
 
     if g.proposal:
-        _test_proposal(work, g.proposal, c, a, bounds[0])
+        own = g.proposal.bound
+        _test_proposal(work, g.proposal, c, a, bounds[0] if own is None else work.let("b", own))
     slacks = work.steps(
         "slack", "s_#", [b - dot(a, x) for b, x in zip(bounds, points, strict=True)]
     )
@@ -117,15 +131,13 @@ def _test_proposal(work: Work, proposal: Proposal, c: Matrix, a: Matrix, bound: 
 
 
 def _region(g: Given, points: list[Matrix]) -> Plot:
-    """In the complex plane, where a quarter turn is a product with 1j."""
-    centre, normal = (complex(*map(float, each)) for each in (g.centre, g.constraint_coefficients))
-    unit = normal / abs(normal)
-    gaps = [float(b) / abs(normal) - (centre / unit).real for b in g.bounds]
-    along = 1j * unit * (max(map(abs, gaps)) or 1) * np.array([-1.3, 1.3])
-    circle = centre + min(0, *gaps) * np.exp(1j * np.linspace(0, 2 * np.pi, 61))
-    plot = Plot(equal_scales=True).line(circle.real, circle.imag, "faint")
-    for i, (gap, x) in enumerate(zip(gaps, points, strict=True), 1):
-        edge = centre + gap * unit + along
-        plot.line(edge.real, edge.imag, "solid" if i == 1 else "dashed", legend=f"bound{i}")
+    (u, v), a = map(float, g.centre), g.constraint_coefficients
+    gaps = [(float(b) - a[0] * u - a[1] * v) / hypot(*a) for b in g.bounds]
+    reach, radius = 1.5 * max(map(abs, gaps)) or 1, -min(0, *gaps)
+    angles = np.linspace(0, 2 * np.pi, 61)
+    plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
+    plot.line(u + radius * np.cos(angles), v + radius * np.sin(angles), "faint")
+    for i, (b, x) in enumerate(zip(g.bounds, points, strict=True), 1):
+        plot.hyperplane(a, b, "solid" if i == 1 else "dashed", legend=f"bound{i}")
         plot.points([x[0]], [x[1]], "dot" if i == 1 else "square", legend=f"solution{i}")
     return plot

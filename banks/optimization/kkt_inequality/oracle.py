@@ -50,9 +50,10 @@ def _failure(g: Given, proposal: Proposal) -> str:
     """From the values of the Lagrangian alone, by central differences."""
     centre, a = np.array(g.centre, float), np.array(g.constraint_coefficients, float)
     z, nu = np.array(proposal.point, float), float(proposal.multiplier)
+    bound = float(g.upper_bound if proposal.bound is None else proposal.bound)
 
     def lagrangian(x: np.ndarray, mu: float) -> float:
-        return float(np.sum((x - centre) ** 2) + mu * (a @ x - float(g.upper_bound)))
+        return float(np.sum((x - centre) ** 2) + mu * (a @ x - bound))
 
     breaches = {
         "stationarity": max(
@@ -66,7 +67,11 @@ def _failure(g: Given, proposal: Proposal) -> str:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    relaxed = _nearest(g, float(min(g.bounds) + g.change)) - np.array(g.centre, float)
     return {
+        "the estimate lies under the exact new minimum, by more than marking allows": bool(
+            0 < 1.015 * step["estimate"] < relaxed @ relaxed
+        ),
         "one case is active and one is not": sorted(step["active"]) == [False, True],
         "every solution is feasible": min(step["slack"]) >= 0,
     }

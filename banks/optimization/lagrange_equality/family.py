@@ -1,9 +1,12 @@
+from math import dist
+
 import numpy as np
 
 from mlgen.author import Draw, Fraction, Givens, Matrix, Plot, Work, dot, norm, squared_norm
 
 # For each story, the range of the centre's coordinates.
 CENTRES = {"update": (-3, 4), "forecast": (12, 40), "rail": (1, 12)}
+CHANGES = [Fraction(tenths, 10) for tenths in (2, 3, 4, 5, 10, 15, 20, 30, 40, 50, 80, 100)]
 
 
 class Given(Givens, frozen=True):
@@ -27,8 +30,9 @@ def draw(random: Draw) -> Given:
     second *= 1 if random.story == "forecast" else random.sign()
     # The solution lies this many times the coefficients away from the centre.
     reach = random.sign() * random.among("0.2", "0.4", "0.5", "0.6", "0.8", 1, "1.5")
-    gap, change = reach * (first**2 + second**2), random.among("0.2", "0.5", 1)
-    random.require(abs(gap) >= 5 * change, "the change is too large for a first-order estimate")
+    gap = reach * (first**2 + second**2)
+    # Small enough for a first-order estimate, yet marking can tell that from the exact minimum.
+    change = random.choice([each for each in CHANGES if 0.15 <= each / abs(gap) <= 0.3])
     return Given(centre, [first, second], first * centre[0] + second * centre[1] + gap, change)
 
 
@@ -52,7 +56,7 @@ def solve(g: Given, work: Work) -> None:
     x = work.step("solution", "x^*", c - move if backwards else c + move)
     work.check("on_constraint", "h(x^*)", dot(a, x), equals=b)
     if len(c) == 2:
-        work.figure("tangent", lambda: _tangent(c, a, x))
+        work.figure("tangent", lambda: _tangent(g, x))
     work.ask("solution", x, points=2)
 
     offset = work.step("offset", "d", x - c)
@@ -60,21 +64,19 @@ def solve(g: Given, work: Work) -> None:
     least = work.step("minimum", "f^*", size)
     work.ask("minimum", least, points=1)
 
-    estimate = work.step("estimate", r"\hat f", least + multiplier * change)
-    work.ask("estimate", estimate, points=2)
-    work.step("exact", r"f^*_{\text{new}}", (b + change - at_centre) ** 2 / length)
+    exact = (b + change - at_centre) ** 2 / length
+    estimate = exact if work.slip("solved-again") else least + multiplier * change
+    work.ask("estimate", work.step("estimate", r"\hat f", estimate), points=2)
+    work.step("exact", r"f^*_{\text{new}}", exact)
 
 
-def _tangent(c: Matrix, a: Matrix, x: Matrix) -> Plot:
-    """In the complex plane, where a quarter turn is a product with 1j."""
-    centre, normal, point = (complex(*map(float, each)) for each in (c, a, x))
-    radius = abs(point - centre)
-    circle = centre + radius * np.exp(1j * np.linspace(0, 2 * np.pi, 61))
-    line = point + 1j * normal / abs(normal) * (radius or 1) * np.array([-1.3, 1.3])
+def _tangent(g: Given, x: Matrix) -> Plot:
+    (u, v), radius = map(float, g.centre), dist(g.centre, x.value)
+    reach, angles = 1.6 * radius or 1, np.linspace(0, 2 * np.pi, 61)
     return (
-        Plot(equal_scales=True)
-        .line(circle.real, circle.imag, "dashed", legend="contour")
-        .line(line.real, line.imag, legend="constraint")
-        .points([c[0]], [c[1]], "cross", legend="centre")
+        Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
+        .line(u + radius * np.cos(angles), v + radius * np.sin(angles), "dashed", "contour")
+        .hyperplane(g.constraint_coefficients, g.constraint_value, legend="constraint")
+        .points([u], [v], "cross", legend="centre")
         .points([x[0]], [x[1]], legend="solution")
     )

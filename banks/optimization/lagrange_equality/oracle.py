@@ -38,4 +38,8 @@ def _nearest(g: Given, value: float) -> np.ndarray:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the tangent lies under the convex minimum": step["estimate"] < step["exact"]}
+    return {
+        "the tangent lies under the convex minimum, by more than marking allows": (
+            0 < 1.015 * step["estimate"] < step["exact"]
+        )
+    }

@@ -37,9 +37,9 @@ def draw(random: Draw) -> Given:
     chance = random.decimal(low, high, "0.5") / 100
     counts = [random.binomial(100, chance) for _ in range(PERIODS)]
     random.require(len(set(counts)) > 2 and max(counts) < 10, "the counts are alike or too large")
-    assumed = random.decimal(low - Fraction(1, 2), high + 1, "0.1")
-    random.require(abs(assumed * PERIODS - sum(counts)) >= 3, "the assumed rate is nearly the best")
-    return Given(counts, assumed)
+    rates = [Fraction(tenths, 10) for tenths in range(10 * low - 5, 10 * high + 11)]
+    far = [rate for rate in rates if (rate * PERIODS - sum(counts)) ** 2 > 0.6 * sum(counts)]
+    return Given(counts, random.choice(far))
 
 
 def solve(g: Given, work: Work) -> None:
@@ -76,6 +76,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("none", work.step("chance_of_none", r"\hat p_0", exp(-rate)), points=1)
 
     gain = work.step("gain", r"\Delta", best - at_assumed)
+    work.require(gain.value > 0.3, "one number would be marked right for both log-likelihoods")
     direct = events * ln(rate / assumed) - n * (rate - assumed)
     # With huge counts, C swamps the gain in floating point.
     if max(g.counts) <= _LARGEST_WRITTEN_OUT:

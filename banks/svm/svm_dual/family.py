@@ -1,6 +1,5 @@
 from functools import cache
 from itertools import combinations, product
-from math import hypot
 
 from mlgen.author import (
     Draw,
@@ -143,12 +142,8 @@ def _plot(g: Given, w: Matrix, bias: float) -> Plot:
     reach = float(max(max(side) - min(side) for side in sides)) / 2 + 1
     u, v = (float(max(side) + min(side)) / 2 for side in sides)
     plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
-    (p, q), size = map(float, w), hypot(*w)
-    along = (-2 * reach / size, 2 * reach / size)
     for level, legend in ((0, "boundary"), (1, "edges"), (-1, "")):
-        shift = (level - p * u - q * v - bias) / size**2
-        x, y = [u + shift * p - t * q for t in along], [v + shift * q + t * p for t in along]
-        plot.line(x, y, "dashed" if level else "solid", legend)
+        plot.hyperplane(w, level - bias, "dashed" if level else "solid", legend)
     for label, legend in ((1, "positive"), (-1, "negative")):
         members = [i for i, own in enumerate(g.labels) if own == label]
         x, y = ([float(side[i]) for i in members] for side in sides)

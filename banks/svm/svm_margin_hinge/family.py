@@ -118,12 +118,8 @@ def _plot(g: Given, with_margin: bool) -> Plot:
     u, v = (float(max(side) + min(side)) / 2 for side in sides)
     plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
     if with_margin:
-        (p, q), size = map(float, g.weights), hypot(*g.weights)
-        along = (-2 * reach / size, 2 * reach / size)
         for level, legend in ((0, "boundary"), (1, "edges"), (-1, "")):
-            shift = (level - p * u - q * v - float(g.bias)) / size**2
-            x, y = [u + shift * p - t * q for t in along], [v + shift * q + t * p for t in along]
-            plot.line(x, y, "dashed" if level else "solid", legend)
+            plot.hyperplane(g.weights, level - g.bias, "dashed" if level else "solid", legend)
     for label, legend in ((1, "positive"), (-1, "negative")):
         members = [i for i, own in enumerate(g.labels) if own == label]
         x, y = ([float(side[i]) for i in members] for side in sides)
