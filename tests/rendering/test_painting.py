@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pypdfium2
 import pytest
 from scipy.ndimage import maximum_filter
@@ -22,7 +23,7 @@ FORMULAS = [
 
 def inked(pdf, page=0):
     return (
-        pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 200
+        pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 128
     )
 
 

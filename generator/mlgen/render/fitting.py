@@ -2,7 +2,7 @@
 
 import re
 
-from mlgen.records import Block, Line, Part, Table
+from mlgen.records import Block, Exercise, Line, Part, Table
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
 
@@ -12,13 +12,16 @@ _MOST_SCALED_MM = 180
 _LINE_MM, _TALL_LINE_MM, _ROW_MM = 8, 13, 7
 # Handwriting runs to about this many characters of TeX on a line.
 _CHARACTERS_A_LINE = 70
+# The key is terser than a student where the work is thought or tables.
+_MM_A_MINUTE = 8
 _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
 
 
-def working_space_mm(part: Part, scale: float = 1) -> int:
+def working_space_mm(part: Part, exercise: Exercise, scale: float = 1) -> int:
     """Room for a student to write, by hand, what the key prints for this part."""
-    usual = min(max(sum(map(_block_mm, part.working)), _LEAST_SPACE_MM), _MOST_SPACE_MM)
+    by_time = _MM_A_MINUTE * exercise.minutes * part.points / exercise.points
+    usual = min(max(sum(map(_block_mm, part.working)), by_time, _LEAST_SPACE_MM), _MOST_SPACE_MM)
     return min(round(usual * scale), _MOST_SCALED_MM)
 
 

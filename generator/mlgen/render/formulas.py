@@ -13,8 +13,8 @@ from mlgen.errors import FamilyError
 UNITS_PER_EM = 1000
 # A formula hangs below the baseline by a whole number of these, so that a class can say how far.
 DEPTH_STEP = 50
-# Kept free above and below a full-size formula, so that fractions on two lines do not touch.
-_CLEARANCE = 150
+# Kept free above and below a full-size or tall formula, so that fractions on two lines do not touch.
+_CLEARANCE, _TALL = 150, 1600
 _AXIS, _BOX_HEIGHT = 250, 2250
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
 _SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
@@ -79,7 +79,7 @@ def typeset(tex: str, display: bool) -> Formula:
     box = _VIEW_BOX.search(svg)
     assert box is not None
     left, top, width, total = map(float, box[1].split())
-    clearance = _CLEARANCE if display else 0
+    clearance = _CLEARANCE if display or total > _TALL else 0
     depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
     return _boxed_as(svg, left, width, clearance - top, depth)
 
