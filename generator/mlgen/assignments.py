@@ -62,8 +62,8 @@ def _make(
     *,
     out: Place | None = None,
     update: bool = False,
-    redraw: Sequence[int] = (),
-    avoid: Sequence[Place] = (),
+    redraw: int | Sequence[int] = (),
+    avoid: Place | Sequence[Place] = (),
     force: bool = False,
     allow_repeats: bool = False,
     jobs: int = 1,
@@ -71,9 +71,9 @@ def _make(
     **options: object,
 ) -> Result:
     source, folder = (None if each is None else Path(each) for each in (file, out))
-    request = Request(
-        kind, read_plan(source, options), source, folder, update, redraw, [*map(Path, avoid)]
-    )
+    numbers = [redraw] if isinstance(redraw, int) else redraw
+    avoided = [*map(Path, [avoid] if isinstance(avoid, str | PathLike) else avoid)]
+    request = Request(kind, read_plan(source, options), source, folder, update, numbers, avoided)
     return build(
         request, students, force=force, allow_repeats=allow_repeats, jobs=jobs, progress=progress
     )

@@ -90,7 +90,8 @@ def read_manifest(folder: Path) -> Manifest:
         lists = msgspec.json.decode(content, type=_Papers)
     except msgspec.DecodeError as error:
         raise MlgenError(
-            f"{path} is damaged or not mlgen's ({error}). Restore it from a backup, or use another folder."
+            f"{path} is damaged or not mlgen's ({error}). "
+            "Restore it from a backup, or use another folder."
         ) from None
     return Manifest(
         header, [*map(StoredPaper, lists.papers)], [*map(StoredPaper, lists.superseded)]

@@ -1,21 +1,21 @@
 """Making exams and homework, and printing their keys again."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
 
 from msgspec.structs import replace
 
 from mlgen.bank.index import built_in_bank
+from mlgen.build.design import planned_design
 from mlgen.build.folder import Folder, locked
 from mlgen.build.publishing import Publisher
 from mlgen.build.settling import Request, settled_header
 from mlgen.errors import MlgenError, suggestion
-from mlgen.issue.issuer import Changes, Issuer, Taker, repeat_notices
+from mlgen.issue.issuer import Changes, Issuer, Taker
 from mlgen.issue.recompute import ChangedAnswer, recomputed
+from mlgen.issue.repeats import clash_notices, repeat_notices
 from mlgen.issue.slots import plan_slots
 from mlgen.manifest import FILE_NAME, Header, Manifest, StoredPaper, read_manifest, write_manifest
 from mlgen.papers import Cover, Role, Student
@@ -47,7 +47,7 @@ def build(
 ) -> Result:
     path = request.folder
     if not (path / FILE_NAME).exists():
-        plan_slots(request.plan, built_in_bank(), "")  # a mistake should leave no folder behind
+        _check_plan(request)
     with locked(path):
         folder = Folder(path)
         earlier = read_manifest(path) if (path / FILE_NAME).exists() and not force else None
@@ -56,18 +56,19 @@ def build(
         is_versioned = request.kind == "exam" and len(takers) > 1
         header = replace(header, design=replace(header.design, shows_versions=is_versioned))
         notices: list[str] = []
-        issuer = Issuer(header, earlier, _avoided(header, request, notices), allow_repeats)
+        avoided = list(_avoided(header, request, notices))
+        issuer = Issuer(header, earlier, avoided, allow_repeats)
         with crew_for(len(takers), jobs, progress) as crew:
             manifest = issuer.issue(takers, crew)
             publisher = Publisher(folder, manifest, crew)
             if earlier is None and not force:
                 _refuse_foreign_files(folder, publisher.file_names())
             publication = publisher.everything()
-        if force:
-            notices += _set_manifest_aside(path)
+        if force and (path / FILE_NAME).exists():
+            notices.append(f"The manifest that this replaces is now {folder.set_aside(FILE_NAME)}.")
         write_manifest(manifest, path / FILE_NAME)
-        folder.install(publication.recipes, keep=publication.recipes)
-    notices += [*repeat_notices(manifest), *publication.notices]
+        notices += folder.install(publication.recipes, tidy=True)
+    notices += [*clash_notices(manifest, avoided), *repeat_notices(manifest), *publication.notices]
     exercises = [slot.family for slot in header.slots]
     return Result(
         path,
@@ -86,10 +87,11 @@ def reprint(
     path = path.parent if path.name == FILE_NAME else path
     if not (path / FILE_NAME).exists():
         read_manifest(path)  # refuses, with the usual advice
+    if recompute and student:
+        raise MlgenError("--recompute corrects the whole class. Leave out --student.")
     with locked(path):
-        folder, manifest, changed = Folder(path), read_manifest(path), []
-        if recompute and student:
-            raise MlgenError("--recompute corrects the whole class. Leave out --student.")
+        folder, manifest = Folder(path), read_manifest(path)
+        changed: list[ChangedAnswer] = []
         if recompute:
             manifest, changed = recomputed(manifest)
         with crew_for(1 if student else len(manifest.papers), jobs, progress) as crew:
@@ -99,7 +101,7 @@ def reprint(
             )
         if recompute:
             write_manifest(manifest, path / FILE_NAME)
-        folder.install(publication.recipes)
+        publication.notices += folder.install(publication.recipes)
     exercises = [slot.family for slot in manifest.header.slots]
     return Result(
         path,
@@ -110,6 +112,14 @@ def reprint(
         exercises,
         changed_answers=changed,
     )
+
+
+def _check_plan(request: Request) -> None:
+    """Raise what a first build would, so that a mistake leaves no folder behind."""
+    if request.redraw:
+        raise MlgenError(f"There is nothing in {request.folder} to redraw. Leave out --redraw.")
+    planned_design(request.plan, request.kind, None)
+    plan_slots(request.plan, built_in_bank(), "")
 
 
 def _takers(
@@ -132,7 +142,7 @@ def _avoided(header: Header, request: Request, notices: list[str]) -> Iterator[C
     """The papers of the assignments to avoid, named now or in an earlier run."""
     named_now = {path.resolve() for path in request.avoid}
     for path in map(Path, header.avoid):
-        if path not in named_now and not path.exists():
+        if path not in named_now and not (path / FILE_NAME).exists():
             notices.append(f"{path} is gone, so new papers may repeat its numbers.")
             continue
         other = read_manifest(path)
@@ -148,16 +158,6 @@ def _refuse_foreign_files(folder: Folder, names: Sequence[str]) -> None:
             )
 
 
-def _set_manifest_aside(path: Path) -> list[str]:
-    if not (path / FILE_NAME).exists():
-        return []
-    homes = (path / "replaced" / str(number) for number in count(1))
-    home = next(each for each in homes if not each.exists())
-    home.mkdir(parents=True)
-    shutil.copy2(path / FILE_NAME, home / FILE_NAME)
-    return [f"The manifest that this replaces is kept in {home}."]
-
-
 def _find(manifest: Manifest, typed: str) -> StoredPaper:
     """By id or code. An exact id wins, and a current paper over a superseded one."""
     wanted = typed.strip()
@@ -171,4 +171,6 @@ def _find(manifest: Manifest, typed: str) -> StoredPaper:
     if found := next(exact, None) or next(loose, None):
         return found
     hint = suggestion(wanted, {paper.cover.student.id for paper in manifest.papers})
-    raise MlgenError(f"No paper has the id or code '{typed}'.{hint} responses.csv lists the ids.")
+    raise MlgenError(
+        f"No paper has the id or code '{typed}'.{hint} Both are at the foot of each page."
+    )

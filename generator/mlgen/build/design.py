@@ -1,7 +1,9 @@
 """The design that a plan asks for, with its logo, CSS and templates read in."""
 
 from base64 import b64encode
+from io import BytesIO
 from pathlib import Path
+from xml.etree import ElementTree
 
 from msgspec.structs import replace
 
@@ -33,9 +35,22 @@ def planned_design(plan: Plan, kind: Kind, base: Design | None) -> Design:
 def _logo(path: Path) -> str:
     if path.suffix.lower() not in _LOGO_TYPES:
         raise MlgenError(f"The logo {path} must be a PNG, JPEG or SVG file.")
-    return (
-        f"data:image/{_LOGO_TYPES[path.suffix.lower()]};base64,{b64encode(_bytes(path)).decode()}"
-    )
+    kind, content = _LOGO_TYPES[path.suffix.lower()], _bytes(path)
+    if not _is_picture(content, kind):
+        raise MlgenError(f"The logo {path} cannot be read as a picture. Save it again as a PNG.")
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+
+
+def _is_picture(content: bytes, kind: str) -> bool:
+    from PIL import Image
+
+    try:
+        if kind == "svg+xml":
+            return ElementTree.fromstring(content).tag.endswith("svg")
+        Image.open(BytesIO(content)).load()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        return False
+    return True
 
 
 def _templates(folder: Path) -> dict[str, str]:

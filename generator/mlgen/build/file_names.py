@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import sha256
+
+from anyascii import anyascii
 
 from mlgen.papers import Cover
 
@@ -13,14 +16,19 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 def slug(text: str) -> str:
     """ASCII letters, digits and hyphens; empty if the text has none."""
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^A-Za-z0-9]+", "-", letters.replace("'", ""))[:_LONGEST].strip("-")
+    letters = anyascii(text).replace("'", "")
+    return re.sub(r"[^A-Za-z0-9]+", "-", letters)[:_LONGEST].strip("-")
 
 
 def folder_name(name: str) -> str:
     """The name in its own script, without what a path would take for syntax."""
-    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else "-" for each in name.lower())
-    return re.sub("-+", "-", kept)[:_LONGEST].strip("-")
+    letters = unicodedata.normalize("NFC", name).lower()
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else "-" for each in letters)
+    whole = re.sub("-+", "-", kept).strip("-")
+    if len(whole) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(whole):
+        return whole
+    # Long names often differ only at the end: "..., week 1" and "..., week 2".
+    return f"{whole[:_LONGEST].strip('-')}-{sha256(whole.encode()).hexdigest()[:6]}"
 
 
 def paper_file_names(covers: Sequence[Cover]) -> list[str]:

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from mlgen.files import write_atomically
+from mlgen.manifest import StoredPaper
 from mlgen.papers import Design, Paper
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.render.marking_sheet import marking_sheet_pdf
-from mlgen.render.names import with_printable_name
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,17 @@ class SheetJob:
     to: Path
 
 
-def print_paper(job: PaperJob) -> str | None:
-    """Returns a notice if the student's name could not be printed."""
-    paper, notice = with_printable_name(_paper(job.content))
+def print_paper(job: PaperJob) -> None:
+    paper = _paper(job.content)
     for path, pdf in ((job.paper_to, paper_pdf), (job.key_to, key_pdf)):
         if path:
             write_atomically(path, pdf(paper, job.design))
-    return notice
 
 
 def print_sheet(job: SheetJob) -> None:
-    papers = [with_printable_name(_paper(content))[0] for content in job.contents]
+    papers = [*map(_paper, job.contents)]
     write_atomically(job.to, marking_sheet_pdf(papers, job.design, job.label))
 
 
 def _paper(content: bytes) -> Paper:
-    return msgspec.json.decode(content, type=Paper)
+    return StoredPaper(msgspec.Raw(content)).read()

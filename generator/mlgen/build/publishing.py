@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -15,8 +16,9 @@ from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
 from mlgen.files import write_atomically
 from mlgen.locations import TEMPLATES
 from mlgen.manifest import Manifest, StoredPaper
-from mlgen.render.binding import Binding, bind
+from mlgen.render.binding import Binding, bind, page_count
 from mlgen.render.marking_sheet import marking_rows
+from mlgen.render.names import font_notices, unprintable, with_printable_name
 from mlgen.sheets import csv_bytes
 from mlgen.workers import Crew
 
@@ -43,6 +45,8 @@ class Publisher:
         self._crew = crew
         self._papers = list(manifest.current())
         self._base = _recipe(_templates_digest(), msgspec.json.encode(self._design))
+        everyone = [paper.cover.student for paper in (*manifest.papers, *manifest.superseded)]
+        self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
         self._result = Publication()
 
     def everything(self) -> Publication:
@@ -86,6 +90,7 @@ class Publisher:
     def _publish(self, kinds: Sequence[str]) -> None:
         names = {kind: self._names(kind) for kind in kinds}
         sources = self._render(self._papers, names)
+        self._note_long_round(sources)
         if self._is_single:
             return
         titles = [_bookmark(paper) for paper in self._papers]
@@ -104,7 +109,7 @@ class Publisher:
         sources: dict[str, list[Path]] = {kind: [] for kind in names}
         wanted: list[tuple[StoredPaper, dict[str, Path]]] = []
         for index, paper in enumerate(papers):
-            content, targets = _recipe(self._base, paper.content), {}
+            content, targets = _recipe(self._base, self._printed(paper)), {}
             for kind, listed in names.items():
                 recipe = self._result.recipes[listed[index]] = _recipe(content, kind)
                 found = self._folder.find(listed[index], recipe)
@@ -113,17 +118,36 @@ class Publisher:
                     targets[kind] = sources[kind][-1]
             wanted += [(paper, targets)] if targets else []
         jobs = (
-            PaperJob(bytes(paper.content), self._design, to.get("papers"), to.get("keys"))
+            PaperJob(self._printed(paper), self._design, to.get("papers"), to.get("keys"))
             for paper, to in wanted
         )
-        self._result.notices += filter(
-            None, self._crew.map(print_paper, jobs, "Printing", len(wanted))
-        )
+        list(self._crew.map(print_paper, jobs, "Printing", len(wanted)))
+        lost = [paper.cover.student for paper in papers if self._is_unprintable(paper)]
+        self._result.notices += font_notices(lost)
         self._result.rendered, self._result.reused = len(wanted), len(papers) - len(wanted)
         return sources
 
+    def _is_unprintable(self, paper: StoredPaper) -> bool:
+        return (paper.cover.student.id, paper.cover.student.name) in self._unprintable
+
+    def _printed(self, paper: StoredPaper) -> bytes:
+        """Recipes are made from this, so a paper is printed again once its font is installed."""
+        if self._is_unprintable(paper):
+            return msgspec.json.encode(with_printable_name(paper.read())[0])
+        return bytes(paper.content)
+
+    def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
+        if all(slot.format == "quick" for slot in self._manifest.header.slots):
+            pages = max(map(page_count, chain(*sources.values())), default=0)
+            if pages > 1:
+                self._result.notices.append(
+                    f"This quick round or its key takes {pages} pages. For one page, ask for "
+                    "fewer questions or shorten the instructions."
+                )
+
     def _marking_sheets(self) -> list[Binding]:
-        recipe = _recipe(self._base, *(paper.content for paper in self._papers))
+        printed = (_recipe(each.content, self._printed(each)) for each in self._papers)
+        recipe = _recipe(self._base, *printed)
         if target := self._target("print/marking-sheet.csv", _recipe(recipe, "csv")):
             write_atomically(target, csv_bytes(marking_rows(self._papers)))
         target = self._target("print/marking-sheet.pdf", _recipe(recipe, "pdf"))
@@ -136,7 +160,7 @@ class Publisher:
         parts = [self._folder.staged(_recipe(recipe, label)) for label in labels]
         jobs = (
             SheetJob(
-                [bytes(each.content) for each in self._papers[n : n + _PAPERS_A_SHEET]],
+                [self._printed(each) for each in self._papers[n : n + _PAPERS_A_SHEET]],
                 self._design,
                 label,
                 part,
@@ -150,14 +174,18 @@ class Publisher:
         from mlgen.marking.responses import blank_table
 
         content = csv_bytes(blank_table(self._manifest))
-        name = RESPONSES
-        if self._folder.is_foreign(name) and (self._folder.path / name).read_bytes() != content:
-            name = "responses-empty.csv"
+        spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
+        name = next(each for each in chain([RESPONSES], spares) if self._is_free(each, content))
+        if name != RESPONSES:
             self._result.notices.append(
-                f"{RESPONSES} has been edited, so the empty table is in {name}."
+                f"{RESPONSES} has been edited and stays as it is. An empty table is in {name}."
             )
         if target := self._target(name, _recipe(name, content)):
             write_atomically(target, content)
+
+    def _is_free(self, name: str, content: bytes) -> bool:
+        folder = self._folder
+        return not folder.is_foreign(name) or (folder.path / name).read_bytes() == content
 
     def _target(self, name: str, recipe: str) -> Path | None:
         """Where to write the file, or None if it is already made."""

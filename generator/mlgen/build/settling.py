@@ -18,7 +18,7 @@ from mlgen.errors import MlgenError
 from mlgen.issue.plan import SELECTION_FIELDS, Plan
 from mlgen.issue.slots import plan_slots, redrawn
 from mlgen.manifest import FILE_NAME, FORMAT, Header, Manifest
-from mlgen.papers import Kind, Slot
+from mlgen.papers import Design, Kind, Slot
 from mlgen.records import Json
 
 # An unnamed homework older than this is more likely last week's than one being finished.
@@ -36,9 +36,12 @@ class Request:
     avoid: Sequence[Path]
 
     @property
+    def name(self) -> str:
+        return self.plan.name or self.plan.title or (self.file.stem if self.file else self.kind)
+
+    @property
     def folder(self) -> Path:
-        name = self.plan.name or self.plan.title or (self.file.stem if self.file else "")
-        return self.out or Path("output", folder_name(name) or self.kind)
+        return self.out or Path("output", folder_name(self.name) or self.kind)
 
     @property
     def selection(self) -> Json:
@@ -50,27 +53,38 @@ def settled_header(request: Request, folder: Folder, earlier: Manifest | None) -
     plan, avoid = request.plan, [str(path.resolve()) for path in request.avoid]
     if earlier is None:
         if request.redraw:
-            raise MlgenError(f"There is nothing in {folder.path} to redraw. Leave out --redraw.")
+            raise MlgenError("--force starts afresh, so there is nothing to --redraw. Use one.")
         seed = (
             str(plan.seed)
             if plan.seed is not None
             else folder.remembered_seed(secrets.token_hex(16))
         )
-        name = plan.name or plan.title or (request.file.stem if request.file else request.kind)
         design = planned_design(plan, request.kind, None)
         slots = plan_slots(plan, built_in_bank(), seed)
-        return Header(FORMAT, __version__, name, seed, design, request.selection, slots, avoid)
+        return Header(
+            FORMAT, __version__, request.name, seed, design, request.selection, slots, avoid
+        )
     before = earlier.header
     _confirm_same_assignment(request, folder, before)
     return replace(
         before,
         mlgen=__version__,
-        # A file is the whole truth; flags change only what they name.
-        design=planned_design(plan, request.kind, None if request.file else before.design),
+        design=planned_design(plan, request.kind, _kept_design(request, before)),
         request=_selection(request, before),
         slots=redrawn(_slots(request, earlier), request.redraw),
         avoid=list(dict.fromkeys(before.avoid + avoid)),
     )
+
+
+def _kept_design(request: Request, before: Header) -> Design | None:
+    """A file is the whole truth; flags change only what they name."""
+    if request.file:
+        return None
+    minutes = before.request.get("minutes")
+    is_stale = before.design.duration == f"{minutes} minutes" and "minutes" not in _selection(
+        request, before
+    )
+    return replace(before.design, duration="") if is_stale else before.design
 
 
 def _confirm_same_assignment(request: Request, folder: Folder, before: Header) -> None:
@@ -85,6 +99,12 @@ def _confirm_same_assignment(request: Request, folder: Folder, before: Header) -
         raise MlgenError(
             f"{folder.path} holds a different {before.design.kind}: {differences[0]}. "
             "Choose another --name or --out, or add --force to replace it."
+        )
+    is_retitled = plan.title and folder_name(plan.title) != folder_name(before.design.title)
+    if is_retitled and not (plan.name or request.update):
+        raise MlgenError(
+            f"{folder.path} holds '{before.design.title}'. For new papers, choose another --out. "
+            "To keep these numbers under the new title, add --update."
         )
     age = time.time() - (folder.path / FILE_NAME).stat().st_mtime
     is_meant = plan.name or request.out or request.update or request.redraw or folder.is_unfinished
@@ -115,10 +135,15 @@ def _slots(request: Request, earlier: Manifest) -> list[Slot]:
         msgspec.convert(selection, Plan), built_in_bank(), before.seed, before.slots, history
     )
     if slots != before.slots and not request.update:
+        families = [slot.family for slot in before.slots]
+        difference = (
+            "it has another format, length or order, or other parts, points, space or sections"
+            if set(families) == {slot.family for slot in slots}
+            else f"its exercises are {', '.join(families)}"
+        )
         raise MlgenError(
-            f"{request.folder} holds a different {request.kind}: its exercises are "
-            f"{', '.join(slot.family for slot in before.slots)}. Add --update to change it and keep "
-            "the numbers of the exercises that stay, choose another --name or --out, or add "
-            "--force to replace it."
+            f"{request.folder} holds a different {request.kind}: {difference}. Add --update to "
+            "change it and keep the numbers of the exercises that stay, choose another --name or "
+            "--out, or add --force to replace it."
         )
     return slots

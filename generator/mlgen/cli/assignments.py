@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -139,7 +140,7 @@ def key(folder: Path, student: str | None, recompute: bool, jobs: int | None) ->
         click.echo(f"{each.student}  {each.part}: {each.before} -> {each.after}")
     if recompute:
         click.echo(f"Answers changed: {len(result.changed_answers) or 'none'}.")
-    _report(result)
+    _report(result, "Keys")
 
 
 @click.command()
@@ -152,7 +153,7 @@ def init(file: Path) -> None:
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name another file.")
     write_atomically(file, (TEMPLATES / "starter" / "exam.toml").read_bytes())
-    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {file}")
+    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
 
 
 def _progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
@@ -163,7 +164,7 @@ def _progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
         yield from bar
 
 
-def _report(result: Result) -> None:
+def _report(result: Result, made: str = "Papers") -> None:
     click.echo(f"Exercises: {', '.join(result.exercises)}")
     changes = vars(result.changes)
     if any(ids for what, ids in changes.items() if what != "new"):
@@ -173,7 +174,7 @@ def _report(result: Result) -> None:
                     f" ({', '.join(ids)})" if len(ids) <= _MOST_IDS_SHOWN and what != "kept" else ""
                 )
                 click.echo(f"  {what}: {len(ids)}{shown}")
-    click.echo(f"Papers: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
+    click.echo(f"{made}: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
     is_many = len(result.files) > 3
     listed = (
         name.partition("/")[0] + "/" if is_many and name.startswith(("papers/", "keys/")) else name

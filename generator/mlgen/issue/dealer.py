@@ -33,6 +33,8 @@ class Dealer:
         self._ration = 1
         # Fresh givens whose answers were over the ration, by answers and then by givens.
         self._reserve: dict[str, dict[str, tuple[Givens, str]]] = {}
+        # Answers that the last fruitless search did not meet. Waiting for them would never end.
+        self._scarce: set[str] = set()
 
     def note(self, givens: str, answers: str) -> None:
         """Keep clear of a variant that has been issued."""
@@ -54,17 +56,39 @@ class Dealer:
         return variant
 
     def _fresh(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
-        if self._ration > 1 and (variant := self._from_reserve(besides)):
-            return variant
+        if self._ration > 1:
+            if variant := self._from_reserve(besides):
+                return variant
+            if self._is_round_over() and (variant := self._next_round(besides)):
+                return variant
+        return self._search(stream, besides) or self._next_round(besides)
+
+    def _search(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
         for _ in range(PATIENCE):
             variant = next(stream)
             givens, answers = variant.given_key, asked_answers(variant, self._slot)
             if givens in self._taken or givens in besides:
                 continue
+            self._scarce.discard(answers)
             if self._answer_uses[answers] < self._ration and answers not in besides:
                 return variant
             self._reserve.setdefault(answers, {})[givens] = (variant.given, variant.story)
-        uses = [self._answer_uses[answers] for answers, held in self._reserve.items() if held]
+        self._scarce = {each for each in self._answer_uses if not self._reserve.get(each)}
+        return None
+
+    def _is_round_over(self) -> bool:
+        """Saves a search for each round, of which a question with few answers has hundreds."""
+        return all(
+            uses >= self._ration or answers in self._scarce
+            for answers, uses in self._answer_uses.items()
+        )
+
+    def _next_round(self, besides: Collection[str]) -> Variant | None:
+        uses = [
+            self._answer_uses[answers]
+            for answers, held in self._reserve.items()
+            if any(givens not in besides for givens in held)
+        ]
         if not uses:
             return None
         self._ration = min(uses) + 1

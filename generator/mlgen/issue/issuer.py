@@ -1,6 +1,6 @@
 """Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -30,6 +30,7 @@ class Changes:
     updated: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
+    returned: list[str] = field(default_factory=list)
 
 
 class _Exercises(msgspec.Struct):
@@ -115,8 +116,12 @@ class Issuer:
     ) -> StoredPaper:
         slots, before = self._header.slots, self._papers.get(key)
         if before and before.cover.slots == slots:
-            is_renamed = before.cover.student.name != student.name
-            (self.changes.renamed if is_renamed else self.changes.kept).append(student.id)
+            if before.cover.dropped:
+                self.changes.returned.append(student.id)
+            elif before.cover.student.name != student.name:
+                self.changes.renamed.append(student.id)
+            else:
+                self.changes.kept.append(student.id)
             return _with_cover(before, replace(before.cover, student=student, dropped=False))
         held = {}
         if before:
@@ -141,20 +146,9 @@ class Issuer:
         return code
 
 
-def repeat_notices(manifest: Manifest) -> Iterator[str]:
-    covers = [paper.cover for paper in manifest.current()]
-    for index, slot in enumerate(manifest.header.slots):
-        for which, what in enumerate(("sets of numbers", "lists of answers")):
-            uses = Counter(cover.fingerprints[index][which] for cover in covers)
-            if len(uses) < len(covers):
-                yield (
-                    f"Exercise {index + 1} ({slot.family}) repeats: {len(covers)} papers share "
-                    f"{len(uses)} {what}, each used at most {max(uses.values())} times."
-                )
-
-
 def _key(role: Role, student: Student) -> str:
-    return f"{role}:{student.id}"
+    # As in a roster, ids that differ only in case are one student.
+    return f"{role}:{student.id.casefold() if role == 'student' else student.id}"
 
 
 def _order(role: Role, student: Student) -> tuple[bool, int, str]:

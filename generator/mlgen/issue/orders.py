@@ -1,12 +1,12 @@
 """One family's share of an assignment: the exercises to make. A worker carries it out."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.acceptance import shape_of
 from mlgen.bank.cast import draw_cast
 from mlgen.bank.family import Family, load_family
 from mlgen.bank.index import built_in_bank
@@ -19,6 +19,7 @@ from mlgen.records import Exercise
 
 # An exercise as JSON, with its fingerprint.
 Made = tuple[bytes, Fingerprint]
+StreamPath = tuple[str | int, ...]
 
 
 @dataclass
@@ -49,28 +50,12 @@ def carry_out(order: Order) -> dict[tuple[int, str], Made]:
     family = load_family(built_in_bank().find(order.family))
     made: dict[tuple[int, str], Made] = {}
     for each in order.slots:
-        dealer = Dealer(family, each.slot, order.avoid, order.allow_repeats)
-        for fingerprint in each.issued:
-            dealer.note(*fingerprint)
-        for paper, (before, held) in each.to_rework.items():
-            made[each.number, paper] = _reworked(family, order, each, paper, before, held)
-            dealer.note(*made[each.number, paper][1])
-        for dealt, paper in enumerate(each.to_deal):
-            path = _path(order, each.slot, paper)
-            try:
-                variant = dealer.deal(*path, besides=order.held[paper])
-            except OutOfVariantsError:
-                raise MlgenError(
-                    f"Exercise {each.number} ({family.id}) has unused numbers for only {dealt} of the "
-                    f"{len(each.to_deal)} papers that need them. Nothing was printed. "
-                    "Add --allow-repeats to let some students share numbers."
-                ) from None
-            content, fingerprint = made[each.number, paper] = _finished(
-                variant, draw_cast(*path), each.slot, path
-            )
+        model = msgspec.json.decode(each.model, type=Exercise) if each.model else None
+        for paper, exercise, fingerprint in _exercises(family, order, each):
+            model = model or exercise
+            content = msgspec.json.encode(_matched(exercise, model, each.number))
+            made[each.number, paper] = content, fingerprint
             order.held[paper].update(fingerprint)
-            if each.model and not dealt and _layout(content) != _layout(each.model):
-                raise _changed(family, each.number)
     return made
 
 
@@ -82,41 +67,73 @@ def solved_again(family: Family, exercise: Exercise) -> tuple[Variant, dict[str,
     return solve_variant(family, given, story if story in family.facts.stories else ""), cast
 
 
+def _exercises(
+    family: Family, order: Order, each: SlotOrder
+) -> Iterator[tuple[str, Exercise, Fingerprint]]:
+    dealer = Dealer(family, each.slot, order.avoid, order.allow_repeats)
+    for fingerprint in each.issued:
+        dealer.note(*fingerprint)
+    for paper, (before, held) in each.to_rework.items():
+        exercise, fingerprint = _reworked(
+            family, each, before, held, _path(order, each.slot, paper)
+        )
+        dealer.note(*fingerprint)
+        yield paper, exercise, fingerprint
+    for dealt, paper in enumerate(each.to_deal):
+        path = _path(order, each.slot, paper)
+        try:
+            variant = dealer.deal(*path, besides=order.held[paper])
+        except OutOfVariantsError:
+            raise MlgenError(
+                f"Exercise {each.number} ({family.id}) has unused numbers for only {dealt} of the "
+                f"{len(each.to_deal)} papers that need them. Nothing was printed. "
+                "Add --allow-repeats to let some students share numbers."
+            ) from None
+        yield paper, *_finished(variant, draw_cast(*path), each.slot, path)
+
+
 def _reworked(
-    family: Family, order: Order, each: SlotOrder, paper: str, before: Slot, held: Made
-) -> Made:
+    family: Family, each: SlotOrder, before: Slot, held: Made, path: StreamPath
+) -> tuple[Exercise, Fingerprint]:
     exercise, slot = msgspec.json.decode(held[0], type=Exercise), each.slot
     if slot.points and replace(before, points=slot.points).tailoring == slot.tailoring:
-        return msgspec.json.encode(rescaled(exercise, slot.points)), held[1]
+        return rescaled(exercise, slot.points), held[1]
     try:
         variant, cast = solved_again(family, exercise)
     except GivenError:
-        raise _changed(family, each.number) from None
-    return _finished(variant, cast, slot, _path(order, slot, paper))
+        raise _changed(family.id, each.number) from None
+    return _finished(variant, cast, slot, path)
 
 
 def _finished(
-    variant: Variant, cast: dict[str, str], slot: Slot, path: tuple[str | int, ...]
-) -> Made:
+    variant: Variant, cast: dict[str, str], slot: Slot, path: StreamPath
+) -> tuple[Exercise, Fingerprint]:
     exercise = tailored(variant, cast, slot)
     if slot.format == "choice":
         from mlgen.issue.choice import as_choice
 
         exercise = as_choice(exercise, *path)
-    return msgspec.json.encode(exercise), (variant.given_key, asked_answers(variant, slot))
+    return exercise, (variant.given_key, asked_answers(variant, slot))
 
 
-def _path(order: Order, slot: Slot, paper: str) -> tuple[str | int, ...]:
+def _path(order: Order, slot: Slot, paper: str) -> StreamPath:
     return (*order.stream, paper, *slot.draw)
 
 
-def _layout(content: bytes) -> object:
-    parts = msgspec.json.decode(content, type=Exercise).parts
-    return [(part.name, part.points, shape_of(part.answer)) for part in parts]
+def _matched(exercise: Exercise, model: Exercise, number: int) -> Exercise:
+    """With the model's points, since points scaled twice can round unlike those scaled once."""
+    if _layout(exercise) != _layout(model):
+        raise _changed(exercise.family, number)
+    pairs = zip(exercise.parts, model.parts, strict=True)
+    return replace(exercise, parts=[replace(part, points=like.points) for part, like in pairs])
 
 
-def _changed(family: Family, number: int) -> MlgenError:
+def _layout(exercise: Exercise) -> list[tuple[str, int]]:
+    return [(part.name, len(part.blanks)) for part in exercise.parts]
+
+
+def _changed(family: str, number: int) -> MlgenError:
     return MlgenError(
-        f"The family {family.id} has changed since this assignment was issued, so new papers "
-        f"would not match the others. Add --redraw {number} to give everyone a new exercise {number}."
+        f"The family {family} has changed since this assignment was issued, so new papers would "
+        f"not match the others. Add --redraw {number} to give everyone a new exercise {number}."
     )

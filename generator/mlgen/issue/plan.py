@@ -46,7 +46,7 @@ class Section(Strict, frozen=True, kw_only=True):
 class Plan(Strict, frozen=True, kw_only=True):
     file_format: int = 1
     name: Line | None = None
-    seed: Line | int | None = None
+    seed: Annotated[str, Meta(min_length=1, max_length=150)] | int | None = None
 
     course: Line | None = None
     title: Line | None = None

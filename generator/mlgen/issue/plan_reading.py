@@ -10,13 +10,24 @@ from typing import Any
 import msgspec
 
 from mlgen.errors import MlgenError, suggestion
-from mlgen.issue.plan import Choice, Plan, Section
+from mlgen.issue.plan import Choice, Plan, Section, names
 
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
 _FILE_KEYS = ("logo", "css", "templates")
 _ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty")
+_LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
+# An option that names one key of a group replaces all of that group in the file.
+_RIVALS = (("topics", "families", *_TABLES), ("count", "minutes"))
+_TYPE_NAMES = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "array": "a list",
+    "object": "a table",
+    "bool": "true or false",
+}
 _ALLOWED = {
     "page": "a4 or letter",
     "formulas": "given, sheet or none",
@@ -29,13 +40,15 @@ def read_plan(file: Path | None, options: Mapping[str, object]) -> Plan:
     """Options that are set win over the file's keys."""
     given = {key: value for key, value in options.items() if value is not None and value != ()}
     stored = _read_file(file) if file else {}
-    if "topics" in given or "families" in given:
-        stored = {k: v for k, v in stored.items() if k not in ("topics", "families", *_TABLES)}
+    overruled = {key for group in _RIVALS if given.keys() & group for key in group}
+    stored = {key: value for key, value in stored.items() if key not in overruled}
     paths = {key: str(given[key]) for key in _FILE_KEYS if key in given}
     return _converted(stored | _tidied(given | paths, Plan, "The options"), "The options")
 
 
 def _read_file(file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        raise MlgenError(f"There is no exam file {file}. `mlgen init` writes one.")
     if file.stat().st_size > _MOST_BYTES:
         raise MlgenError(f"{file} is over the limit of 1 MB for an exam file.")
     try:
@@ -43,7 +56,7 @@ def _read_file(file: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise MlgenError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        advice = 'Text needs straight quotes, as in title = "Midterm".'
+        advice = _toml_advice(str(error))
         raise MlgenError(f"{file} is not valid TOML: {error}. {advice}") from None
     version = raw.get("file_format", FILE_FORMAT)
     if isinstance(version, int) and version > FILE_FORMAT:
@@ -51,6 +64,14 @@ def _read_file(file: Path) -> dict[str, Any]:
     data = _tidied(raw, Plan, str(file))
     _converted(data, str(file))
     return data | {key: str(file.parent / data[key]) for key in _FILE_KEYS if data.get(key)}
+
+
+def _toml_advice(problem: str) -> str:
+    if "overwrite" in problem or "twice" in problem:
+        return "Set each key once, and start each exercise with double [[brackets]]."
+    if "in a string" in problem or "hex value" in problem:
+        return 'Write paths with /, as in logo = "art/logo.png".'
+    return 'Text needs straight quotes, as in title = "Midterm".'
 
 
 def _tidied(table: Mapping[str, Any], kind: type[msgspec.Struct], where: str) -> dict[str, Any]:
@@ -76,14 +97,23 @@ def _tidied_value(key: str, value: Any, where: str) -> Any:
         ]
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().replace("T", " ")
+    if key in _LIST_KEYS and isinstance(value, str):
+        value = names(value)
     if key in _ANY_CASE_KEYS and isinstance(value, list | tuple):
-        return [_tidied_value(key, each, where) for each in value]
-    return value.strip().lower() if key in _ANY_CASE_KEYS and isinstance(value, str) else value
+        return [_lowered(each) for each in value]
+    return _lowered(value) if key in _ANY_CASE_KEYS else value
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
     if kind is not Plan and key in Plan.__struct_fields__ and key != "count":
         return " It belongs at the top of the file, above the first line in [[brackets]]."
+    if kind is not Choice and key in Choice.__struct_fields__:
+        advice = f" It belongs under a line [[{'' if kind is Plan else 'section.'}exercise]]."
+        return advice + suggestion(key, kind.__struct_fields__)
     fields = kind.__struct_fields__
     return suggestion(key, fields) or f" The keys are {', '.join(fields)}."
 
@@ -92,17 +122,25 @@ def _converted(data: Mapping[str, Any], where: str) -> Plan:
     try:
         return msgspec.convert(data, Plan, strict=False)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        place = re.sub(r"\[(\d+)\]\.?", lambda found: f" {int(found[1]) + 1}, ", place).strip("`, ")
-        allowed = next(
-            (text for key, text in _ALLOWED.items() if re.search(rf"\b{key}\b", place)), ""
-        )
-        advice = f"Use {allowed}." if allowed else "Change it."
-        problem = (
-            problem.replace("`str`", "text")
-            .replace("`int`", "a whole number")
-            .replace("`float`", "a number")
-        )
-        raise MlgenError(
-            f"{where}: '{place}' is wrong ({problem.replace(' | null', '')}). {advice}"
-        ) from None
+        raise MlgenError(f"{where}: {_in_plain_words(str(error))}") from None
+
+
+def _in_plain_words(error: str) -> str:
+    problem, _, path = error.partition(" - at `$.")
+    place = re.sub(r"\[(\d+)\]\.?", lambda found: f" {int(found[1]) + 1}, ", path).strip("`, ")
+    if missing := re.search(r"missing required field `(\w+)`", problem):
+        return f"{place} has no '{missing[1]}'. Add one."
+    if allowed := next((text for key, text in _ALLOWED.items() if key in place.split()), ""):
+        return f"'{place}' must be {allowed}."
+    advice = (
+        "Put it in quotes."
+        if re.match(r"Expected `str.*got `(int|float)", problem)
+        else "Change it."
+    )
+    problem = re.sub("`([^`]*)`", lambda found: _type_names(found[1]), problem)
+    problem = problem.replace(">=", "of at least").replace("<=", "of at most")
+    return f"'{place}' is wrong: {problem[0].lower()}{problem[1:]}. {advice}"
+
+
+def _type_names(union: str) -> str:
+    return " or ".join(_TYPE_NAMES.get(each, each) for each in union.split(" | ") if each != "null")

@@ -21,5 +21,6 @@ def shared_out(total: float, weights: Sequence[float]) -> list[float]:
                 shares[index] += 1
             return [float(share * unit) for share in shares]
     raise MlgenError(
-        f"{total:g} points cannot be shared out over {len(weights)} parts. Use a larger, rounder number."
+        f"{total:g} points cannot be shared out over {len(weights)} parts. "
+        "Use a larger, rounder number."
     )

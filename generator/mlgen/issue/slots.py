@@ -114,7 +114,13 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
         raise MlgenError("Each [[exercise]] needs 'family', 'families' or 'topics'.")
     if not topics and not choice.pick:
         return selector.named(families)
-    return selector.count(selector.pools(topics, families), choice.pick or 1)
+    pools, pick = selector.pools(topics, families), choice.pick or 1
+    if pick > (offered := len({listing for pool in pools for listing in pool})):
+        raise MlgenError(
+            f"'pick = {pick}' has only {offered} to pick from ({', '.join(topics + families)}). "
+            "Pick fewer, or offer more."
+        )
+    return selector.count(pools, pick)
 
 
 def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:

@@ -16,6 +16,13 @@ class Binding:
     duplex: bool = True
 
 
+def page_count(path: Path) -> int:
+    import pikepdf
+
+    with pikepdf.open(path) as pdf:
+        return len(pdf.pages)
+
+
 def bind(binding: Binding) -> None:
     import pikepdf
 

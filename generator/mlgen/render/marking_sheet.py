@@ -8,7 +8,7 @@ from mlgen.acceptance import flat
 from mlgen.core.numbers import for_print, plain
 from mlgen.manifest import StoredPaper
 from mlgen.papers import Design, Paper
-from mlgen.records import Blank, Json
+from mlgen.records import Blank, Exercise, Json
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
@@ -29,13 +29,7 @@ class _Answers(msgspec.Struct):
 
 
 def marking_sheet_pdf(papers: Sequence[Paper], design: Design, label: str) -> bytes:
-    rows = [
-        (paper, ["; ".join(
-            f"{part.label}\N{NO-BREAK SPACE}" + ", ".join(_with_width(blank, each.precision) for blank in part.blanks)
-            for part in each.parts
-        ) for each in paper.exercises])
-        for paper in papers
-    ]  # fmt: skip
+    rows = [(paper, [*map(_parts, paper.exercises)]) for paper in papers]
     return document_pdf("marking_sheet.html", design, rows=rows, label=label)
 
 
@@ -53,6 +47,13 @@ def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
             yield ["id", "name", "paper", *cells]
         student = paper.cover.student
         yield [student.id, student.name or "", paper.cover.code, *cells.values()]
+
+
+def _parts(exercise: Exercise) -> list[tuple[str, str]]:
+    return [
+        (part.label, ", ".join(_with_width(blank, exercise.precision) for blank in part.blanks))
+        for part in exercise.parts
+    ]
 
 
 def _answer(blank: Blank, digits: int) -> str:

@@ -1,6 +1,8 @@
 """Whether a name can be printed. No paper shows boxes for letters, and none fails for them."""
 
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import uharfbuzz
@@ -8,42 +10,63 @@ from markupsafe import escape
 from msgspec.structs import replace
 
 from mlgen.locations import FONTS
-from mlgen.papers import Design, Paper
+from mlgen.papers import Design, Paper, Student
 from mlgen.render.documents import LINE_EMS, stylesheet
 from mlgen.render.images import FormulaImages
 from mlgen.render.press import LayoutError, shared_press
 
 _SHIPPED = ("STIXTwoText-Regular.ttf", "NotoSerifBengali-Regular.ttf")
+_MOST_IDS_SHOWN = 8
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")
 
 
+@cache
 def printable(text: str) -> bool:
     if set(map(ord, text)) <= _shipped_letters():
         return True
     try:
-        shared_press().pdf(f"<p>{escape(text)}", FormulaImages(LINE_EMS), stylesheet(Design()))
+        shared_press().pdf(
+            f'<div class="identity">{escape(text)}', FormulaImages(LINE_EMS), stylesheet(Design())
+        )
     except LayoutError:
         return False
     return True
 
 
+def unprintable(students: Sequence[Student]) -> list[Student]:
+    """Those whose id or name no font has. Usually one trial page clears the whole class."""
+    texts = {each.id + " " + (each.name or "") for each in students}
+    unusual = sorted(text for text in texts if not set(map(ord, text)) <= _shipped_letters())
+    return [] if printable(" ".join(unusual)) else [each for each in students if _lost(each)]
+
+
 def with_printable_name(paper: Paper) -> tuple[Paper, str | None]:
     """The paper with a name that no font has taken off, and a notice that says what to install."""
     student = paper.student
-    lost = {
-        field: text
-        for field in ("id", "name")
-        if not printable(text := getattr(student, field) or "")
-    }
-    if not lost:
+    if not (lost := _lost(student)):
         return paper, None
-    text = " ".join(lost.values())
-    letter = next((each for each in text if not printable(each)), text[0])
-    notice = (
-        f"No font has the letters of '{text}', so the paper of {student.id} has a line to write "
-        f"it on. Install {_font_for(letter)}, delete that paper and key, and run this again."
-    )
-    return replace(paper, student=replace(student, **dict.fromkeys(lost, ""))), notice
+    blanked = replace(student, **dict.fromkeys(lost, ""))
+    return replace(paper, student=blanked), next(font_notices([student]))
+
+
+def font_notices(students: Sequence[Student]) -> Iterator[str]:
+    """One for each font that these unprintable students need."""
+    by_font: defaultdict[str, list[str]] = defaultdict(list)
+    for student in students:
+        text = "".join(_lost(student).values())
+        letter = next((each for each in text if not printable(each)), text[0])
+        by_font[_font_for(letter)].append(student.id)
+    for font, ids in by_font.items():
+        more = f" and {len(ids) - _MOST_IDS_SHOWN} more" if len(ids) > _MOST_IDS_SHOWN else ""
+        yield (
+            f"No font can print the name of {', '.join(ids[:_MOST_IDS_SHOWN])}{more}, so there is "
+            f"a line to write it on. Install {font}, and run this again."
+        )
+
+
+def _lost(student: Student) -> dict[str, str]:
+    fields = {"id": student.id, "name": student.name or ""}
+    return {field: text for field, text in fields.items() if not printable(text)}
 
 
 def _font_for(letter: str) -> str:

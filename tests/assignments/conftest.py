@@ -1,0 +1,27 @@
+import pytest
+
+from assignments.toy_bank import write_bank
+from mlgen.bank import index
+
+
+@pytest.fixture(autouse=True)
+def _empty_desk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def toy_folder(tmp_path_factory):
+    return write_bank(tmp_path_factory.mktemp("bank"))
+
+
+@pytest.fixture
+def toys(toy_folder, tmp_path_factory, monkeypatch):
+    """Puts the toy bank in place of the real one. Call it to change the toy families."""
+
+    def use(folder):
+        monkeypatch.setattr(index, "BUILT_IN_BANK", folder)
+        index.built_in_bank.cache_clear()
+
+    use(toy_folder)
+    yield lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))
+    index.built_in_bank.cache_clear()
