@@ -54,6 +54,7 @@ def test_the_duration_follows_minutes_until_the_length_is_given_otherwise(toys):
         ("exam --topics fruit --minutes 2", "Raise --minutes"),
         ("exam --topics fruit --minutes 30 --count 2", "length once"),
         ("exam --topics fruit --redraw 1", "nothing in"),
+        ("exam --topics fruit --redraw apples", "number on the paper"),
         ("homework --topics fruit", "--roster"),
     ],
 )

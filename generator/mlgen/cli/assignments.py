@@ -25,10 +25,10 @@ def _choice(*names: str) -> click.Choice[str]:
 
 
 def _numbers(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
-    return [
-        click.INT.convert(each, option, context)
-        for each in options.split_names(context, option, values)
-    ]
+    typed = options.split_names(context, option, values)
+    if wrong := [each for each in typed if not each.isdecimal()]:
+        raise click.BadParameter(f"give the exercise's number on the paper, not '{wrong[0]}'.")
+    return [*map(int, typed)]
 
 
 _SHARED = (

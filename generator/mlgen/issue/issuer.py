@@ -129,7 +129,10 @@ class Issuer:
             pairs = zip(_contents(before.cover), _exercises(before), strict=True)
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
         (self.changes.updated if before else self.changes.new).append(student.id)
-        contents = [made.pop((n, key), None) or held[slot.draw] for n, slot in enumerate(slots, 1)]
+        contents = [
+            made.pop((n, key)) if (n, key) in made else held[slot.draw]
+            for n, slot in enumerate(slots, 1)
+        ]
         fingerprints = [fingerprint for _, fingerprint in contents]
         cover = Cover(student, self._new_code(key, fingerprints), slots, role, False, fingerprints)
         return _stored(cover, [msgspec.Raw(content) for content, _ in contents])

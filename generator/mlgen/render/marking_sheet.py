@@ -67,7 +67,7 @@ def _with_width(blank: Blank, digits: int) -> str:
     if blank.bounds:
         text = accepted_range(blank)
     elif blank.kind == "direction":
-        text = f"∝{text}"
+        text = f"any multiple of {text}"
     elif blank.kind != "choice" and (width := max(flat(blank.tolerance))):
         text += f"±{_numbers(width, digits)}"
     return text.replace("-", "\N{MINUS SIGN}") if blank.kind != "choice" else text
