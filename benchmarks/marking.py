@@ -73,7 +73,8 @@ def astray(value: Json, dice: random.Random) -> Json:
 
 
 def answers(work: Work, dice: random.Random) -> dict[str, str]:
-    skill, typed = dice.betavariate(2.5, 2.5), {}
+    skill = dice.betavariate(2.5, 2.5)
+    typed: dict[str, str] = {}
     for number, (variant, exercise) in enumerate(work, 1):
         script = attempt(variant, exercise, skill, dice)
         typed |= typed_script(exercise, number, script, exercise.precision - 1)

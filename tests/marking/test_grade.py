@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from mlgen import MlgenError, grade, make_exam, make_homework
 from mlgen.checks.marking import perfect_script, typed_script
-from mlgen.cli.grade import grade as command
+from mlgen.cli import main
 from mlgen.manifest import StoredPaper, read_manifest, write_manifest
 
 
@@ -85,8 +85,8 @@ def test_the_empty_table_has_a_row_for_each_paper_and_a_column_for_each_blank(ro
 def test_the_command_prints_only_json_and_lists_the_loose_ends(room):
     slip = room.papers["008"].exercises[0].parts[0].slips[0]
     rows = [room.perfect("007"), room.perfect("008") | {"1a": slip.answer}, {"id": "x", "1a": "1"}]
-    arguments = [str(room.folder), "--responses", str(room.write(rows)), "--json"]
-    result = CliRunner().invoke(command, [*arguments, "--no-feedback", "--no-report"])
+    arguments = ["grade", str(room.folder), "--responses", str(room.write(rows)), "--json"]
+    result = CliRunner().invoke(main, [*arguments, "--no-feedback", "--no-report"])
     first, second = json.loads(result.stdout)
     assert first["points"] == first["max_points"] == room.papers["007"].points
     assert {"label": "1a", "points": 0, "slip": slip.name}.items() <= second["parts"][0].items()
@@ -227,7 +227,7 @@ def test_feedback_and_report_print_whatever_was_typed(room):
     room.grade([room.perfect("007") | odd, room.perfect("008")], feedback=True, report=True)
     assert {path.name for path in (room.folder / "marks/feedback").iterdir()} == {
         "007_Ada.pdf",
-        "008.pdf",
+        "008_rina.pdf",
     }
     feedback = room.text("marks/feedback/007_Ada.pdf")
     for words in ("you counted only", "<b>$\\frac{</b> ?", "yet to mark", "Show your <working>"):

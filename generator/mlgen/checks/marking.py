@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from mlgen.acceptance import accepts, flat
 from mlgen.bank.answers import answers_of
@@ -27,6 +28,8 @@ def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
     marker = Marker(find_family=lambda _: variant.family)
     perfect = perfect_script(exercise)
 
+    typed = partial(as_typed, digits=exercise.precision - 1)
+
     def marked(script: Script, digits: int = exercise.precision - 1) -> list[PartMark]:
         return marker.mark(exercise, 1, typed_script(exercise, 1, script, digits))
 
@@ -36,7 +39,9 @@ def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
         yield from _option_faults(part)
         for slip in part.slips:
             mark = marked(perfect | {part.name: part.by_blank(slip.answer)})[index]
-            if mark.slip != slip.name or mark.points >= mark.max_points:
+            # Two slips that are written alike cannot be told apart by anyone.
+            alike = [each.name for each in part.slips if typed(each.answer) == typed(slip.answer)]
+            if mark.slip not in alike or mark.points >= mark.max_points:
                 yield f"the slip '{slip.name}' in '{part.name}' is marked as {mark.blanks}"
         if index + 1 < len(exercise.parts) and (script := erring_script(variant, part)):
             marks = marked(script)
@@ -83,7 +88,11 @@ def erring_script(variant: Variant, part: Part, factor: Fraction = Fraction("0.8
     script = honest_script(variant, {keys_of(answer)[0]: wrong[0]}) if wrong else {}
     if part.name not in script or accepts(blank, script[part.name][0], 1.5):
         return {}
-    return script if Written(part, 0, script[part.name][0], False).can_be_followed else {}
+    written = read_answer(as_typed(script[part.name][0], variant.family.facts.precision - 1), blank)
+    is_trivial = (
+        written.value is not None and not Written(part, 0, written.value, False).can_be_followed
+    )
+    return {} if is_trivial else script
 
 
 def _shape(question: Question) -> list[tuple[type, int]]:

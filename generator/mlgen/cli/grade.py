@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import click
 
 from mlgen.cli import options
-from mlgen.cli.assignments import _progress
 
 if TYPE_CHECKING:
     from mlgen.marking.marks import ClassMarks
@@ -58,7 +57,7 @@ def grade(
         feedback=not no_feedback,
         report=not no_report,
         jobs=options.cores(jobs),
-        progress=_progress,
+        progress=options.progress,
     )
     home = folder if folder.is_dir() else folder.parent
     if as_json:

@@ -95,8 +95,8 @@ class _Trail:
         match = self._match(self._departures, written) if self._departures else "no"
         if match == "yes":
             return match
-        if not written.is_right and self._departures and self._follows_another_way(written):
-            match = "yes"
+        if not written.is_right and self._departures:
+            match = self._second_look(written) or match
         if written.can_be_followed:
             departure = self._departure(written)
             self._departures = self._departures | departure
@@ -104,21 +104,25 @@ class _Trail:
                 self._latest_error = departure
         return match
 
-    def _follows_another_way(self, written: Written) -> bool:
+    def _second_look(self, written: Written) -> Match | None:
         # An earlier answer may have been miscopied into its box, and right in the working.
         if self._match(self._latest_error, written) == "yes":
-            return True
-        if written.blank.kind not in ("choice", "count"):
-            return False
-        # The digits that were not written down can tip a decision, or a count of decisions.
+            return "yes"
+        # The digits that were not written down can avoid a division by zero, or tip a decision.
+        if _answer(self._run(self._departures), written) is None:
+            return "blurred" if self._nudged(written) else None
+        if written.blank.kind in ("choice", "count"):
+            return "yes" if any(_same(v, written.value) for v in self._nudged(written)) else None
+        return None
+
+    def _nudged(self, written: Written) -> list[Json]:
+        """The blank's values with the student's errors at each end of their rounding."""
         shifts = (
             {key: _shifted(each, side) for key, each in self._departures.items()}
             for side in (-1, 1)
         )
         answers = (_answer(self._run(each), written) for each in shifts)
-        return any(
-            each is not None and _same(as_json(each.value), written.value) for each in answers
-        )
+        return [as_json(answer.value) for answer in answers if answer is not None]
 
     def _run(self, departures: Departure) -> Reworking:
         state = frozenset(departures.items())
@@ -155,8 +159,6 @@ class _Trail:
         if within([tolerance(cell.value, 0, self._digits) for cell in cells]):
             return "yes"
         caps = [max(_LOOSEST * largest, width) for width in flat(blank.tolerance)]
-        if not within([5 * cap for cap in caps]):
-            return "no"
         widths = [tolerance(cell.value, run.error(cell), self._digits) for cell in cells]
         if within(list(map(min, widths, caps))):
             return "yes"

@@ -56,7 +56,7 @@ class _Column:
         found = np.array(self._numbers(value))
         if self._is_direction and found.any():
             found = np.outer(self._answers @ found / (found @ found), found)
-        return self._papers[(abs(self._answers - found) <= self._widths).all(axis=1)]
+        return self._papers.compress((abs(self._answers - found) <= self._widths).all(axis=1))
 
     def _numbers(self, value: Json) -> list[float]:
         if isinstance(value, str | bool):

@@ -14,7 +14,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?) ?(?:[$€£¥₹৳] ?)?(?P<late_sign>-?)"
     r"(?:(?P<whole>\d+) (?=[1-9]\d? ?/))?"
     rf"(?P<top>{_DIGITS})(?: ?/ ?(?P<bottom>-?{_DIGITS}))?"
-    r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?0?[012]?\d{1,2})[)}]?)?"
+    r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?\d{1,3})[)}]?)?"
     r" ?(?P<unit>(?:[^\d.,\s].*)?)"
 )
 _PERCENT = re.compile(r"%|per ?cent|pct")
@@ -77,12 +77,14 @@ def read_numeral(text: str) -> Numeral | None:
     sign = -1 if "-" in (found["sign"], found["late_sign"]) else 1
     values = tuple(
         float(f"{sign * (int(found['whole'] or 0) + top / bottom) * scale:.15g}")
-        for scale in [10.0 ** int(found["exponent"] or 0)]
+        for scale in [float(f"1e{found['exponent'] or 0}")]
         for top in _decimals(found["top"])
         for bottom in _decimals(found["bottom"] or "1")
         if bottom
     )
-    if not values or max(map(abs, values)) > 1e100:  # nothing asked for is so large
+    if not values or not all(
+        abs(value) < 1e100 for value in values
+    ):  # nothing asked for is so large
         return None
     return Numeral(values, is_percent, "" if is_percent else unit)
 

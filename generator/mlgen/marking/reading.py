@@ -109,9 +109,9 @@ def _read_cells(text: str, blank: Blank) -> Reading:
         ]
         entries = [cell for row in rows for cell in row]
         fits = blank.kind != "matrix" or {len(row) for row in rows} in ({width}, {size}, {1})
-        if len(entries) == size and fits and (cells := _cell_values(entries, blank)):
-            grid = [cells[start : start + width] for start in range(0, size, width)]
-            candidates.append(grid if blank.kind == "matrix" else cells)
+        if len(entries) == size and fits and (values := _cell_values(entries, blank)):
+            grid = [values[start : start + width] for start in range(0, size, width)]
+            candidates.append(grid if blank.kind == "matrix" else values)
     if not candidates:
         shape = f"{size // width} rows of {width}" if blank.kind == "matrix" else str(size)
         return Reading(doubt=f"not {shape} numbers")

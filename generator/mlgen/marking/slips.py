@@ -18,6 +18,8 @@ def diagnose(part: Part, values: list[Json], digits: int) -> tuple[Slip, list[in
     for slip in part.slips:
         answers = part.by_blank(slip.answer)
         spoilt = [i for i, blank in enumerate(part.blanks) if not accepts(blank, answers[i])]
+        if len(answered := [i for i in spoilt if values[i] is not None]) > 1:
+            spoilt = answered  # two blanks are evidence enough, if the rest were left empty
         gaps = [_gap(part.blanks[i], answers[i], values[i], digits) for i in spoilt]
         if gaps and max(gaps) < math.inf:
             matches.append((-len(spoilt), sum(gaps), slip, spoilt))
