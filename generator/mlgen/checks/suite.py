@@ -13,6 +13,7 @@ from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, draw_variants
 from mlgen.checks.arithmetic import arithmetic_faults
 from mlgen.checks.choice import choice_faults
+from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.students import student_faults
 from mlgen.checks.typography import typography_faults
@@ -60,6 +61,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
     }
     if thorough:
         checks["multiple choice"] = choice_faults(exercise)
+        checks["marking"] = marking_faults(variant, exercise)
     return ((check, message) for check, messages in checks.items() for message in messages)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, families, roster
+from mlgen.cli import assignments, families, grade, roster
 from mlgen.errors import MlgenError
 
 
@@ -41,6 +41,7 @@ for _command in (
     assignments.key,
     assignments.init,
     roster.roster,
+    grade.grade,
     families.list_,
     families.show,
     families.solve,

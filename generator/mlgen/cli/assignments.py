@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import shlex
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from mlgen.build.assignment import Result
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-Item = TypeVar("Item")
 _MOST_IDS_SHOWN = 8
 
 
@@ -100,7 +98,7 @@ def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
     """
     from mlgen.assignments import make_exam
 
-    _report(make_exam(file, jobs=options.cores(jobs), progress=_progress, **flags))
+    _report(make_exam(file, jobs=options.cores(jobs), progress=options.progress, **flags))
 
 
 @click.command()
@@ -121,7 +119,7 @@ def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
     """
     from mlgen.assignments import make_homework
 
-    _report(make_homework(file, jobs=options.cores(jobs), progress=_progress, **flags))
+    _report(make_homework(file, jobs=options.cores(jobs), progress=options.progress, **flags))
 
 
 @click.command()
@@ -134,7 +132,11 @@ def key(folder: Path, student: str | None, recompute: bool, jobs: int | None) ->
     from mlgen.assignments import print_keys
 
     result = print_keys(
-        folder, student=student, recompute=recompute, jobs=options.cores(jobs), progress=_progress
+        folder,
+        student=student,
+        recompute=recompute,
+        jobs=options.cores(jobs),
+        progress=options.progress,
     )
     for each in result.changed_answers:
         click.echo(f"{each.student}  {each.part}: {each.before} -> {each.after}")
@@ -154,14 +156,6 @@ def init(file: Path) -> None:
         raise click.ClickException(f"{file} exists already. Name another file.")
     write_atomically(file, (TEMPLATES / "starter" / "exam.toml").read_bytes())
     click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
-
-
-def _progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
-    hidden = length < 2 or not sys.stderr.isatty()
-    with click.progressbar(
-        items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr
-    ) as bar:
-        yield from bar
 
 
 def _report(result: Result, made: str = "Papers") -> None:

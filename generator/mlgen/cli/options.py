@@ -1,8 +1,13 @@
 """Options and output that several commands share."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+Item = TypeVar("Item")
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -49,3 +54,11 @@ def cores(jobs: int | None) -> int:
     from mlgen.workers import available_cores
 
     return jobs or available_cores()
+
+
+def progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
+    hidden = length < 2 or not sys.stderr.isatty()
+    with click.progressbar(
+        items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar

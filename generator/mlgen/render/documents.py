@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
 
 from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
@@ -56,13 +57,13 @@ def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
     try:
         page = _environment(tuple(design.templates.items())).get_template(template)
         return page.render(values, design=design)
-    except jinja2.TemplateError as error:
-        if not design.templates:
+    except Exception as error:  # a user's template can raise anything
+        if not design.templates or isinstance(error, MlgenError):
             raise
         where = template
         if isinstance(error, jinja2.TemplateSyntaxError):
             where = f"{error.name}, line {error.lineno}"
-        raise MlgenError(f"Your templates fail in {where}: {error.message}. Mend them.") from None
+        raise MlgenError(f"Your templates fail in {where}: {error}. Mend them.") from None
 
 
 def _through_html(method: str) -> Callable[..., Any]:
@@ -80,7 +81,9 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
     shipped = jinja2.FileSystemLoader(TEMPLATES)
     # An override can build on what it replaces, with {% extends "mlgen/paper.html" %}.
     loaders = [jinja2.DictLoader(dict(overrides)), shipped, jinja2.PrefixLoader({"mlgen": shipped})]
-    environment = jinja2.Environment(
+    # Overrides travel in manifests, which may have come from someone else.
+    kind = SandboxedEnvironment if overrides else jinja2.Environment
+    environment = kind(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
