@@ -187,14 +187,16 @@ def _stands_out(
     wrong = _differing(blanks, answers)
     if inherited and all(blank.kind == "choice" for blank in wrong):
         return False
-    rivals = (
-        [
-            msgspec.structs.replace(blank, answer=answer, bounds=None)
-            for blank, answer in zip(blanks, other.answers, strict=True)
-        ]
-        for other in others
-    )
+    rivals = ([*map(_as_rival, blanks, other.answers)] for other in others)
     return bool(wrong) and all(_differing(rival, answers) for rival in rivals)
+
+
+def _as_rival(blank: Blank, answer: Json) -> Blank:
+    """The blank as if a slip's value were right. A larger value is written more coarsely."""
+    width = blank.tolerance
+    if blank.kind == "number" and blank.answer and not isinstance(answer, str | list):
+        width *= max(abs(answer / blank.answer), 1)
+    return msgspec.structs.replace(blank, answer=answer, tolerance=width, bounds=None)
 
 
 def _differing(blanks: list[Blank], answers: list[Json]) -> list[Blank]:
