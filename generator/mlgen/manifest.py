@@ -1,6 +1,7 @@
 """manifest.json: the lasting record of every paper that an assignment issued."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,13 +23,18 @@ Shape = TypeVar("Shape")
 class StoredPaper:
     """A paper kept as JSON until it is wanted, so that thousands fit in memory."""
 
-    def __init__(self, content: msgspec.Raw) -> None:
-        self.content = content
+    def __init__(self, content: msgspec.Raw | bytes) -> None:
+        # Raw is a view of a file that is in memory already; only new papers gain by packing.
+        self._held = zlib.compress(content, 1) if isinstance(content, bytes) else content
         self.cover = self.read_as(Cover)
+
+    @property
+    def content(self) -> msgspec.Raw | bytes:
+        return zlib.decompress(self._held) if isinstance(self._held, bytes) else self._held
 
     @classmethod
     def of(cls, paper: object) -> "StoredPaper":
-        return cls(msgspec.Raw(msgspec.json.encode(paper)))
+        return cls(msgspec.json.encode(paper))
 
     def read(self) -> Paper:
         return self.read_as(Paper)

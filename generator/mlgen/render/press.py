@@ -11,7 +11,7 @@ from typing import Any
 from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM
-from mlgen.render.galleys.leaves import with_galleys
+from mlgen.render.galleys.leaves import Leaf, footer_text, with_galleys
 from mlgen.render.images import FormulaImages
 
 _DEPTH_CLASSES = 200
@@ -59,6 +59,10 @@ class Press:
             address: weasy.PaintedImage(image, self._painter)
             for address, image in images.by_address.items()
         }
+        if galleys and (footer := footer_text(html)):
+            cached[weasy.FOOTER] = lambda page, pages: weasy.GalleyImage(
+                Leaf("p", f"{footer} · Page {page} of {pages}", images.ink), self._painter
+            )
         while True:
             page, leaves = with_galleys(html, images.ink, refused) if galleys else (html, {})
             cached |= {

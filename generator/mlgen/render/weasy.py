@@ -4,20 +4,28 @@ Formulas and galleys are painted as glyphs straight onto the page.
 """
 
 import re
-from collections.abc import Iterator
-from typing import Any
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, cast
 from xml.etree import ElementTree
 
+import pydyf
 import uharfbuzz
 import weasyprint
+from tinycss2.color4 import Color
 from tinyhtml5 import inputstream
+from weasyprint import draw, layout
 from weasyprint.formatting_structure import boxes
 from weasyprint.html import HTML_HANDLERS
 from weasyprint.images import SVGImage
 from weasyprint.layout import block
+from weasyprint.layout.percent import resolve_percentages
 from weasyprint.pdf.fonts import Font
 from weasyprint.text.line_break import Layout
 
+from mlgen.render.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.galleys.ink import BOLD, ITALIC, MATH, Glyph, Ink
 from mlgen.render.galleys.leaves import Leaf
@@ -25,6 +33,7 @@ from mlgen.render.galleys.setting import Measure
 from mlgen.render.galleys.words import UnsettableError, glyph_facts
 from mlgen.render.images import Image
 
+FOOTER = "galley:footer"
 # CSS pixels by which a box may stray before it counts as off the page.
 _SLACK = 1.5
 # A galley cannot break across pages, so one taller than this many pixels stays HTML.
@@ -45,7 +54,7 @@ class Painter:
     def start_document(self) -> None:
         self._fonts, self._registered = {}, set()
 
-    def paint(self, stream: Any, ink: Ink, scale: float, style: Any) -> None:
+    def paint(self, stream: Any, ink: Ink, scale: float, style: Any, at: Point = (0, 0)) -> None:
         for glyph in sorted(ink.glyphs - self._registered):
             face, number = glyph
             if face not in self._fonts:
@@ -56,9 +65,8 @@ class Painter:
         operators = ink.operators
         for face, font in self._fonts.items():
             operators = operators.replace(f"/@{face}", f"/{font.hash}")
-        stream.set_color(style["color"])
-        placing = f"{scale:.6f} 0 0 {-scale:.6f} 0 {ink.height * scale:.3f} cm "
-        stream.stream.append((placing + operators).encode())
+        placing = f"{scale:.6f} 0 0 {-scale:.6f} {at[0]:.3f} {at[1] + ink.height * scale:.3f} cm "
+        stream.stream.append(f"q {_fill(style['color'])}{placing}{operators} Q".encode())
 
     def _pango_font(self, face: int, like: Any) -> Any:
         if face not in self._faces:
@@ -66,9 +74,9 @@ class Painter:
             style["font_family"] = ("mlgen-math" if face == MATH else "mlgen-text",)
             style["font_weight"] = 700 if face & BOLD else 400
             style["font_style"] = "italic" if face & ITALIC else "normal"
-            layout = Layout(style)
-            layout.set_text("1")
-            self._faces[face] = layout.get_first_line()[0].runs[0].data.item.analysis.font, layout
+            sample = Layout(style)
+            sample.set_text("1")
+            self._faces[face] = sample.get_first_line()[0].runs[0].data.item.analysis.font, sample
         return self._faces[face][0]
 
 
@@ -93,7 +101,7 @@ class PaintedImage:
 
 
 class GalleyImage:
-    """The image protocol for a galley, which is set once its width is known."""
+    """What stands in a galley's box. It is set once its width is known."""
 
     def __init__(self, leaf: Leaf, painter: Painter) -> None:
         self._leaf = leaf
@@ -118,21 +126,15 @@ class GalleyImage:
             self._ink = self._leaf.set(measure)
         except UnsettableError:
             self._leaf.refused = True
-        box.width, box.height = self.get_intrinsic_size()[:2]
+        box.width, box.height = self._ink.width * self._scale, self._ink.depth * self._scale
         if box.margin_height() > _TALLEST_GALLEY:
             self._leaf.refused = True
         if auto:
             box.margin_left = box.margin_right = (room - box.width) / 2
 
-    def get_intrinsic_size(self, *_: float) -> tuple[float, ...]:
-        return (
-            self._ink.width * self._scale,
-            self._ink.depth * self._scale,
-            self._ink.width / self._ink.depth,
-        )
-
-    def draw(self, stream: Any, _width: float, _height: float, style: Any) -> None:
-        self._painter.paint(stream, self._ink, self._scale, style)
+    def paint(self, stream: Any, box: Any) -> None:
+        corner = box.content_box_x(), box.content_box_y()
+        self._painter.paint(stream, self._ink, self._scale, box.style, corner)
 
 
 class Page(weasyprint.HTML):  # type: ignore[misc]
@@ -173,6 +175,38 @@ def _lay_out_replaced(context: Any, box: Any, container: Any) -> Any:
     return box, None, {"break": "any", "page": None}, [], False
 
 
+def _draw_replaced(stream: Any, box: Any) -> None:
+    if isinstance(box.replacement, GalleyImage):
+        box.replacement.paint(stream, box)
+    else:
+        _stock_replaced_drawing(stream, box)
+
+
+def _margin_boxes(context: Any, page: Any, state: Any) -> Iterable[Any]:
+    """A footer as a galley. WeasyPrint would lay out all sixteen margin boxes of every page."""
+    footer = getattr(context.get_image_from_uri, "keywords", {}).get("cache", {}).get(FOOTER)
+    if not callable(footer):
+        return cast(Iterable[Any], _stock_margin_boxes(context, page, state))
+    counters = state[1]
+    style = context.style_for(page.page_type, "@bottom-center")
+    galley = footer(counters["page"][-1], counters["pages"][-1])
+    box = boxes.BlockReplacedBox("footer", style, None, galley)
+    resolve_percentages(box, page)
+    galley.lay_out(box, page)
+    box.position_x = page.content_box_x()
+    box.position_y = page.margin_height() - (page.margin_bottom + box.height) / 2
+    return [box]
+
+
+@cache
+def _rgb(space: str, *coordinates: float) -> str:
+    return "{:g} {:g} {:g} rg ".format(*Color(space, coordinates, 1).to("srgb").coordinates)
+
+
+def _fill(colour: Any) -> str:
+    return _rgb(colour.space, *colour.coordinates)
+
+
 def _subset(font: Any, used: dict[int, str], _hinting: bool) -> None:
     """WeasyPrint falls back on fontTools, which takes seconds for one Chinese name."""
     if not used:
@@ -198,5 +232,11 @@ class _Patterns(dict[tuple[frozenset[str], bool], re.Pattern[str]]):
 inputstream.characters_until_regex = _Patterns()
 _stock_replaced_layout = block.block_replaced_box_layout
 block.block_replaced_box_layout = _lay_out_replaced
+_stock_replaced_drawing = draw.draw_replacedbox
+draw.draw_replacedbox = _draw_replaced
+_stock_margin_boxes = layout.make_margin_boxes
+layout.make_margin_boxes = _margin_boxes
+# The default level takes several times as long, for files a twentieth smaller.
+pydyf.zlib = SimpleNamespace(compress=zlib.compress, compressobj=lambda level: zlib.compressobj(3))
 HTML_HANDLERS.update(dict.fromkeys(("p", "h2", "table"), _galley_box))
 Font.subset = _subset

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from html import unescape
 
 from mlgen.render.galleys.ink import Ink
 from mlgen.render.galleys.inline import Images
 from mlgen.render.galleys.setting import Measure, set_paragraph, set_table
-from mlgen.render.galleys.words import has_letters
+from mlgen.render.galleys.words import UnsettableError, has_letters, shaped
 
 _LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
 # A table that may run over pages must stay one that WeasyPrint can break.
@@ -16,6 +18,8 @@ _UNKNOWN = re.compile(
     r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)'
     r'|<t[dhr] (?!class="(left|right)")'
 )
+_FOOTER = re.compile(r'<body [^>]*data-footer="([^"]*)"')
+_WIDEST_FOOTER = 48_000
 _MOST_REMEMBERED = 3000
 _remembered: dict[tuple[str, Measure], Ink] = {}
 
@@ -57,6 +61,15 @@ def with_galleys(
         return f'<{tag}{attributes} data-galley="{address}"></{tag}>'
 
     return _LEAF.sub(emptied, html), leaves
+
+
+def footer_text(html: str) -> str | None:
+    """The page's running footer, unless it needs other fonts or might not fit."""
+    found = _FOOTER.search(html)
+    with suppress(UnsettableError):
+        if found and sum(word.width for word in shaped(unescape(found[1]), 0)) < _WIDEST_FOOTER:
+            return found[1]
+    return None
 
 
 def _looks_settable(content: str) -> bool:
