@@ -1,0 +1,71 @@
+"""A stock of distinct variants of each family, which belong to no paper: for practice and export."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mlgen.bank.cast import draw_cast
+from mlgen.bank.family import Family
+from mlgen.bank.index import DIFFICULTIES, Bank, Listing
+from mlgen.bank.variant import Variant
+from mlgen.errors import MlgenError, suggestion
+from mlgen.issue.dealer import Dealer, OutOfVariantsError
+from mlgen.issue.selection import Selector
+from mlgen.manifest import read_manifest
+from mlgen.papers import Slot
+
+
+class Stocked(NamedTuple):
+    """`path` names the variant's own stream, for any further draws about it."""
+
+    variant: Variant
+    cast: dict[str, str]
+    path: tuple[str | int, ...]
+
+
+def stocked_families(
+    bank: Bank, topics: Sequence[str], families: Sequence[str], difficulties: Sequence[str] = ()
+) -> list[Listing]:
+    """Every family named, and every family of the topics, once each."""
+    if not topics and not families:
+        raise MlgenError("Say what to ask about, with --topics or --families. See `mlgen list`.")
+    for typed in difficulties:
+        if typed.lower() not in DIFFICULTIES:
+            hint = suggestion(typed.lower(), DIFFICULTIES)
+            raise MlgenError(f"There is no difficulty '{typed}'.{hint} Use easy, medium or hard.")
+    selector = Selector(bank, "", [typed.lower() for typed in difficulties], ())
+    if chosen := list(filter(selector.suits, bank.select(topics, families))):
+        return chosen
+    raise selector.nothing_suits()
+
+
+def issued_givens(folders: Iterable[Path]) -> defaultdict[str, set[str]]:
+    """By family, the digests of all givens that these assignments have ever issued."""
+    issued: defaultdict[str, set[str]] = defaultdict(set)
+    for manifest in map(read_manifest, folders):
+        for paper in (*manifest.papers, *manifest.superseded):
+            for slot, (givens, _) in zip(paper.cover.slots, paper.cover.fingerprints, strict=True):
+                issued[slot.family].add(givens)
+    return issued
+
+
+def draw_stock(
+    family: Family, count: int, *stream: str, avoid: Collection[str] = ()
+) -> Iterator[Stocked]:
+    """Variants with distinct givens, and distinct answers while those last.
+
+    `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
+    """
+    dealer = Dealer(family, Slot(family.id), avoid)
+    for index in range(count):
+        # A paper's stream has its role in this place, so that no name can make the two agree.
+        path = (*stream, "stock", family.id, index)
+        try:
+            variant = dealer.deal(*path)
+        except OutOfVariantsError:
+            raise MlgenError(
+                f"{family.id} has unused numbers for only {index} of the {count} variants. "
+                "Ask for fewer --variants, or avoid fewer assignments."
+            ) from None
+        yield Stocked(variant, draw_cast(*path), path)
