@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from mlgen.core.algebra import adjugate, determinant, dot, identity, norm, squared_norm, trace
+from mlgen.core.diagram import Diagram
 from mlgen.core.draws import Draw
 from mlgen.core.entries import Decision
 from mlgen.core.expression import Num, num
@@ -37,6 +38,7 @@ __all__ = [
     "PI",
     "Count",
     "Decision",
+    "Diagram",
     "Draw",
     "Fraction",
     "Givens",

@@ -30,6 +30,7 @@ class Design(Record, frozen=True):
     formulas: FormulaPlace = "given"
     kind: Kind = "exam"
     shows_versions: bool = False
+    large_print: bool = False
     logo: str = ""
     css: str = ""
     templates: dict[str, str] = {}

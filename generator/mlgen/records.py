@@ -39,12 +39,15 @@ class Table(Record, frozen=True):
 class Mark(Record, frozen=True):
     """One layer of a figure, in data coordinates. Its texts are plain."""
 
-    kind: Literal["line", "points", "bars", "band", "arrows", "labels", "level", "upright"]
+    kind: Literal[
+        "line", "points", "bars", "band", "arrows", "labels", "level", "upright", "cells", "nodes"
+    ]
     x: list[float]
     y: list[float]
     style: str = ""
     legend: str = ""
     labels: list[str] = []
+    width: float = 0
 
 
 class Axis(Record, frozen=True):
@@ -60,6 +63,7 @@ class Figure(Record, frozen=True):
     y: Axis
     marks: list[Mark]
     equal_scales: bool = False
+    has_axes: bool = True
 
 
 class Block(Record, frozen=True):
@@ -152,6 +156,7 @@ class Exercise(Record, frozen=True):
     closing: list[Block] = []
     figures: list[Figure] = []
     tables: list[str] = []
+    language: str = "en"
 
     @property
     def points(self) -> float:

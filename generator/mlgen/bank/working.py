@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mlgen.bank.wording import Wording
 from mlgen.core import lines
+from mlgen.core.diagram import Diagram
 from mlgen.core.entries import (
     Answer,
     Calculation,
@@ -46,6 +47,9 @@ class Working:
         def label(suffix: str) -> str:
             return self._wording.entry("labels", f"{name}.{suffix}")
 
+        marks = [replace(mark, legend=mark.legend and label(mark.legend)) for mark in plot.marks]
+        if isinstance(plot, Diagram):
+            return Figure(label("alt"), Axis(""), Axis(""), marks, has_axes=False)
         x_limits, y_limits = (
             (float(limits[0]), float(limits[1])) if limits else None
             for limits in (plot.x_limits, plot.y_limits)
@@ -54,7 +58,7 @@ class Working:
             alt=label("alt"),
             x=Axis(label("x"), x_limits, list(map(float, plot.x_ticks)), list(plot.x_tick_labels)),
             y=Axis(label("y"), y_limits),
-            marks=[replace(mark, legend=mark.legend and label(mark.legend)) for mark in plot.marks],
+            marks=marks,
             equal_scales=plot.equal_scales,
         )
 

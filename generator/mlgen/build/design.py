@@ -14,7 +14,7 @@ from mlgen.papers import Design, Kind
 
 _MOST_BYTES = 2_000_000
 _LOGO_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
-_AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas")
+_AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas", "large_print")
 
 
 def planned_design(plan: Plan, kind: Kind, base: Design | None) -> Design:

@@ -58,6 +58,9 @@ _SHARED = (
         type=_choice("given", "sheet", "none"),
         help="In each exercise (the default), on one sheet, or withheld.",
     ),
+    click.option(
+        "--large-print/--no-large-print", default=None, help="Larger type, for low vision."
+    ),
     click.option("--templates", type=options.EXISTING_FOLDER, help="Your own page templates."),
     click.option("--update", is_flag=True, help="Change the exercises, keeping those that stay."),
     click.option(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mlgen.core.diagram import Diagram
 from mlgen.core.expression import Num, StepKey, Symbol
 from mlgen.core.matrix import Matrix
 from mlgen.core.plot import Plot
@@ -55,7 +56,7 @@ class Derivation:
 @dataclass(slots=True, eq=False)
 class Drawing:
     name: str
-    make: Callable[[], Plot]
+    make: Callable[[], Plot | Diagram]
 
 
 Cell = Calculation | Decision | Derivation

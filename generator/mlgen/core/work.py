@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from mlgen.core import operations as ops
+from mlgen.core.diagram import Diagram
 from mlgen.core.entries import (
     Answer,
     Calculation,
@@ -214,7 +215,9 @@ class Work:
         self._sheet.tabulated.update(self._table.columns)
         self._table = None
 
-    def figure(self, name: str, make: Callable[[], Plot], *, on_paper: bool = False) -> None:
+    def figure(
+        self, name: str, make: Callable[[], Plot | Diagram], *, on_paper: bool = False
+    ) -> None:
         """A figure in the key's working, or under the statement on the paper."""
         drawing = Drawing(name, make)
         if on_paper:

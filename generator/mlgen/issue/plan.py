@@ -56,6 +56,7 @@ class Plan(Strict, frozen=True, kw_only=True):
     instructions: Text | None = None
     page: PageSize | None = None
     formulas: FormulaPlace | None = None
+    large_print: bool | None = None
     logo: str | None = None
     css: str | None = None
     templates: str | None = None

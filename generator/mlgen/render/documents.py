@@ -12,7 +12,7 @@ from mlgen.errors import MlgenError
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Paper
 from mlgen.records import Exercise
-from mlgen.render.fitting import fitted_tables, working_space_mm
+from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
 from mlgen.render.formulas import plain_text
 from mlgen.render.images import FormulaImages
 from mlgen.render.markup import Html
@@ -20,8 +20,7 @@ from mlgen.render.press import shared_press
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
 
-# The narrowest line of working: A4, less margins and indents, in ems of the text.
-LINE_EMS = 42.0
+LINE_EMS = line_ems(Design())
 
 
 def paper_pdf(paper: Paper, design: Design) -> bytes:
@@ -39,14 +38,14 @@ def preview_pdf(exercise: Exercise) -> bytes:
 
 def document_pdf(template: str, design: Design, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
-    images = FormulaImages(LINE_EMS)
+    images = FormulaImages(line_ems(design))
     html = document_html(template, design, Html(images), values)
     is_stock = not (design.css or design.templates)
     return shared_press().pdf(html, images, stylesheet(design, css), galleys=is_stock)
 
 
 def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
-    return _filled(template, design, {**values, "html": html, "line_ems": LINE_EMS})
+    return _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
 
 
 def stylesheet(design: Design, own: str = "") -> str:

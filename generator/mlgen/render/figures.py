@@ -6,35 +6,30 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mlgen.records import Axis, Figure, Mark
+from mlgen.render.diagrams import diagram_drawing
 from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.shapes import (
+    CHARACTER_WIDTH,
+    HALF_TEXT,
+    SHADES,
+    STROKES,
+    arrow_head,
+    box,
+    clearing,
+    polygon,
+)
 
 _WIDTH, _HEIGHT = 300.0, 150.0
 _EQUAL_SCALES_HEIGHT = 200.0
 _LEFT, _TOP, _BELOW, _GAP = 58, 10, 36, 16
-_CHARACTER_WIDTH, _LEGEND_ROW, _TICK_SPACING = 6.0, 16, 28
-# From a line of text's middle down to its baseline.
-_HALF_TEXT = 3.5
-_STROKES = {
-    "solid": Pen(width=1.4),
-    "dashed": Pen(dashes=(5, 3)),
-    "dotted": Pen(width=1.2, dashes=(1.2, 2.4)),
-    "faint": Pen(0.6, 0.8),
-}
-_SHADES = {"light": 0.85, "dark": 0.4, "white": 1.0}
-
-
-def _polygon(radius: float, corners: int, turn: float = 0) -> list[list[Point]]:
-    angles = [turn + math.tau * (index % corners) / corners for index in range(corners + 1)]
-    return [[(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]]
-
-
+_LEGEND_ROW, _TICK_SPACING = 16, 28
 # Each marker's outline around its point, and its fill.
 _MARKERS: dict[str, tuple[list[list[Point]], float | None]] = {
-    "dot": (_polygon(2.8, 16), 0),
-    "circle": (_polygon(3.2, 16), 1),
-    "ring": (_polygon(6.5, 24), None),
-    "square": (_polygon(4.2, 4, math.pi / 4), 0.55),
-    "triangle": (_polygon(4.5, 3), 1),
+    "dot": (polygon(2.8, 16), 0),
+    "circle": (polygon(3.2, 16), 1),
+    "ring": (polygon(6.5, 24), None),
+    "square": (polygon(4.2, 4, math.pi / 4), 0.55),
+    "triangle": (polygon(4.5, 3), 1),
     "cross": ([[(-3.2, -3.2), (3.2, 3.2)], [(-3.2, 3.2), (3.2, -3.2)]], None),
     "plus": ([[(-4, 0), (4, 0)], [(0, -4), (0, 4)]], None),
 }
@@ -63,7 +58,7 @@ class _Scale:
 
 
 def figure_drawing(figure: Figure) -> Drawing:
-    return _Layout(figure).drawing()
+    return _Layout(figure).drawing() if figure.has_axes else diagram_drawing(figure)
 
 
 class _Layout:
@@ -84,27 +79,23 @@ class _Layout:
     def drawing(self) -> Drawing:
         right, bottom = self._x.length, self._y.length
         named = [mark for mark in self._figure.marks if mark.legend]
-        legend = max((30 + _CHARACTER_WIDTH * len(mark.legend) for mark in named), default=0)
+        legend = max((30 + CHARACTER_WIDTH * len(mark.legend) for mark in named), default=0)
         width = _LEFT + right + _GAP + legend
         height = _TOP + max(bottom + _BELOW, _LEGEND_ROW * len(named))
         drawing = Drawing((-_LEFT, -_TOP), (round(width), round(height)), (right, bottom))
         self._add_axes(drawing)
         for mark in self._figure.marks:
             drawing.shapes += self._shapes(mark)
-        drawing.shapes.append(Shape([_box(0, 0, right, bottom)], Pen(width=0.7)))
+        drawing.shapes.append(Shape([box(0, 0, right, bottom)], Pen(width=0.7)))
         for label in self._labels():
-            # Cleared first, so that no line strikes through it.
-            half = _CHARACTER_WIDTH * len(label.text) / 2
-            drawing.shapes.append(
-                Shape([_box(label.x - half, label.y - 8, 2 * half, 9)], Pen(None, fill=1))
-            )
+            drawing.shapes.append(clearing(label))
             drawing.texts.append(label)
         dotted = [mark for mark in self._figure.marks if mark.kind == "points"]
         drawing.shapes += [_markers(self._points(mark), mark.style) for mark in dotted]
         for row, mark in enumerate(named):
             x, y = right + _GAP - 4, _LEGEND_ROW * (row + 0.5)
             drawing.shapes.append(_sample(mark, x, y))
-            drawing.texts.append(Text(x + 25, y + _HALF_TEXT, mark.legend, "start"))
+            drawing.texts.append(Text(x + 25, y + HALF_TEXT, mark.legend, "start"))
         return drawing
 
     def _add_axes(self, drawing: Drawing) -> None:
@@ -116,13 +107,13 @@ class _Layout:
         drawing.shapes.append(Shape(grid, Pen(0.83, 0.5)))
         # Where labels would collide, only some are printed.
         room = min((right - left for (left, _), (right, _) in pairwise(across)), default=right)
-        widest = max((_CHARACTER_WIDTH * len(text) for _, text in across), default=0)
+        widest = max((CHARACTER_WIDTH * len(text) for _, text in across), default=0)
         stride = 1 if self._figure.x.tick_labels else math.ceil((widest + 4) / max(room, 1))
         drawing.texts += [Text(x, bottom + 14, text) for x, text in across[::stride]]
-        drawing.texts += [Text(-6, y + _HALF_TEXT, text, "end") for y, text in up]
+        drawing.texts += [Text(-6, y + HALF_TEXT, text, "end") for y, text in up]
         drawing.texts.append(Text(right / 2, bottom + 30, self._figure.x.title))
         clear = min(
-            14 + _CHARACTER_WIDTH * max((len(text) for _, text in up), default=0), _LEFT - 10
+            14 + CHARACTER_WIDTH * max((len(text) for _, text in up), default=0), _LEFT - 10
         )
         drawing.texts.append(Text(-clear, bottom / 2, self._figure.y.title, upright=True))
 
@@ -137,34 +128,34 @@ class _Layout:
     def _shapes(self, mark: Mark) -> Iterator[Shape]:
         points = self._points(mark)
         if mark.kind == "band":
-            yield Shape([points], Pen(None, fill=_SHADES[mark.style]), clipped=True)
+            yield Shape([points], Pen(None, fill=SHADES[mark.style]), clipped=True)
         elif mark.kind == "bars":
             group = 0.7 * self._x(self._x.low + self._bar_pitch)
             width, base = group / len(self._bars), self._y.length - self._y(0)
             shift = self._bars.index(mark) * width - group / 2
-            boxes = [_box(x + shift, y, width, base - y) for x, y in points]
-            yield Shape(boxes, Pen(width=0.6, fill=_SHADES[mark.style]), clipped=True)
+            boxes = [box(x + shift, y, width, base - y) for x, y in points]
+            yield Shape(boxes, Pen(width=0.6, fill=SHADES[mark.style]), clipped=True)
         elif mark.kind not in ("labels", "points"):
-            yield Shape([points], _STROKES[mark.style], clipped=True)
+            yield Shape([points], STROKES[mark.style], clipped=True)
         if mark.kind == "arrows" and len(points) > 1:
-            heads = [_arrow_head(*pair) for pair in pairwise(points)]
+            heads = [arrow_head(*pair) for pair in pairwise(points)]
             yield Shape(heads, Pen(None, fill=0), clipped=True)
 
     def _labels(self) -> Iterator[Text]:
         marks = [mark for mark in self._figure.marks if mark.kind in ("points", "labels")]
         taken = [point for mark in marks for point in self._points(mark)]
         if any(mark.labels for mark in marks):
-            strokes = (self._points(mark) for mark in self._figure.marks if mark.style in _STROKES)
+            strokes = (self._points(mark) for mark in self._figure.marks if mark.style in STROKES)
             taken += [point for stroke in strokes for point in _along(stroke)]
         for mark in marks:
             for point, text in zip(self._points(mark), mark.labels, strict=False):
                 x, y = point if mark.kind == "labels" else self._beside(point, text, taken)
                 taken.append((x, y))
-                yield Text(x, y + _HALF_TEXT, text)
+                yield Text(x, y + HALF_TEXT, text)
 
     def _beside(self, point: Point, text: str, taken: list[Point]) -> Point:
         """The corner of the point that is inside the frame and furthest from all else."""
-        half = _CHARACTER_WIDTH * len(text) / 2
+        half = CHARACTER_WIDTH * len(text) / 2
         others = [other for other in taken if 0 < math.dist(other, point) < 40 + half]
 
         def merit(place: Point) -> tuple[bool, float]:
@@ -189,8 +180,8 @@ def _sample(mark: Mark, x: float, y: float) -> Shape:
     if mark.kind == "points":
         return _markers([(x + 10, y)], mark.style)
     if mark.kind in ("bars", "band"):
-        return Shape([_box(x + 3, y - 4, 14, 8)], Pen(width=0.6, fill=_SHADES[mark.style]))
-    return Shape([[(x, y), (x + 20, y)]], _STROKES[mark.style])
+        return Shape([box(x + 3, y - 4, 14, 8)], Pen(width=0.6, fill=SHADES[mark.style]))
+    return Shape([[(x, y), (x + 20, y)]], STROKES[mark.style])
 
 
 def _markers(points: list[Point], marker: str) -> Shape:
@@ -206,17 +197,3 @@ def _along(run: list[Point]) -> Iterator[Point]:
         steps = min(int(math.dist((x, y), (next_x, next_y)) / 5) + 1, 100)
         for step in range(steps):
             yield x + (next_x - x) * step / steps, y + (next_y - y) * step / steps
-
-
-def _box(x: float, y: float, width: float, height: float) -> list[Point]:
-    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
-
-
-def _arrow_head(start: Point, end: Point) -> list[Point]:
-    angle = math.atan2(start[1] - end[1], start[0] - end[0])
-    size = min(8.0, 0.6 * math.dist(start, end))
-    wings = [
-        (end[0] + size * math.cos(angle + turn), end[1] + size * math.sin(angle + turn))
-        for turn in (-0.35, 0.35)
-    ]
-    return [end, *wings, end]

@@ -2,6 +2,7 @@
 
 import re
 
+from mlgen.papers import Design
 from mlgen.records import Block, Exercise, Line, Part, Table
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
@@ -16,6 +17,11 @@ _CHARACTERS_A_LINE = 70
 _MM_A_MINUTE = 8
 _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
+
+
+def line_ems(design: Design) -> float:
+    """The narrowest line of working: A4, less margins and indents, in ems of the text."""
+    return 42.0
 
 
 def working_space_mm(part: Part, exercise: Exercise, scale: float = 1) -> int:

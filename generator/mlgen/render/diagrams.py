@@ -1,0 +1,76 @@
+"""A figure without axes, laid out as a drawing."""
+
+import math
+
+from mlgen.records import Figure, Mark
+from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.shapes import (
+    CHARACTER_WIDTH,
+    HALF_TEXT,
+    SHADES,
+    STROKES,
+    arrow_head,
+    box,
+    clearing,
+    polygon,
+)
+
+_UNIT, _MARGIN = 30.0, 4.0
+_MOST_WIDTH, _MOST_HEIGHT = 560.0, 420.0
+
+
+def diagram_drawing(figure: Figure) -> Drawing:
+    xs = [x for mark in figure.marks for x in mark.x] or [0.0]
+    ys = [y for mark in figure.marks for y in mark.y] or [0.0]
+    unit = min(_UNIT, _MOST_WIDTH / (max(xs) - min(xs) + 1), _MOST_HEIGHT / (max(ys) - min(ys) + 1))
+
+    def points(mark: Mark) -> list[Point]:
+        return [(unit * x, -unit * y) for x, y in zip(mark.x, mark.y, strict=True)]
+
+    nodes = {point for mark in figure.marks if mark.kind == "nodes" for point in points(mark)}
+    shapes: list[Shape] = []
+    clearings: list[Shape] = []
+    texts: list[Text] = []
+    for mark in figure.marks:
+        shapes += _shapes(mark, points(mark), unit, nodes)
+        for (x, y), words in zip(points(mark), mark.labels or [mark.legend], strict=False):
+            if words:
+                texts.append(Text(x, y + HALF_TEXT, words))
+                clearings += [clearing(texts[-1])] if mark.kind == "labels" else []
+    return _framed(shapes + clearings, texts)
+
+
+def _shapes(mark: Mark, points: list[Point], unit: float, nodes: set[Point]) -> list[Shape]:
+    if mark.kind == "cells":
+        width = mark.width * unit
+        runs = [box(x - width / 2, y - unit / 2, width, unit) for x, y in points]
+    elif mark.kind == "nodes":
+        ring = polygon(unit / 2, 32)[0]
+        runs = [[(x + dx, y + dy) for dx, dy in ring] for x, y in points]
+    elif mark.kind == "arrows":
+        start, end = (
+            _towards(point, other, unit / 2 * (point in nodes))
+            for point, other in (points, points[::-1])
+        )
+        pen = STROKES[mark.style]
+        line = Shape([[start, end]], pen._replace(width=min(pen.width, 1)))
+        return [line, Shape([arrow_head(start, end)], Pen(None, fill=pen.stroke))]
+    else:
+        return []
+    return [Shape(runs, Pen(width=0.8, fill=SHADES[mark.style]))]
+
+
+def _towards(start: Point, end: Point, distance: float) -> Point:
+    share = distance / (math.dist(start, end) or 1)
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _framed(shapes: list[Shape], texts: list[Text]) -> Drawing:
+    reached = [point for shape in shapes for run in shape.runs for point in run]
+    for text in texts:
+        half = CHARACTER_WIDTH * len(text.text) / 2
+        reached += [(text.x - half, text.y - 10), (text.x + half, text.y + 3)]
+    xs, ys = zip(*reached or [(0.0, 0.0)], strict=True)
+    left, top = math.floor(min(xs) - _MARGIN), math.floor(min(ys) - _MARGIN)
+    size = math.ceil(max(xs) + _MARGIN - left), math.ceil(max(ys) + _MARGIN - top)
+    return Drawing((left, top), size, size, shapes, texts)
