@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, families, grade, roster
+from mlgen.cli import assignments, families, grade, practice, roster
 from mlgen.errors import MlgenError
 
 
@@ -42,6 +42,7 @@ for _command in (
     assignments.init,
     roster.roster,
     grade.grade,
+    practice.practice,
     families.list_,
     families.show,
     families.solve,

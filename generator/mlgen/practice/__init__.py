@@ -1,0 +1,1 @@
+"""One self-contained web page on which students practise. docs/online.md describes it."""

@@ -1,0 +1,70 @@
+"""The parts of the shipped fonts that a page uses, so that it needs no other file."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+
+import uharfbuzz
+
+from mlgen.locations import FONTS
+
+_MATHS = "STIXTwoMath-Regular"
+_TEXT_FACES = {
+    "STIXTwoText-Regular": "",
+    "STIXTwoText-Italic": "font-style:italic;",
+    "STIXTwoText-Bold": "font-weight:bold;",
+}
+_BENGALI_FACES = {"NotoSerifBengali-Regular": "", "NotoSerifBengali-Bold": "font-weight:bold;"}
+_BENGALI = range(0x980, 0xA00)
+# The digits, which a student may type, the full stops and the joiners.
+_WITH_BENGALI = {*range(0x9E6, 0x9F0), 0x964, 0x965, 0x200C, 0x200D}
+# A font's own notice of its licence.
+_LICENCE_NAMES = {13, 14}
+
+
+def font_faces(characters: Iterable[str]) -> str:
+    """@font-face rules that cover the characters."""
+    wanted = {*map(ord, characters)}
+    rules = [_rule("mlgen-text", *face, wanted) for face in _TEXT_FACES.items()]
+    if bengali := wanted.intersection(_BENGALI):
+        needed = bengali | _WITH_BENGALI
+        rules += [_rule("mlgen-bengali", *face, needed) for face in _BENGALI_FACES.items()]
+    signs = wanted - set(_face(next(iter(_TEXT_FACES))).unicodes)
+    if signs := signs.intersection(_face(_MATHS).unicodes):
+        rules.append(_rule("mlgen-math", _MATHS, "", signs))
+    return "".join(rules)
+
+
+def maths_outlines(glyphs: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Each glyph of the maths font as an SVG path."""
+    font = uharfbuzz.Font(_face(_MATHS))
+    for glyph in sorted(glyphs):
+        pen = _PathPen()
+        font.draw_glyph_with_pen(glyph, pen)
+        yield glyph, pen.path
+
+
+class _PathPen:
+    """The methods have the names by which HarfBuzz calls a pen."""
+
+    def __init__(self) -> None:
+        self.path = ""
+        commands = {"moveTo": "M", "lineTo": "L", "qCurveTo": "Q", "curveTo": "C", "closePath": "Z"}
+        for method, command in commands.items():
+            setattr(self, method, lambda *points, command=command: self._add(command, points))
+
+    def _add(self, command: str, points: Iterable[tuple[float, float]]) -> None:
+        self.path += command + " ".join(f"{x:g} {y:g}" for x, y in points)
+
+
+def _rule(family: str, file: str, style: str, characters: set[int]) -> str:
+    plan = uharfbuzz.SubsetInput()
+    plan.unicode_set.update(characters)
+    plan.name_id_set.update(_LICENCE_NAMES)
+    plan.drop_table_tag_set.add(int.from_bytes(b"MATH"))
+    plan.flags = uharfbuzz.SubsetFlags.NO_HINTING
+    content = b64encode(uharfbuzz.subset(_face(file), plan).blob.data).decode()
+    return f"@font-face{{font-family:{family};{style}src:url(data:font/ttf;base64,{content})}}\n"
+
+
+def _face(file: str) -> uharfbuzz.Face:
+    return uharfbuzz.Face((FONTS / f"{file}.ttf").read_bytes())

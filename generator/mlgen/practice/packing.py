@@ -1,0 +1,74 @@
+"""One family's variants, worded and compressed for the page. A worker does this."""
+
+import zlib
+from base64 import b64encode
+from dataclasses import dataclass
+
+import msgspec
+
+from mlgen.bank.exercises import worded
+from mlgen.bank.family import load_family
+from mlgen.bank.index import Listing
+from mlgen.bank.variant import digest
+from mlgen.marking.reading import LONGEST_ANSWER
+from mlgen.practice.choosing import Issued, chosen_variants
+from mlgen.practice.rules import part_rules
+from mlgen.practice.templates import filled
+from mlgen.practice.typesetting import FormulaList, ScreenHtml
+from mlgen.practice.words import words_in
+from mlgen.records import Exercise, Json
+
+
+@dataclass(frozen=True)
+class Order:
+    listing: Listing
+    count: int
+    seed: str
+    language: str
+    issued: Issued
+
+
+@dataclass(frozen=True)
+class Packed:
+    listing: Listing
+    # JSON, deflated and in base 64. The page unpacks a family when it is opened.
+    content: str
+    # A variant's progress is kept under its key, and so outlasts a new edition of the page.
+    keys: list[str]
+    glyphs: set[int]
+    characters: set[str]
+    with_issued_answers: int
+
+
+def packed(order: Order) -> Packed:
+    chosen = chosen_variants(load_family(order.listing), order.count, order.seed, order.issued)
+    exercises = [worded(each.variant, each.path, order.language) for each in chosen]
+    typesetter = FormulaList()
+    variants = [_variant(each, ScreenHtml(typesetter), order.language) for each in exercises]
+    content = msgspec.json.encode({"formulas": typesetter.formulas, "variants": variants})
+    return Packed(
+        listing=order.listing,
+        content=b64encode(zlib.compress(content, 9)).decode(),
+        keys=[*map(_key, exercises)],
+        glyphs=typesetter.glyphs,
+        characters={character for each in variants for character in each["html"]},
+        with_issued_answers=sum(map(order.issued.has_answers_of, chosen)),
+    )
+
+
+def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
+    values = {
+        "exercise": exercise,
+        "html": html,
+        "longest_answer": LONGEST_ANSWER,
+        # For a sentence that the family's own words complete.
+        "say_of_exercise": words_in(exercise.language).say,
+    }
+    return {
+        "html": filled("exercise.html", language, **values),
+        "parts": [part_rules(part, exercise.precision) for part in exercise.parts],
+    }
+
+
+def _key(exercise: Exercise) -> str:
+    return digest([exercise.family, exercise.given, [part.answer for part in exercise.parts]])

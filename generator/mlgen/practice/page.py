@@ -1,0 +1,93 @@
+"""The page itself: families, fonts, style and scripts in one file."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from mlgen.bank.index import DIFFICULTIES, Listing
+from mlgen.errors import MlgenError
+from mlgen.language import load_language
+from mlgen.practice.choosing import issued_in
+from mlgen.practice.fonts import font_faces, maths_outlines
+from mlgen.practice.packing import Order, Packed, packed
+from mlgen.practice.templates import filled
+from mlgen.practice.words import FOLDER, words_in
+from mlgen.workers import Progress, crew_for
+
+MOST_EXERCISES = 10_000
+LONGEST_TITLE = 200
+# Each uses only those before it.
+_SCRIPTS = (
+    *("numerals", "acceptance", "reading", "judge"),
+    *("words", "progress", "formulas", "fitting", "stepper", "answers", "exercise", "page"),
+)
+# About as many exercises as are made in the time that a paper takes to print.
+_EXERCISES_A_PAPER = 25
+
+
+@dataclass(frozen=True)
+class Page:
+    html: str
+    notices: list[str]
+
+
+def practice_page(
+    listings: Sequence[Listing],
+    variants: int,
+    seed: str,
+    *,
+    language: str | None = None,
+    title: str | None = None,
+    avoid: Sequence[Path] = (),
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Page:
+    exercises = len(listings) * variants
+    if exercises > MOST_EXERCISES:
+        raise MlgenError(
+            f"That is {exercises:,} exercises, and a page holds at most {MOST_EXERCISES:,}. "
+            "Ask for fewer --variants or fewer families."
+        )
+    if title and len(title) > LONGEST_TITLE:
+        raise MlgenError(f"The title is over {LONGEST_TITLE} characters long. Shorten it.")
+    code, issued = load_language(language).code, issued_in(avoid)
+    easier_first = sorted(listings, key=lambda each: DIFFICULTIES.index(each.facts.difficulty))
+    orders = [Order(each, variants, seed, code, issued[each.id]) for each in easier_first]
+    with crew_for(exercises // _EXERCISES_A_PAPER, min(jobs, len(orders)), progress) as crew:
+        families = list(crew.map(packed, orders, "Drawing"))
+    heading = (title or "").strip() or words_in(code).sentences["title"]
+    return Page(_html(families, heading, code), _notices(families, code))
+
+
+def _html(families: list[Packed], title: str, language: str) -> str:
+    scripts = [(FOLDER / f"{name}.js").read_text("utf-8") for name in _SCRIPTS]
+    glyphs = {glyph for family in families for glyph in family.glyphs}
+    values = {"title": title, "families": families, "outlines": list(maths_outlines(glyphs))}
+    # The fonts depend on the page's own words too, so it is first filled without them.
+    bare = filled("page.html", language, **values, policy="", style="", scripts=[])
+    characters = set(bare).union(*(family.characters for family in families))
+    style = font_faces(characters) + (FOLDER / "page.css").read_text("utf-8")
+    policy = (
+        "default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; img-src data:; "
+        f"style-src {_hash(style)}; script-src {' '.join(map(_hash, scripts))}"
+    )
+    return filled("page.html", language, **values, policy=policy, style=style, scripts=scripts)
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _notices(families: list[Packed], language: str) -> list[str]:
+    notices = [
+        f"{each.listing.id} has few different answers, so {each.with_issued_answers} of its "
+        "variants share theirs with an issued paper. Their numbers differ."
+        for each in families
+        if each.with_issued_answers
+    ]
+    if english := [each.listing.id for each in families if language not in each.listing.wordings]:
+        name = load_language(language).names[0]
+        notices.append(f"In English, for want of a wording in {name}: {', '.join(english)}.")
+    return notices

@@ -1,0 +1,111 @@
+"""Formulas and figures for a screen of any width. formulas.js draws what is listed here."""
+
+import html
+from base64 import b64encode
+from dataclasses import replace
+from itertools import count
+
+from markupsafe import Markup
+
+from mlgen.records import Figure, Json, Line
+from mlgen.render.drawing import Drawing
+from mlgen.render.figures import figure_drawing
+from mlgen.render.formulas import Formula, pieces, typeset
+from mlgen.render.markup import Html, equation_sides
+
+# A line on a small phone. On a wider screen, a formula's pieces simply join up again.
+_LINE_EMS = 15.0
+# Signs that mathra leaves in its speech, and that screen readers pass over.
+_SPOKEN = {
+    "to the ⊤": "transpose",
+    "‖": "double bar",
+    "⌈": "ceiling of",
+    "⌉": "end ceiling",
+    "⌊": "floor of",
+    "⌋": "end floor",
+    "←": "becomes",
+    "∼": "is distributed as",
+    "ℓ": "l",
+    "\N{MATHEMATICAL ITALIC PHI SYMBOL}": "phi",
+    "\N{MATHEMATICAL ITALIC EPSILON SYMBOL}": "epsilon",
+}
+
+
+class FormulaList:
+    """The typesetter of one family. Its variants share the formulas, by number."""
+
+    line_ems = _LINE_EMS
+
+    def __init__(self) -> None:
+        self.formulas: list[Json] = []
+        self.glyphs: set[int] = set()
+        self._numbers: dict[tuple[str, bool], int] = {}
+        self._drawings = count()
+
+    def __call__(self, tex: str, display: bool) -> str:
+        if (tex, display) not in self._numbers:
+            self._numbers[tex, display] = len(self.formulas)
+            self.formulas.append(self._described(typeset(tex, display)))
+        return f'<span data-formula="{self._numbers[tex, display]}"></span>'
+
+    def boxes(self, rows: int, columns: int, ems: float) -> str:
+        raise TypeError("A web page has inputs in place of printed boxes.")
+
+    def drawing(self, drawing: Drawing, alt: str) -> str:
+        """The template gives the alternative text, once for all the frames of a figure."""
+        name = f"frame-{next(self._drawings)}"
+        svg = drawing.svg().replace('id="frame"', f'id="{name}"')
+        return svg.replace('"url(#frame)"', f'"url(#{name})"')
+
+    def _described(self, formula: Formula) -> Json:
+        speech = html.unescape(formula.speech)
+        for sign, words in _SPOKEN.items():
+            speech = speech.replace(sign, words)
+        box = formula.left, -formula.height, formula.width, formula.height + formula.depth
+        described: dict[str, Json] = {"speech": speech, "box": [*map(round, box)]}
+        if (shapes := formula.shapes()) is None:
+            image = b64encode(formula.svg.encode()).decode()
+            return described | {"image": f"data:image/svg+xml;base64,{image}"}
+        glyphs, rules = shapes
+        self.glyphs.update(glyph[0] for glyph in glyphs)
+        return described | {
+            "glyphs": [_placed(*glyph) for glyph in glyphs],
+            "rules": [[round(float(length)) for length in rule] for rule in rules],
+        }
+
+
+class ScreenHtml(Html):
+    def line(self, line: Line) -> Markup:
+        """Each side of the equation is a box, so that the line breaks before a sign if it can."""
+        sides = [Markup(self._side(index, tex)) for index, tex in enumerate(equation_sides(line))]
+        if sides and line.remark:
+            remark = Markup('<span class="remark">{}</span>').format(self.inline(line.remark))
+            return Markup().join(sides) + "\N{ZERO WIDTH SPACE}" + remark
+        return Markup().join(sides) or self.inline(line.remark)
+
+    def heading(self, column: Line) -> Markup:
+        return self.line(Line(column.symbol, column.formula))
+
+    def frames(self, figure: Figure) -> list[tuple[str, Markup]]:
+        """The figure as each series of bars joins it, with that series' legend."""
+        whole = figure_drawing(figure)
+        legends = [mark.legend for mark in figure.marks if mark.kind == "bars"]
+        bars = [s for s in whole.shapes if s.clipped and None not in (s.pen.fill, s.pen.stroke)]
+        if len(legends) < 2 or len(bars) != len(legends):
+            return [("", self.figure(figure))]
+        stages = (
+            replace(whole, shapes=[each for each in whole.shapes if each not in bars[shown:]])
+            for shown in range(1, len(bars) + 1)
+        )
+        drawn = (Markup(self._typesetter.drawing(stage, "")) for stage in stages)
+        return list(zip(legends, drawn, strict=True))
+
+    def _side(self, index: int, tex: str) -> str:
+        # The empty group keeps the space before the sign.
+        spaced = "{}" + tex if index else tex
+        cut = pieces(spaced, True, _LINE_EMS / 2)
+        return f'<span class="side">{self._images(cut, True)}</span>'
+
+
+def _placed(glyph: int, x: str, y: str, scale: str) -> list[float]:
+    return [glyph, round(float(x)), round(float(y)), *([] if scale == "1" else [float(scale)])]

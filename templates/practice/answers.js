@@ -1,0 +1,69 @@
+// One part's form: what is typed in it, and the verdicts shown beside it.
+const Answers = (() => {
+  const blanksOf = (form) => [...form.querySelectorAll(".blank")];
+  const inputsOf = (blank) => [...blank.querySelectorAll("input")];
+
+  function typed(form) {
+    return blanksOf(form).map((blank) =>
+      blank.querySelector("[type=radio]")
+        ? [blank.querySelector(":checked")?.value ?? ""]
+        : inputsOf(blank).map((input) => input.value),
+    );
+  }
+
+  function fill(form, saved) {
+    blanksOf(form).forEach((blank, index) => {
+      inputsOf(blank).forEach((input, box) => {
+        if (input.type === "radio") input.checked = input.value === saved?.[index]?.[0];
+        else input.value = saved?.[index]?.[box] ?? "";
+      });
+    });
+  }
+
+  function setVerdict(blank, verdict) {
+    blank.dataset.verdict = verdict;
+    blank.querySelector(".verdict").textContent = verdict && Words.say(`verdict_${verdict}`);
+    for (const input of inputsOf(blank)) {
+      input.setAttribute("aria-invalid", ["wrong", "slip", "review"].includes(verdict));
+    }
+  }
+
+  // A verdict must not outlive the answer that it judged.
+  function clear(form, blank) {
+    setVerdict(blank, "");
+    form.querySelector(".feedback").replaceChildren();
+    form.dataset.outcome = "";
+  }
+
+  function outcomeOf(marks) {
+    const has = (verdict) => marks.some((mark) => mark.verdict === verdict);
+    if (has("wrong") || has("slip")) return has("right") ? "partly" : "wrong";
+    if (has("review")) return "review";
+    if (has("unanswered")) return has("right") ? "unfinished" : "unanswered";
+    return "right";
+  }
+
+  function paragraph(text) {
+    return Object.assign(document.createElement("p"), { textContent: text });
+  }
+
+  // `mayFollow` if a wrong answer here could come from an earlier one.
+  function show(form, marks, mayFollow) {
+    blanksOf(form).forEach((blank, index) => setVerdict(blank, marks[index].verdict));
+    form.dataset.outcome = outcomeOf(marks);
+    const notes = new Set([`outcome_${form.dataset.outcome}`]);
+    for (const { doubt, isCoarse } of marks) {
+      if (doubt) notes.add(`doubt_${doubt}`);
+      if (isCoarse) notes.add("too_few_figures");
+    }
+    if (mayFollow) notes.add("may_follow");
+    const [outcome, ...advice] = [...notes].map((name) => paragraph(Words.say(name)));
+    const slip = marks.find((mark) => mark.slip)?.slip;
+    const explanations = [...form.querySelectorAll(".slips > p")]
+      .filter((each) => each.dataset.slip === slip?.name)
+      .map((each) => each.cloneNode(true));
+    form.querySelector(".feedback").replaceChildren(outcome, ...explanations, ...advice);
+  }
+
+  return { typed, fill, clear, show };
+})();
