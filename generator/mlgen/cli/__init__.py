@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, families, grade, practice, roster
+from mlgen.cli import assignments, authoring, export, families, grade, practice, roster
 from mlgen.errors import MlgenError
 
 
@@ -43,10 +43,12 @@ for _command in (
     roster.roster,
     grade.grade,
     practice.practice,
+    export.export,
     families.list_,
     families.show,
     families.solve,
     families.catalogue,
-    families.check,
+    authoring.new,
+    authoring.check,
 ):
     main.add_command(_command)

@@ -1,17 +1,18 @@
-"""A stock of distinct variants of each family, which belong to no paper: for practice and export."""
+"""Distinct variants of each family that belong to no paper: for practice and export."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlgen.bank.cast import draw_cast
+from mlgen.bank.exercises import cast_for
 from mlgen.bank.family import Family
 from mlgen.bank.index import DIFFICULTIES, Bank, Listing
 from mlgen.bank.variant import Variant
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
 from mlgen.issue.selection import Selector
+from mlgen.language import ENGLISH
 from mlgen.manifest import read_manifest
 from mlgen.papers import Slot
 
@@ -51,11 +52,12 @@ def issued_givens(folders: Iterable[Path]) -> defaultdict[str, set[str]]:
 
 
 def draw_stock(
-    family: Family, count: int, *stream: str, avoid: Collection[str] = ()
+    family: Family, count: int, *stream: str, avoid: Collection[str] = (), language: str = ENGLISH
 ) -> Iterator[Stocked]:
     """Variants with distinct givens, and distinct answers while those last.
 
     `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
+    The language decides only the names in the cast.
     """
     dealer = Dealer(family, Slot(family.id), avoid)
     for index in range(count):
@@ -68,4 +70,4 @@ def draw_stock(
                 f"{family.id} has unused numbers for only {index} of the {count} variants. "
                 "Ask for fewer --variants, or avoid fewer assignments."
             ) from None
-        yield Stocked(variant, draw_cast(*path), path)
+        yield Stocked(variant, cast_for(family, path, language), path)

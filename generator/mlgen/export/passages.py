@@ -1,0 +1,132 @@
+"""An exercise as HTML for a learning system: TeX for its MathJax, and figures as files.
+
+Neither system takes a stylesheet, so the little styling there is goes in attributes.
+"""
+
+import re
+from functools import cache, cached_property
+from hashlib import blake2b
+
+import jinja2
+from markupsafe import Markup, escape
+
+from mlgen.export.bitmaps import png_of
+from mlgen.export.words import Words
+from mlgen.locations import TEMPLATES
+from mlgen.records import Exercise
+from mlgen.render.drawing import Drawing
+from mlgen.render.markup import Html
+from mlgen.render.statistical_tables import statistical_table
+
+# A drawing's text is set smaller than a web page's.
+_FIGURE_ENLARGEMENT = 1.3
+_TABLE = (
+    '<table class="table table-sm table-bordered" border="1" cellpadding="5" '
+    'style="border-collapse: collapse; width: auto; margin: 0.8em 0; text-align: center">'
+)
+_BARE_TABLE = re.compile("<table>(.*?</table>)", re.DOTALL)
+_STYLED = {
+    '<p class="display">': '<p style="text-align: center">',
+    ' class="left"': ' style="text-align: left"',
+    ' class="right"': ' style="text-align: right"',
+}
+
+
+class WebTypesetter:
+    """Keeps the figures that it has met, by file name."""
+
+    # MathJax does not break a formula, so longer ones are cut.
+    line_ems = 30.0
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self.pictures: dict[str, bytes] = {}
+
+    def __call__(self, tex: str, display: bool) -> str:
+        # Canvas does not look for \[, and Moodle does not look for $.
+        style = r"\displaystyle " if display else ""
+        return rf"\({style}{escape(tex)}\)"
+
+    def boxes(self, rows: int, columns: int, ems: float) -> str:
+        raise TypeError("A learning system draws its own answer boxes.")
+
+    def drawing(self, drawing: Drawing, alt: str) -> str:
+        content = png_of(drawing)
+        name = f"figure-{blake2b(content, digest_size=8).hexdigest()}.png"
+        self.pictures[name] = content
+        width = round(_FIGURE_ENLARGEMENT * drawing.size[0])
+        return (
+            f'<img src="{self._folder}/{name}" alt="{escape(alt)}" width="{width}" '
+            'style="max-width: 100%; height: auto">'
+        )
+
+
+class Passages:
+    """The pieces of one exercise, each set once however many questions show it."""
+
+    def __init__(self, exercise: Exercise, folder: str, with_formulas: bool) -> None:
+        self._exercise, self._with_formulas = exercise, with_formulas
+        self.words = Words(exercise.language)
+        self._typesetter = WebTypesetter(folder)
+        self.html = Html(self._typesetter)
+        self._solved: list[Markup] = []
+
+    @property
+    def pictures(self) -> dict[str, bytes]:
+        return self._typesetter.pictures
+
+    def question(self, template: str, **values: object) -> str:
+        return self._whole(self._stem + self._filled(template, **values) + self._tables)
+
+    def solution(self, parts: int, afterword: str = "") -> str:
+        """The working of the first so many parts. `afterword` is Markdown."""
+        for part in self._exercise.parts[len(self._solved) : parts]:
+            answers = (
+                f"{each.label}\N{NO-BREAK SPACE}{each.shown}".strip() for each in part.blanks
+            )
+            self._solved.append(self._filled("worked.html", part=part, answers="; ".join(answers)))
+        html = Markup().join(self._solved[:parts]) + self.html.blocks(afterword)
+        return self._whole(html + self._ending if parts == len(self._exercise.parts) else html)
+
+    @cached_property
+    def _stem(self) -> Markup:
+        return self._filled("stem.html", with_formulas=self._with_formulas)
+
+    @cached_property
+    def _tables(self) -> Markup:
+        tables = {name: statistical_table(name) for name in self._exercise.tables}
+        return self._filled("tables.html", tables=tables)
+
+    @cached_property
+    def _ending(self) -> Markup:
+        return self._filled("ending.html")
+
+    def _filled(self, template: str, **values: object) -> Markup:
+        page = _environment().get_template(template)
+        return Markup(
+            page.render(
+                values,
+                exercise=self._exercise,
+                html=self.html,
+                language=self.words.language,
+                words=self.words,
+            )
+        )
+
+    def _whole(self, markup: Markup) -> str:
+        html = _BARE_TABLE.sub(rf'<div style="overflow-x: auto">{_TABLE}\1</div>', str(markup))
+        for plain, styled in _STYLED.items():
+            html = html.replace(plain, styled)
+        return f'<div lang="{self.words.language.code}">{html}</div>'
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "export"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
