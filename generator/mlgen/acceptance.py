@@ -8,7 +8,7 @@ _EDGE = 1 + 1e-9
 
 def accepts(blank: Blank, response: Json, widen: float = 1) -> bool:
     """`widen` stretches the range of a measured answer, to ask whether a response is near it."""
-    if blank.kind == "choice":
+    if not blank.is_numeric:
         return type(response) is type(blank.answer) and response == blank.answer
     if isinstance(response, str) or shape_of(response) != shape_of(blank.answer):
         return False

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlgen.bank.index import DIFFICULTIES, built_in_bank
+from mlgen.bank.index import DIFFICULTIES, open_bank
 from mlgen.errors import MlgenError
+from mlgen.files import Places, as_paths
 from mlgen.issue.plan import Names, names
+from mlgen.language import load_language
 from mlgen.records import Exercise
 
 
@@ -19,8 +21,22 @@ class FamilySummary:
     points: int
 
 
+@dataclass(frozen=True)
+class PoolSummary:
+    id: str
+    title: str
+    topics: tuple[str, ...]
+    statements: int
+    prompts: int
+
+
 def list_families(
-    topics: Names = (), families: Names = (), difficulty: Names = ()
+    topics: Names = (),
+    families: Names = (),
+    difficulty: Names = (),
+    *,
+    lang: str | None = None,
+    bank: Places = (),
 ) -> list[FamilySummary]:
     """The named families and those of the topics; with neither, all."""
     levels = [level.lower() for level in names(difficulty)] or DIFFICULTIES
@@ -29,28 +45,43 @@ def list_families(
     return [
         FamilySummary(
             each.id,
-            each.title,
+            each.title(load_language(lang).code),
             each.topics,
             each.facts.difficulty,
             each.facts.minutes,
             each.facts.points,
         )
-        for each in built_in_bank().select(names(topics), names(families))
+        for each in open_bank(as_paths(bank)).select(names(topics), names(families))
         if each.facts.difficulty in levels
     ]
 
 
-def draw_exercise(family: str, seed: int | str) -> Exercise:
+def list_pools(topics: Names = (), bank: Places = ()) -> list[PoolSummary]:
+    from mlgen.concepts.pools import pools_in
+
+    return [
+        PoolSummary(each.id, each.title, each.topics, len(each.statements), len(each.prompts))
+        for each in pools_in(open_bank(as_paths(bank)), names(topics))
+    ]
+
+
+def draw_exercise(
+    family: str, seed: int | str, *, lang: str | None = None, bank: Places = ()
+) -> Exercise:
     """One worked exercise. The same seed gives the same exercise within a release."""
     from mlgen.bank.exercises import seeded_exercise
     from mlgen.bank.family import load_family
 
-    return seeded_exercise(load_family(built_in_bank().find(family)), str(seed))
+    listing = open_bank(as_paths(bank)).find(family)
+    return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
 
 
-def solve_exercise(family: str, given: Mapping[str, object]) -> Exercise:
+def solve_exercise(
+    family: str, given: Mapping[str, object], *, lang: str | None = None, bank: Places = ()
+) -> Exercise:
     """The exercise worked with your own numbers. A float stands for the decimal that it prints."""
     from mlgen.bank.exercises import solved_exercise
     from mlgen.bank.family import load_family
 
-    return solved_exercise(load_family(built_in_bank().find(family)), given)
+    listing = open_bank(as_paths(bank)).find(family)
+    return solved_exercise(load_family(listing), given, load_language(lang).code)

@@ -1,18 +1,16 @@
 """The public functions that make assignments. `mlgen` exports them; docs/api.md describes them."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from mlgen.build.assignment import Result, build, reprint
 from mlgen.build.settling import Request
 from mlgen.errors import MlgenError
+from mlgen.files import Place, Places, as_paths
 from mlgen.issue.plan_reading import read_plan
 from mlgen.papers import Kind, Student
 from mlgen.workers import Progress
-
-Place = str | PathLike[str]
 
 
 def make_exam(file: Place | None = None, **options: Any) -> Result:
@@ -48,11 +46,12 @@ def print_keys(
     *,
     student: str | None = None,
     recompute: bool = False,
+    bank: Places = (),
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Result:
     """Do what `mlgen key` does."""
-    return reprint(Path(folder), student, recompute, jobs, progress)
+    return reprint(Path(folder), student, recompute, as_paths(bank), jobs, progress)
 
 
 def _make(
@@ -63,7 +62,8 @@ def _make(
     out: Place | None = None,
     update: bool = False,
     redraw: int | Sequence[int] = (),
-    avoid: Place | Sequence[Place] = (),
+    avoid: Places = (),
+    bank: Places = (),
     force: bool = False,
     allow_repeats: bool = False,
     jobs: int = 1,
@@ -72,8 +72,8 @@ def _make(
 ) -> Result:
     source, folder = (None if each is None else Path(each) for each in (file, out))
     numbers = [redraw] if isinstance(redraw, int) else redraw
-    avoided = [*map(Path, [avoid] if isinstance(avoid, str | PathLike) else avoid)]
-    request = Request(kind, read_plan(source, options), source, folder, update, numbers, avoided)
+    plan = read_plan(source, options)
+    request = Request(kind, plan, source, folder, update, numbers, as_paths(avoid), as_paths(bank))
     return build(
         request, students, force=force, allow_repeats=allow_repeats, jobs=jobs, progress=progress
     )

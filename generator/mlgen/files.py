@@ -1,9 +1,17 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+Place = str | os.PathLike[str]
+Places = Place | Sequence[Place]
+
+
+def as_paths(places: Places) -> list[Path]:
+    return [*map(Path, [places] if isinstance(places, str | os.PathLike) else places)]
+
 
 PARTIAL = ".*.partial"
 

@@ -9,3 +9,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "banks").is_dir() else _PACKAGE.parent.parent
 BUILT_IN_BANK = _ROOT / "banks"
 TEMPLATES = _ROOT / "templates"
 FONTS = TEMPLATES / "fonts"
+LANGUAGES = TEMPLATES / "languages"

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mlgen.records import Exercise, Record
+from mlgen.records import ConceptKind, Exercise, Record
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
@@ -31,6 +31,8 @@ class Design(Record, frozen=True):
     kind: Kind = "exam"
     shows_versions: bool = False
     large_print: bool = False
+    # Of the papers whose students have none of their own.
+    language: str = "en"
     logo: str = ""
     css: str = ""
     templates: dict[str, str] = {}
@@ -49,11 +51,17 @@ class Slot(Record, frozen=True):
     space: float = 1.0
     section: str = ""
     section_text: str = ""
+    # For a concept question, `family` is its pool.
+    concept: ConceptKind | None = None
 
     @property
     def draw(self) -> tuple[str, int, int]:
         """Slots that agree in this hold the same numbers."""
-        return self.family, self.occurrence, self.redraws
+        return self.source, self.occurrence, self.redraws
+
+    @property
+    def source(self) -> str:
+        return f"{self.family} {self.concept}" if self.concept else self.family
 
     @property
     def tailoring(self) -> tuple[Format, tuple[str, ...], float | None]:
@@ -66,6 +74,7 @@ class Student(Record, frozen=True):
     id: str
     name: str | None
     accounts: dict[str, str] = {}
+    language: str = ""
 
 
 class Cover(Record, frozen=True):
@@ -78,6 +87,7 @@ class Cover(Record, frozen=True):
     # No longer on the roster. The paper is kept, but not printed.
     dropped: bool = False
     fingerprints: list[Fingerprint] = []
+    language: str = "en"
 
 
 class Paper(Cover, frozen=True, kw_only=True):
@@ -100,4 +110,5 @@ class Paper(Cover, frozen=True, kw_only=True):
 def specimen(exercises: list[Exercise]) -> Paper:
     """A paper that belongs to no assignment, for previews and checks."""
     slots = [Slot(exercise.family) for exercise in exercises]
-    return Paper(Student("A", None), "", slots, "version", exercises=exercises)
+    language = exercises[0].language
+    return Paper(Student("A", None), "", slots, "version", language=language, exercises=exercises)

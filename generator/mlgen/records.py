@@ -11,7 +11,10 @@ from msgspec import Struct
 # A JSON number, string or boolean, or nested lists of them.
 Json = Any
 
-BlankKind = Literal["number", "count", "choice", "vector", "matrix", "direction"]
+BlankKind = Literal[
+    "number", "count", "choice", "vector", "matrix", "direction", "letters", "prose"
+]
+ConceptKind = Literal["single-choice", "true-false", "select-all", "short-answer"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -86,7 +89,11 @@ class Option(Record, frozen=True):
 
 
 class Blank(Record, frozen=True):
-    """One thing that a student writes down. A direction is a vector, right up to scale."""
+    """One thing that a student writes down.
+
+    A direction is a vector, right up to scale. Letters are a set of options, such as "AC".
+    Prose is marked by the instructor.
+    """
 
     kind: BlankKind
     label: str
@@ -96,6 +103,10 @@ class Blank(Record, frozen=True):
     options: list[Option] = []
     # Replaces the tolerance for a count whose honest range is lopsided.
     bounds: tuple[int, int] | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind not in ("choice", "letters", "prose")
 
     @property
     def is_lettered(self) -> bool:
@@ -157,6 +168,7 @@ class Exercise(Record, frozen=True):
     figures: list[Figure] = []
     tables: list[str] = []
     language: str = "en"
+    concept: ConceptKind | None = None
 
     @property
     def points(self) -> float:

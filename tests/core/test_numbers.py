@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from mlgen.bank.phrasing import number, percent, polynomial, settle_numbers
 from mlgen.core.numbers import decimal_tex, for_print, given_tex, plain, round_places
+from mlgen.language import load_language
 
 
 @pytest.mark.parametrize(
@@ -47,9 +48,9 @@ def test_a_given_loses_nothing():
 
 def test_wording_prints_one_number_as_prose_and_as_tex():
     text = f"{number(-12000)} and ${number(-12000)}$, {number(Fraction(1, 3))}, {percent(0.035)}%"
-    assert settle_numbers(text) == "−12\u00a0000" + r" and $-12\,000$, $\frac{1}{3}$, 3.5%"
+    assert settle_numbers(text, load_language("en")) == "−12\u00a0000" + r" and $-12\,000$, $\frac{1}{3}$, 3.5%"
 
 
 def test_polynomials_have_no_idle_terms():
     tex = polynomial([-1, 0, 1, -2.5], ["x^3", "x^2", "x", ""])
-    assert settle_numbers(f"${tex}$") == "$-x^3 + x - 2.5$"
+    assert settle_numbers(f"${tex}$", load_language("en")) == "$-x^3 + x - 2.5$"

@@ -6,10 +6,12 @@ from functools import cache
 from faker import Faker
 
 from mlgen.core.draws import stream_seed
+from mlgen.language import ENGLISH, load_language
 
 
-def draw_cast(*path: str | int) -> dict[str, str]:
-    fake = _faker()
+def draw_cast(*path: str | int, language: str = ENGLISH) -> dict[str, str]:
+    style = load_language(language).cast
+    fake = _faker(style.locale)
     fake.seed_instance(stream_seed(*path, "cast"))
     person = colleague = fake.first_name()
     # Different initials, so that the two are easy to tell apart in a table.
@@ -18,9 +20,9 @@ def draw_cast(*path: str | int) -> dict[str, str]:
     return {
         "person": person,
         "colleague": colleague,
-        "firm": f"{_surname(fake)} & {_surname(fake)}",
+        "firm": style.firm.format(first=_surname(fake), second=_surname(fake)),
         "town": min((_surname(fake) for _ in range(3)), key=len)
-        + fake.random_element(("ton", "ville", "bury", "field", "port")),
+        + fake.random_element(style.town_endings),
     }
 
 
@@ -30,5 +32,5 @@ def _surname(fake: Faker) -> str:
 
 
 @cache
-def _faker() -> Faker:
-    return Faker("en_US", providers=["faker.providers.person"], use_weighting=False)
+def _faker(locale: str) -> Faker:
+    return Faker(locale, providers=["faker.providers.person"], use_weighting=False)

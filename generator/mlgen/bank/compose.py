@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from mlgen.bank.answers import as_json, step_name, unworded_blanks
+from mlgen.bank.blame import blaming
 from mlgen.bank.phrasing import Measured, in_prose
 from mlgen.bank.variant import SlipOutcome, Variant
 from mlgen.bank.wording import wording_file
@@ -19,28 +20,34 @@ from mlgen.core.lines import Operands, column_heading
 from mlgen.core.matrix import Matrix
 from mlgen.core.numbers import terminates
 from mlgen.core.tex import formula_tex, with_slashes
+from mlgen.language import ENGLISH, Language
 from mlgen.records import Blank, Block, Exercise, Json, Option, Part, Slip, Step
 
 QUICK_MINUTES = 2
 
 
-def compose(variant: Variant, cast: Mapping[str, str]) -> Exercise:
-    return Composer(variant, cast).exercise()
+def compose(variant: Variant, cast: Mapping[str, str], language: str = ENGLISH) -> Exercise:
+    """In English, if the family has no wording in the language."""
+    return Composer(variant, cast, language).exercise()
 
 
 class Composer:
-    def __init__(self, variant: Variant, cast: Mapping[str, str]) -> None:
+    def __init__(self, variant: Variant, cast: Mapping[str, str], language: str = ENGLISH) -> None:
         self._variant = variant
         self._cast = cast
         self._digits = variant.family.facts.precision
         self._given = givens_to_json(variant.given)
         self._values = variant.sheet.values()
-        self._file = wording_file(variant.family.folder / "en.md")
+        self._file = wording_file(variant.family.listing.wording_path(language))
         self._context = self._wording_context()
         self._wording = self._file.fill(variant.story, self._context)
         self._working = Working(self._wording, self._digits)
 
     def exercise(self) -> Exercise:
+        with blaming(self._variant.family.folder):  # figures are drawn only now
+            return self._exercise()
+
+    def _exercise(self) -> Exercise:
         family, sheet = self._variant.family, self._variant.sheet
         return Exercise(
             family=family.id,
@@ -58,6 +65,7 @@ class Composer:
             closing=self._working.blocks(sheet.working),
             figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
             tables=sorted(sheet.tables),
+            language=self._wording.language.code,
         )
 
     def quick(self, whole: Exercise) -> Exercise:
@@ -90,6 +98,7 @@ class Composer:
             steps=[Step(entry.name, blank.answer)],
             parts=[part],
             lesson="",
+            language=whole.language,
         )
 
     def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
@@ -103,7 +112,7 @@ class Composer:
         assert answer.symbol is not None
         sign = r"\propto" if blank.kind == "direction" else "="
         label = f"${answer.symbol.tex} {sign}$" if answer.symbol.tex else ""
-        own = self._wording.label(f"{step_name(answer)}.blank").replace("#", answer.symbol.label)
+        own = self._working.indexed_label(f"{step_name(answer)}.blank", answer.symbol.label)
         return replace(blank, label=own or label, shown=shown)
 
     def _part(self, index: int) -> Part:
@@ -125,7 +134,7 @@ class Composer:
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
         written = zip(blanks, outcome.answers, outcome.question.answers, strict=True)
         shown = [
-            _as_written(blank, self._shown(answer), len(blanks) > 1)
+            _as_written(blank, self._shown(answer), len(blanks) > 1, self._wording.language)
             for blank, value, answer in written
             if value != blank.answer
         ]
@@ -179,14 +188,14 @@ class Composer:
         return plain
 
 
-def _as_written(blank: Blank, shown: str, is_one_of_many: bool) -> str:
+def _as_written(blank: Blank, shown: str, is_one_of_many: bool, language: Language) -> str:
     """Words that can follow "If they wrote"."""
     value = f"“{shown}”" if blank.kind == "choice" else shown
     if not is_one_of_many or not blank.label:
         return value
     if blank.label.endswith(("=$", "=", r"\propto$")):
         return f"{blank.label}\N{NO-BREAK SPACE}{value}"
-    return f"{value} for “{blank.label.rstrip(':')}”"
+    return language.say("value_for", value=value, label=blank.label.rstrip(":"))
 
 
 def _prints_fractions(entry: Calculation | Decision) -> bool:

@@ -1,12 +1,14 @@
 """One finished exercise, from a seed or from the user's own numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from mlgen.bank.blame import blaming
 from mlgen.bank.cast import draw_cast
 from mlgen.bank.compose import compose
 from mlgen.bank.family import Family
 from mlgen.bank.variant import OFF_DOMAIN, Variant, draw_variants, solve_variant
-from mlgen.errors import GivenError
+from mlgen.errors import FamilyError, GivenError
+from mlgen.language import ENGLISH
 from mlgen.records import Exercise
 
 
@@ -15,15 +17,29 @@ def seeded_variant(family: Family, seed: str) -> Variant:
     return next(draw_variants(family, seed, "show"))
 
 
-def seeded_exercise(family: Family, seed: str) -> Exercise:
-    return compose(seeded_variant(family, seed), draw_cast(seed, family.id))
+def seeded_exercise(family: Family, seed: str, language: str = ENGLISH) -> Exercise:
+    return worded(seeded_variant(family, seed), (seed, family.id), language)
 
 
-def solved_exercise(family: Family, data: Mapping[str, object]) -> Exercise:
+def worded(variant: Variant, path: Sequence[str | int], language: str) -> Exercise:
+    """With the cast of the stream at `path`, in the language or else in English."""
+    return compose(variant, cast_for(variant.family, path, language), language)
+
+
+def cast_for(family: Family, path: Sequence[str | int], language: str) -> dict[str, str]:
+    return draw_cast(*path, language=family.listing.language_for(language))
+
+
+def solved_exercise(
+    family: Family, data: Mapping[str, object], language: str = ENGLISH
+) -> Exercise:
     given = family.read_givens(data)
     try:
-        return compose(solve_variant(family, given), draw_cast(family.id))
-    except OFF_DOMAIN as error:
+        with blaming(family.folder):
+            return worded(solve_variant(family, given), (family.id,), language)
+    except FamilyError as fault:
+        if not isinstance(error := fault.__cause__, OFF_DOMAIN):
+            raise
         fields = ", ".join(f"'{name}'" for name in data)
         if isinstance(error, OverflowError):
             raise GivenError(f"A result is too large to work with. Check {fields}.") from None

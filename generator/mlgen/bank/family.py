@@ -7,14 +7,17 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from mlgen.bank.blame import blaming
 from mlgen.bank.index import Listing
 from mlgen.core.draws import Draw, stream_seed
 from mlgen.core.givens import Givens, givens_from_json
 from mlgen.core.work import Work
+from mlgen.errors import FamilyError
 
 
 class Family:
     def __init__(self, listing: Listing) -> None:
+        self.listing = listing
         self.id = listing.id
         self.folder = listing.folder
         self.facts = listing.facts
@@ -23,13 +26,21 @@ class Family:
         package = ModuleType(self._package)
         package.__path__ = [str(listing.folder)]
         sys.modules[self._package] = package
-        module = self.module("family")
+        with blaming(self.folder):
+            module = self.module("family")
+        for name in ("Given", "draw", "solve"):
+            if not hasattr(module, name):
+                raise FamilyError(f"{self.folder / 'family.py'} needs to define `{name}`.")
         self._given_type: type[Givens] = module.Given
         self.draw: Callable[[Draw], Givens] = module.draw
         self.solve: Callable[[Any, Work], None] = module.solve
 
     def module(self, name: str) -> ModuleType:
         return importlib.import_module(f"{self._package}.{name}")
+
+    def place_of(self, function: Callable[..., object]) -> str:
+        code = getattr(function, "__code__", None)
+        return f"{self.folder / 'family.py'}, line {code.co_firstlineno if code else 1}"
 
     def read_givens(self, data: Mapping[str, object]) -> Givens:
         return givens_from_json(self._given_type, data)

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import jinja2
 
 from mlgen.core import numbers
 from mlgen.core.tex import matrix_tex
+from mlgen.language import ENGLISH, Language, load_language
 
 # A number is TeX between these marks, until it is known to stand in a formula or in prose.
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = re.compile(f"{_OPEN}(.*?){_CLOSE}")
 MATHS = re.compile(r"(?<!\\)(\$\$.+?\$\$|\$.+?(?<!\\)\$)", re.DOTALL)
+_TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 _CHARACTERS_ACROSS = 90
 _CELL_PADDING = 3
 
@@ -38,13 +41,30 @@ def number(value: object) -> str:
     return str(value)
 
 
-def settle_numbers(text: str) -> str:
-    """Leave each number as TeX inside a formula, and as ordinary text outside."""
-    pieces = MATHS.split(text)
+def settle_numbers(text: str, language: Language) -> str:
+    """Leave each number as TeX inside a formula, and as ordinary text outside.
+
+    Prose takes the language's digits. A table's data, and names such as F1, keep Western ones.
+    """
+
+    def in_words(found: re.Match[str]) -> str:
+        written, before = in_prose(found[1]), found.string[max(found.start() - 1, 0)]
+        is_western = written.startswith("$") or (before.isascii() and before.isalpha())
+        return written if is_western else language.digits(written)
+
+    if language.code != ENGLISH:
+        text = _TABLE_ROW.sub(lambda row: settle_numbers(row[0], load_language(ENGLISH)), text)
     return "".join(
-        _NUMBER.sub(r"\1" if index % 2 else lambda found: in_prose(found[1]), piece)
-        for index, piece in enumerate(pieces)
+        _NUMBER.sub(r"\1" if index % 2 else in_words, piece)
+        for index, piece in enumerate(MATHS.split(text))
     )
+
+
+def with_index(label: str, index: str, language: Language) -> str:
+    """A label with a series' index in place of its `#`."""
+    if not index.isdecimal() or "#" not in label:
+        return label.replace("#", index)
+    return settle_numbers(label.replace("#", _marked(index)), language)
 
 
 def in_prose(tex: str) -> str:
@@ -91,7 +111,7 @@ def polynomial(coefficients: Sequence[Any], terms: Sequence[str]) -> str:
     return text or "0"
 
 
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
+def listed(items: Iterable[object], conjunction: str) -> str:
     *first, last = map(number, items)
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
@@ -141,7 +161,6 @@ _FILTERS: dict[str, Callable[..., object]] = {
     "fixed": fixed,
     "significant": significant,
     "percent": percent,
-    "listed": listed,
     "point": lambda values: "(" + r",\ ".join(map(number, values)) + ")",
     "vector": lambda values: matrix_tex([[number(value)] for value in values]),
     "matrix": lambda rows: matrix_tex([[number(value) for value in row] for row in rows]),
@@ -151,12 +170,19 @@ _FILTERS: dict[str, Callable[..., object]] = {
     "words": lambda values, choices: [choices[value] for value in values],
 }
 
-ENVIRONMENT = jinja2.Environment(
-    undefined=jinja2.StrictUndefined,
-    finalize=number,
-    # TeX is full of `{#`, Jinja's usual comment mark.
-    comment_start_string="<!--",
-    comment_end_string="-->",
-)
-ENVIRONMENT.filters.update(_FILTERS)
-ENVIRONMENT.globals.update(across=across, grid=grid, down=down, polynomial=polynomial)
+
+@cache
+def environment(language: str) -> jinja2.Environment:
+    made = jinja2.Environment(
+        undefined=jinja2.StrictUndefined,
+        finalize=number,
+        # TeX is full of `{#`, Jinja's usual comment mark.
+        comment_start_string="<!--",
+        comment_end_string="-->",
+    )
+    usual = load_language(language).say("and")
+    made.filters.update(
+        _FILTERS, listed=lambda items, conjunction=usual: listed(items, conjunction)
+    )
+    made.globals.update(across=across, grid=grid, down=down, polynomial=polynomial)
+    return made

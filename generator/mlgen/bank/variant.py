@@ -1,7 +1,7 @@
 """A variant: one set of givens, solved, with its tolerances and slips. It has no words yet."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ import msgspec
 
 from mlgen.acceptance import accepts, flat
 from mlgen.bank.answers import answers_of, unworded_blanks
+from mlgen.bank.blame import blaming, likeliest_place
 from mlgen.bank.family import Family
 from mlgen.core.draws import Draw, Redraw
 from mlgen.core.entries import Calculation, Decision, Question
@@ -67,7 +68,10 @@ class Variant:
     @property
     def quick_entry(self) -> Calculation | Decision:
         name, _, use = self.family.facts.quick_step.partition(".")
-        return self.sheet.steps[name][int(use or 1) - 1]
+        try:
+            return self.sheet.steps[name][int(use or 1) - 1]
+        except (LookupError, ValueError):
+            raise _unknown(self.family, "quick_step", self.sheet.steps) from None
 
     @cached_property
     def given_key(self) -> str:
@@ -108,16 +112,17 @@ def draw_variants(
         story = Draw(*path, family.id, number, "story").choice(family.facts.stories)
         reasons: Counter[str] = Counter()
         for attempt in range(MOST_REDRAWS):
-            try:
-                variant = _attempt(family, Draw(*path, family.id, number, attempt, story=story))
-                break
-            except Redraw as reason:
-                reasons[str(reason)] += 1
+            with blaming(family.folder):
+                try:
+                    variant = _attempt(family, Draw(*path, family.id, number, attempt, story=story))
+                    break
+                except Redraw as reason:
+                    reasons[str(reason)] += 1
         else:
             commonest = reasons.most_common(1)[0][0]
             raise FamilyError(
-                f"{family.id} turned down {MOST_REDRAWS} draws in a row for the story "
-                f"'{story}', most often because {commonest}."
+                f"{family.place_of(family.draw)}: {MOST_REDRAWS} draws in a row were turned down "
+                f"for the story '{story}', most often because {commonest}."
             )
         if redraws is not None:
             redraws.update(reasons)
@@ -134,7 +139,7 @@ def rerun(
 ) -> list[Question]:
     """The parts that a student reaches with a slip, with their own values, or with rounding."""
     sheet = Sheet()
-    with suppress(*OFF_DOMAIN):
+    with blaming(family.folder), suppress(*OFF_DOMAIN):
         family.solve(given, Work(sheet, family.facts.precision, slip, replacements, carry))
     return sheet.questions
 
@@ -144,14 +149,22 @@ def _attempt(family: Family, draw: Draw) -> Variant:
         # Through JSON, so that the manifest's givens solve to the very same answers.
         given = family.read_givens(givens_to_json(family.draw(draw)))
     except GivenError as error:
-        raise FamilyError(f"{family.id} drew givens that it refuses: {error}") from None
+        place = family.place_of(family.draw)
+        raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
     sheet, blanks = _solve_plainly(family, given)
     if sheet.objections:
         raise Redraw(sheet.objections[0])
     variant = Variant(family, given, draw.story, sheet, blanks)
     if not any(variant.main_slip):
+        if sheet.slips and family.facts.main_slip not in sheet.slips:
+            raise Redraw(str(_unknown(family, "main_slip", sheet.slips)).rstrip("."))
         raise Redraw("the main slip gives the right answers")
     return variant
+
+
+def _unknown(family: Family, key: str, known: Iterable[str]) -> FamilyError:
+    place = likeliest_place(f"{key} =", [family.folder / "family.toml"])
+    return FamilyError(f"{place}: {key} must be one of {', '.join(known)}.")
 
 
 def _solve_plainly(family: Family, given: Givens) -> tuple[Sheet, list[list[Blank]]]:

@@ -9,8 +9,10 @@ from types import SimpleNamespace
 
 import jinja2
 
-from mlgen.bank.phrasing import ENVIRONMENT, settle_numbers
+from mlgen.bank.blame import likeliest_place
+from mlgen.bank.phrasing import environment, settle_numbers
 from mlgen.errors import FamilyError
+from mlgen.language import Language, load_language
 
 # Sections that are filled in only when they are wanted.
 _APART = re.compile(r"^## (story \S+|quick) *\n(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)
@@ -18,14 +20,16 @@ _SECTION = re.compile(r"^## (\w+) *$", re.MULTILINE)
 _ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
 # A tag alone on its line must leave no blank line; its line break moves inside it.
 _TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
+_UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute (.*)")
 _SECTIONS = {"statement", "formulas", "parts", "steps", "labels", "slips", "lesson"}
 
 
 class Wording:
     """The text of one variant."""
 
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, path: Path, text: str, language: Language) -> None:
         self._path = path
+        self.language = language
         head, *rest = _SECTION.split(text)
         self.title = head.strip().partition("\n")[0].removeprefix("#").strip()
         self._sections = dict(zip(rest[::2], rest[1::2], strict=True))
@@ -45,7 +49,8 @@ class Wording:
 
     def entry(self, section: str, name: str) -> str:
         if name not in self.entries(section):
-            raise FamilyError(f"{self._path} needs a line '{name}: ...' under '## {section}'.")
+            place = likeliest_place(f"## {section}", [self._path])
+            raise FamilyError(f"{place}: '## {section}' needs a line '{name}: ...'.")
         return self.entries(section)[name]
 
     def label(self, name: str, default: str = "") -> str:
@@ -55,7 +60,8 @@ class Wording:
 class WordingFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        source = path.read_text("utf-8")
+        self._language = load_language(path.stem)
+        source = read_wording(path)
         # Blank lines stand in for what is cut out, so that errors name the right line.
         self._apart = {
             found[1]: "\n" * source.count("\n", 0, found.start(2)) + found[2]
@@ -65,11 +71,11 @@ class WordingFile:
 
     def fill(self, story: str, values: Mapping[str, object]) -> Wording:
         text = self._render(self._body, self._with_story(story, values))
-        return Wording(self._path, settle_numbers(text))
+        return Wording(self._path, settle_numbers(text, self._language), self._language)
 
     def quick_question(self, story: str, values: Mapping[str, object]) -> str:
         text = self._render(self._section("quick"), self._with_story(story, values))
-        return " ".join(settle_numbers(text).split())
+        return " ".join(settle_numbers(text, self._language).split())
 
     def _with_story(self, story: str, values: Mapping[str, object]) -> dict[str, object]:
         phrases = _entries(self._render(self._section(f"story {story}"), values))
@@ -82,13 +88,21 @@ class WordingFile:
 
     def _render(self, source: str, values: Mapping[str, object]) -> str:
         try:
-            return _compiled(source).render(values)
+            return _compiled(source, self._language.code).render(values)
         except jinja2.TemplateSyntaxError as error:
             raise FamilyError(f"{self._path}, line {error.lineno}: {error.message}") from None
         except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             frames = traceback.extract_tb(error.__traceback__)
             line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
-            raise FamilyError(f"{self._path}, line {line}: {error}") from None
+            problem = _UNKNOWN_FIELD.sub(r"there is no given, step or story phrase \1", str(error))
+            raise FamilyError(f"{self._path}, line {line}: {problem}") from None
+
+
+def read_wording(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise FamilyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cache
@@ -97,8 +111,8 @@ def wording_file(path: Path) -> WordingFile:
 
 
 @cache
-def _compiled(source: str) -> jinja2.Template:
-    return ENVIRONMENT.from_string(_TAG_LINE.sub("\\1\n%}", source))
+def _compiled(source: str, language: str) -> jinja2.Template:
+    return environment(language).from_string(_TAG_LINE.sub("\\1\n%}", source))
 
 
 def _entries(section: str) -> dict[str, str]:

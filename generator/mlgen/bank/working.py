@@ -5,6 +5,7 @@ from itertools import groupby, zip_longest
 
 from msgspec.structs import replace
 
+from mlgen.bank.phrasing import with_index
 from mlgen.bank.wording import Wording
 from mlgen.core import lines
 from mlgen.core.diagram import Diagram
@@ -39,7 +40,11 @@ class Working:
 
     def option_text(self, decision: str, value: str | bool) -> str:
         name = _PLAIN_OPTIONS[value] if isinstance(value, bool) else value
-        return self._wording.label(f"{decision}.{name}", name)
+        plain = self._wording.language.say(name) if isinstance(value, bool) else name
+        return self._wording.label(f"{decision}.{name}", plain)
+
+    def indexed_label(self, name: str, index: str) -> str:
+        return with_index(self._wording.label(name), index, self._wording.language)
 
     def figure(self, drawing: Drawing) -> Figure:
         plot, name = drawing.make(), drawing.name
@@ -76,7 +81,7 @@ class Working:
 
     def subject(self, decision: Decision) -> str:
         """What a decision is about, as printed before its options. `#` takes a series' index."""
-        label = self._wording.label(decision.name).replace("#", decision.symbol.label)
+        label = self.indexed_label(decision.name, decision.symbol.label)
         subject = label or (decision.symbol.tex and f"${decision.symbol.tex}$")
         return subject if not subject or subject.endswith(("?", ":")) else f"{subject}:"
 

@@ -7,15 +7,15 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.build.design import planned_design
 from mlgen.build.folder import Folder, locked
 from mlgen.build.publishing import Publisher
 from mlgen.build.settling import Request, settled_header
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.issuer import Changes, Issuer, Taker
+from mlgen.issue.notices import clash_notices, language_notices, repeat_notices
 from mlgen.issue.recompute import ChangedAnswer, recomputed
-from mlgen.issue.repeats import clash_notices, repeat_notices
 from mlgen.issue.slots import plan_slots
 from mlgen.manifest import FILE_NAME, Header, Manifest, StoredPaper, read_manifest, write_manifest
 from mlgen.papers import Cover, Role, Student
@@ -57,7 +57,7 @@ def build(
         header = replace(header, design=replace(header.design, shows_versions=is_versioned))
         notices: list[str] = []
         avoided = list(_avoided(header, request, notices))
-        issuer = Issuer(header, earlier, avoided, allow_repeats)
+        issuer = Issuer(header, earlier, avoided, allow_repeats, request.own_banks)
         with crew_for(len(takers), jobs, progress) as crew:
             manifest = issuer.issue(takers, crew)
             publisher = Publisher(folder, manifest, crew)
@@ -68,7 +68,8 @@ def build(
             notices.append(f"The manifest that this replaces is now {folder.set_aside(FILE_NAME)}.")
         write_manifest(manifest, path / FILE_NAME)
         notices += folder.install(publication.recipes, tidy=True)
-    notices += [*clash_notices(manifest, avoided), *repeat_notices(manifest), *publication.notices]
+    notices += [*clash_notices(manifest, avoided), *repeat_notices(manifest)]
+    notices += [*language_notices(manifest), *publication.notices]
     exercises = [slot.family for slot in header.slots]
     return Result(
         path,
@@ -82,7 +83,12 @@ def build(
 
 
 def reprint(
-    path: Path, student: str | None, recompute: bool, jobs: int, progress: Progress | None
+    path: Path,
+    student: str | None,
+    recompute: bool,
+    own_banks: Sequence[Path],
+    jobs: int,
+    progress: Progress | None,
 ) -> Result:
     path = path.parent if path.name == FILE_NAME else path
     if not (path / FILE_NAME).exists():
@@ -93,7 +99,7 @@ def reprint(
         folder, manifest = Folder(path), read_manifest(path)
         changed: list[ChangedAnswer] = []
         if recompute:
-            manifest, changed = recomputed(manifest)
+            manifest, changed = recomputed(manifest, open_bank(own_banks))
         with crew_for(1 if student else len(manifest.papers), jobs, progress) as crew:
             publisher = Publisher(folder, manifest, crew)
             publication = (
@@ -119,7 +125,7 @@ def _check_plan(request: Request) -> None:
     if request.redraw:
         raise MlgenError(f"There is nothing in {request.folder} to redraw. Leave out --redraw.")
     planned_design(request.plan, request.kind, None)
-    plan_slots(request.plan, built_in_bank(), "")
+    plan_slots(request.plan, open_bank(request.own_banks), "")
 
 
 def _takers(

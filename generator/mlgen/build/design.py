@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.plan import Plan
+from mlgen.language import load_language
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Kind
 
@@ -22,6 +23,8 @@ def planned_design(plan: Plan, kind: Kind, base: Design | None) -> Design:
     changes = {key: value for key in _AS_TYPED if (value := getattr(plan, key)) is not None}
     if (duration := plan.duration or (plan.minutes if kind == "exam" else None)) is not None:
         changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
+    if plan.lang:
+        changes["language"] = load_language(plan.lang).code
     if plan.logo:
         changes["logo"] = _logo(Path(plan.logo))
     if plan.css:

@@ -14,7 +14,7 @@ from mlgen.build.file_names import paper_file_names
 from mlgen.build.folder import Folder
 from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
 from mlgen.files import write_atomically
-from mlgen.locations import TEMPLATES
+from mlgen.locations import LANGUAGES, TEMPLATES
 from mlgen.manifest import Manifest, StoredPaper
 from mlgen.render.binding import Binding, bind, page_count
 from mlgen.render.marking_sheet import marking_rows
@@ -209,5 +209,5 @@ def _recipe(*ingredients: str | bytes | msgspec.Raw) -> str:
 
 @cache
 def _templates_digest() -> str:
-    files = sorted(path for path in TEMPLATES.iterdir() if path.is_file())
+    files = sorted(path for path in (*TEMPLATES.iterdir(), *LANGUAGES.iterdir()) if path.is_file())
     return _recipe(__version__, *(path.read_bytes() for path in files))

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mlgen import __version__
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.build.design import planned_design
 from mlgen.build.file_names import folder_name
 from mlgen.build.folder import Folder
@@ -34,6 +34,7 @@ class Request:
     update: bool
     redraw: Sequence[int]
     avoid: Sequence[Path]
+    own_banks: Sequence[Path]
 
     @property
     def name(self) -> str:
@@ -60,7 +61,7 @@ def settled_header(request: Request, folder: Folder, earlier: Manifest | None) -
             else folder.remembered_seed(secrets.token_hex(16))
         )
         design = planned_design(plan, request.kind, None)
-        slots = plan_slots(plan, built_in_bank(), seed)
+        slots = plan_slots(plan, open_bank(request.own_banks), seed)
         return Header(
             FORMAT, __version__, request.name, seed, design, request.selection, slots, avoid
         )
@@ -132,7 +133,11 @@ def _slots(request: Request, earlier: Manifest) -> list[Slot]:
     # An exercise that returns after a redraw and a removal must not go back to its first numbers.
     history = [slot for paper in earlier.superseded for slot in paper.cover.slots]
     slots = plan_slots(
-        msgspec.convert(selection, Plan), built_in_bank(), before.seed, before.slots, history
+        msgspec.convert(selection, Plan),
+        open_bank(request.own_banks),
+        before.seed,
+        before.slots,
+        history,
     )
     if slots != before.slots and not request.update:
         families = [slot.family for slot in before.slots]

@@ -1,5 +1,6 @@
 """Every answer agrees with the family's oracle, and its invariants hold."""
 
+import json
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -7,11 +8,16 @@ from typing import Any
 import numpy as np
 
 from mlgen.bank.answers import as_json, step_name
+from mlgen.bank.blame import likeliest_place
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant
 from mlgen.errors import MlgenError
 
 _RELATIVE, _ABSOLUTE = 1e-5, 1e-7
+
+
+class MissingLibraryError(MlgenError):
+    """An oracle needs a library that is not installed."""
 
 
 def load_oracle(family: Family) -> ModuleType:
@@ -20,9 +26,10 @@ def load_oracle(family: Family) -> ModuleType:
     except ModuleNotFoundError as error:
         if not (family.folder / "oracle.py").exists():
             raise MlgenError(f"{family.folder} needs an oracle.py.") from None
-        raise MlgenError(
-            f"Checking {family.id} needs the library '{error.name}'. "
-            'Install the oracles from a checkout: pip install ".[oracles]"'
+        extra = 'Install the oracles from a checkout: pip install ".[oracles]"'
+        advice = extra if family.listing.is_built_in else "Install it with pip."
+        raise MissingLibraryError(
+            f"Checking {family.id} needs the library '{error.name}'. {advice}"
         ) from None
 
 
@@ -30,21 +37,26 @@ def oracle_faults(variant: Variant) -> Iterator[str]:
     oracle = load_oracle(variant.family)
     values = {name: as_json(value) for name, value in variant.sheet.values().items()}
     expected = oracle.expected(variant.given)
+
+    def fault(name: str, text: str) -> str:
+        sources = [variant.family.folder / each for each in ("family.py", "oracle.py")]
+        return f"{likeliest_place(json.dumps(name), sources)}: {text}"
+
     kinds = {
         step_name(answer): blank.kind
         for question, blanks in zip(variant.sheet.questions, variant.blanks, strict=True)
         for answer, blank in zip(question.answers, blanks, strict=True)
     }
     for name in {*kinds, variant.quick_entry.name} - expected.keys():
-        yield f"the oracle has nothing for the answer '{name}'"
+        yield fault(name, f"the oracle has nothing for the answer '{name}'")
     for name, wanted in expected.items():
         if name not in values:
-            yield f"the oracle gives '{name}', which is not a step"
+            yield fault(name, f"the oracle gives '{name}', which is not a step")
         elif not _agrees(values[name], wanted, kinds.get(name) == "direction"):
-            yield f"'{name}' is {values[name]}, but the oracle gives {wanted}"
+            yield fault(name, f"'{name}' is {values[name]}, but the oracle gives {wanted}")
     for statement, holds in oracle.invariants(variant.given, values).items():
         if not holds:
-            yield f"it is not true that {statement}"
+            yield fault(statement, f"it is not true that {statement}")
 
 
 def _agrees(found: Any, wanted: Any, up_to_scale: bool) -> bool:

@@ -3,17 +3,44 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mlgen.bank.blame import described
 from mlgen.bank.family import load_family
-from mlgen.bank.index import Listing
+from mlgen.bank.index import Listing, as_id, open_bank
+from mlgen.checks.oracle import MissingLibraryError
+from mlgen.checks.pools import pool_faults
 from mlgen.checks.reproducibility import fingerprint
-from mlgen.checks.suite import Fault, Report, check_family, crash
+from mlgen.checks.suite import Fault, Report, check_family
+from mlgen.concepts.pools import Pool, pools_of
+from mlgen.language import ENGLISH, load_language
 from mlgen.workers import worker_pool
+
+# Enough to meet a crash that comes once in 2,000 draws, 993 times in 1,000.
+OWN_DRAWS = 10_000
+
+
+def things_to_check(
+    own_banks: Sequence[Path], topics: Sequence[str], names: Sequence[str], language: str | None
+) -> tuple[list[Listing], list[Pool]]:
+    """What is named; else what is in the user's own banks; else everything."""
+    bank, code = open_bank(own_banks), load_language(language).code
+    pools = pools_of(bank)
+    if topics or names:
+        families = [name for name in names if as_id(name) not in pools]
+        listings = bank.select(topics, families) if topics or families else []
+        chosen = [pools[as_id(name)] for name in names if as_id(name) in pools]
+    else:
+        is_open = len(bank.roots) == 1
+        listings = [each for each in bank if is_open or each.rewording or not each.is_built_in]
+        chosen = [
+            each for each in pools.values() if is_open or each.path.parents[1] != bank.roots[0]
+        ]
+    return [each for each in listings if code in each.wordings], chosen if code == ENGLISH else []
 
 
 def check_families(listings: Sequence[Listing], variants: int, jobs: int) -> Iterator[Report]:
     """Each family is checked in a worker, and printed again here to compare the bytes."""
-    with worker_pool(min(jobs, len(listings))) as pool:
-        futures = [pool.submit(_check, listing.folder, variants) for listing in listings]
+    with worker_pool(max(min(jobs, len(listings)), 1)) as pool:
+        futures = [pool.submit(_check, each.folder, each.rewording, variants) for each in listings]
         for listing, future in zip(listings, futures, strict=True):
             report, theirs = future.result()
             ours = fingerprint(load_family(listing)) if theirs else {}
@@ -25,17 +52,19 @@ def check_families(listings: Sequence[Listing], variants: int, jobs: int) -> Ite
             yield report
 
 
-def _check(folder: Path, variants: int) -> tuple[Report, dict[str, str]]:
-    listing = Listing(folder)
+def check_pool(pool: Pool) -> Report:
+    return Report(pool.id, faults=[Fault("concepts", text) for text in pool_faults(pool)])
+
+
+def _check(folder: Path, rewording: Path | None, variants: int) -> tuple[Report, dict[str, str]]:
+    listing = Listing(folder, rewording)
+    report = Report(listing.id)
     try:
         family = load_family(listing)
+        report = check_family(family, variants, 0 if listing.is_built_in else OWN_DRAWS)
+        return report, {} if report.faults else fingerprint(family)
+    except MissingLibraryError:
+        raise
     except Exception as error:  # any fault in an author's code is a finding
-        return Report(listing.id, faults=[crash(error, folder)]), {}
-    report = check_family(family, variants)
-    if report.faults:
-        return report, {}
-    try:
-        return report, fingerprint(family)
-    except Exception as error:
-        report.faults.append(crash(error, folder, "0"))
+        report.faults.append(Fault("crash", described(error, folder)))
         return report, {}

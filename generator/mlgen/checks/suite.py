@@ -1,14 +1,16 @@
 """Runs every check on one family."""
 
 import gc
-import traceback
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain
-from pathlib import Path
 
+from mlgen.bank.blame import described, likeliest_place
+from mlgen.bank.cast import draw_cast
 from mlgen.bank.compose import Composer
+from mlgen.bank.exercises import seeded_variant
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, draw_variants
 from mlgen.checks.arithmetic import arithmetic_faults
@@ -16,21 +18,24 @@ from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.students import student_faults
+from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
 from mlgen.checks.variety import Census, class_faults, deal_class
+from mlgen.language import ENGLISH
+from mlgen.records import Exercise
 
 _MOST_FAULTS = 8
-# Multiple choice and marking hold no family's code, and are slow, so they get a share.
+# Multiple choice, marking and translations run none of a family's code, so they get a share.
 _THOROUGH_EVERY = 10
-_CAST = {"person": "Ada", "colleague": "Ben", "firm": "Cole & Dunn", "town": "Easton"}
 
 
 @dataclass(frozen=True)
 class Fault:
     check: str
     message: str
-    # With it, `mlgen show FAMILY --seed` prints the variant at fault.
+    # With these, `mlgen show FAMILY --seed --lang` prints the variant at fault.
     seed: str | None = None
+    language: str = ENGLISH
 
 
 @dataclass
@@ -39,6 +44,8 @@ class Report:
     variants: int = 0
     distinct_givens: int = 0
     answer_lists: int = 0
+    # For each answer, a line on how its values are spread.
+    spread: list[str] = field(default_factory=list)
     redraws: Counter[str] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
 
@@ -48,16 +55,13 @@ class Report:
 
 
 def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[str, str]]:
-    """The check's name and its complaint, for each fault of one variant."""
-    composer = Composer(variant, _CAST)
-    exercise = composer.exercise()
-    quick = composer.quick(exercise)
+    """The check's name and its complaint, for each fault of one variant in English."""
+    exercise, quick = _worded(variant, ENGLISH)
     checks = {
         "oracle": oracle_faults(variant),
-        "arithmetic": arithmetic_faults(exercise),
+        "arithmetic": chain(arithmetic_faults(exercise), arithmetic_faults(quick)),
         "students": student_faults(variant),
-        "typography": typography_faults(exercise),
-        "quick round": chain(typography_faults(quick), arithmetic_faults(quick)),
+        "typography": _placed_typography(variant.family, exercise, quick),
     }
     if thorough:
         checks["multiple choice"] = choice_faults(exercise)
@@ -65,39 +69,73 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
     return ((check, message) for check, messages in checks.items() for message in messages)
 
 
-def check_family(family: Family, variants: int) -> Report:
+def translated_faults(variant: Variant, language: str) -> Iterator[str]:
+    exercise, quick = _worded(variant, language)
+    yield from _placed_typography(variant.family, exercise, quick)
+    for blank in (blank for part in exercise.parts for blank in part.blanks):
+        if len({option.text for option in blank.options}) < len(blank.options):
+            yield f"two options of '{blank.label}' have the same words"
+
+
+def check_family(family: Family, variants: int, draws: int = 0) -> Report:
+    """Seeds from `variants` up to `draws` are only drawn and solved, to find rare crashes."""
     load_oracle(family)
     # Some libraries collect garbage on every call, which is slow once they are all imported.
     gc.freeze()
     report, census = Report(family.id), Census(family)
-    for seed in map(str, range(variants)):
-        if len(report.faults) >= _MOST_FAULTS:
+    report.faults += [Fault("wording", text) for text in wording_faults(family.listing)]
+    for seed in range(max(variants, draws)):
+        if len(report.faults) >= (_MOST_FAULTS if seed < variants else 1):
             return report
         try:
-            variant = next(draw_variants(family, seed, "show", redraws=report.redraws))
-            report.variants += 1
-            census.add(variant)
-            report.faults += [
-                Fault(check, text, seed)
-                for check, text in variant_faults(variant, int(seed) % _THOROUGH_EVERY == 0)
-            ]
+            if seed < variants:
+                report.faults += _seed_faults(family, seed, report, census)
+            else:
+                seeded_variant(family, str(seed))
         except Exception as error:  # any fault in an author's code is a finding
-            report.faults.append(crash(error, family.folder, seed))
+            report.faults.append(Fault("crash", described(error, family.folder), str(seed)))
     if report.faults:
         return report
     try:
         report.distinct_givens, report.answer_lists = deal_class(family, census)
     except Exception as error:
-        report.faults.append(crash(error, family.folder))
+        report.faults.append(Fault("crash", described(error, family.folder)))
         return report
+    report.spread = list(census.spread())
     complaints = [*class_faults(report.distinct_givens, report.answer_lists), *census.faults()]
-    report.faults += [Fault("variety", text) for text in complaints]
+    place = family.place_of(family.draw)
+    report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
     return report
 
 
-def crash(error: Exception, folder: Path, seed: str | None = None) -> Fault:
-    """The error, with the last line of the family's own code that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).parent == folder]
-    place = f"{own[-1].filename}, line {own[-1].lineno}: " if own else ""
-    return Fault("crash", f"{place}{type(error).__name__}: {error}", seed)
+def _seed_faults(family: Family, number: int, report: Report, census: Census) -> list[Fault]:
+    seed, thorough = str(number), number % _THOROUGH_EVERY == 0
+    variant = next(draw_variants(family, seed, "show", redraws=report.redraws))
+    report.variants += 1
+    census.add(variant)
+    faults = [Fault(check, text, seed) for check, text in variant_faults(variant, thorough)]
+    for language in sorted(family.listing.wordings.keys() - {ENGLISH}) if thorough else ():
+        try:
+            found = list(translated_faults(variant, language))
+        except Exception as error:
+            found = [described(error, family.folder)]
+        faults += [Fault("translation", text, seed, language) for text in found]
+    return faults
+
+
+def _worded(variant: Variant, language: str) -> tuple[Exercise, Exercise]:
+    composer = Composer(variant, _cast(language), language)
+    exercise = composer.exercise()
+    return exercise, composer.quick(exercise)
+
+
+def _placed_typography(family: Family, *exercises: Exercise) -> Iterator[str]:
+    for exercise in exercises:
+        sources = family.listing.sources(exercise.language)
+        for fault in typography_faults(exercise):
+            yield f"{likeliest_place(fault, sources)}: {fault}"
+
+
+@cache
+def _cast(language: str) -> dict[str, str]:
+    return draw_cast("check", language=language)

@@ -48,11 +48,12 @@ def text_fault(markdown: str) -> str | None:
     if found := _ANY_BLEMISH.search(markdown):
         blemish = list(_BLEMISHES)[int(str(found.lastgroup)[1:])]
         return f"{blemish} in '{markdown[max(found.start() - 30, 0) : found.end() + 30]}'"
-    return _shape_fault(markdown.translate(_ONE_DIGIT))
+    fault = tex_fault(markdown.translate(_ONE_DIGIT))
+    return fault and (tex_fault(markdown) or fault)  # quoted with its own digits
 
 
 @lru_cache(maxsize=16384)
-def _shape_fault(markdown: str) -> str | None:
+def tex_fault(markdown: str) -> str | None:
     split = MATHS.split(markdown)
     if _TEX_IN_PROSE.search(" ".join(split[::2])):
         return f"TeX outside a formula in '{markdown}'"
@@ -88,6 +89,7 @@ def _figure_faults(figure: Figure) -> Iterator[str]:
 
 
 def _texts(exercise: Exercise) -> Iterator[tuple[str, str]]:
+    yield "title", exercise.title
     yield "statement", exercise.statement
     yield "formulas", exercise.formulas
     yield "lesson", exercise.lesson

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from mlgen.acceptance import shape_of
+import msgspec
+
+from mlgen.acceptance import flat, shape_of
 from mlgen.bank.answers import as_json, step_name
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, identity
@@ -56,6 +58,11 @@ class Census:
         for name in variant.sheet.slips:
             self._slips[name] = self._slips.get(name, 0) + (name in shown)
 
+    def spread(self) -> Iterator[str]:
+        for (part, _, step), answers in self._answers.items():
+            if part != "quick":
+                yield f"{step}: {_spread(answers)}"
+
     def faults(self) -> Iterator[str]:
         facts = self._family.facts
         if len(self._layouts) > 1:
@@ -75,6 +82,16 @@ class Census:
         yield from (
             f"the slip '{name}' never shows" for name, times in self._slips.items() if not times
         )
+
+
+def _spread(answers: Counter[bytes]) -> str:
+    values = [(msgspec.json.decode(answer), times) for answer, times in answers.most_common()]
+    if isinstance(values[0][0], str | bool):
+        words = {True: "yes", False: "no"}
+        return ", ".join(f"{words.get(each, each)} {n / answers.total():.0%}" for each, n in values)
+    cells = sorted(cell for value, times in values for cell in flat(value) * times)
+    low, middle, high = cells[0], cells[len(cells) // 2], cells[-1]
+    return f"{len(values)} values, from {low:.4g} to {high:.4g}, median {middle:.4g}"
 
 
 def _form(blank: Blank) -> object:
@@ -99,6 +116,6 @@ def deal_class(family: Family, census: Census) -> tuple[int, int]:
 
 def class_faults(givens: int, answer_lists: int) -> Iterator[str]:
     if givens < CLASS_SIZE:
-        yield f"only {givens} distinct variants were found, not {CLASS_SIZE}"
+        yield f"only {givens} distinct variants were found, not {CLASS_SIZE}; widen the draws"
     if answer_lists < LEAST_ANSWER_LISTS:
         yield f"only {answer_lists} distinct lists of answers were found, not {LEAST_ANSWER_LISTS}"

@@ -37,7 +37,12 @@ _SHARED = (
     click.option(
         "--minutes", type=click.IntRange(1, 1000), metavar="N", help="Fill to this length."
     ),
+    click.option(
+        "--concepts", type=click.IntRange(0, 100), metavar="N", help="Add N concept questions."
+    ),
     options.difficulty,
+    options.bank,
+    options.lang,
     click.option(
         "--format",
         type=_choice("worked", "choice", "quick"),
@@ -129,8 +134,11 @@ def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--student", metavar="ID", help="One key only: an id, a version or a paper code.")
 @click.option("--recompute", is_flag=True, help="Solve again with today's code, and list changes.")
+@options.bank
 @options.jobs
-def key(folder: Path, student: str | None, recompute: bool, jobs: int | None) -> None:
+def key(
+    folder: Path, student: str | None, recompute: bool, bank: tuple[Path, ...], jobs: int | None
+) -> None:
     """Print the keys of DIR again, from its manifest."""
     from mlgen.assignments import print_keys
 
@@ -138,6 +146,7 @@ def key(folder: Path, student: str | None, recompute: bool, jobs: int | None) ->
         folder,
         student=student,
         recompute=recompute,
+        bank=bank,
         jobs=options.cores(jobs),
         progress=options.progress,
     )
@@ -178,5 +187,4 @@ def _report(result: Result, made: str = "Papers") -> None:
         for name in result.files
     )
     click.echo("  " + "  ".join(dict.fromkeys(listed)))
-    for notice in result.notices:
-        click.echo(f"Note: {notice}", err=True)
+    options.echo_notices(result.notices)

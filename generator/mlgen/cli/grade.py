@@ -33,6 +33,7 @@ _MOST_LISTED = 20
 )
 @click.option("--no-feedback", is_flag=True, help="Skip the students' feedback PDFs.")
 @click.option("--no-report", is_flag=True, help="Skip the class report.")
+@options.bank
 @options.jobs
 @options.as_json
 def grade(
@@ -41,6 +42,7 @@ def grade(
     slip_credit: float,
     no_feedback: bool,
     no_report: bool,
+    bank: tuple[Path, ...],
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -56,6 +58,7 @@ def grade(
         slip_credit=slip_credit,
         feedback=not no_feedback,
         report=not no_report,
+        bank=bank,
         jobs=options.cores(jobs),
         progress=options.progress,
     )

@@ -35,6 +35,13 @@ topics = click.option(
 families = click.option(
     "--families", multiple=True, callback=split_names, metavar="A,B", help="Families, by id."
 )
+bank = click.option(
+    "--bank",
+    multiple=True,
+    type=EXISTING_FOLDER,
+    help="A folder of your own families. It is code, and runs with your rights.",
+)
+lang = click.option("--lang", metavar="CODE", help="en or bn (Bengali). [default: en]")
 difficulty = click.option(
     "--difficulty",
     multiple=True,
@@ -48,6 +55,11 @@ def echo_json(value: object) -> None:
     import msgspec
 
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def echo_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        click.echo(f"Note: {notice}", err=True)
 
 
 def cores(jobs: int | None) -> int:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -39,8 +40,14 @@ class _Exercises(msgspec.Struct):
 
 class Issuer:
     def __init__(
-        self, header: Header, earlier: Manifest | None, avoid: Iterable[Cover], allow_repeats: bool
+        self,
+        header: Header,
+        earlier: Manifest | None,
+        avoid: Iterable[Cover],
+        allow_repeats: bool,
+        own_banks: Sequence[Path],
     ) -> None:
+        self._own_banks = own_banks
         self._header = header
         self._papers = (
             {_key(each.cover.role, each.cover.student): each for each in earlier.papers}
@@ -58,7 +65,8 @@ class Issuer:
         """Takers are served in order of id, so that the roster's order does not matter."""
         wanted = {_key(*taker): taker for taker in sorted(takers, key=lambda each: _order(*each))}
         made: dict[tuple[int, str], Made] = {}
-        for results in crew.map(carry_out, self._orders(list(wanted)), "Drawing"):
+        languages = {key: self._language(student) for key, (_, student) in wanted.items()}
+        for results in crew.map(carry_out, self._orders(languages), "Drawing"):
             made.update(results)
         papers = [self._paper(key, *taker, made) for key, taker in wanted.items()]
         for key, paper in self._papers.items():
@@ -67,18 +75,26 @@ class Issuer:
                 papers.append(_with_cover(paper, replace(paper.cover, dropped=True)))
         return Manifest(self._header, papers, self._superseded)
 
-    def _orders(self, keys: list[str]) -> list[Order]:
+    def _language(self, student: Student) -> str:
+        return student.language or self._header.design.language
+
+    def _orders(self, languages: dict[str, str]) -> list[Order]:
+        """`languages` has every paper that is wanted, in order."""
         header, avoid = self._header, self._givens_to_avoid()
+        stream = header.seed, header.name
         orders = {
             slot.family: Order(
-                slot.family, (header.seed, header.name), self._allow_repeats, avoid[slot.family]
+                slot.family,
+                stream,
+                self._allow_repeats,
+                avoid[slot.family],
+                self._own_banks,
+                languages,
             )
             for slot in header.slots
         }
         for number, slot in enumerate(header.slots, 1):
-            orders[slot.family].slots.append(
-                self._slot_order(number, slot, keys, orders[slot.family])
-            )
+            orders[slot.family].slots.append(self._slot_order(number, slot, orders[slot.family]))
         return [
             each for each in orders.values() if any(s.to_deal or s.to_rework for s in each.slots)
         ]
@@ -93,29 +109,32 @@ class Issuer:
                     avoid[slot.family].add(givens)
         return avoid
 
-    def _slot_order(self, number: int, slot: Slot, keys: list[str], order: Order) -> SlotOrder:
-        each, needed = SlotOrder(number, slot), set(keys)
+    def _slot_order(self, number: int, slot: Slot, order: Order) -> SlotOrder:
+        each, needed = SlotOrder(number, slot), set(order.languages)
         for key, paper in self._papers.items():
             place = _place(paper.cover, slot)
             if place is None:
                 continue
             before, fingerprint = paper.cover.slots[place], paper.cover.fingerprints[place]
             order.held[key].update(fingerprint)
-            if before.tailoring != slot.tailoring and key in needed:
+            if key in needed and (
+                before.tailoring != slot.tailoring or paper.cover.language != order.languages[key]
+            ):
                 each.to_rework[key] = before, (bytes(_exercises(paper)[place]), fingerprint)
             else:
                 each.issued.append(fingerprint)
             if each.model is None and before.tailoring == slot.tailoring:
                 each.model = bytes(_exercises(paper)[place])
             needed.discard(key)
-        each.to_deal = [key for key in keys if key in needed]
+        each.to_deal = [key for key in order.languages if key in needed]
         return each
 
     def _paper(
         self, key: str, role: Role, student: Student, made: dict[tuple[int, str], Made]
     ) -> StoredPaper:
         slots, before = self._header.slots, self._papers.get(key)
-        if before and before.cover.slots == slots:
+        language = self._language(student)
+        if before and (before.cover.slots, before.cover.language) == (slots, language):
             if before.cover.dropped:
                 self.changes.returned.append(student.id)
             elif before.cover.student.name != student.name:
@@ -134,7 +153,8 @@ class Issuer:
             for n, slot in enumerate(slots, 1)
         ]
         fingerprints = [fingerprint for _, fingerprint in contents]
-        cover = Cover(student, self._new_code(key, fingerprints), slots, role, False, fingerprints)
+        code = self._new_code(key, fingerprints)
+        cover = Cover(student, code, slots, role, False, fingerprints, language)
         return _stored(cover, [msgspec.Raw(content) for content, _ in contents])
 
     def _new_code(self, key: str, fingerprints: list[Fingerprint]) -> str:

@@ -1,19 +1,23 @@
 """One family's share of an assignment: the exercises to make. A worker carries it out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.bank.cast import draw_cast
+from mlgen.bank.exercises import cast_for
 from mlgen.bank.family import Family, load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import Bank, open_bank
 from mlgen.bank.variant import Variant, solve_variant
+from mlgen.concepts.pools import find_pool
+from mlgen.concepts.questions import SIZES, draw_question
 from mlgen.errors import GivenError, MlgenError
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
 from mlgen.issue.tailoring import asked_answers, rescaled, tailored
+from mlgen.language import ENGLISH
 from mlgen.papers import Fingerprint, Slot
 from mlgen.records import Exercise
 
@@ -40,6 +44,9 @@ class Order:
     stream: tuple[str, str]
     allow_repeats: bool
     avoid: set[str]
+    own_banks: Sequence[Path]
+    # Each paper's language.
+    languages: Mapping[str, str]
     slots: list[SlotOrder] = field(default_factory=list)
     # The digests that each paper holds already in this family's other slots.
     held: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -47,11 +54,12 @@ class Order:
 
 def carry_out(order: Order) -> dict[tuple[int, str], Made]:
     """What was made, by exercise number and paper."""
-    family = load_family(built_in_bank().find(order.family))
+    bank = open_bank(order.own_banks)
     made: dict[tuple[int, str], Made] = {}
     for each in order.slots:
         model = msgspec.json.decode(each.model, type=Exercise) if each.model else None
-        for paper, exercise, fingerprint in _exercises(family, order, each):
+        make = _questions if each.slot.concept else _exercises
+        for paper, exercise, fingerprint in make(bank, order, each):
             model = model or exercise
             content = msgspec.json.encode(_matched(exercise, model, each.number))
             made[each.number, paper] = content, fingerprint
@@ -67,16 +75,32 @@ def solved_again(family: Family, exercise: Exercise) -> tuple[Variant, dict[str,
     return solve_variant(family, given, story if story in family.facts.stories else ""), cast
 
 
-def _exercises(
-    family: Family, order: Order, each: SlotOrder
+def _questions(
+    bank: Bank, order: Order, each: SlotOrder
 ) -> Iterator[tuple[str, Exercise, Fingerprint]]:
+    """A concept question's fingerprint lists its ideas, which the paper's others then avoid."""
+    slot, kind = each.slot, each.slot.concept
+    assert kind is not None
+    points = slot.points or SIZES[kind].points
+    for paper, (_, (content, fingerprint)) in each.to_rework.items():
+        yield paper, rescaled(msgspec.json.decode(content, type=Exercise), points), fingerprint
+    pool = find_pool(bank, slot.family)
+    for paper in each.to_deal:
+        used = {idea for ideas in order.held[paper] for idea in ideas.split()}
+        question = draw_question(pool, kind, *_path(order, slot, paper), used=used)
+        yield paper, rescaled(question, points), (" ".join(question.given["ideas"]), "")
+
+
+def _exercises(
+    bank: Bank, order: Order, each: SlotOrder
+) -> Iterator[tuple[str, Exercise, Fingerprint]]:
+    family = load_family(bank.find(order.family))
     dealer = Dealer(family, each.slot, order.avoid, order.allow_repeats)
     for fingerprint in each.issued:
         dealer.note(*fingerprint)
     for paper, (before, held) in each.to_rework.items():
-        exercise, fingerprint = _reworked(
-            family, each, before, held, _path(order, each.slot, paper)
-        )
+        path, language = _path(order, each.slot, paper), order.languages[paper]
+        exercise, fingerprint = _reworked(family, each, before, held, path, language)
         dealer.note(*fingerprint)
         yield paper, exercise, fingerprint
     for dealt, paper in enumerate(each.to_deal):
@@ -89,30 +113,42 @@ def _exercises(
                 f"{len(each.to_deal)} papers that need them. Nothing was printed. "
                 "Add --allow-repeats to let some students share numbers."
             ) from None
-        yield paper, *_finished(variant, draw_cast(*path), each.slot, path)
+        language = order.languages[paper]
+        yield (
+            paper,
+            *_finished(variant, cast_for(family, path, language), each.slot, path, language),
+        )
 
 
 def _reworked(
-    family: Family, each: SlotOrder, before: Slot, held: Made, path: StreamPath
+    family: Family, each: SlotOrder, before: Slot, held: Made, path: StreamPath, language: str
 ) -> tuple[Exercise, Fingerprint]:
     exercise, slot = msgspec.json.decode(held[0], type=Exercise), each.slot
-    if slot.points and replace(before, points=slot.points).tailoring == slot.tailoring:
-        return rescaled(exercise, slot.points), held[1]
+    keeps_words = exercise.language == family.listing.language_for(language)
+    if keeps_words and before.tailoring == slot.tailoring:
+        return exercise, held[1]
+    only_points = slot.points and replace(before, points=slot.points).tailoring == slot.tailoring
+    if keeps_words and only_points:
+        return rescaled(exercise, slot.points or exercise.points), held[1]
     try:
         variant, cast = solved_again(family, exercise)
     except GivenError:
         raise _changed(family.id, each.number) from None
-    return _finished(variant, cast, slot, path)
+    cast = cast if keeps_words else cast_for(family, path, language)
+    return _finished(variant, cast, slot, path, language)
 
 
 def _finished(
-    variant: Variant, cast: dict[str, str], slot: Slot, path: StreamPath
+    variant: Variant, cast: dict[str, str], slot: Slot, path: StreamPath, language: str
 ) -> tuple[Exercise, Fingerprint]:
-    exercise = tailored(variant, cast, slot)
+    exercise = tailored(variant, cast, slot, language)
     if slot.format == "choice":
-        from mlgen.issue.choice import as_choice
+        from mlgen.issue.choice import as_choice, rekeyed
 
-        exercise = as_choice(exercise, *path)
+        if exercise.language == ENGLISH:
+            exercise = as_choice(exercise, *path)
+        else:  # the options are read off the English, and so are the same in every language
+            exercise = rekeyed(as_choice(tailored(variant, cast, slot), *path), exercise)
     return exercise, (variant.given_key, asked_answers(variant, slot))
 
 

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from mlgen.bank.index import Difficulty
 from mlgen.papers import Format, FormulaPlace, PageSize
+from mlgen.records import ConceptKind
 
 MOST_EXERCISES = 100
 MOST_VERSIONS = 26
@@ -25,12 +26,15 @@ class Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 
 class Choice(Strict, frozen=True, kw_only=True):
-    """An [[exercise]]: one family, or `pick` of some families or topics."""
+    """An [[exercise]]: one family, `pick` of some families or topics, or concept questions."""
 
     family: str | None = None
     families: Names = ()
     topics: Names = ()
     pick: HowMany | None = None
+    concepts: HowMany | None = None
+    pools: Names = ()
+    kind: ConceptKind | None = None
     points: Points | None = None
     omit: Names = ()
     space: Space | None = None
@@ -56,6 +60,7 @@ class Plan(Strict, frozen=True, kw_only=True):
     instructions: Text | None = None
     page: PageSize | None = None
     formulas: FormulaPlace | None = None
+    lang: Line | None = None
     large_print: bool | None = None
     logo: str | None = None
     css: str | None = None
@@ -67,6 +72,7 @@ class Plan(Strict, frozen=True, kw_only=True):
     topics: Names = ()
     families: Names = ()
     count: HowMany | None = None
+    concepts: Annotated[int, Meta(ge=0, le=MOST_EXERCISES)] | None = None
     minutes: Annotated[int, Meta(ge=1, le=1000)] | None = None
     difficulty: tuple[Difficulty, ...] | Difficulty = ()
     format: Format | None = None
@@ -78,7 +84,7 @@ class Plan(Strict, frozen=True, kw_only=True):
 
 SELECTION_FIELDS = (
     "topics", "families", "count", "minutes", "difficulty", "format", "space", "total_points",
-    "exercise", "section",
+    "concepts", "exercise", "section",
 )  # fmt: skip
 
 

@@ -15,7 +15,7 @@ from mlgen.issue.plan import Choice, Plan, Section, names
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
 _FILE_KEYS = ("logo", "css", "templates")
-_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty")
+_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind")
 _LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
 # An option that names one key of a group replaces all of that group in the file.
@@ -32,6 +32,7 @@ _ALLOWED = {
     "page": "a4 or letter",
     "formulas": "given, sheet or none",
     "format": "worked, choice or quick",
+    "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",
 }
 

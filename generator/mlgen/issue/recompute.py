@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mlgen.acceptance import shape_of
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import Bank
 from mlgen.errors import GivenError, MlgenError
 from mlgen.issue.orders import solved_again
 from mlgen.issue.tailoring import asked_answers, tailored
@@ -23,12 +23,16 @@ class ChangedAnswer:
     after: Json
 
 
-def recomputed(manifest: Manifest) -> tuple[Manifest, list[ChangedAnswer]]:
+def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAnswer]]:
     """Papers whose answers change leave their earlier state among the superseded."""
     papers, superseded, changed = [], list(manifest.superseded), []
     for stored in manifest.papers:
         paper = stored.read()
-        results = [_corrected(*pair) for pair in zip(paper.exercises, paper.slots, strict=True)]
+        issued = zip(paper.exercises, paper.slots, paper.fingerprints, strict=True)
+        results = [
+            (exercise, fingerprint) if slot.concept else _corrected(exercise, slot, bank)
+            for exercise, slot, fingerprint in issued
+        ]
         exercises, fingerprints = map(list, zip(*results, strict=True))
         own = [
             ChangedAnswer(paper.student.id, f"{number}{old.label}", old.answer, new.answer)
@@ -47,16 +51,16 @@ def recomputed(manifest: Manifest) -> tuple[Manifest, list[ChangedAnswer]]:
     return Manifest(manifest.header, papers, superseded), changed
 
 
-def _corrected(issued: Exercise, slot: Slot) -> tuple[Exercise, Fingerprint]:
+def _corrected(issued: Exercise, slot: Slot, bank: Bank) -> tuple[Exercise, Fingerprint]:
     unlike = MlgenError(
         f"The family {slot.family} no longer asks what these papers asked, so it cannot be "
         "recomputed. Leave out --recompute to print the stored keys."
     )
     try:
-        variant, cast = solved_again(load_family(built_in_bank().find(slot.family)), issued)
+        variant, cast = solved_again(load_family(bank.find(slot.family)), issued)
     except GivenError:
         raise unlike from None
-    fresh = tailored(variant, cast, slot)
+    fresh = tailored(variant, cast, slot, issued.language)
     if [part.name for part in fresh.parts] != [part.name for part in issued.parts]:
         raise unlike
     if slot.format == "choice":

@@ -11,7 +11,9 @@ from mlgen.bank.compose import QUICK_MINUTES
 from mlgen.bank.exercises import seeded_variant
 from mlgen.bank.family import load_family
 from mlgen.bank.index import Bank, Listing
+from mlgen.concepts.questions import SIZES
 from mlgen.errors import MlgenError
+from mlgen.issue.concept_slots import ConceptSelector
 from mlgen.issue.plan import MOST_EXERCISES, Choice, Plan, Section, names
 from mlgen.issue.points import shared_out
 from mlgen.issue.selection import Selector
@@ -24,10 +26,23 @@ def plan_slots(
     plan: Plan, bank: Bank, seed: str, earlier: Sequence[Slot] = (), history: Sequence[Slot] = ()
 ) -> list[Slot]:
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
-    selector = Selector(bank, seed, names(plan.difficulty), {slot.family for slot in earlier})
-    slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector)]
+    kept = {slot.family for slot in earlier}
+    selector = Selector(bank, seed, names(plan.difficulty), kept)
+    concepts = ConceptSelector(bank, seed, kept)
+    closing = _concept_slots(Choice(concepts=plan.concepts), plan, bank, concepts)
+    reserved = sum(SIZES[slot.concept].minutes for slot in closing if slot.concept)
+    slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
+
+    def chosen(choice: Choice) -> list[Slot]:
+        if choice.concepts or choice.pools or choice.kind:
+            return _concept_slots(
+                replace(choice, concepts=choice.concepts or 1), plan, bank, concepts
+            )
+        return [_slot(listing, choice, plan) for listing in _chosen(choice, selector)]
+
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
-        slots += _from_section(section, plan, selector)
+        slots += _headed(section, [slot for each in section.exercise for slot in chosen(each)])
+    slots += closing
     if not slots:
         raise MlgenError(
             "Say what to ask about, with --topics, --families or an exam file. See `mlgen list`."
@@ -47,7 +62,7 @@ def redrawn(slots: Sequence[Slot], numbers: Sequence[int]) -> list[Slot]:
     return [replace(slot, redraws=slot.redraws + (n in numbers)) for n, slot in enumerate(slots, 1)]
 
 
-def _from_flags(plan: Plan, selector: Selector) -> list[Listing]:
+def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[Listing]:
     topics, families, count = names(plan.topics), names(plan.families), plan.count
     if count and plan.minutes:
         raise MlgenError("Give the length once: with --count or with --minutes.")
@@ -66,7 +81,7 @@ def _from_flags(plan: Plan, selector: Selector) -> list[Listing]:
             if plan.minutes
             else max(QUICK_QUESTIONS, len(named))
         )
-    spent = sum(listing.facts.minutes for listing in named)
+    spent = reserved_minutes + sum(listing.facts.minutes for listing in named)
     if plan.minutes and not count:
         return _filled(plan.minutes, named, spent, plan, selector)
     if not topics:
@@ -82,7 +97,8 @@ def _filled(
 ) -> list[Listing]:
     if spent > minutes:
         raise MlgenError(
-            f"The families named take {spent} minutes. Raise --minutes, or name fewer."
+            f"The families and concept questions named take {spent} minutes. "
+            "Raise --minutes, or name fewer."
         )
     topics = names(plan.topics)
     pools = selector.pools(topics, () if topics else names(plan.families))
@@ -93,12 +109,37 @@ def _filled(
     return chosen
 
 
-def _from_section(section: Section, plan: Plan, selector: Selector) -> list[Slot]:
-    slots = [
-        _slot(listing, choice, plan)
-        for choice in section.exercise
-        for listing in _chosen(choice, selector)
+def _concept_slots(choice: Choice, plan: Plan, bank: Bank, selector: ConceptSelector) -> list[Slot]:
+    if not choice.concepts:
+        return []
+    style = choice.format or plan.format or "worked"
+    if style == "quick":
+        raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
+    if choice.family or choice.families or choice.pick or choice.omit:
+        raise MlgenError(
+            "An [[exercise]] of concept questions takes 'concepts', 'pools' or 'topics', and "
+            "'kind'. Give the families an [[exercise]] of their own."
+        )
+    pools = names(choice.pools)
+    topics = names(choice.topics) or (() if pools else _topics_covered(plan, bank))
+    usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
+    slots = selector.take(choice.concepts, topics, pools, [choice.kind] if choice.kind else usual)
+    return [
+        replace(s, format=style, points=choice.points, space=_space(choice, plan)) for s in slots
     ]
+
+
+def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:
+    """Those that the plan names, and those of the families that it names."""
+    choices = [*plan.exercise, *(each for section in plan.section for each in section.exercise)]
+    topics, families = list(names(plan.topics)), list(names(plan.families))
+    for choice in choices:
+        topics += names(choice.topics)
+        families += names(choice.family or ()) + names(choice.families)
+    return tuple(dict.fromkeys([*topics, *(bank.find(name).topic for name in families)]))
+
+
+def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
     if section.title and not slots:
         raise MlgenError(
             f"The section '{section.title}' is empty. Add a [[section.exercise]] under it."
@@ -111,7 +152,7 @@ def _from_section(section: Section, plan: Plan, selector: Selector) -> list[Slot
 def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
     topics, families = names(choice.topics), names(choice.family or ()) + names(choice.families)
     if not topics and not families:
-        raise MlgenError("Each [[exercise]] needs 'family', 'families' or 'topics'.")
+        raise MlgenError("Each [[exercise]] needs 'family', 'families', 'topics' or 'concepts'.")
     if not topics and not choice.pick:
         return selector.named(families)
     pools, pick = selector.pools(topics, families), choice.pick or 1
@@ -130,8 +171,12 @@ def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
         format=style,
         omit=_part_names(listing, names(choice.omit)) if choice.omit and style != "quick" else (),
         points=choice.points,
-        space=next((each for each in (choice.space, plan.space) if each is not None), 1.0),
+        space=_space(choice, plan),
     )
+
+
+def _space(choice: Choice, plan: Plan) -> float:
+    return next((each for each in (choice.space, plan.space) if each is not None), 1.0)
 
 
 def _part_points(listing: Listing) -> dict[str, float]:
@@ -155,16 +200,18 @@ def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
 def _points(slot: Slot, bank: Bank) -> float:
     if slot.points or slot.format == "quick":
         return slot.points or 1
+    if slot.concept:
+        return SIZES[slot.concept].points
     listing = bank.find(slot.family)
     return listing.facts.points - sum(_part_points(listing)[name] for name in slot.omit)
 
 
 def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:
-    redraws = {(slot.family, slot.occurrence): slot.redraws for slot in earlier}
+    redraws = {(slot.source, slot.occurrence): slot.redraws for slot in earlier}
     uses: Counter[str] = Counter()
     for slot in slots:
-        occurrence = uses[slot.family]
-        uses[slot.family] += 1
+        occurrence = uses[slot.source]
+        uses[slot.source] += 1
         yield replace(
-            slot, occurrence=occurrence, redraws=redraws.get((slot.family, occurrence), 0)
+            slot, occurrence=occurrence, redraws=redraws.get((slot.source, occurrence), 0)
         )

@@ -9,13 +9,16 @@ from mlgen.bank.answers import as_json
 from mlgen.bank.compose import Composer
 from mlgen.bank.variant import Variant, digest
 from mlgen.issue.points import shared_out
+from mlgen.language import ENGLISH
 from mlgen.papers import Slot
 from mlgen.records import Block, Exercise, Part
 
 
-def tailored(variant: Variant, cast: Mapping[str, str], slot: Slot) -> Exercise:
+def tailored(
+    variant: Variant, cast: Mapping[str, str], slot: Slot, language: str = ENGLISH
+) -> Exercise:
     """The slot's exercise, but for multiple choice, which is made from this."""
-    composer = Composer(variant, cast)
+    composer = Composer(variant, cast, language)
     exercise = composer.exercise()
     if slot.format == "quick":
         exercise = composer.quick(exercise)

@@ -13,6 +13,7 @@ from mlgen.marking.marks import StudentMarks
 from mlgen.marking.printing import legible, marking_pdf
 from mlgen.marking.seating import Seat
 from mlgen.papers import Design, Paper, Student
+from mlgen.render.documents import in_language
 from mlgen.render.names import with_printable_name
 from mlgen.workers import Crew
 
@@ -52,7 +53,6 @@ def _print(job: _Job) -> None:
         number: [part for part in marks.parts if part.label[:-1] == str(number)]
         for number in range(1, len(paper.exercises) + 1)
     }
-    pdf = marking_pdf(
-        "feedback.html", job.design, paper=paper, marks=marks, by_exercise=by_exercise
-    )
+    design = in_language(job.design, paper.language)
+    pdf = marking_pdf("feedback.html", design, paper=paper, marks=marks, by_exercise=by_exercise)
     write_atomically(job.to, pdf)

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import msgspec
 
+from mlgen.bank.index import open_bank
 from mlgen.build.folder import locked
 from mlgen.errors import MlgenError
 from mlgen.files import write_atomically
 from mlgen.manifest import FILE_NAME, Manifest, StoredPaper, read_manifest
 from mlgen.marking import gradebooks, overrides
-from mlgen.marking.marker import Marker
+from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import ClassMarks, PartMark, StudentMarks
+from mlgen.marking.reading import BY_RUBRIC
 from mlgen.marking.seating import Directory, Seat, seat_class
 from mlgen.marking.submissions import read_submissions
 from mlgen.papers import Student
@@ -32,6 +34,7 @@ class Order:
     feedback: bool
     report: bool
     jobs: int
+    own_banks: Sequence[Path]
 
 
 def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
@@ -41,6 +44,7 @@ def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
         raise MlgenError("The credit for a slip is a share from 0 to 1, such as 0.5.")
     if order.responses.resolve().parent == results.resolve():
         raise MlgenError(f"Marking rewrites {results}. Move {order.responses.name} out of it.")
+    open_bank(order.own_banks)  # refuses a folder that is no bank
     if not (folder / FILE_NAME).is_file():
         read_manifest(folder)  # refuses, before the lock leaves anything behind
     with locked(folder):
@@ -49,7 +53,7 @@ def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
         seats, marks, columns = _seated(manifest, order.responses, rulings)
         load = len(seats) if order.feedback else len(seats) // _STUDENTS_A_PAPER
         with crew_for(load, order.jobs, progress) as crew:
-            marks.students = _marked(seats, order.slip_credit, crew)
+            marks.students = _marked(seats, order, crew)
             overrides.apply_overrides(marks.students, rulings)
             for student in marks.students:
                 _add_up(student)
@@ -83,8 +87,8 @@ def _seated(
     return list(seating.seats.values()), marks, columns
 
 
-def _marked(seats: Sequence[Seat], slip_credit: float, crew: Crew) -> list[StudentMarks]:
-    jobs = ((bytes(seat.paper.content), seat.answers, slip_credit) for seat in seats)
+def _marked(seats: Sequence[Seat], order: Order, crew: Crew) -> list[StudentMarks]:
+    jobs = ((bytes(seat.paper.content), seat.answers, order) for seat in seats)
     marked = crew.map(_mark_paper, jobs, "Marking", len(seats))
     return [
         StudentMarks(
@@ -100,9 +104,10 @@ def _marked(seats: Sequence[Seat], slip_credit: float, crew: Crew) -> list[Stude
     ]
 
 
-def _mark_paper(job: tuple[bytes, dict[str, str], float]) -> list[PartMark]:
-    content, answers, slip_credit = job
-    marker, paper = Marker(slip_credit), StoredPaper(msgspec.Raw(content)).read()
+def _mark_paper(job: tuple[bytes, dict[str, str], Order]) -> list[PartMark]:
+    content, answers, order = job
+    marker = Marker(order.slip_credit, family_finder(order.own_banks))
+    paper = StoredPaper(msgspec.Raw(content)).read()
     return [
         part
         for number, exercise in enumerate(paper.exercises, 1)
@@ -121,7 +126,8 @@ def _column_notices(
 ) -> Iterator[str]:
     parts = [part for student in students for part in student.parts]
     wanted = {blank.column: None for part in parts for blank in part.blanks}
-    needed = {blank.column: None for part in parts if not part.override for blank in part.blanks}
+    unruled = (blank for part in parts if not part.override for blank in part.blanks)
+    needed = {blank.column: None for blank in unruled if blank.note != BY_RUBRIC}
     if lacking := [column for column in needed if column not in columns]:
         yield f"{responses.name} has no column {', '.join(lacking)}, so those answers score 0."
     if spare := sorted(columns - wanted.keys()):

@@ -1,11 +1,12 @@
 """Marks one exercise from what the student typed."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from mlgen.acceptance import accepts
 from mlgen.bank.family import Family, load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.core.numbers import as_decimal, round_significant
 from mlgen.marking.follow_through import CannotReworkError, Written, follow_through
 from mlgen.marking.marks import BlankMark, PartMark
@@ -18,20 +19,21 @@ BLURRED = "may follow from an earlier answer, whose rounding blurs it too much t
 TOO_FEW_FIGURES = "rounded to too few figures"
 
 
-def built_in_family(family_id: str) -> Family:
-    return load_family(built_in_bank().find(family_id))
+def family_finder(own_banks: Sequence[Path] = ()) -> Callable[[str], Family]:
+    return lambda family_id: load_family(open_bank(own_banks).find(family_id))
 
 
 @dataclass(frozen=True)
 class Marker:
     # The share of its points that a blank earns when a named slip explains it.
     slip_credit: float = 0
-    find_family: Callable[[str], Family] = built_in_family
+    find_family: Callable[[str], Family] = field(default_factory=family_finder)
 
     def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
         """`typed` is by column."""
         marked = [(part, list(_against_key(part, number, typed))) for part in exercise.parts]
-        self._follow_through(exercise, [each for each in marked if not each[0].is_lettered])
+        if not exercise.concept:
+            self._follow_through(exercise, [each for each in marked if not each[0].is_lettered])
         return [self._part_mark(part, number, marks, exercise.precision) for part, marks in marked]
 
     def _follow_through(

@@ -17,7 +17,7 @@ _NUMBER = re.compile(
     r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?\d{1,3})[)}]?)?"
     r" ?(?P<unit>(?:[^\d.,\s].*)?)"
 )
-_PERCENT = re.compile(r"%|per ?cent|pct")
+_PERCENT = re.compile(r"%|per ?cent|pct|শতাংশ")
 _UNIT = re.compile(r"(?:[^\W\d_]|[\u0980-\u09e3$€£¥₹৳°/. ]|(?<=[a-z])-(?=[a-z]))+(?:\^[23])?")
 # Words that change a number, or hedge it, and so are no unit.
 _NOT_A_UNIT = re.compile(

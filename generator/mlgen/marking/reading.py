@@ -12,13 +12,14 @@ from mlgen.marking.numerals import Numeral, looks_like_date, read_numeral, tidie
 from mlgen.records import Blank, Json, Option
 
 LONGEST_ANSWER = 1000
+BY_RUBRIC = "a short answer, for you to mark by the rubric in the key"
 _LONGEST_NUMBER = 120
 _NO_ANSWER = ("", "-", "--")
 _YES_OR_NO = {
     **dict.fromkeys(("yes", "y", "true", "t", "হ্যাঁ"), True),
     **dict.fromkeys(("no", "n", "false", "f", "না"), False),
 }
-_ASKS_FOR_PERCENT = re.compile(r"(?<![\d$])\\?%|per ?cent(?!ile)")
+_ASKS_FOR_PERCENT = re.compile(r"(?<![\d$])\\?%|per ?cent(?!ile)|শতাংশ")
 _UNIT_RATIOS = (*(10**power for power in range(1, 13)), 60, 3600, 2**10, 2**20, 2**30)
 # The numbers by which spreadsheets store the days of 2020 to 2049.
 _DATE_SERIALS = range(43_831, 54_789)
@@ -34,11 +35,15 @@ class Reading:
 
 
 def read_answer(typed: str, blank: Blank, prompt: str = "") -> Reading:
+    if blank.kind == "prose":  # never a mark: in a form, students fill this column themselves
+        return Reading(doubt=BY_RUBRIC)
     if len(typed) > LONGEST_ANSWER:
         return Reading(doubt=f"longer than {LONGEST_ANSWER} characters")
     text = tidied(typed)
     if blank.kind == "choice":
         reading = _read_choice(text, blank.options)
+    elif blank.kind == "letters":
+        reading = _read_letters(text, blank.options)
     elif looks_like_date(text):
         reading = Reading(doubt="a date, which a spreadsheet may have made of a fraction")
     elif isinstance(blank.answer, list):
@@ -59,13 +64,17 @@ def as_typed(value: Json, digits: int) -> str:
     return str(value)
 
 
+def asks_for_percent(blank: Blank, prompt: str) -> bool:
+    return bool(_ASKS_FOR_PERCENT.search(f"{blank.label} {prompt}".lower()))
+
+
 def _read_number(text: str, blank: Blank, prompt: str) -> Reading:
     bare = text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]") else text
     numeral = read_numeral(bare) if len(bare) <= _LONGEST_NUMBER else None
     if numeral is None:
         return Reading(doubt="not a single number")
     values = _plain_values(numeral)
-    if numeral.is_percent and _ASKS_FOR_PERCENT.search(f"{blank.label} {prompt}".lower()):
+    if numeral.is_percent and asks_for_percent(blank, prompt):
         values += numeral.values
     value = _likeliest(values, blank)
     if accepts(blank, value):
@@ -164,6 +173,15 @@ def _read_choice(text: str, options: list[Option]) -> Reading:
     return Reading(doubt="not one of the options")
 
 
+def _read_letters(text: str, options: list[Option]) -> Reading:
+    offered = {str(option.value) for option in options}
+    words = re.sub(r"\b(and|options?|only|both)\b|[\s,;&+/.()\[\]{}]", "", text).upper()
+    chosen = offered if words in ("ALL", "ALLOFTHEM", "ALLFOUR") else set(words)
+    if not chosen or not chosen <= offered:
+        return Reading(doubt="not a list of the options")
+    return Reading("".join(sorted(chosen)))
+
+
 @lru_cache(maxsize=4096)
 def _printed(markdown: str) -> str:
     if "$" not in markdown:
@@ -174,7 +192,9 @@ def _printed(markdown: str) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(re.sub(r"(?<=[a-z])-(?=[a-z])|[,:](?!\d)|[*_]", " ", text).rstrip(".!").split())
+    return " ".join(
+        re.sub(r"(?<=[a-z])-(?=[a-z])|[,:](?!\d)|[*_]", " ", text).rstrip(".!।").split()
+    )
 
 
 def _same_number(text: str, shown: str) -> bool:

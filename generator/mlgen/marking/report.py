@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
+from mlgen.language import ENGLISH
 from mlgen.manifest import Manifest
 from mlgen.marking.copying import find_matches
 from mlgen.marking.marks import StudentMarks
@@ -19,6 +21,8 @@ _HARD, _WEAK = 0.4, 0.15
 
 
 def report_pdf(manifest: Manifest, present: Sequence[tuple[Seat, StudentMarks]]) -> bytes:
+    # Titles and slips are quoted from the first paper that has them, so English ones go first.
+    present = sorted(present, key=lambda pair: pair[0].paper.cover.language != ENGLISH)
     students = [marks for _, marks in present]
     percents = [100 * each.points / each.max_points for each in students if each.max_points] or [0]
     parts = part_statistics(students)
@@ -27,7 +31,7 @@ def report_pdf(manifest: Manifest, present: Sequence[tuple[Seat, StudentMarks]])
     titles = {number: each.title for number, each in enumerate(fullest.read().exercises, 1)}
     return marking_pdf(
         "report.html",
-        manifest.header.design,
+        replace(manifest.header.design, language=ENGLISH),
         count=len(students),
         to_review=sum(len(part.to_review) for each in students for part in each.parts),
         mean=np.mean(percents),

@@ -30,22 +30,28 @@ def _gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
     """How far the value is from the slip's; infinite if rounding cannot explain that."""
     if value is None or shape_of(slipped) != shape_of(value):
         return math.inf
-    if blank.kind == "choice" or isinstance(slipped, str | bool):
+    if not blank.is_numeric or isinstance(slipped, str | bool):
         return 0 if type(value) is type(slipped) and value == slipped else math.inf
     wanted, found = flat(slipped), flat(value)
+    if not accepts(slip_target(blank, slipped, digits), found):
+        return math.inf
+    return float(sum(abs(one - other) for one, other in zip(found, wanted, strict=True)))
+
+
+def slip_target(blank: Blank, slipped: Json, digits: int) -> Blank:
+    """A flat blank that accepts the slip's value, however it was rounded."""
+    wanted = flat(slipped)
     if blank.kind == "direction":
         scale = max(map(abs, wanted)) / max(map(abs, blank.answer))
         widths = [width * scale for width in blank.tolerance]
     else:
         cells = zip(wanted, flat(blank.answer), flat(blank.tolerance), strict=True)
-        widths = [_width(*cell, digits) for cell in cells]
+        widths = [slip_width(*cell, digits) for cell in cells]
     kind = "direction" if blank.kind == "direction" else "vector"
-    if not accepts(replace(blank, kind=kind, answer=wanted, tolerance=widths, bounds=None), found):
-        return math.inf
-    return float(sum(abs(one - other) for one, other in zip(found, wanted, strict=True)))
+    return replace(blank, kind=kind, answer=wanted, tolerance=widths, bounds=None)
 
 
-def _width(slipped: float, right: float, width: float, digits: int) -> float:
+def slip_width(slipped: float, right: float, width: float, digits: int) -> float:
     if not width and isinstance(slipped, int):
         return 0
     in_proportion = width * abs(slipped / right) if right else width

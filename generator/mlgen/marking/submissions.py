@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 
 from mlgen.errors import MlgenError
+from mlgen.language import languages
 from mlgen.marking.numerals import tidied
 from mlgen.roster.headings import Meaning, heading_key, meaning_of
 from mlgen.sheets import Row, read_sheets
@@ -63,6 +65,8 @@ def read_submissions(path: Path) -> tuple[list[Submission], set[str]]:
 def column_named(heading: str) -> str | None:
     """`1b.2` for headings such as `Q1(b).2: the second moment`."""
     text = tidied(heading[:500])
+    for language in () if text.isascii() else languages():
+        text = text.translate(str.maketrans(language.letters, ascii_lowercase))
     found = _COLUMN.fullmatch(text)
     if not found or _FORM_EXTRA.fullmatch(text):
         return None

@@ -7,14 +7,18 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import escape
+from msgspec.structs import replace
 
 from mlgen.errors import MlgenError
+from mlgen.language import load_language
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Paper
 from mlgen.records import Exercise
 from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
 from mlgen.render.formulas import plain_text
 from mlgen.render.images import FormulaImages
+from mlgen.render.large_print import LargePrintHtml, with_narrow_tables
 from mlgen.render.markup import Html
 from mlgen.render.press import shared_press
 from mlgen.render.ranges import accepted_range
@@ -24,22 +28,35 @@ LINE_EMS = line_ems(Design())
 
 
 def paper_pdf(paper: Paper, design: Design) -> bytes:
-    return document_pdf("quick_paper.html" if paper.is_quick else "paper.html", design, paper=paper)
+    template = "quick_paper.html" if paper.is_quick else "paper.html"
+    return document_pdf(template, in_language(design, paper.language), paper=paper)
 
 
 def key_pdf(paper: Paper, design: Design) -> bytes:
-    return document_pdf("quick_key.html" if paper.is_quick else "key.html", design, paper=paper)
+    template = "quick_key.html" if paper.is_quick else "key.html"
+    return document_pdf(template, in_language(design, paper.language), paper=paper)
+
+
+def in_language(design: Design, language: str) -> Design:
+    heading = load_language(language).heading
+    headings = {name: heading(getattr(design, name)) for name in ("course", "title", "duration")}
+    return replace(design, language=language, **headings)
 
 
 def preview_pdf(exercise: Exercise) -> bytes:
     """One exercise as a student sees it, and then worked."""
-    return document_pdf("preview.html", Design(title=exercise.family), exercise=exercise)
+    design = in_language(Design(title=exercise.family), exercise.language)
+    return document_pdf("preview.html", design, exercise=exercise)
 
 
 def document_pdf(template: str, design: Design, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
     images = FormulaImages(line_ems(design))
-    html = document_html(template, design, Html(images), values)
+    if design.large_print:
+        html = document_html(template, design, LargePrintHtml(images), values)
+        html = with_narrow_tables(html, images)
+    else:
+        html = document_html(template, design, Html(images), values)
     is_stock = not (design.css or design.templates)
     return shared_press().pdf(html, images, stylesheet(design, css), galleys=is_stock)
 
@@ -49,12 +66,13 @@ def document_html(template: str, design: Design, html: Html, values: Mapping[str
 
 
 def stylesheet(design: Design, own: str = "") -> str:
-    return _filled("print.css", design, {}) + own + design.css
+    large = _filled("large_print.css", design, {}) if design.large_print else ""
+    return _filled("print.css", design, {}) + own + large + design.css
 
 
 def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
     try:
-        page = _environment(tuple(design.templates.items())).get_template(template)
+        page = _environment(tuple(design.templates.items()), design.language).get_template(template)
         return page.render(values, design=design)
     except Exception as error:  # a user's template can raise anything
         if not design.templates or isinstance(error, MlgenError):
@@ -76,7 +94,7 @@ def _through_html(method: str) -> Callable[..., Any]:
 
 
 @cache
-def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
+def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.Environment:
     shipped = jinja2.FileSystemLoader(TEMPLATES)
     # An override can build on what it replaces, with {% extends "mlgen/paper.html" %}.
     loaders = [jinja2.DictLoader(dict(overrides)), shipped, jinja2.PrefixLoader({"mlgen": shipped})]
@@ -90,6 +108,11 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    language = load_language(code)
+    environment.globals.update(
+        say=language.say,
+        say_html=lambda phrase, **html: escape(language.phrases[phrase]).format(**html),
+    )
     environment.filters.update(
         {
             name: _through_html(name)
@@ -98,7 +121,10 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         accepted_range=accepted_range,
         plain_text=plain_text,
         fitted_tables=fitted_tables,
-        points=lambda points: f"{round(points, 2):g}",
+        points=lambda points: language.digits(f"{round(points, 2):g}"),
+        digits=lambda number: language.digits(str(number)),
+        letter=language.letter,
+        speech=lambda exercise: load_language(exercise.language),
         statistical_table=statistical_table,
         working_space_mm=working_space_mm,
     )

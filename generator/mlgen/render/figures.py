@@ -20,7 +20,7 @@ from mlgen.render.shapes import (
 )
 
 _WIDTH, _HEIGHT = 300.0, 150.0
-_EQUAL_SCALES_HEIGHT = 200.0
+_NARROW_WIDTH, _EQUAL_SCALES_HEIGHT = 270.0, 200.0
 _LEFT, _TOP, _BELOW, _GAP = 58, 10, 36, 16
 _LEGEND_ROW, _TICK_SPACING = 16, 28
 # Each marker's outline around its point, and its fill.
@@ -57,12 +57,15 @@ class _Scale:
         return [round(index * step, 12) for index in range(first, last + 1)]
 
 
-def figure_drawing(figure: Figure) -> Drawing:
-    return _Layout(figure).drawing() if figure.has_axes else diagram_drawing(figure)
+def figure_drawing(figure: Figure, narrow: bool = False) -> Drawing:
+    """A `narrow` plot has its legend underneath, so that it can be enlarged."""
+    return _Layout(figure, narrow).drawing() if figure.has_axes else diagram_drawing(figure)
 
 
 class _Layout:
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure, narrow: bool) -> None:
+        self._narrow = narrow
+        width = _NARROW_WIDTH if narrow else _WIDTH
         self._figure = figure
         self._bars = [mark for mark in figure.marks if mark.kind == "bars"]
         places = sorted({x for mark in self._bars for x in mark.x})
@@ -70,10 +73,10 @@ class _Layout:
         xs = [x for mark in figure.marks for x in mark.x]
         xs += [x + side * self._bar_pitch / 2 for x in places for side in (-1, 1)]
         ys = [y for mark in figure.marks for y in mark.y] + [0.0] * bool(self._bars)
-        self._x, self._y = _fitted(figure.x, xs, _WIDTH), _fitted(figure.y, ys, _HEIGHT)
+        self._x, self._y = _fitted(figure.x, xs, width), _fitted(figure.y, ys, _HEIGHT)
         if figure.equal_scales:
             spans = self._x.high - self._x.low, self._y.high - self._y.low
-            unit = min(_WIDTH / spans[0], _EQUAL_SCALES_HEIGHT / spans[1])
+            unit = min(width / spans[0], _EQUAL_SCALES_HEIGHT / spans[1])
             self._x.length, self._y.length = unit * spans[0], unit * spans[1]
 
     def drawing(self) -> Drawing:
@@ -82,6 +85,9 @@ class _Layout:
         legend = max((30 + CHARACTER_WIDTH * len(mark.legend) for mark in named), default=0)
         width = _LEFT + right + _GAP + legend
         height = _TOP + max(bottom + _BELOW, _LEGEND_ROW * len(named))
+        if self._narrow:
+            width = _LEFT + max(right + _GAP, legend)
+            height = _TOP + bottom + _BELOW + _LEGEND_ROW * len(named)
         drawing = Drawing((-_LEFT, -_TOP), (round(width), round(height)), (right, bottom))
         self._add_axes(drawing)
         for mark in self._figure.marks:
@@ -94,6 +100,7 @@ class _Layout:
         drawing.shapes += [_markers(self._points(mark), mark.style) for mark in dotted]
         for row, mark in enumerate(named):
             x, y = right + _GAP - 4, _LEGEND_ROW * (row + 0.5)
+            x, y = (0, y + bottom + _BELOW) if self._narrow else (x, y)
             drawing.shapes.append(_sample(mark, x, y))
             drawing.texts.append(Text(x + 25, y + HALF_TEXT, mark.legend, "start"))
         return drawing

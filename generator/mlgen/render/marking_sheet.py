@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from mlgen.acceptance import flat
 from mlgen.core.numbers import for_print, plain
+from mlgen.language import ENGLISH
 from mlgen.manifest import StoredPaper
 from mlgen.papers import Design, Paper
 from mlgen.records import Blank, Exercise, Json
@@ -30,7 +32,9 @@ class _Answers(msgspec.Struct):
 
 def marking_sheet_pdf(papers: Sequence[Paper], design: Design, label: str) -> bytes:
     rows = [(paper, [*map(_parts, paper.exercises)]) for paper in papers]
-    return document_pdf("marking_sheet.html", design, rows=rows, label=label)
+    return document_pdf(
+        "marking_sheet.html", replace(design, language=ENGLISH), rows=rows, label=label
+    )
 
 
 def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
@@ -57,7 +61,7 @@ def _parts(exercise: Exercise) -> list[tuple[str, str]]:
 
 
 def _answer(blank: Blank, digits: int) -> str:
-    if blank.kind != "choice":
+    if blank.is_numeric:
         return _numbers(blank.answer, digits)
     return plain_text(blank.shown)
 
@@ -68,9 +72,9 @@ def _with_width(blank: Blank, digits: int) -> str:
         text = accepted_range(blank)
     elif blank.kind == "direction":
         text = f"any multiple of {text}"
-    elif blank.kind != "choice" and (width := max(flat(blank.tolerance))):
+    elif blank.is_numeric and (width := max(flat(blank.tolerance))):
         text += f"±{_numbers(width, digits)}"
-    return text.replace("-", "\N{MINUS SIGN}") if blank.kind != "choice" else text
+    return text.replace("-", "\N{MINUS SIGN}") if blank.is_numeric else text
 
 
 def _numbers(value: Json, digits: int) -> str:

@@ -4,28 +4,30 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from mlgen.acceptance import flat
 from mlgen.core.numbers import as_decimal, plain
+from mlgen.language import ENGLISH, load_language
 from mlgen.records import Blank
 
 _DOWN_TO_TWO_DIGITS = Context(prec=2, rounding=ROUND_FLOOR)
 
 
-def accepted_range(blank: Blank) -> str:
-    if blank.kind == "choice":
+def accepted_range(blank: Blank, language: str = ENGLISH) -> str:
+    if not blank.is_numeric:
         return ""
+    say = load_language(language).say
     if blank.kind == "direction":
-        return "any non-zero multiple"
+        return say("any_multiple")
     widths = sorted(set(flat(blank.tolerance)))
     if not widths[-1]:
-        return "exactly"
+        return say("exactly")
     if blank.kind in ("vector", "matrix"):
         if len(widths) == 1:
-            return f"each ±{plain(as_decimal(widths[0]))}"
+            return say("each_within", width=plain(as_decimal(widths[0])))
         cells = zip(flat(blank.answer), flat(blank.tolerance), strict=True)
         share = min((width / abs(cell) for cell, width in cells if cell and width), default=0.0)
         percentage = _DOWN_TO_TWO_DIGITS.create_decimal(as_decimal(100 * share))
-        return f"each ±{plain(percentage.normalize())}%"
+        return say("each_within", width=f"{plain(percentage.normalize())}%")
     low, high = map(Decimal, blank.bounds) if blank.bounds else _ends(blank)
-    return f"{plain(low)} to {plain(high)}".replace("-", "\N{MINUS SIGN}")
+    return say("range", low=plain(low), high=plain(high)).replace("-", "\N{MINUS SIGN}")
 
 
 def _ends(blank: Blank) -> tuple[Decimal, Decimal]:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from mlgen.language import load_language
 from mlgen.records import Block, Exercise, Line
 from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markup import equation_sides
@@ -18,21 +19,25 @@ def exercise_text(exercise: Exercise) -> str:
 def _lines(exercise: Exercise) -> Iterator[str]:
     yield f"{exercise.title} ({exercise.family}, {exercise.points:g} points)\n"
     yield _prose(exercise.statement)
-    yield "\nFormulas:\n" + _prose(exercise.formulas, "  ")
+    language = load_language(exercise.language)
+    if exercise.formulas:
+        yield "\nFormulas:\n" + _prose(exercise.formulas, "  ")
     for part in exercise.parts:
-        yield "\n" + _prose(f"({part.label}) {part.prompt} [{part.points:g}]")
+        yield "\n" + _prose(f"({language.letter(part.label)}) {part.prompt} [{part.points:g}]")
         for block in part.working:
             yield from _block(block)
         for blank in part.blanks:
             accepted = f"  ({text})" if (text := accepted_range(blank)) else ""
             yield _prose(f"Answer: {blank.label} {blank.shown}{accepted}", "  ")
         for slip in part.slips:
-            if not slip.inherited:
-                yield _prose(f"If they wrote {slip.shown}, they {slip.explanation}", "  ")
+            if not (slip.inherited or exercise.concept):
+                opening = language.say("if_they_wrote", answer=slip.shown)
+                yield _prose(f"{opening} {slip.explanation}", "  ")
     for block in exercise.closing:
         yield ""
         yield from _block(block)
-    yield "\n" + _prose(f"Lesson: {exercise.lesson}")
+    if exercise.lesson:
+        yield "\n" + _prose(f"{language.say('lesson')} {exercise.lesson}")
 
 
 def _block(block: Block) -> Iterator[str]:

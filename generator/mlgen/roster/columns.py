@@ -29,6 +29,7 @@ class Columns:
     names: list[int]
     accounts: dict[str, int]
     role: int | None
+    language: int | None
     is_canvas: bool
     # What was taken from the look of the cells, with no heading to say so.
     guesses: list[str]
@@ -69,6 +70,7 @@ def find_columns(rows: list[Row], id_column: str | None, name_column: str | None
         names=names,
         accounts={account: found[0] for account, found in accounts.items() if found},
         role=next(iter(table.meaning(Meaning.ROLE)), None),
+        language=next(iter(table.meaning(Meaning.LANGUAGE)), None),
         is_canvas=is_canvas,
         guesses=table.guesses,
     )

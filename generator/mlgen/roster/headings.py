@@ -17,6 +17,7 @@ class Meaning(Enum):
     LAST_NAME = auto()
     SECTION = auto()
     ROLE = auto()
+    LANGUAGE = auto()
     # Known to be neither an id nor a name, however much it looks like one.
     OTHER = auto()
 
@@ -40,6 +41,7 @@ _PATTERNS = {
     "|apellidos?|cognome|sobrenome|фамилия",
     Meaning.SECTION: "sections?",
     Meaning.ROLE: "role",
+    Meaning.LANGUAGE: "(preferred|paper|exam)?lang(uage)?(code)?|ভষ",
     Meaning.OTHER: "(tele)?phone.*|mobile.*|timestamp|(start|completion)time|lastdownloaded.*"
     "|(course|section|group|class|github)(id|code|name)?|department|institution|status|grade",
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlgen.errors import MlgenError
+from mlgen.language import find_language
 from mlgen.papers import Student
 from mlgen.roster.columns import Columns, find_columns, heading_strength
 from mlgen.sheets import Row, read_sheets
@@ -82,7 +83,9 @@ class _Reader:
             else:
                 _check(row, identity, name)
                 identity = identity or self._made_id(row, name)
-                self._add(row, Student(identity, name or None, self._accounts(row)))
+                self._add(
+                    row, Student(identity, name or None, self._accounts(row), self._language(row))
+                )
         if not self._roster.students:
             raise MlgenError("no row is a student. Check --id-column and --name-column.")
         if not self._columns.names:
@@ -105,6 +108,17 @@ class _Reader:
     def _accounts(self, row: Row) -> dict[str, str]:
         found = {name: _identifier(row.cell(at)) for name, at in self._columns.accounts.items()}
         return {name: value for name, value in found.items() if value}
+
+    def _language(self, row: Row) -> str:
+        typed = row.cell(self._columns.language)
+        if _NO_VALUE.fullmatch(typed):
+            return ""
+        if language := find_language(typed):
+            return language.code
+        # A registrar's export may name any language, and that must not stop the class.
+        note = f"There are no papers in '{typed[:40]}', so those students get the usual language."
+        self._roster.notes += [] if note in self._roster.notes else [note]
+        return ""
 
     def _why_no_student(self, row: Row, identity: str, name: str) -> str:
         columns = self._columns
@@ -156,7 +170,10 @@ class _Reader:
                 "column with --id-column."
             )
         students[at] = Student(
-            first.id, first.name or student.name, student.accounts | first.accounts
+            first.id,
+            first.name or student.name,
+            student.accounts | first.accounts,
+            first.language or student.language,
         )
         self._roster.skipped.append(Skipped(row.number, f"{first.id} is also in row {first_row}"))
 

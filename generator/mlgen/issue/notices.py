@@ -1,15 +1,16 @@
-"""Notices of numbers and answers that papers share."""
+"""Notices of numbers and answers that papers share, and of exercises left in English."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from mlgen.language import ENGLISH, fallback_notices
 from mlgen.manifest import Manifest
-from mlgen.papers import Cover
+from mlgen.papers import Cover, Slot
 
 
 def repeat_notices(manifest: Manifest) -> Iterator[str]:
     covers = [paper.cover for paper in manifest.current()]
-    for index, slot in enumerate(manifest.header.slots):
+    for index, slot in _numeric_slots(manifest):
         for which, what in enumerate(("sets of numbers", "lists of answers")):
             uses = Counter(cover.fingerprints[index][which] for cover in covers)
             if len(uses) < len(covers):
@@ -26,10 +27,21 @@ def clash_notices(manifest: Manifest, avoided: Iterable[Cover]) -> Iterator[str]
         for cover in avoided
         for slot, (givens, _) in zip(cover.slots, cover.fingerprints, strict=True)
     }
-    for index, slot in enumerate(manifest.header.slots):
+    for index, slot in _numeric_slots(manifest):
         held = (paper.cover.fingerprints[index][0] for paper in manifest.current())
         if clashes := sum((slot.family, givens) in taken for givens in held):
             yield (
                 f"Exercise {index + 1} ({slot.family}) has numbers from an avoided assignment on "
                 f"{clashes} of the papers. --redraw {index + 1} gives everyone new ones."
             )
+
+
+def language_notices(manifest: Manifest) -> Iterator[str]:
+    one_of_each = {paper.cover.language: paper for paper in manifest.current()}
+    for language, paper in one_of_each.items():
+        if language != ENGLISH:
+            yield from fallback_notices(paper.read().exercises, language)
+
+
+def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
+    return ((index, slot) for index, slot in enumerate(manifest.header.slots) if not slot.concept)

@@ -1,0 +1,114 @@
+"""A translation or a rewording uses the same givens and steps as the family's own English."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mlgen.bank.index import Listing
+from mlgen.bank.phrasing import MATHS
+from mlgen.bank.wording import read_wording
+from mlgen.language import ENGLISH, load_language
+
+_HEADING = re.compile(r"## (.+?) *$")
+_ENTRY = re.compile(r"([\w.-]+): *")
+_WITH_ENTRIES = ("parts", "steps", "labels", "slips")
+_ON_PAPER = ("story", "statement", "parts")
+_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
+_VALUE = re.compile(r"\b(?:given|step)\.\w+|\bformula\(\"\w+\"")
+_TEST = re.compile(r"\{%-? *(?:el)?if (.*?) *-?%\}", re.DOTALL)
+_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d+(?:\.\d+)?(?![A-Za-z\d])")
+_WORDS_IN_TEX = re.compile(r"\\text\{[^{}]*\}|\"[^\"]*\"|\s+")
+# A test for a plural, which a language may not need.
+_PLURAL = re.compile(r".*(?:[=!]=|>)1$")
+
+
+@dataclass
+class _Passage:
+    """A section, or one entry of a section."""
+
+    line: int = 1
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def prose(self) -> str:
+        return MATHS.sub(" ", _TAG.sub(" ", self.text))
+
+    def values(self) -> set[str]:
+        return {name for tag in _TAG.findall(self.text) for name in _VALUE.findall(tag)}
+
+    def facts(self) -> set[str]:
+        """What no translation may lose: formulas, conditions and numbers."""
+        maths = MATHS.findall(_TAG.sub(lambda tag: tag[0].replace("$", "\0"), self.text))
+        tests = (_WORDS_IN_TEX.sub("", test) for test in _TEST.findall(self.text))
+        digits = re.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0])), self.prose)
+        return {
+            *(_WORDS_IN_TEX.sub("", re.sub(r"[.,]?\$+$", "$", each)) for each in maths),
+            *(f"if {test}" for test in tests if not _PLURAL.fullmatch(test)),
+            *_NUMBER.findall(digits),
+        }
+
+
+def wording_faults(listing: Listing) -> Iterator[str]:
+    original = listing.folder / f"{ENGLISH}.md"
+    for language, path in listing.wordings.items():
+        if language != ENGLISH:
+            beside = path.with_name(original.name)
+            yield from _translation_faults(path, beside if beside.exists() else original)
+        elif path != original:
+            yield from _rewording_faults(path, original)
+
+
+def _translation_faults(path: Path, original: Path) -> Iterator[str]:
+    ours, theirs = _passages(path), _passages(original)
+    language = load_language(path.stem)
+    for name, english in theirs.items():
+        if name not in ours:
+            yield f"{path} lacks '{name}', which {original.name} has on line {english.line}"
+            continue
+        place, own = f"{path}, line {ours[name].line}: '{name}'", ours[name]
+        if lacking := sorted((english.values() - own.values()) | (english.facts() - own.facts())):
+            yield f"{place} lacks {', '.join(lacking)}, which {original.name} has"
+        if extra := sorted(own.values() - english.values()):
+            yield f"{place} uses {', '.join(extra)}, which {original.name} does not"
+    for own in ours.values():
+        prose = "\n".join(line for line in own.prose.splitlines() if not line.startswith("|"))
+        if foreign := [each for each in _NUMBER.findall(prose) if language.digits(each) != each]:
+            yield f"{path}, line {own.line}: write {foreign[0]} as {language.digits(foreign[0])}"
+
+
+def _rewording_faults(path: Path, original: Path) -> Iterator[str]:
+    """Its author may cut and add as they like, but the question must keep its data."""
+    ours, theirs = _passages(path), _passages(original)
+
+    def posed(passages: dict[str, _Passage]) -> set[str]:
+        asking = (each for name, each in passages.items() if name.startswith(_ON_PAPER))
+        return {value for each in asking for value in each.values() if value.startswith("given")}
+
+    if lacking := sorted(posed(theirs) - posed(ours)):
+        place = f"{path}, line {ours.get('statement', _Passage()).line}"
+        yield f"{place}: the question no longer prints {', '.join(lacking)}"
+
+
+def _passages(path: Path) -> dict[str, _Passage]:
+    passages: defaultdict[str, _Passage] = defaultdict(_Passage)
+    section = name = "title"
+    for number, line in enumerate(read_wording(path).splitlines(), 1):
+        text, before = line, name
+        if heading := _HEADING.match(line):
+            section = name = heading[1]
+            text = ""
+        elif entry := _ENTRY.match(line):
+            if section in _WITH_ENTRIES:
+                name = f"{section}: {entry[1]}"
+            text = line[entry.end() :]
+        if name != before and name not in passages:
+            passages[name].line = number
+        passages[name].lines.append(text)
+    return dict(passages)

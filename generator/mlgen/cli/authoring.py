@@ -1,0 +1,118 @@
+"""Commands for those who write families: new and check."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mlgen.cli import options
+
+if TYPE_CHECKING:
+    from mlgen.checks.suite import Report
+
+
+@click.command()
+@click.argument("name", metavar="TOPIC/FAMILY")
+@click.option(
+    "--bank",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="The folder of your own families; it is made if need be.",
+)
+@click.option("--reword", is_flag=True, help="Copy only the wording of this built-in family.")
+@options.lang
+def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
+    """Write a small working family to edit.
+
+    \b
+    mlgen new stats/my-test --bank my-bank
+    mlgen new stats/cohen-kappa --bank my-bank --reword
+    """
+    from mlgen.bank.index import as_id
+    from mlgen.bank.starter import start_family, start_rewording
+    from mlgen.language import load_language
+
+    language = load_language(lang).code
+    made = start_rewording(name, bank, language) if reword else start_family(name, bank)
+    family, flags = as_id((made.parent if reword else made).name), _bank_flags([bank])
+    click.echo(f"Wrote {made}. Edit it, then run:")
+    click.echo(f"  mlgen show {family}{flags}{_lang_flag(language) * reword} --pdf preview.pdf")
+    click.echo(f"  mlgen check{flags}")
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[FAMILY]...", callback=options.split_names)
+@options.topics
+@options.families
+@click.option(
+    "--variants",
+    type=click.IntRange(1, 1_000_000),
+    default=200,
+    show_default=True,
+    metavar="N",
+    help="Variants of each family to check in full.",
+)
+@options.bank
+@click.option("--lang", metavar="CODE", help="Only the families that have this language.")
+@options.jobs
+def check(
+    names: tuple[str, ...],
+    topics: tuple[str, ...],
+    families: tuple[str, ...],
+    variants: int,
+    bank: tuple[Path, ...],
+    lang: str | None,
+    jobs: int | None,
+) -> None:
+    """Check answers, working, tolerances, variety and translations.
+
+    With --bank and no names, it checks what is in that bank. The built-in families need the
+    `oracles` extra.
+    """
+    from itertools import chain
+
+    from mlgen.checks.runner import check_families, check_pool, things_to_check
+
+    listings, pools = things_to_check(bank, topics, names + families, lang)
+    reports = chain(check_families(listings, variants, options.cores(jobs)), map(check_pool, pools))
+    failed = 0
+    for report in reports:
+        for line in _report_lines(report, _bank_flags(bank), bool(bank) or len(listings) == 1):
+            click.echo(line)
+        failed += bool(report.faults)
+    click.echo(f"{len(listings) + len(pools) - failed} passed, {failed} failed")
+    if failed:
+        raise SystemExit(1)
+
+
+def _report_lines(report: Report, bank_flags: str, with_spread: bool) -> Iterator[str]:
+    summary = f": {report.variants} variants, {report.acceptance_rate:.0%} of draws kept"
+    if report.distinct_givens:
+        summary += (
+            f"; a class gets {report.distinct_givens} distinct variants, "
+            f"with {report.answer_lists} lists of answers"
+        )
+    yield f"{'FAIL' if report.faults else 'ok  '} {report.family}{summary * bool(report.variants)}"
+    if report.redraws and (with_spread or report.acceptance_rate < 0.5):
+        yield f"     most redraws: {report.redraws.most_common(1)[0][0]}"
+    yield from (f"     {line}" for line in report.spread if with_spread)
+    # One mistake usually shows in every variant.
+    for fault in {each.message: each for each in reversed(report.faults)}.values():
+        yield f"     {fault.check}: {fault.message}"
+        if fault.seed is None:
+            yield f"       see: mlgen check {report.family}{bank_flags}"
+        else:
+            flags = f"--seed {fault.seed}{bank_flags}{_lang_flag(fault.language)}"
+            yield f"       see: mlgen show {report.family} {flags}"
+
+
+def _bank_flags(folders: Sequence[Path]) -> str:
+    return "".join(f" --bank {shlex.quote(str(folder))}" for folder in folders)
+
+
+def _lang_flag(language: str) -> str:
+    return "" if language == "en" else f" --lang {language}"

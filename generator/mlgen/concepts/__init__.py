@@ -1,0 +1,1 @@
+"""Concept questions: statements and prompts from a data file, with no code of their own."""
