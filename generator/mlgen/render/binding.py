@@ -86,6 +86,11 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
         def relinked(found: re.Match[bytes]) -> bytes:
             return b"%d 0 R" % renumbered(int(found[1])) if found[1] else found[0]
 
+        # The tags stay behind, so no page or link may point into them.
+        for page in part.pages:
+            for item in (page.obj, *page.obj.get("/Annots", ())):
+                for key in {"/StructParents", "/StructParent", "/Tabs"} & set(item.keys()):
+                    del item[key]
         pages = [renumbered(page.obj.objgen[0]) for page in part.pages]
         for old in waiting:
             item = part.get_object(old, 0)

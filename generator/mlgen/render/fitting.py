@@ -1,6 +1,7 @@
 """How much room things need: working space on the paper, and columns in the key."""
 
 import re
+from collections.abc import Sequence
 
 from mlgen.papers import Design
 from mlgen.records import Block, Exercise, Line, Part, Table
@@ -21,7 +22,7 @@ _CHARACTER_EMS = 0.5
 
 def line_ems(design: Design) -> float:
     """The narrowest line of working: A4, less margins and indents, in ems of the text."""
-    return 42.0
+    return 25.0 if design.large_print else 42.0
 
 
 def working_space_mm(part: Part, exercise: Exercise, scale: float = 1) -> int:
@@ -38,16 +39,20 @@ def fitted_tables(table: Table, line_ems: float) -> list[Table]:
         max(_heading_ems(column[0]), *map(_cell_ems, column[1:])) + _CELL_PADDING_EMS
         for column in columns
     ]
-    repeated = [0] if widths[0] < line_ems / 5 else []
-    runs = [[0]]
-    for index in range(1, len(columns)):
-        if sum(widths[each] for each in runs[-1]) + widths[index] > line_ems:
-            runs.append(list(repeated))
-        runs[-1].append(index)
     return [
         Table([table.headings[i] for i in run], [[row[i] for i in run] for row in table.rows])
-        for run in runs
+        for run in column_runs(widths, line_ems, repeats_first=widths[0] < line_ems / 5)
     ]
+
+
+def column_runs(widths: Sequence[float], room: float, repeats_first: bool) -> list[list[int]]:
+    """The columns' numbers, in runs that each fit in `room` if they can."""
+    runs = [[0]]
+    for index in range(1, len(widths)):
+        if sum(widths[each] for each in runs[-1]) + widths[index] > room:
+            runs.append([0] if repeats_first and widths[0] + widths[index] <= room else [])
+        runs[-1].append(index)
+    return runs
 
 
 def _block_mm(block: Block) -> int:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from html import unescape
 
 from markupsafe import escape
 
@@ -12,6 +13,7 @@ from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, empty_boxes
 from mlgen.render.galleys.drawings import drawing_ink
 from mlgen.render.galleys.ink import Ink, formula_ink
 from mlgen.render.galleys.words import UnsettableError
+from mlgen.render.tags import END_MARK, Tag, pdf_text
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Image:
     height: float
     source: Formula | Drawing
     ink: Ink | None
+    # How a screen reader is told of it, and the ink with that tag and its mark, for a galley.
+    reading: Tag
+    marked_ink: Ink | None = None
 
     @property
     def svg(self) -> str:
@@ -49,10 +54,10 @@ class FormulaImages:
             ink = drawing_ink(drawing)
         tag = f'<img class="figure" src="{address}" alt="{escape(alt)}">'
         width, height = (side * UNITS_PER_EM / FONT_SIZE for side in drawing.size)
-        return self._tag(Image(address, tag, width, height, drawing, ink))
+        return self._tag(Image(address, tag, width, height, drawing, ink, Tag("Figure", (None,))))
 
     def ink(self, address: str) -> Ink | None:
-        return self.by_address[address].ink
+        return self.by_address[address].marked_ink
 
     def _tag(self, image: Image) -> str:
         self.by_address[image.address] = image
@@ -61,19 +66,24 @@ class FormulaImages:
 
 @lru_cache(maxsize=2048)
 def _formula_image(tex: str, display: bool) -> Image:
-    return _inline_image(f"{display} {tex}", typeset(tex, display))
+    return _inline_image(f"{display} {tex}", typeset(tex, display), "Formula")
 
 
 @lru_cache(maxsize=64)
 def _boxes_image(rows: int, columns: int, ems: float) -> Image:
-    return _inline_image(f"{rows} {columns} {ems}", empty_boxes(rows, columns, ems))
+    return _inline_image(f"{rows} {columns} {ems}", empty_boxes(rows, columns, ems), "Figure")
 
 
-def _inline_image(name: str, formula: Formula) -> Image:
+def _inline_image(name: str, formula: Formula, role: str) -> Image:
     # The address follows from the content, so equal paragraphs have equal HTML.
     address = "math:" + blake2b(name.encode(), digest_size=8).hexdigest()
     steps, alt = round(formula.depth / DEPTH_STEP), formula.speech.replace('"', "&quot;")
     tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
-    return Image(
-        address, tag, formula.width, formula.height + formula.depth, formula, formula_ink(formula)
-    )
+    # mathra speaks English, whatever the paper's language.
+    reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(unescape(alt))}")
+    marked = ink = formula_ink(formula)
+    if ink:
+        operators = f"/{role}<</MCID %d>>BDC {ink.operators}{END_MARK}"
+        marked = ink._replace(operators=operators, tags=(reading,))
+    height = formula.height + formula.depth
+    return Image(address, tag, formula.width, height, formula, ink, reading, marked)

@@ -14,7 +14,8 @@ from mlgen.render.drawing import Drawing
 from mlgen.render.figures import figure_drawing
 from mlgen.render.formulas import pieces, plain_text, typeset
 
-_LABEL_EMS = 12
+# The widest row of answer boxes, which leaves room for its label on a line of the usual length.
+_BOXES_EMS = 30
 _PLAIN_TEXT = re.compile(r'[^$*_`\\&<>\[\]"]*')
 _SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
 _APOSTROPHE = re.compile(r"(?<=\w)'")
@@ -56,7 +57,7 @@ class Html:
         """Empty boxes in the shape of the answer; a vector's stand in a row."""
         rows = answer if isinstance(answer, list) else [answer]
         rows = rows if isinstance(rows[0], list) else [rows]
-        width = min(ems, (self._typesetter.line_ems - _LABEL_EMS) / len(rows[0]))
+        width = min(ems, min(self._typesetter.line_ems, _BOXES_EMS) / len(rows[0]))
         return Markup(self._typesetter.boxes(len(rows), len(rows[0]), round(width, 1)))
 
     def figure(self, figure: Figure) -> Markup:

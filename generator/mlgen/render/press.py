@@ -34,9 +34,9 @@ class Press:
             from weasyprint.text.fonts import FontConfiguration
         except OSError:
             raise MlgenError(_NO_PANGO) from None
-        from mlgen.render import weasy
+        from mlgen.render import tagging, weasy
 
-        self._weasyprint, self._weasy = weasyprint, weasy
+        self._weasyprint, self._weasy, self._tagging = weasyprint, weasy, tagging
         self._fonts = FontConfiguration()
         self._painter = weasy.Painter()
         self._fetcher = weasyprint.URLFetcher(allowed_protocols=("file", "data"))
@@ -49,7 +49,8 @@ class Press:
             document = self._laid_out(html, images, css, galleys)
             for page, text in self._weasy.strays(document):
                 raise LayoutError(f"On page {page}, '{text}' would not fit. Shorten it.")
-            pdf: bytes = document.write_pdf()
+            # Only the shipped templates are known to meet PDF/UA.
+            pdf = self._tagging.tagged_pdf(document, self._painter, claims_ua=galleys)
             del document
         return pdf
 
@@ -61,7 +62,7 @@ class Press:
         }
         if galleys and (footer := footer_text(html)):
             cached[weasy.FOOTER] = lambda page, pages: weasy.GalleyImage(
-                Leaf("p", f"{footer} · Page {page} of {pages}", images.ink), self._painter
+                Leaf("p", footer(page, pages), images.ink), self._painter
             )
         while True:
             page, leaves = with_galleys(html, images.ink, refused) if galleys else (html, {})

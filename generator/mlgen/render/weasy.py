@@ -1,4 +1,4 @@
-"""Every use of WeasyPrint's private API. Raster tests guard it against new releases.
+"""WeasyPrint's private API, used here and in tagging.py. Tests guard it against new releases.
 
 Formulas and galleys are painted as glyphs straight onto the page.
 """
@@ -27,11 +27,13 @@ from weasyprint.text.line_break import Layout
 
 from mlgen.render.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
-from mlgen.render.galleys.ink import BOLD, ITALIC, MATH, Glyph, Ink
+from mlgen.render.galleys.ink import BENGALI, BOLD, ITALIC, MATH, Glyph, Ink
+from mlgen.render.galleys.inline import line_ink, word_gap
 from mlgen.render.galleys.leaves import Leaf
 from mlgen.render.galleys.setting import Measure
-from mlgen.render.galleys.words import UnsettableError, glyph_facts
+from mlgen.render.galleys.words import UnsettableError, bengali_text, glyph_facts
 from mlgen.render.images import Image
+from mlgen.render.tags import without_marks
 
 FOOTER = "galley:footer"
 # CSS pixels by which a box may stray before it counts as off the page.
@@ -68,12 +70,23 @@ class Painter:
         placing = f"{scale:.6f} 0 0 {-scale:.6f} {at[0]:.3f} {at[1] + ink.height * scale:.3f} cm "
         stream.stream.append(f"q {_fill(style['color'])}{placing}{operators} Q".encode())
 
+    def paint_space(self, stream: Any, text: Any) -> None:
+        """A space after a box of WeasyPrint's text, which drops the one at a line's end."""
+        end = (
+            text.position_x + text.width,
+            text.position_y + text.baseline - text.style["font_size"],
+        )
+        ink = _space()._replace(height=UNITS_PER_EM)
+        self.paint(stream, ink, text.style["font_size"] / UNITS_PER_EM, text.style, end)
+
     def _pango_font(self, face: int, like: Any) -> Any:
         if face not in self._faces:
             style = like.copy()
-            style["font_family"] = ("mlgen-math" if face == MATH else "mlgen-text",)
-            style["font_weight"] = 700 if face & BOLD else 400
-            style["font_style"] = "italic" if face & ITALIC else "normal"
+            family = {MATH: "math", BENGALI: "bengali", BENGALI + BOLD: "bengali"}.get(face, "text")
+            emphasis = face - BENGALI if family == "bengali" else face
+            style["font_family"] = (f"mlgen-{family}",)
+            style["font_weight"] = 700 if emphasis & BOLD else 400
+            style["font_style"] = "italic" if emphasis & ITALIC else "normal"
             sample = Layout(style)
             sample.set_text("1")
             self._faces[face] = sample.get_first_line()[0].runs[0].data.item.analysis.font, sample
@@ -85,6 +98,7 @@ class PaintedImage:
 
     def __init__(self, image: Image, painter: Painter) -> None:
         self._image = image
+        self.reading = image.reading
         self._painter = painter
 
     def get_intrinsic_size(self, _resolution: float, font_size: float) -> tuple[float, ...]:
@@ -106,8 +120,10 @@ class GalleyImage:
     def __init__(self, leaf: Leaf, painter: Painter) -> None:
         self._leaf = leaf
         self._painter = painter
-        self._ink = Ink(1, 0, 1, "")
+        self.ink = Ink(1, 0, 1, "")
         self._scale = 1.0
+        # The numbers of its marks on the page. Without any, it is an artifact.
+        self.marks: range | None = None
 
     def lay_out(self, box: Any, container: Any) -> None:
         style, auto = box.style, box.margin_left == "auto"
@@ -123,10 +139,10 @@ class GalleyImage:
             face=BOLD * (style["font_weight"] > 500) + ITALIC * (style["font_style"] == "italic"),
         )
         try:
-            self._ink = self._leaf.set(measure)
+            self.ink = self._leaf.set(measure)
         except UnsettableError:
             self._leaf.refused = True
-        box.width, box.height = self._ink.width * self._scale, self._ink.depth * self._scale
+        box.width, box.height = self.ink.width * self._scale, self.ink.depth * self._scale
         if box.margin_height() > _TALLEST_GALLEY:
             self._leaf.refused = True
         if auto:
@@ -134,7 +150,12 @@ class GalleyImage:
 
     def paint(self, stream: Any, box: Any) -> None:
         corner = box.content_box_x(), box.content_box_y()
-        self._painter.paint(stream, self._ink, self._scale, box.style, corner)
+        if self.marks is None:
+            operators = without_marks(self.ink.operators)
+        else:
+            operators = self.ink.operators % tuple(self.marks)
+        ink = self.ink._replace(operators=operators)
+        self._painter.paint(stream, ink, self._scale, box.style, corner)
 
 
 class Page(weasyprint.HTML):  # type: ignore[misc]
@@ -199,6 +220,11 @@ def _margin_boxes(context: Any, page: Any, state: Any) -> Iterable[Any]:
 
 
 @cache
+def _space() -> Ink:
+    return line_ink([word_gap(0)], UNITS_PER_EM, marked=False)
+
+
+@cache
 def _rgb(space: str, *coordinates: float) -> str:
     return "{:g} {:g} {:g} rg ".format(*Color(space, coordinates, 1).to("srgb").coordinates)
 
@@ -211,6 +237,8 @@ def _subset(font: Any, used: dict[int, str], _hinting: bool) -> None:
     """WeasyPrint falls back on fontTools, which takes seconds for one Chinese name."""
     if not used:
         return
+    if font.family == "mlgen-bengali":
+        font.to_unicode = {number: bengali_text(number) for number in font.to_unicode}
     plan = uharfbuzz.SubsetInput()
     plan.glyph_set.update(set(used))
     plan.flags = uharfbuzz.SubsetFlags.RETAIN_GIDS | uharfbuzz.SubsetFlags.NO_HINTING

@@ -13,13 +13,18 @@ _ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 def drawing_ink(drawing: Drawing) -> Ink:
     unit = _UNITS_PER_PIXEL
     (left, top), (width, height) = drawing.corner, drawing.size
-    inks = [line_ink([Chunk([*shaped(each.text, 0)])], UNITS_PER_EM) for each in drawing.texts]
+    inks = [_label(each.text) for each in drawing.texts]
     operators = [
         f"{unit:.3f} 0 0 {-unit:.3f} {-left * unit:.0f} {top * unit:.0f} cm ",
         *(_shape(shape, drawing) for shape in drawing.shapes),
         *map(_text, drawing.texts, inks),
     ]
     return Ink(width * unit, 0, height * unit, "".join(operators), glyphs_of(inks))
+
+
+def _label(text: str) -> Ink:
+    """It is not marked, since the whole drawing is one figure."""
+    return line_ink([Chunk([*shaped(text, 0)])], UNITS_PER_EM, marked=False)
 
 
 def _shape(shape: Shape, drawing: Drawing) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mlgen.render.formulas import UNITS_PER_EM, Formula
+from mlgen.render.tags import Tags
 
-# Faces are numbered. Text adds 1 for italic and 2 for bold.
-ITALIC, BOLD, MATH = 1, 2, 4
+# Faces are numbered. Text adds 1 for italic and 2 for bold; Bengali has no italic.
+ITALIC, BOLD, MATH, BENGALI = 1, 2, 4, 5
 Glyph = tuple[int, int]
 
 
@@ -18,6 +19,7 @@ class Ink(NamedTuple):
     depth: float
     operators: str
     glyphs: frozenset[Glyph] = frozenset()
+    tags: Tags = ()
 
     def at(self, x: float, y: float) -> str:
         return f"q 1 0 0 1 {x:.0f} {y:.0f} cm {self.operators} Q "
@@ -33,6 +35,10 @@ def rule(x: float, y: float, width: float, height: float) -> str:
 
 def glyphs_of(inks: Iterable[Ink]) -> frozenset[Glyph]:
     return frozenset().union(*(ink.glyphs for ink in inks))
+
+
+def tags_of(inks: Iterable[Ink]) -> Tags:
+    return tuple([tag for ink in inks for tag in ink.tags])
 
 
 def formula_ink(formula: Formula) -> Ink | None:

@@ -7,6 +7,7 @@ from html import unescape
 
 from mlgen.render.galleys.ink import BOLD, ITALIC, Ink, rule, select_face
 from mlgen.render.galleys.words import UnsettableError, Word, shaped
+from mlgen.render.tags import END_MARK, TEXT_MARK, Tag, artifact
 
 Atom = Word | Ink
 # Gives the ink of the image at an address.
@@ -87,7 +88,7 @@ class Inline:
             raise UnsettableError
 
     def _close_group(self) -> None:
-        ink = line_ink(self.chunks, self._leading)
+        ink = line_ink([*self.chunks, word_gap(self._faces[-1])], self._leading)
         kind, self.chunks = self._groups.pop()
         self._faces.pop()
         if kind == "points":
@@ -100,7 +101,7 @@ class Inline:
         self._break(None)
 
 
-def line_ink(chunks: list[Chunk], leading: float) -> Ink:
+def line_ink(chunks: list[Chunk], leading: float, marked: bool = True) -> Ink:
     """The chunks on one line, at least as tall as a line of text."""
     atoms: list[Atom] = []
     for chunk in chunks:
@@ -109,21 +110,29 @@ def line_ink(chunks: list[Chunk], leading: float) -> Ink:
         atoms += chunk.atoms
     spare = (leading - _ASCENT - _DESCENT) / 2
     height, depth = _ASCENT + spare, _DESCENT + spare
+    opening, closing = (TEXT_MARK, "]TJ ET" + END_MARK) if marked else ("", "]TJ ET ")
     x, face, parts = 0.0, None, []
+    tags: list[Tag | None] = []
     for atom in atoms:
         if isinstance(atom, Word):
             if atom.face != face:
-                parts.append("]TJ " if face is not None else f"BT {x:.0f} 0 Td")
+                tags += [None] if face is None else []
+                parts.append("]TJ " if face is not None else f"{opening}BT {x:.0f} 0 Td")
                 parts.append(select_face(face := atom.face) + "[")
             parts.append(atom.shown)
         else:
-            parts.append(("]TJ ET " if face is not None else "") + atom.at(x, 0))
+            parts.append((closing if face is not None else "") + atom.at(x, 0))
+            tags += atom.tags
             height, depth, face = max(height, atom.height), max(depth, atom.depth), None
         x += atom.width
-    parts.append("]TJ ET " if face is not None else "")
-    return Ink(
-        x, height, depth, "".join(parts), frozenset().union(*[each.glyphs for each in atoms])
-    )
+    parts.append(closing if face is not None else "")
+    glyphs = frozenset().union(*[each.glyphs for each in atoms])
+    return Ink(x, height, depth, "".join(parts), glyphs, tuple(tags))
+
+
+def word_gap(face: int) -> Chunk:
+    """A space of no width, which keeps a line's last word from the next line's first."""
+    return Chunk([shaped(" ", face)[0]._replace(width=0)])
 
 
 def _framed(ink: Ink) -> Ink:
@@ -131,5 +140,5 @@ def _framed(ink: Ink) -> Ink:
     height, depth = (side + _FRAME + _FRAME_ENDS for side in (ink.height, ink.depth))
     sides = [rule(x, -depth, _FRAME, height + depth) for x in (0, width - _FRAME)]
     ends = [rule(0, y, width, _FRAME) for y in (-depth, height - _FRAME)]
-    operators = "".join([*sides, *ends, ink.at(_FRAME + _FRAME_SIDES, 0)])
-    return Ink(width, height, depth + _FRAME_GAP, operators, ink.glyphs)
+    operators = artifact("".join(sides + ends)) + ink.at(_FRAME + _FRAME_SIDES, 0)
+    return Ink(width, height, depth + _FRAME_GAP, operators, ink.glyphs, ink.tags)

@@ -1,7 +1,7 @@
 """Finding the elements of a page that can be galleys."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from html import unescape
@@ -16,10 +16,11 @@ _LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
 _BREAKABLE = re.compile(r'class="[^"]*\b(long|ruled)\b')
 _UNKNOWN = re.compile(
     r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)'
-    r'|<t[dhr] (?!class="(left|right)")'
+    r'|<t[dhr] (?!class="(left|right)"|scope="row">)'
 )
-_FOOTER = re.compile(r'<body [^>]*data-footer="([^"]*)"')
-_WIDEST_FOOTER = 48_000
+_BODY = re.compile(r"<body [^>]*>")
+_FOOTER_WORDS = re.compile(r'data-(footer|page|of)="([^"]*)"')
+_WIDEST_FOOTER = 53_000
 _MOST_REMEMBERED = 3000
 _remembered: dict[tuple[str, Measure], Ink] = {}
 
@@ -56,6 +57,8 @@ def with_galleys(
         tag, attributes, content = found[1], found[2] or "", found[3]
         if content in refused or _BREAKABLE.search(attributes) or not _looks_settable(content):
             return found[0]
+        if tag == "table" and "<th" not in content:  # it only arranges things, and is tagged so
+            return found[0]
         address = f"galley:{len(leaves)}"
         leaves[address] = Leaf(tag, content, images)
         return f'<{tag}{attributes} data-galley="{address}"></{tag}>'
@@ -63,12 +66,19 @@ def with_galleys(
     return _LEAF.sub(emptied, html), leaves
 
 
-def footer_text(html: str) -> str | None:
-    """The page's running footer, unless it needs other fonts or might not fit."""
-    found = _FOOTER.search(html)
+def footer_text(html: str) -> Callable[[int, int], str] | None:
+    """The running footer of each page, unless it needs other fonts or might not fit."""
+    body = _BODY.search(html)
+    words = {"page": "Page", "of": "of"} | dict(_FOOTER_WORDS.findall(body[0] if body else ""))
+    if "footer" not in words:
+        return None
+
+    def text(page: int, pages: int) -> str:
+        return f"{words['footer']} · {words['page']} {page} {words['of']} {pages}"
+
     with suppress(UnsettableError):
-        if found and sum(word.width for word in shaped(unescape(found[1]), 0)) < _WIDEST_FOOTER:
-            return found[1]
+        if sum(word.width for word in shaped(unescape(text(1, 1)), 0)) < _WIDEST_FOOTER:
+            return text
     return None
 
 

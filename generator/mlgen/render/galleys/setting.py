@@ -1,15 +1,18 @@
 """Paragraphs broken into lines, and tables set in columns."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from mlgen.render.galleys.ink import Ink, glyphs_of, rule
-from mlgen.render.galleys.inline import Chunk, Images, Inline, line_ink
+from mlgen.render.galleys.ink import BOLD, Ink, glyphs_of, rule, tags_of
+from mlgen.render.galleys.inline import Chunk, Images, Inline, line_ink, word_gap
 from mlgen.render.galleys.words import UnsettableError
+from mlgen.render.tags import Tag, Tags, artifact, heading_scope
 
 _ROW = re.compile(r"<tr>(.*?)</tr>", re.DOTALL)
-_CELL = re.compile(r'<(t[dh])(?: class="(left|right)")?>(.*?)</t[dh]>', re.DOTALL)
+_CELL = re.compile(r'<(t[dh])( scope="row")?(?: class="(left|right)")?>(.*?)</t[dh]>', re.DOTALL)
 _ALIGNMENT = {"left": 0.0, "start": 0.0, "center": 0.5, "": 0.5, "right": 1.0, "end": 1.0}
 # As in print.css.
 _NOTE_GAP, _CELL_SIDES, _CELL_ENDS, _HEADING_RULE = 1000, 600, 130, 40
@@ -30,10 +33,7 @@ def set_paragraph(html: str, measure: Measure, images: Images) -> Ink:
     inline = Inline(html, measure.face, measure.leading, images)
     reserved = inline.note.width + _NOTE_GAP if inline.note else 0
     first_width = measure.width - measure.indent - reserved
-    lines = [
-        line_ink(line, measure.leading)
-        for line in _broken(inline.chunks, first_width, measure.width)
-    ]
+    lines = _lines(inline, first_width, measure.width, measure)
     parts, y = [], 0.0
     for number, line in enumerate(lines):
         start, room = (0, measure.width) if number else (measure.indent, first_width)
@@ -46,7 +46,7 @@ def set_paragraph(html: str, measure: Measure, images: Images) -> Ink:
     if inline.note:
         parts.append(inline.note.at(measure.width - inline.note.width, -lines[0].height))
         lines.append(inline.note)
-    return _hanging(measure.width, y, parts, lines)
+    return _hanging(measure.width, y, parts, lines, tags_of(lines))
 
 
 def set_table(html: str, measure: Measure, images: Images) -> Ink:
@@ -57,7 +57,13 @@ def set_table(html: str, measure: Measure, images: Images) -> Ink:
         or len(set(map(len, rows))) != 1
     ):
         raise UnsettableError
-    cells = [[_cell_lines(content, measure, images) for _, _, content in row] for row in rows]
+    cells = [
+        [
+            _cell_lines(content, BOLD * bool(of_row), measure, images)
+            for _, of_row, _, content in row
+        ]
+        for row in rows
+    ]
     widths = [
         max(line.width for cell in column for line in cell) for column in zip(*cells, strict=True)
     ]
@@ -66,13 +72,22 @@ def set_table(html: str, measure: Measure, images: Images) -> Ink:
         raise UnsettableError
     parts, y = [], 0.0
     for row, lines in zip(rows, cells, strict=True):
-        is_heading = row[0][0] == "th"
+        is_heading = row[0][:2] == ("th", "")
         placed, height = _row(
-            lines, widths, [_ALIGNMENT[side] for _, side, _ in row], is_heading, y - _CELL_ENDS
+            lines, widths, [_ALIGNMENT[side] for _, _, side, _ in row], is_heading, y - _CELL_ENDS
         )
         y -= height + 2 * _CELL_ENDS + is_heading * _HEADING_RULE
-        parts += [*placed, rule(0, y, width, _HEADING_RULE) if is_heading else ""]
-    return _hanging(width, y, parts, [line for row in cells for cell in row for line in cell])
+        parts += [*placed, artifact(rule(0, y, width, _HEADING_RULE)) if is_heading else ""]
+    inks = [line for row in cells for cell in row for line in cell]
+    return _hanging(width, y, parts, inks, tuple(map(_row_tag, rows, cells)))
+
+
+def _row_tag(row: Sequence[Sequence[str]], cells: Sequence[list[Ink]]) -> Tag:
+    tags = [
+        Tag(name.upper(), tags_of(lines), heading_scope(bool(of_row)) if name == "th" else "")
+        for (name, of_row, _, _), lines in zip(row, cells, strict=True)
+    ]
+    return Tag("TR", tuple(tags))
 
 
 def _row(
@@ -99,12 +114,22 @@ def _row(
     return parts, max(drop + own for drop, own in zip(drops, heights, strict=True))
 
 
-def _cell_lines(html: str, measure: Measure, images: Images) -> list[Ink]:
-    chunks, endless = Inline(html, measure.face, measure.leading, images).chunks, float("inf")
-    return [line_ink(line, measure.leading) for line in _broken(chunks, endless, endless)]
+def _cell_lines(html: str, emphasis: int, measure: Measure, images: Images) -> list[Ink]:
+    inline = Inline(html, measure.face | emphasis, measure.leading, images)
+    return _lines(inline, math.inf, math.inf, measure)
 
 
-def _broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
+def _lines(inline: Inline, first_width: float, width: float, measure: Measure) -> list[Ink]:
+    lines = list(broken(inline.chunks, first_width, width))
+    for line, following in pairwise(lines):
+        if following[0].space_before or following[0].starts_line:
+            line.append(word_gap(measure.face))
+    if inline.note:
+        lines[-1].append(word_gap(measure.face))
+    return [line_ink(line, measure.leading) for line in lines]
+
+
+def broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
     line: list[Chunk] = []
     room = first_width
     for chunk in chunks:
@@ -117,5 +142,5 @@ def _broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterat
     yield line
 
 
-def _hanging(width: float, bottom: float, parts: Sequence[str], inks: Sequence[Ink]) -> Ink:
-    return Ink(width, 0, -bottom, "".join(parts), glyphs_of(inks))
+def _hanging(width: float, bottom: float, parts: list[str], inks: list[Ink], tags: Tags) -> Ink:
+    return Ink(width, 0, -bottom, "".join(parts), glyphs_of(inks), tags)

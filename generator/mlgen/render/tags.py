@@ -1,0 +1,119 @@
+"""The structure that a screen reader follows: PDF's tags, and the marks that tie them to ink.
+
+A galley or formula is set once and painted on many pages, so its operators leave `%d` for the
+number of each mark, and its tags list the marks in the same order.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+TEXT_MARK, END_MARK = "/Span<</MCID %d>>BDC ", " EMC "
+
+
+class Tag(NamedTuple):
+    """A child that is None stands for the next mark. `entries` go into its PDF dictionary."""
+
+    role: str
+    children: "tuple[Tag | None, ...]"
+    entries: str = ""
+
+
+Tags = tuple[Tag | None, ...]
+
+
+def artifact(operators: str) -> str:
+    """Decoration, which is not read out."""
+    return f"/Artifact BMC {operators}{END_MARK}"
+
+
+def without_marks(operators: str) -> str:
+    return operators.replace("<</MCID %d>>BDC", " BMC")
+
+
+def pdf_text(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return "(" + text.replace("\\", "\\\\").replace("(", "\\(").replace(")", "\\)") + ")"
+    return f"<feff{text.encode('utf-16-be').hex()}>"
+
+
+def heading_scope(is_of_row: bool) -> str:
+    return f"/A<</O/Table/Scope/{'Row' if is_of_row else 'Column'}>>"
+
+
+class Element:
+    """A tag in one document. A child is an element, or a mark as its page and number."""
+
+    __slots__ = ("children", "entries", "number", "page", "role")
+
+    def __init__(self, role: str, page: int, entries: str = "") -> None:
+        self.role, self.page, self.entries = role, page, entries
+        self.children: list[Element | tuple[int, int] | Link] = []
+        self.number = 0
+
+    def add(self, role: str, page: int, entries: str = "") -> "Element":
+        self.children.append(child := Element(role, page, entries))
+        return child
+
+
+class Link(NamedTuple):
+    """A link's annotation, by its page and object number."""
+
+    page: int
+    annotation: int
+
+
+class Structure:
+    """A document's tree of tags, and the way back to it from each mark and link."""
+
+    def __init__(self, pages: int) -> None:
+        self.document = Element("Document", 0)
+        self._owners: list[list[Element]] = [[] for _ in range(pages)]
+        self._links: list[Element] = []
+
+    def mark(self, parent: Element, page: int, tags: Tags = (None,)) -> range:
+        """Add the tags, and return the numbers of their marks."""
+        owners = self._owners[page]
+        first = len(owners)
+        for tag in tags:
+            if tag is None:
+                parent.children.append((page, len(owners)))
+                owners.append(parent)
+            else:
+                self.mark(parent.add(tag.role, page, tag.entries), page, tag.children)
+        return range(first, len(owners))
+
+    def link(self, parent: Element, link: Link) -> int:
+        """Add an annotation, and return the key by which it must name its parent."""
+        parent.children.append(link)
+        self._links.append(parent)
+        return len(self._owners) + len(self._links) - 1
+
+    def objects(self, root: int, pages: Sequence[int]) -> Iterator[str]:
+        """PDF objects numbered from `root`, which is the tree's. `pages` are object numbers."""
+        self.document.number = root + 1
+        bodies, waiting = [], [(self.document, root)]
+        for element, parent in waiting:
+            kids = []
+            for child in element.children:
+                if isinstance(child, Element):
+                    child.number = root + 1 + len(waiting)
+                    waiting.append((child, element.number))
+                    kids.append(f"{child.number} 0 R")
+                elif isinstance(child, Link):
+                    kids.append(f"<</Type/OBJR/Pg {pages[child[0]]} 0 R/Obj {child[1]} 0 R>>")
+                elif child[0] == element.page:
+                    kids.append(str(child[1]))
+                else:
+                    kids.append(f"<</Type/MCR/Pg {pages[child[0]]} 0 R/MCID {child[1]}>>")
+            bodies.append(
+                f"<</S/{element.role}/P {parent} 0 R/Pg {pages[element.page]} 0 R"
+                f"/K[{' '.join(kids)}]{element.entries}>>"
+            )
+        back = [f"[{' '.join([f'{each.number} 0 R' for each in page])}]" for page in self._owners]
+        back += [f"{each.number} 0 R" for each in self._links]
+        keyed = " ".join(f"{key} {value}" for key, value in enumerate(back))
+        yield (
+            f"<</Type/StructTreeRoot/K[{root + 1} 0 R]/ParentTree<</Nums[{keyed}]>>"
+            f"/ParentTreeNextKey {len(back)}>>"
+        )
+        yield from bodies
