@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "tests", "wheel"]
+nox.options.sessions = ["lint", "tests", "browser", "wheel"]
 nox.options.default_venv_backend = "uv|virtualenv"
 
 
@@ -23,6 +23,15 @@ def tests(session: nox.Session) -> None:
     """The test suite. Arguments after -- go to pytest."""
     session.install("-e", ".[dev]")
     session.run("pytest", "-q", *(session.posargs or ["-n", "auto"]), env={"OMP_NUM_THREADS": "1"})
+
+
+@nox.session
+def browser(session: nox.Session) -> None:
+    """The practice page in the Chromium on PATH. Without Playwright, `tests` skips these."""
+    session.install("-e", ".", "axe-playwright-python", "hypothesis", "playwright", "pytest")
+    # A Playwright that cannot be imported would skip every test, and pass.
+    session.run("python", "-c", "import playwright.sync_api")
+    session.run("pytest", "-q", "tests/practice/browser", *session.posargs)
 
 
 @nox.session

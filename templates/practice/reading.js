@@ -82,8 +82,8 @@ const Reading = (() => {
   // A box for each entry. The first may instead hold them all, as when a vector is pasted.
   function readBoxes(boxes, blank) {
     const entries = boxes.map(Numerals.tidied);
-    const isAllInFirst = entries.slice(1).every((entry) => !entry) && !numeralIn(entries[0]);
-    if (isAllInFirst) return readText(boxes[0], blank);
+    const isOneNumber = numeralIn(entries[0]) && !entries[0].includes("=");
+    if (!isOneNumber && entries.slice(1).every((entry) => !entry)) return readText(boxes[0], blank);
     const value = cellValues(entries, blank);
     return reading(value, value ? "" : "not_cells");
   }

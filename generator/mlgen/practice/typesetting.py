@@ -88,17 +88,19 @@ class ScreenHtml(Html):
 
     def frames(self, figure: Figure) -> list[tuple[str, Markup]]:
         """The figure as each series of bars joins it, with that series' legend."""
-        whole = figure_drawing(figure)
+        whole = figure_drawing(figure, narrow=True)
         legends = [mark.legend for mark in figure.marks if mark.kind == "bars"]
         bars = [s for s in whole.shapes if s.clipped and None not in (s.pen.fill, s.pen.stroke)]
         if len(legends) < 2 or len(bars) != len(legends):
-            return [("", self.figure(figure))]
+            return [("", self._drawn(whole))]
         stages = (
             replace(whole, shapes=[each for each in whole.shapes if each not in bars[shown:]])
             for shown in range(1, len(bars) + 1)
         )
-        drawn = (Markup(self._typesetter.drawing(stage, "")) for stage in stages)
-        return list(zip(legends, drawn, strict=True))
+        return list(zip(legends, map(self._drawn, stages), strict=True))
+
+    def _drawn(self, drawing: Drawing) -> Markup:
+        return Markup(self._typesetter.drawing(drawing, ""))
 
     def _side(self, index: int, tex: str) -> str:
         # The empty group keeps the space before the sign.

@@ -1,0 +1,76 @@
+"""The page on a phone, and to a screen reader."""
+
+import pytest
+
+from practice.pages import families_in, make_page
+
+OPEN_EVERYTHING = """() => {
+  for (const input of document.querySelectorAll("[type=text]")) input.value = "0.777";
+  document.querySelector("[type=text]").value = "?";
+  for (const details of document.querySelectorAll("details")) details.open = true;
+  for (const button of document.querySelectorAll(".check, .toggle, .all")) button.click();
+  Fitting.fit(document.body);
+}"""
+# Whatever pokes out of its card, other than inside a box that scrolls.
+OVERFLOWING = """() => [...document.querySelectorAll("main :is(svg, table, input, button, label)")]
+  .filter((each) => !each.closest(".scrolls:not(.statement)[tabindex]"))
+  .filter((each) => each.getBoundingClientRect().right > innerWidth - 8)
+  .map((each) => each.parentNode.textContent)"""
+MISSING_GLYPHS = """() => [...document.querySelectorAll("use")].map((use) => use.href.baseVal)
+  .filter((id) => !document.querySelector(id))"""
+SHOW = """async (id) => {
+  const before = document.querySelector("#exercise h1");
+  location.hash = id;
+  while (document.querySelector("#exercise h1") === before) await new Promise(setTimeout);
+}"""
+
+
+def test_every_family_fits_a_phone(visit, tmp_path):
+    path = tmp_path / "all.html"
+    families = families_in(make_page(path, "--topics all --variants 1 --seed 1"))
+    page, faults = visit(path=path), {}
+    for family in families:
+        page.evaluate(SHOW, family)
+        page.evaluate(OPEN_EVERYTHING)
+        faults[family] = page.evaluate(OVERFLOWING) + page.evaluate(MISSING_GLYPHS)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, family
+    assert {family: found for family, found in faults.items() if found} == {}
+
+
+def test_a_wide_table_is_cut_on_a_phone_and_whole_on_a_desktop(visit):
+    page = visit("kaplan-meier")
+    tables = page.locator(".statement .givens table")
+    assert tables.count() > 1
+    cut = page.locator(".givens td:not(:first-child)").all_text_contents()
+    page.set_viewport_size({"width": 1280, "height": 800})
+    tables.nth(1).wait_for(state="detached")
+    assert sorted(page.locator(".givens td:not(:first-child)").all_text_contents()) == sorted(cut)
+
+
+def test_formulas_and_boxes_are_spoken(visit):
+    page = visit("svd-low-rank")
+    assert "matrix 2 by 2: row 1:" in page.locator(".statement").aria_snapshot()
+    box = page.get_by_role("textbox", name="Part (b) A sub 1 equals row 2, column 1", exact=True)
+    assert box.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("address", "scheme", "width"),
+    [
+        ("", "light", 360),
+        ("kaplan-meier", "light", 360),
+        ("rank-nullspace", "dark", 360),
+        ("mcnemar-test", "light", 1280),
+    ],
+)
+def test_axe_finds_nothing_serious(visit, address, scheme, width):
+    page = visit(address)
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 740})
+    if address:
+        page.evaluate(OPEN_EVERYTHING)
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(page).response["violations"]
+    serious = [each for each in found if each["impact"] != "minor"]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []

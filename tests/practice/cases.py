@@ -1,0 +1,138 @@
+"""One table of typed answers, which the marker and the page must judge alike."""
+
+from typing import NamedTuple
+
+from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
+from mlgen.marking.responses import columns_of
+from mlgen.records import Blank, Exercise, Option, Part, Slip
+
+
+class Case(NamedTuple):
+    part: Part
+    # For each blank, the text in each of its boxes. A choice holds its option's number.
+    typed: list[list[str]]
+    # For each blank: right, wrong, coarse, review, unanswered, or the name of a slip.
+    verdicts: list[str]
+
+
+def part_of(*blanks, prompt="", inherited=False, **slips):
+    named = [Slip(name, answer, "", "slipped.", inherited) for name, answer in slips.items()]
+    return Part("a", "asked", prompt, 1, None, None, named, list(blanks), [])
+
+
+def number(answer):
+    return Blank("number", "", answer, abs(answer) / 500 or 0.001, "")
+
+
+def count(answer, **bounds):
+    return Blank("count", "", answer, 0, "", **bounds)
+
+
+YES_OR_NO = Blank("choice", "", True, 0, "", [Option(True, "reject"), Option(False, "keep")])
+KAPPA = part_of(number(24 / 49), forgot=0.75, near=0.754)
+NEGATIVE = part_of(number(-1.5), sign=1.4)
+USERS = part_of(count(8158), halved=4079)
+VECTOR = part_of(Blank("vector", "", [0.5, -1.5], [0.002, 0.002], ""), swapped=[-1.5, 0.5], cut=[1])
+MATRIX = part_of(
+    Blank("matrix", "", [[1, 2, 3], [4, 5, 0.5]], [[0.01] * 3] * 2, ""),
+    doubled=[[2, 4, 6], [8, 10, 1]],
+)
+DIRECTION = part_of(Blank("direction", "", [1, -2], [0.022, 0.022], ""), other=[2, 1])
+THREE = part_of(number(0.25), number(4.0), count(7), all=[0.5, 8.0, 9], last=[0.25, 4.0, 9])
+DECIDED = part_of(number(2.5), YES_OR_NO, rootless=[1.2, False])
+
+# Answers are parted by |, a part's blanks by &&, and a blank's boxes by @.
+_TABLE = [
+    (KAPPA, "right", "0.49|.49|0,49|,49|49%|49 %|49 per cent|24/49|24 / 49|4.9e-1|4.9E-01|+0.49"),
+    (KAPPA, "right", "০.৪৯|২৪/৪৯|٠٫٤٩|０.４９|4.9×10⁻¹|4.9 x 10^-1|4.9*10**(-1)|κ = 24/49 ≈ 0.49"),
+    (KAPPA, "right", "=0.49|'24/49|0.49.|~0.49|about 0.49|0.49 bits|[0.49]|\u200b0.49\u00a0"),
+    (KAPPA, "wrong", "0.94|-0.49|12 months|0|1½|0.4887|0.4909|0.77"),
+    (KAPPA, "coarse", "0.5|1/2"),
+    (KAPPA, "forgot", "0.75|3/4|75%|0.749"),
+    (KAPPA, "near", "0.754|0.753"),
+    (KAPPA, "unanswered", "| |-|—|--"),
+    (KAPPA, "review", "49|0.49%|490 ms|0.2+0.29|0.49 or 0.6|<0.49|1/0|nan|inf|1e999|0.49-|half"),
+    (KAPPA, "review", "2026-01-02|2-Jan|Jan-02|1/2/2026|46024|#VALUE!|9**9**9|0.49 pi|0.49 π"),
+    (KAPPA, "review", "1,2,3|0..49|0.49 0.49|sqrt(0.24)|alert(1)|<b>0.49</b>|--0.49|3 quarters"),
+    (KAPPA, "review", "1" * 121 + "|" + "1" * 1001),
+    (NEGATIVE, "right", "−1.5|–1,5|- 1.5|-3/2|3/-2|-1 1/2|-1½|-$1.50|$-1.5|(-1.5)|-১.৫"),
+    (NEGATIVE, "review", "(1.5)"),
+    (NEGATIVE, "coarse", "-2"),
+    (NEGATIVE, "sign", "1.4|7/5"),
+    (part_of(number(1.325)), "coarse", "1.33|1.3|1"),
+    (part_of(number(1.325)), "wrong", "1.32"),
+    (part_of(number(0.0)), "right", "0|-0|0.001|0%"),
+    (part_of(number(0.0)), "wrong", "0.0011|5 kg"),
+    (part_of(number(5.0)), "right", "4.99|5.01"),
+    (part_of(number(5.0)), "wrong", "4.9899|5.0101"),
+    (part_of(number(102.0)), "review", "10²"),
+    (part_of(number(8.158)), "right", "8,158|8.158|8,158 m²"),
+    (part_of(number(1234567.0)), "right", "1,234,567|12,34,567|1.234.567"),
+    (part_of(number(49.0), prompt="Give it as a percentage."), "right", "49|49%"),
+    (part_of(number(49.0), prompt="Find the 95% limit."), "review", "49%"),
+    (USERS, "right", "8158|8,158|8 158|8'158|8,158.0|8.158,0|৮,১৫৮|8158 users|$8,158|8158 km/h"),
+    (part_of(number(8158.0)), "review", "8.158|8.158 k"),
+    (USERS, "wrong", "8157|8158.5|4080|8000"),
+    (USERS, "halved", "4079|4,079"),
+    (part_of(count(63, bounds=(63, 65))), "right", "63|65"),
+    (part_of(count(63, bounds=(63, 65))), "wrong", "62|66"),
+    (VECTOR, "right", "0.5@-1.5|1/2@−3 / 2|0,5@-1,5|50%@-১.৫|(0.5, -1.5)@|[.5 -1.5]@|0.5,-1.5@"),
+    (VECTOR, "right", "0,5; -1,5@|(1/2, -3 / 2)^T@|v = (0,5, -1,5)@|x = 0.5, y = -1.5@"),
+    (VECTOR, "wrong", "0.5@1.5|0.503@-1.5|(1, 1)@"),
+    (VECTOR, "swapped", "-1.5@0.5|(-3/2, 1/2)@"),
+    (VECTOR, "review", "0.5@|@-1.5|1 2 3@|a@b|0.5 m@-1.5 m|0.5@1 2"),
+    (VECTOR, "unanswered", "@| @ "),
+    (MATRIX, "right", "1@2@3@4@5@1/2|[[1,2,3],[4,5,0.5]]@@@@@|1 2 3; 4 5 0,5@@@@@"),
+    (MATRIX, "wrong", "1@4@2@5@3@0.5"),
+    (MATRIX, "doubled", "2@4@6@8@10@1"),
+    (MATRIX, "review", "1 2; 3 4; 5 0.5@@@@@|1@2@3@4@5@"),
+    (DIRECTION, "right", "1@-2|-3@6|0.447@-0.894"),
+    (DIRECTION, "wrong", "0@0|1@2|1@0"),
+    (DIRECTION, "other", "2@1|-0.894@-0.447"),
+    (part_of(YES_OR_NO), "right", "0"),
+    (part_of(YES_OR_NO), "wrong", "1"),
+    (part_of(YES_OR_NO), "unanswered", ""),
+    (THREE, "right right right", "1/4&&4&&7"),
+    (THREE, "right unanswered wrong", "1/4&&&&8"),
+    (THREE, "all all all", "0.5&&8&&9"),
+    (THREE, "all all unanswered", "0.5&&8&&"),
+    (THREE, "wrong unanswered unanswered", "0.5&&&&"),
+    (THREE, "right right last", "0.25&&4&&9"),
+    (THREE, "review wrong last", "a quarter&&5&&9"),
+    (DECIDED, "rootless rootless", "1.2&&1"),
+    (DECIDED, "right wrong", "2.5&&1"),
+    # A slip settles a doubt, unless an earlier part is to blame.
+    (part_of(number(0.3), scaled=30.0), "scaled", "30"),
+    (part_of(number(0.3), scaled=30.0, inherited=True), "review", "30"),
+]
+CASES = [
+    Case(part, [blank.split("@") for blank in typed.split("&&")], verdicts.split())
+    for part, verdicts, ways in _TABLE
+    for typed in ways.split("|")
+]
+
+
+class _WithoutFollowThrough(Marker):
+    def _follow_through(self, exercise, parts):
+        """The page cannot run the solver."""
+
+
+def graded(part, typed, digits=4):
+    """The verdicts of `mlgen grade` on the same answers in a table of responses, and its values."""
+    cells = map(_as_cell, part.blanks, typed)
+    exercise = Exercise("", 1, "", 1, digits, {}, {}, "", "", [], [part], "")
+    row = dict(zip(columns_of(1, part), cells, strict=True))
+    (marked,) = _WithoutFollowThrough().mark(exercise, 1, row)
+    verdicts = [
+        "coarse"
+        if mark.note == TOO_FEW_FIGURES
+        else mark.verdict.replace("slip", marked.slip or "")
+        for mark in marked.blanks
+    ]
+    return verdicts, [mark.value for mark in marked.blanks]
+
+
+def _as_cell(blank, boxes):
+    if blank.kind == "choice":
+        return boxes[0] and blank.options[int(boxes[0])].text
+    return "; ".join(box for box in boxes if box.strip())
