@@ -28,7 +28,7 @@ def tests(session: nox.Session) -> None:
 @nox.session
 def browser(session: nox.Session) -> None:
     """The practice page in the Chromium on PATH. Without Playwright, `tests` skips these."""
-    session.install("-e", ".", "axe-playwright-python", "hypothesis", "playwright", "pytest")
+    session.install("-e", ".[browser]")
     # A Playwright that cannot be imported would skip every test, and pass.
     session.run("python", "-c", "import playwright.sync_api")
     session.run("pytest", "-q", "tests/practice/browser", *session.posargs)

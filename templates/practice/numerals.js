@@ -14,7 +14,7 @@ const Numerals = (() => {
     raw`(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?<exponent>[\-+]?\d{1,3})[)}]?)?`,
     raw` ?(?<unit>(?:[^\d.,\s].*)?)`,
   );
-  const PERCENT = whole("%|per ?cent|pct");
+  const PERCENT = whole("%|per ?cent|pct|শতাংশ");
   const UNIT = whole(
     raw`(?:[\p{L}\p{Nl}\p{No}\u0980-\u09e3$€£¥₹৳°/. ]|(?<=[a-z])-(?=[a-z]))+(?:\^[23])?`,
   );

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
+from mlgen.marking.reading import as_typed
 from mlgen.marking.responses import columns_of
 from mlgen.records import Blank, Exercise, Option, Part, Slip
 
@@ -44,7 +45,8 @@ DECIDED = part_of(number(2.5), YES_OR_NO, rootless=[1.2, False])
 # Answers are parted by |, a part's blanks by &&, and a blank's boxes by @.
 _TABLE = [
     (KAPPA, "right", "0.49|.49|0,49|,49|49%|49 %|49 per cent|24/49|24 / 49|4.9e-1|4.9E-01|+0.49"),
-    (KAPPA, "right", "০.৪৯|২৪/৪৯|٠٫٤٩|０.４９|4.9×10⁻¹|4.9 x 10^-1|4.9*10**(-1)|κ = 24/49 ≈ 0.49"),
+    (KAPPA, "right", "৪৯ শতাংশ|০.৪৯ টাকা|২৪/৪৯"),
+    (KAPPA, "right", "০.৪৯|٠٫٤٩|０.４９|4.9×10⁻¹|4.9 x 10^-1|4.9*10**(-1)|κ = 24/49 ≈ 0.49"),
     (KAPPA, "right", "=0.49|'24/49|0.49.|~0.49|about 0.49|0.49 bits|[0.49]|\u200b0.49\u00a0"),
     (KAPPA, "wrong", "0.94|-0.49|12 months|0|1½|0.4887|0.4909|0.77"),
     (KAPPA, "coarse", "0.5|1/2"),
@@ -134,5 +136,5 @@ def graded(part, typed, digits=4):
 
 def _as_cell(blank, boxes):
     if blank.kind == "choice":
-        return boxes[0] and blank.options[int(boxes[0])].text
+        return boxes[0] and as_typed(blank.options[int(boxes[0])].value, 0)
     return "; ".join(box for box in boxes if box.strip())

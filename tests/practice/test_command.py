@@ -131,7 +131,7 @@ def test_the_bengali_font_is_there_just_when_it_is_needed():
 
 def test_a_family_with_no_translation_is_named_and_marked_as_english():
     result = invoke(f"practice --bank toys --families nails --variants 1 --lang bn --out {PAGE}")
-    assert "In English, for want of a wording in Bengali: nails." in result.output
+    assert "In English, for want of a Bengali wording: nails." in result.output
     html = PAGE.read_text("utf-8")
     assert '<html lang="bn">' in html
     assert 'lang="en">You forgot' in families_in(html)["nails"]["variants"][0]["html"]

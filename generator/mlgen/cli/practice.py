@@ -73,8 +73,7 @@ def practice(
     )
     content = page.html.encode()
     write_atomically(out, content)
-    for notice in page.notices:
-        click.echo(notice, err=True)
+    options.echo_notices(page.notices)
     size = f"{len(content) / 1e6:.1f} MB"
     click.echo(f"Wrote {out} ({size}). Families: {len(listings)}. Variants of each: {variants}.")
     if seed is None:

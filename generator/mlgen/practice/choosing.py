@@ -37,6 +37,8 @@ def issued_in(folders: Iterable[Path]) -> defaultdict[str, Issued]:
         for paper in (*manifest.papers, *manifest.superseded):
             cover = paper.cover
             for slot, (givens, answers) in zip(cover.slots, cover.fingerprints, strict=True):
+                if slot.concept:
+                    continue
                 issued[slot.family].givens.add(givens)
                 # A quick question has one short answer, which its absence would give away.
                 if slot.format != "quick":

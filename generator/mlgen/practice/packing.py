@@ -31,6 +31,7 @@ class Order:
 @dataclass(frozen=True)
 class Packed:
     listing: Listing
+    sample: Exercise
     # JSON, deflated and in base 64. The page unpacks a family when it is opened.
     content: str
     # A variant's progress is kept under its key, and so outlasts a new edition of the page.
@@ -48,6 +49,7 @@ def packed(order: Order) -> Packed:
     content = msgspec.json.encode({"formulas": typesetter.formulas, "variants": variants})
     return Packed(
         listing=order.listing,
+        sample=exercises[0],
         content=b64encode(zlib.compress(content, 9)).decode(),
         keys=[*map(_key, exercises)],
         glyphs=typesetter.glyphs,

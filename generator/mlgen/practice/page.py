@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mlgen.bank.index import DIFFICULTIES, Listing
 from mlgen.errors import MlgenError
-from mlgen.language import load_language
+from mlgen.language import fallback_notices, load_language
 from mlgen.practice.choosing import issued_in
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.packing import Order, Packed, packed
@@ -64,7 +64,7 @@ def practice_page(
 def _html(families: list[Packed], title: str, language: str) -> str:
     scripts = [(FOLDER / f"{name}.js").read_text("utf-8") for name in _SCRIPTS]
     glyphs = {glyph for family in families for glyph in family.glyphs}
-    values = {"title": title, "families": families, "outlines": list(maths_outlines(glyphs))}
+    values = {"title": title, "families": families, "outlines": dict(maths_outlines(glyphs))}
     # The fonts depend on the page's own words too, so it is first filled without them.
     bare = filled("page.html", language, **values, policy="", style="", scripts=[])
     characters = set(bare).union(*(family.characters for family in families))
@@ -87,7 +87,4 @@ def _notices(families: list[Packed], language: str) -> list[str]:
         for each in families
         if each.with_issued_answers
     ]
-    if english := [each.listing.id for each in families if language not in each.listing.wordings]:
-        name = load_language(language).names[0]
-        notices.append(f"In English, for want of a wording in {name}: {', '.join(english)}.")
-    return notices
+    return notices + fallback_notices((each.sample for each in families), language)

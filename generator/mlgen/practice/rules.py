@@ -1,8 +1,8 @@
 """What the page's scripts need in order to judge a part as `mlgen grade` does."""
 
-from mlgen.acceptance import accepts, flat, shape_of
-from mlgen.marking.reading import _ASKS_FOR_PERCENT
-from mlgen.marking.slips import _width
+from mlgen.acceptance import accepts, shape_of
+from mlgen.marking.reading import asks_for_percent
+from mlgen.marking.slips import slip_target
 from mlgen.records import Blank, Json, Part, Slip
 
 
@@ -16,7 +16,7 @@ def part_rules(part: Part, digits: int) -> Json:
 def _blank_rules(blank: Blank, prompt: str) -> Json:
     return _range_of(blank) | {
         "options": [option.value for option in blank.options],
-        "asksForPercent": bool(_ASKS_FOR_PERCENT.search(f"{blank.label} {prompt}".lower())),
+        "asksForPercent": asks_for_percent(blank, prompt),
     }
 
 
@@ -36,16 +36,7 @@ def _target(blank: Blank, slipped: Json, digits: int) -> Json:
         return None
     if blank.kind == "choice" or isinstance(slipped, str | bool):
         return {"kind": "choice", "answer": slipped}
-    wanted = flat(slipped)
-    if blank.kind == "direction":
-        scale = max(map(abs, wanted)) / max(map(abs, blank.answer))
-        widths = [width * scale for width in blank.tolerance]
-    else:
-        cells = zip(wanted, flat(blank.answer), flat(blank.tolerance), strict=True)
-        widths = [_width(*cell, digits) for cell in cells]
-    return _range_of(
-        Blank("direction" if blank.kind == "direction" else "vector", "", wanted, widths, "")
-    )
+    return _range_of(slip_target(blank, slipped, digits))
 
 
 def _range_of(blank: Blank) -> dict[str, Json]:

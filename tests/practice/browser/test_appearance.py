@@ -16,8 +16,6 @@ OVERFLOWING = """() => [...document.querySelectorAll("main :is(svg, table, input
   .filter((each) => !each.closest(".scrolls:not(.statement)[tabindex]"))
   .filter((each) => each.getBoundingClientRect().right > innerWidth - 8)
   .map((each) => each.parentNode.textContent)"""
-MISSING_GLYPHS = """() => [...document.querySelectorAll("use")].map((use) => use.href.baseVal)
-  .filter((id) => !document.querySelector(id))"""
 SHOW = """async (id) => {
   const before = document.querySelector("#exercise h1");
   location.hash = id;
@@ -32,7 +30,7 @@ def test_every_family_fits_a_phone(visit, tmp_path):
     for family in families:
         page.evaluate(SHOW, family)
         page.evaluate(OPEN_EVERYTHING)
-        faults[family] = page.evaluate(OVERFLOWING) + page.evaluate(MISSING_GLYPHS)
+        faults[family] = page.evaluate(OVERFLOWING)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, family
     assert {family: found for family, found in faults.items() if found} == {}
 
