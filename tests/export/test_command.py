@@ -11,7 +11,9 @@ from assignments.toy_bank import write_bank
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
 from mlgen.cli import main
-from mlgen.export import words
+from mlgen.errors import FamilyError
+from mlgen.export import specimens, words
+from mlgen.issue.choice import as_choice
 from mlgen.locations import TEMPLATES
 
 
@@ -77,6 +79,29 @@ def test_conversions_and_omissions_are_reported_by_name(tmp_path):
         "Nothing was written"
         in run("export canvas --bank bank --families nails --out a.zip").output
     )
+
+
+def test_a_variant_with_no_room_for_options_is_left_out_alone(tmp_path, monkeypatch):
+    def failing_for_the_second(exercise, *path):
+        if path[-2] == 1:
+            raise FamilyError
+        return as_choice(exercise, *path)
+
+    monkeypatch.setattr(specimens, "as_choice", failing_for_the_second)
+    flags = "--families apples --variants 3 --groups exercise --seed 1"
+    content, result = exported(tmp_path, "canvas", flags)
+    assert [len(group.items) for group in read_canvas(content).groups] == [2]
+    assert "apples has 2 variants, because" in result.stderr
+
+
+def test_options_are_the_same_in_every_language(tmp_path):
+    flags = "--families cohen-kappa --variants 2 --seed 1 --groups exercise --lang"
+    english, bengali = (
+        read_canvas(exported(tmp_path, "canvas", f"{flags} {code}")[0]).groups[0].items
+        for code in ("en", "bn")
+    )
+    assert [item.choices for item in english] == [item.choices for item in bengali]
+    assert "সার্থক অঙ্ক" in bengali[0].text
 
 
 def test_words_follow_the_language_of_each_exercise(tmp_path, monkeypatch):

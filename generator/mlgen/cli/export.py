@@ -93,5 +93,4 @@ def _export(**flags: Any) -> None:
     click.echo(f"Exercises: {', '.join(result.families) if is_few else len(result.families)}")
     click.echo(f"Questions: {result.questions}. In {request.out} ({result.size / 1e6:.2f} MB).")
     click.echo(f"Seed: {shlex.quote(result.seed)} (not in the file; keep it to export these again)")
-    for notice in result.notices:
-        click.echo(f"Note: {notice}", err=True)
+    options.echo_notices(result.notices)

@@ -15,10 +15,10 @@ from mlgen.errors import MlgenError
 from mlgen.export.canvas_groups import Grouping
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
-from mlgen.export.specimens import Specimen, UnexportableError
+from mlgen.export.specimens import Specimen, UnexportableError, UnexportableVariantError
 from mlgen.files import write_atomically
-from mlgen.issue.stock import draw_stock, issued_givens, stocked_families
-from mlgen.language import fallback_notices, load_language
+from mlgen.issue.stock import Stocked, draw_stock, issued_givens, stocked_families
+from mlgen.language import ENGLISH, fallback_notices, load_language
 from mlgen.workers import Progress
 
 MOST_VARIANTS = 5000
@@ -61,13 +61,13 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     language, issued = load_language(request.lang).code, issued_givens(request.avoid)
     target, stream = _target(request, language), (seed, "export", request.name.strip())
     converted: dict[str, list[tuple[str, str]]] = {}
-    samples, left_out = [], []
+    samples, left_out = [], list[str]()
     for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
         family, avoid = load_family(listing), issued[listing.id]
         stock = draw_stock(family, request.variants, *stream, avoid=avoid, language=language)
-        specimens = [Specimen(compose(s.variant, s.cast, language), s.path) for s in stock]
+        specimens = [_specimen(each, language) for each in stock]
         try:
-            converted[listing.id] = target.add(specimens)
+            converted[listing.id] = _add_what_fits(target, specimens, left_out)
             samples.append(specimens[0].exercise)
         except UnexportableError as reason:
             left_out.append(f"{listing.id} is left out, because {reason}.")
@@ -79,11 +79,35 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     return Exported(seed, list(converted), target.questions, len(content), notices)
 
 
+def _specimen(stocked: Stocked, language: str) -> Specimen:
+    exercise = compose(stocked.variant, stocked.cast, language)
+    english = None if exercise.language == ENGLISH else compose(stocked.variant, stocked.cast)
+    return Specimen(exercise, stocked.path, english)
+
+
 def _target(request: Request, language: str) -> MoodleBank | CanvasQuiz:
     name, with_formulas = request.name.strip(), request.formulas == "given"
     if request.system == "moodle":
         return MoodleBank(name, with_formulas)
     return CanvasQuiz(name, with_formulas, request.groups, language)
+
+
+def _add_what_fits(
+    target: MoodleBank | CanvasQuiz, specimens: list[Specimen], left_out: list[str]
+) -> list[tuple[str, str]]:
+    """Leaves out, and notes, any single variant that the format cannot hold."""
+    kept, notes = specimens, list[str]()
+    while True:
+        try:
+            conversions = target.add(kept)
+        except UnexportableVariantError as error:
+            if not (kept := [each for each in kept if each is not error.specimen]):
+                raise
+            family = error.specimen.exercise.family
+            notes = [f"{family} has {len(kept)} variants, because in the others {error}."]
+        else:
+            left_out += notes
+            return conversions
 
 
 def _check(request: Request, families: int) -> None:

@@ -76,7 +76,7 @@ class Passages:
         return self._typesetter.pictures
 
     def question(self, template: str, **values: object) -> str:
-        return self._whole(self._stem + self._filled(template, **values) + self._tables)
+        return self._whole(self._stem + self._filled(template, **values))
 
     def solution(self, parts: int, afterword: str = "") -> str:
         """The working of the first so many parts. `afterword` is Markdown."""
@@ -90,12 +90,8 @@ class Passages:
 
     @cached_property
     def _stem(self) -> Markup:
-        return self._filled("stem.html", with_formulas=self._with_formulas)
-
-    @cached_property
-    def _tables(self) -> Markup:
         tables = {name: statistical_table(name) for name in self._exercise.tables}
-        return self._filled("tables.html", tables=tables)
+        return self._filled("stem.html", with_formulas=self._with_formulas, tables=tables)
 
     @cached_property
     def _ending(self) -> Markup:

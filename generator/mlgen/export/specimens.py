@@ -1,17 +1,28 @@
 """One variant of an exercise, ready to export, and the choices that can stand for its blanks."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from mlgen.acceptance import accepts
 from mlgen.errors import FamilyError
-from mlgen.issue.choice import as_choice
+from mlgen.issue.choice import as_choice, rekeyed
 from mlgen.records import Blank, Exercise, Part, Slip
+
+_ATTEMPTS = 10
 
 
 class UnexportableError(Exception):
     """The format cannot hold this family. The message says why, and can follow "because"."""
+
+
+class UnexportableVariantError(UnexportableError):
+    """The fault is this variant's alone."""
+
+    def __init__(self, reason: str, specimen: "Specimen") -> None:
+        super().__init__(reason)
+        self.specimen = specimen
 
 
 class Place(NamedTuple):
@@ -34,6 +45,8 @@ class Specimen:
     exercise: Exercise
     # The variant's stream, from which wrong options are drawn.
     path: tuple[str | int, ...]
+    # For an exercise in another language: options are drawn with an eye on the English wording.
+    english: Exercise | None = None
 
     def blank(self, place: Place) -> Blank:
         return self.exercise.parts[place.part].blanks[place.blank]
@@ -55,10 +68,11 @@ class Specimen:
 
     @cached_property
     def _as_choice(self) -> Exercise:
-        try:
-            return as_choice(self.exercise, *self.path)
-        except FamilyError:
-            raise UnexportableError("an answer leaves no room for four distinct options") from None
+        for attempt in range(_ATTEMPTS):
+            with suppress(FamilyError):  # the options are drawn, and another draw may find room
+                drawn = as_choice(self.english or self.exercise, *self.path, attempt)
+                return rekeyed(drawn, self.exercise) if self.english else drawn
+        raise UnexportableVariantError("an answer leaves no room for four distinct options", self)
 
 
 def own_slips_first(part: Part) -> list[Slip]:

@@ -62,7 +62,7 @@ def draw_stock(
     dealer = Dealer(family, Slot(family.id), avoid)
     for index in range(count):
         # A paper's stream has its role in this place, so that no name can make the two agree.
-        path = (*stream, "stock", family.id, index)
+        path: tuple[str | int, ...] = (*stream, "stock", family.id, index)
         try:
             variant = dealer.deal(*path)
         except OutOfVariantsError:
