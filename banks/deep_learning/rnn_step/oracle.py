@@ -1,0 +1,47 @@
+from typing import Any
+
+import numpy as np
+from onnx.helper import make_node
+from onnx.reference import ReferenceEvaluator
+
+from .family import Given
+
+_RNN = ReferenceEvaluator(
+    make_node("RNN", ["X", "W", "R", "B", "", "H"], ["Y"], hidden_size=1, activations=["Tanh"])
+)
+# An imaginary nudge gives a derivative with no cancellation: the complex-step method.
+_NUDGE = 1e-20
+
+
+def expected(g: Given) -> dict[str, Any]:
+    steps = len(g.inputs)
+
+    def loss_slope(**nudges: Any) -> float:
+        return float(((_states(g, **nudges)[-1] - float(g.target)) ** 2 / 2).imag / _NUDGE)
+
+    return {
+        "states": _states(g).real,
+        "state_gradient": _states(g, start=1)[-1].imag / _NUDGE,
+        "deltas": [loss_slope(sums=row) for row in np.eye(steps)[::-1]],
+        "weight_gradient": loss_slope(weight=1),
+    }
+
+
+def _states(g: Given, start: int = 0, weight: int = 0, sums: Any = 0) -> np.ndarray:
+    """A second input, of weight 1, nudges the weighted sums."""
+    nudge = _NUDGE * 1j
+    inputs = np.array(g.inputs, float)
+    feeds = {
+        "X": np.stack([inputs, np.zeros_like(inputs) + nudge * sums], axis=1)[:, None],
+        "W": np.array([[[float(g.input_weight), 1]]]),
+        "R": np.full((1, 1, 1), float(g.recurrent_weight) + nudge * weight),
+        "B": np.array([[float(g.bias), 0]]),
+        "H": np.full((1, 1, 1), float(g.initial_state) + nudge * start),
+    }
+    (states,) = _RNN.run(None, feeds)
+    return np.ravel(states)
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    most = abs(g.recurrent_weight) ** len(g.inputs)
+    return {"tanh never enlarges a gradient": abs(step["state_gradient"]) <= most}

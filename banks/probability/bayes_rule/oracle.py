@@ -1,0 +1,39 @@
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import precision_score
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    """Lay out all eight kinds of case with their shares of the population, and count."""
+    truth, first, second = np.indices((2, 2, 2)).reshape(3, -1)
+    shares = (
+        _chance(truth, g.prior, 1 - g.prior)
+        * _reading(first, truth, g.sensitivity, g.specificity)
+        * _reading(second, truth, g.second_sensitivity, g.second_specificity)
+    )
+    both = first & (second == g.second_is_positive)
+    return {
+        "positive": np.average(first, weights=shares),
+        "posterior": precision_score(truth, first, sample_weight=shares),
+        "after_negative": np.average(truth, weights=shares * (1 - first)),
+        "after_both": np.average(truth, weights=shares * both),
+    }
+
+
+def _chance(holds: np.ndarray, if_so: Any, if_not: Any) -> np.ndarray:
+    return np.where(holds, float(if_so), float(if_not))
+
+
+def _reading(
+    result: np.ndarray, truth: np.ndarray, sensitivity: Any, specificity: Any
+) -> np.ndarray:
+    right = _chance(truth, sensitivity, specificity)
+    return np.where(result == truth, right, 1 - right)
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    mean = step["positive"] * step["posterior"] + (1 - step["positive"]) * step["after_negative"]
+    return {"the posteriors average to the prior": abs(mean - g.prior) < 1e-9}
