@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from html import escape
 from itertools import count
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from mlgen.export.canvas_groups import Group, Grouper, Grouping, Item, Option
 from mlgen.export.spans import Span, numeral
@@ -42,18 +42,19 @@ class CanvasQuiz:
         # Canvas overwrites what has an identifier that it knows, so they follow from the content.
         quiz = _identifier(self._name, *(i.text for group in self._groups for i in group.items))
         questions, settings = f"{quiz}/{quiz}.xml", f"{quiz}/assessment_meta.xml"
-        files = {
-            "imsmanifest.xml": _written(self._manifest(quiz, questions, settings)),
-            questions: _written(self._assessment(quiz)),
-            settings: _written(self._settings(quiz)),
-            **self._pictures,
+        documents = {
+            "imsmanifest.xml": self._manifest(quiz, questions, settings),
+            questions: self._assessment(quiz),
+            settings: self._settings(quiz),
         }
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
-            for name, data in files.items():
-                entry = zipfile.ZipInfo(name)  # undated, so that one seed gives one file
-                entry.external_attr = 0o100644 << 16
-                archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+            for name, root in documents.items():
+                indent(root)
+                with archive.open(_entry(name), "w") as file:
+                    ElementTree(root).write(file, "UTF-8", xml_declaration=True)
+            for name, picture in self._pictures.items():
+                archive.writestr(_entry(name), picture)
         return content.getvalue()
 
     def _manifest(self, quiz: str, questions: str, settings: str) -> Element:
@@ -187,7 +188,8 @@ def _identifier(*texts: str) -> str:
     return f"mlgen_{digest.hexdigest()}"
 
 
-def _written(root: Element) -> bytes:
-    indent(root)
-    content: bytes = tostring(root, "UTF-8", xml_declaration=True)
-    return content
+def _entry(name: str) -> zipfile.ZipInfo:
+    """Undated, so that one seed gives one file."""
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+    return entry
