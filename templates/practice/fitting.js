@@ -37,9 +37,11 @@ const Fitting = (() => {
   }
 
   function fit(root) {
+    for (const box of root.querySelectorAll(".wide")) box.classList.remove("wide");
     root.querySelectorAll(".givens").forEach(fitGivens);
     root.querySelectorAll(".rows").forEach(fitWorking);
     for (const box of root.querySelectorAll(".scrolls")) {
+      box.classList.toggle("wide", overflows(box));
       if (overflows(box) || box.scrollHeight > box.clientHeight + 1) box.tabIndex = 0;
       else box.removeAttribute("tabindex");
     }

@@ -59,6 +59,7 @@ const Stepper = (() => {
       event.preventDefault();
       move(MOVES[event.key]);
     });
+    controls.hidden = steps.length < 2;
     show(shown);
   }
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
 from mlgen.marking.reading import as_typed
-from mlgen.marking.responses import columns_of
+from mlgen.build.responses import columns_of
 from mlgen.records import Blank, Exercise, Option, Part, Slip
 
 

@@ -1,6 +1,7 @@
 """Formulas and figures for a screen of any width. formulas.js draws what is listed here."""
 
 import html
+import re
 from base64 import b64encode
 from dataclasses import replace
 from itertools import count
@@ -15,6 +16,9 @@ from mlgen.render.markup import Html, equation_sides
 
 # A line on a small phone. On a wider screen, a formula's pieces simply join up again.
 _LINE_EMS = 15.0
+_BOX = Markup('<span class="side">{}</span>')
+_BETWEEN_EQUATIONS = re.compile(r"(?<=,)\s*\\q?quad\b")
+_BRACKETS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 # Signs that mathra leaves in its speech, and that screen readers pass over.
 _SPOKEN = {
     "to the ⊤": "transpose",
@@ -23,9 +27,9 @@ _SPOKEN = {
     "⌉": "end ceiling",
     "⌊": "floor of",
     "⌋": "end floor",
-    "←": "becomes",
-    "↑": "up",
-    "↓": "down",
+    "←": "left arrow",
+    "↑": "up arrow",
+    "↓": "down arrow",
     "¬": "not",
     "∼": "is distributed as",
     "ℓ": "l",
@@ -78,9 +82,17 @@ class FormulaList:
 
 
 class ScreenHtml(Html):
+    def formula(self, tex: str, display: bool = False) -> Markup:
+        """A row of equations breaks between them before it breaks inside one."""
+        equations = _BETWEEN_EQUATIONS.split(tex)
+        if len(equations) == 1 or not all(map(_is_balanced, equations)):
+            return super().formula(tex, display)
+        boxes = (_BOX.format(Html.formula(self, each, display)) for each in equations)
+        return Markup("\N{EM SPACE}").join(boxes)
+
     def line(self, line: Line) -> Markup:
         """Each side of the equation is a box, so that the line breaks before a sign if it can."""
-        sides = [Markup(self._side(index, tex)) for index, tex in enumerate(equation_sides(line))]
+        sides = [self._side(index, tex) for index, tex in enumerate(equation_sides(line))]
         if sides and line.remark:
             remark = Markup('<span class="remark">{}</span>').format(self.inline(line.remark))
             return Markup().join(sides) + "\N{ZERO WIDTH SPACE}" + remark
@@ -105,11 +117,15 @@ class ScreenHtml(Html):
     def _drawn(self, drawing: Drawing) -> Markup:
         return Markup(self._typesetter.drawing(drawing, ""))
 
-    def _side(self, index: int, tex: str) -> str:
+    def _side(self, index: int, tex: str) -> Markup:
         # The empty group keeps the space before the sign.
         spaced = "{}" + tex if index else tex
         cut = pieces(spaced, True, _LINE_EMS / 2)
-        return f'<span class="side">{self._images(cut, True)}</span>'
+        return _BOX.format(self._images(cut, True))
+
+
+def _is_balanced(tex: str) -> bool:
+    return all(tex.count(opening) == tex.count(closing) for opening, closing in _BRACKETS)
 
 
 def _placed(glyph: int, x: str, y: str, scale: str) -> list[float]:

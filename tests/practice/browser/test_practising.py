@@ -2,7 +2,9 @@
 
 from assignments.toy_bank import write_bank
 from mlgen.acceptance import flat
-from practice.pages import make_page
+from mlgen.language import load_language
+from mlgen.practice.words import words_in
+from practice.pages import families_in, make_page
 
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
   get() { throw new DOMException("Denied", "SecurityError"); },
@@ -144,6 +146,21 @@ def test_damaged_storage_and_strange_addresses_do_no_harm(visit):
         visit(f"kaplan-meier/{address}").get_by_text(f"Variant {number} of 3").wait_for()
     page.evaluate("location.hash = 'no-such-family/1'")
     assert tally(page, "kaplan-meier") == "0 of 3 solved"
+
+
+def test_a_bengali_page_speaks_and_reads_bengali(visit, tmp_path):
+    path = tmp_path / "bn.html"
+    html = make_page(path, "--families cohen-kappa --variants 2 --seed 1 --lang bn")
+    page, blanks = (
+        visit("cohen-kappa", path),
+        parts_of(families_in(html), "cohen-kappa")[0]["blanks"],
+    )
+    typed = [load_language("bn").digits(f"{blank['answer']:.4f}") for blank in blanks]
+    assert enter(page, 0, blanks, typed) == words_in("bn").sentences["outcome_right"]
+    assert "(ক)" in page.locator("#part-a").inner_text()
+    assert "১ / ২" in page.locator(".variant").inner_text()
+    loaded = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family)"
+    assert "mlgen-bengali" in page.evaluate(loaded)
 
 
 def test_an_instructors_text_stays_text(visit, tmp_path):
