@@ -19,12 +19,12 @@ from mlgen import __version__
 from mlgen.acceptance import flat
 from mlgen.bank.compose import compose
 from mlgen.bank.variant import Variant, draw_variants
+from mlgen.build.responses import blank_table
 from mlgen.checks.marking import Script, erring_script, honest_script, perfect_script, typed_script
 from mlgen.manifest import FILE_NAME, FORMAT, Header, Manifest, StoredPaper, write_manifest
 from mlgen.marking.copying import find_matches
-from mlgen.marking.marker import Marker, built_in_family
+from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import PartMark, StudentMarks
-from mlgen.marking.responses import blank_table
 from mlgen.marking.seating import Seat
 from mlgen.papers import Design, Paper, Slot, Student
 from mlgen.records import Exercise, Json
@@ -82,7 +82,7 @@ def answers(work: Work, dice: random.Random) -> dict[str, str]:
 
 
 def draw_class(size: int, families: tuple[str, ...]) -> tuple[Manifest, list[Work]]:
-    streams = [draw_variants(built_in_family(each), "benchmark") for each in families]
+    streams = [draw_variants(family_finder()(each), "benchmark") for each in families]
     works = [[(each, compose(each, CAST)) for each in map(next, streams)] for _ in range(size)]
     slots = [Slot(each) for each in families]
     papers = [

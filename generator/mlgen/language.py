@@ -1,6 +1,7 @@
 """A language that papers are printed in. Each is a file in templates/languages."""
 
 import re
+import sys
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -81,9 +82,11 @@ def fallback_notices(exercises: Iterable[Exercise], wanted: str | None) -> list[
 
 @cache
 def languages() -> tuple[Language, ...]:
+    # Interned, since a record leaves out a default "en" only if it is the very same object.
+    paths = {sys.intern(path.stem): path for path in sorted(LANGUAGES.glob("*.toml"))}
     return tuple(
-        msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"code": path.stem}, Language)
-        for path in sorted(LANGUAGES.glob("*.toml"))
+        msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"code": code}, Language)
+        for code, path in paths.items()
     )
 
 

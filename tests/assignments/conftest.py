@@ -20,8 +20,6 @@ def toys(toy_folder, tmp_path_factory, monkeypatch):
 
     def use(folder):
         monkeypatch.setattr(index, "BUILT_IN_BANK", folder)
-        index.built_in_bank.cache_clear()
 
     use(toy_folder)
-    yield lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))
-    index.built_in_bank.cache_clear()
+    return lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))

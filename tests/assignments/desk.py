@@ -19,7 +19,8 @@ _DIGIT_GROUPS = re.compile(r"\b\d{2,3} \d{3}\b")
 
 def invoke(command):
     words = shlex.split(command)
-    jobs = [] if words[0] == "init" or "--jobs" in words else ["--jobs", "1"]
+    is_parallel = any(option.name == "jobs" for option in main.commands[words[0]].params)
+    jobs = [] if not is_parallel or "--jobs" in words else ["--jobs", "1"]
     return CliRunner().invoke(main, words + jobs, catch_exceptions=False)
 
 

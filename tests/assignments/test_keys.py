@@ -8,7 +8,7 @@ from assignments.desk import files, givens, homework, manifest, names_in, papers
 from mlgen.issue.plan_reading import read_plan
 from mlgen.manifest import read_manifest
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 pytestmark = pytest.mark.usefixtures("toys")
 
 

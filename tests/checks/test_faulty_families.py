@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlgen.bank.family import load_family
-from mlgen.bank.index import Bank, Listing
+from mlgen.bank.index import Listing
 from mlgen.checks import variety
 from mlgen.checks.arithmetic import line_fault
 from mlgen.checks.suite import check_family
@@ -41,7 +41,7 @@ WRONG_SOLVER = [
     ("family.py", CLOSING_CHECK, "    return\n" + CLOSING_CHECK),
 ]
 FAULTS = {
-    "oracle: 'chance_agreement' is": WRONG_SOLVER,
+    "'chance_agreement' is": WRONG_SOLVER,
     "check 'from_disagreements' gives": [
         ("family.py", "(observed - chance) / room", "observed / room")
     ],
@@ -59,7 +59,9 @@ FAULTS = {
     "a Python value": [("en.md", "## lesson\n", "## lesson\nIt is nan. ")],
     "template text": [("en.md", "## lesson\n", "## lesson\n{{ '{{ x }}' }} ")],
     "needs a line 'assumed-half": [("en.md", "assumed-half:", "assumed:")],
-    "turned down 500 draws": [("family.py", "num(Fraction(1, 2))", "both_yes + both_no")],
+    "500 draws in a row were turned down": [
+        ("family.py", "num(Fraction(1, 2))", "both_yes + both_no")
+    ],
     "distinct variants were found": [("family.py", DRAW, "    items = 20")],
     "not family.toml's 7": [("family.toml", "points = 6", "points = 7")],
     "never shows": [
@@ -119,9 +121,8 @@ def test_a_false_line_is_caught(line):
     assert line_fault(line)
 
 
-def test_the_command_exits_with_1_and_says_how_to_see_the_fault(tmp_path, monkeypatch):
+def test_the_command_exits_with_1_and_says_how_to_see_the_fault(tmp_path):
     copy_of_kappa(tmp_path, *WRONG_SOLVER)
-    monkeypatch.setattr("mlgen.bank.index.built_in_bank", lambda: Bank([tmp_path]))
-    result = CliRunner().invoke(main, ["check", "faulty", "--variants", "5"])
+    result = CliRunner().invoke(main, ["check", "--bank", str(tmp_path), "--variants", "5"])
     assert result.exit_code == 1
     assert "mlgen show faulty --seed" in result.output

@@ -48,7 +48,10 @@ def test_a_given_loses_nothing():
 
 def test_wording_prints_one_number_as_prose_and_as_tex():
     text = f"{number(-12000)} and ${number(-12000)}$, {number(Fraction(1, 3))}, {percent(0.035)}%"
-    assert settle_numbers(text, load_language("en")) == "−12\u00a0000" + r" and $-12\,000$, $\frac{1}{3}$, 3.5%"
+    assert (
+        settle_numbers(text, load_language("en"))
+        == "−12\u00a0000" + r" and $-12\,000$, $\frac{1}{3}$, 3.5%"
+    )
 
 
 def test_polynomials_have_no_idle_terms():

@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from mlgen import solve_exercise
+from mlgen import draw_exercise, solve_exercise
 from mlgen.bank.compose import compose
 from mlgen.bank.exercises import seeded_variant
 from mlgen.checks.marking import marking_faults
-from mlgen.marking.marker import Marker, built_in_family
+from mlgen.marking.marker import Marker, family_finder
 from mlgen.records import Option
 
 # Observed agreement 0.7, chance agreement 0.54 and kappa 0.16 / 0.46, for 1, 3 and 2 points.
@@ -50,6 +50,13 @@ def verdicts(marks):
 )
 def test_follow_through(typed, points):
     assert [part.points for part in mark(*typed)] == points
+
+
+def test_an_error_that_as_written_leads_back_to_the_key_is_still_followed():
+    """26.04 gives an MSE of 19.76. The 26 in its box gives 19.9, which is also the key's."""
+    exercise = draw_exercise("gradient-boosting-step", 160)
+    marks = Marker().mark(exercise, 1, {"1c.1": "26", "1c.2": "39.5", "1d": "19.8"})
+    assert (exercise.parts[3].answer, marks[3].blanks[0].verdict) == (19.9, "follow-through")
 
 
 def test_a_slip_is_named_earns_its_share_and_is_paid_for_once():
@@ -100,7 +107,7 @@ def test_blanks_share_the_points_and_follow_from_one_another():
 
 
 def test_the_simulated_students_notice_a_key_that_is_off():
-    variant = seeded_variant(built_in_family("cohen-kappa"), "1")
+    variant = seeded_variant(family_finder()("cohen-kappa"), "1")
     exercise = compose(variant, dict.fromkeys(("person", "colleague", "firm", "town"), "Ada"))
     assert not list(marking_faults(variant, exercise))
     *rest, last = exercise.parts

@@ -9,7 +9,7 @@ from mlgen.bank.variant import draw_variants
 from mlgen.checks.marking import perfect_script, typed_script
 from mlgen.manifest import StoredPaper
 from mlgen.marking.copying import find_matches
-from mlgen.marking.marker import Marker, built_in_family
+from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import BlankMark, PartMark, StudentMarks
 from mlgen.marking.seating import Seat
 from mlgen.marking.statistics import part_statistics, reliability
@@ -43,7 +43,7 @@ def test_a_class_that_does_not_vary_has_no_correlations():
 @pytest.fixture(scope="module")
 def papers():
     families = ("cohen-kappa", "multiple-testing", "adam", "cohen-kappa")
-    streams = [draw_variants(built_in_family(each), n) for n, each in enumerate(families)]
+    streams = [draw_variants(family_finder()(each), n) for n, each in enumerate(families)]
     return [
         Paper(Student(str(n), None), "", [], exercises=[compose(each, CAST) for each in variants])
         for n, variants in enumerate(islice(zip(*streams, strict=True), 30))

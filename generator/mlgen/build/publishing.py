@@ -13,6 +13,7 @@ from mlgen import __version__
 from mlgen.build.file_names import paper_file_names
 from mlgen.build.folder import Folder
 from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
+from mlgen.build.responses import blank_table
 from mlgen.files import write_atomically
 from mlgen.locations import LANGUAGES, TEMPLATES
 from mlgen.manifest import Manifest, StoredPaper
@@ -171,8 +172,6 @@ class Publisher:
         return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
 
     def _responses(self) -> None:
-        from mlgen.marking.responses import blank_table
-
         content = csv_bytes(blank_table(self._manifest))
         spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
         name = next(each for each in chain([RESPONSES], spares) if self._is_free(each, content))

@@ -7,6 +7,7 @@ from functools import partial
 from mlgen.acceptance import accepts, flat
 from mlgen.bank.answers import answers_of
 from mlgen.bank.variant import Variant, rerun
+from mlgen.build.responses import columns_of
 from mlgen.checks.students import Rounder
 from mlgen.core.entries import Decision, Question
 from mlgen.core.expression import StepKey
@@ -15,7 +16,6 @@ from mlgen.marking.follow_through import Written
 from mlgen.marking.marker import BLURRED, Marker
 from mlgen.marking.marks import PartMark
 from mlgen.marking.reading import as_typed, read_answer
-from mlgen.marking.responses import columns_of
 from mlgen.marking.reworking import cells_of, keys_of
 from mlgen.records import Exercise, Json, Part
 from mlgen.render.formulas import plain_text

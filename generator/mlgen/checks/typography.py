@@ -43,6 +43,13 @@ def typography_faults(exercise: Exercise) -> Iterator[str]:
             yield from _figure_faults(figure)
 
 
+def typeset_all(exercise: Exercise) -> None:
+    """Raises for a formula that a PDF could not print."""
+    for _, text in _texts(exercise):
+        for maths in MATHS.findall(text):
+            typeset(maths.strip("$"), False)
+
+
 @lru_cache(maxsize=4096)
 def text_fault(markdown: str) -> str | None:
     if found := _ANY_BLEMISH.search(markdown):

@@ -159,14 +159,20 @@ def key(
 
 @click.command()
 @click.argument("file", type=options.NEW_FILE, default="exam.toml")
-def init(file: Path) -> None:
+@click.option(
+    "--example",
+    type=_choice("ml-midterm", "deep-learning-final", "interview-screen"),
+    help="A whole exam, ready to print.",
+)
+def init(file: Path, example: str | None) -> None:
     """Write a commented exam FILE to edit. [default: exam.toml]"""
     from mlgen.files import write_atomically
     from mlgen.locations import TEMPLATES
 
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name another file.")
-    write_atomically(file, (TEMPLATES / "starter" / "exam.toml").read_bytes())
+    source = f"examples/{example}.toml" if example else "starter/exam.toml"
+    write_atomically(file, (TEMPLATES / source).read_bytes())
     click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
 
 

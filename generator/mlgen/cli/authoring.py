@@ -81,7 +81,7 @@ def check(
     reports = chain(check_families(listings, variants, options.cores(jobs)), map(check_pool, pools))
     failed = 0
     for report in reports:
-        for line in _report_lines(report, _bank_flags(bank), bool(bank) or len(listings) == 1):
+        for line in report_lines(report, _bank_flags(bank), bool(bank) or len(listings) == 1):
             click.echo(line)
         failed += bool(report.faults)
     click.echo(f"{len(listings) + len(pools) - failed} passed, {failed} failed")
@@ -89,7 +89,7 @@ def check(
         raise SystemExit(1)
 
 
-def _report_lines(report: Report, bank_flags: str, with_spread: bool) -> Iterator[str]:
+def report_lines(report: Report, bank_flags: str, with_spread: bool) -> Iterator[str]:
     summary = f": {report.variants} variants, {report.acceptance_rate:.0%} of draws kept"
     if report.distinct_givens:
         summary += (

@@ -158,6 +158,10 @@ def _present(
     from mlgen.language import fallback_notices
 
     with placing_formulas(open_bank(bank).find(exercise.family).sources(exercise.language)):
+        if bank:  # an author should not first learn of bad TeX when the class is printed
+            from mlgen.checks.typography import typeset_all
+
+            typeset_all(exercise)
         if pdf:
             from mlgen.files import write_atomically
             from mlgen.render.documents import preview_pdf

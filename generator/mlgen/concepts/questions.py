@@ -48,7 +48,7 @@ def draw_question(
             statement = "Is each statement true or false?"
             parts = [*map(_true_or_false, ascii_lowercase, statements)]
         else:
-            statement, parts = _lettered_list(statements), [_selection(kind, statements)]
+            statement, parts = "", [_selection(kind, statements)]
     return Exercise(
         family=pool.id,
         family_version=FORMAT,
@@ -75,11 +75,6 @@ def _truths(kind: ConceptKind, draw: Draw) -> list[bool]:
     return [bool(pattern >> place & 1) for place in range(count)]
 
 
-def _lettered_list(statements: Sequence[Statement]) -> str:
-    pairs = zip(ascii_uppercase, statements, strict=False)
-    return "\n\n".join(f"**({letter})**\N{EN SPACE}{each.text}" for letter, each in pairs)
-
-
 def _true_or_false(label: str, statement: Statement) -> Part:
     options = [Option(value, text) for value, text in _VERDICTS.items()]
     blank = Blank("choice", "", statement.holds, 0, _VERDICTS[statement.holds], options)
@@ -91,9 +86,9 @@ def _true_or_false(label: str, statement: Statement) -> Part:
 def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
     lettered = dict(zip(ascii_uppercase, statements, strict=False))
     answer = "".join(letter for letter, each in lettered.items() if each.holds)
-    options = [Option(letter, letter) for letter in lettered]
+    options = [Option(letter, each.text) for letter, each in lettered.items()]
     if kind == "single-choice":
-        prompt = "Exactly one statement is true. Which?"
+        prompt = "Exactly one statement is true. Tick it."
         blank = Blank("choice", "", answer, 0, answer, options)
         wrong = {letter: each for letter, each in lettered.items() if not each.holds}
     else:
@@ -105,7 +100,11 @@ def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
         wrong = {"".join(sorted({*answer} ^ {letter})): each for letter, each in lettered.items()}
     slips = [_misjudged(each, typed, ", ".join(typed)) for typed, each in wrong.items() if typed]
     working = [
-        Block(letter, "", [Line(remark=f"**({letter}) is {_VERDICTS[each.holds]}.** {each.why}")])
+        Block(
+            letter,
+            f"{letter}. {each.text}",
+            [Line(remark=f"**{_VERDICTS[each.holds].title()}.** {each.why}")],
+        )
         for letter, each in lettered.items()
     ]
     return Part("a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working)

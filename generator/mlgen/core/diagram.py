@@ -14,7 +14,7 @@ from mlgen.records import Mark
 Inscription = str | int | Fraction | float | Num
 Place = tuple[float, float]
 
-_LAYER_GAP, _NODE_GAP = 4.5, 2.4
+_LAYER_GAP, _NODE_GAP, _LIFT = 4.5, 2.4, 0.24
 
 
 @dataclass
@@ -69,7 +69,9 @@ class Diagram:
         """An arrow, cut short where it meets a node, with its text that share of the way along."""
         (x, y), (end_x, end_y) = map(float, start), map(float, end)
         self.marks.append(Mark("arrows", [x, end_x], [y, end_y], stroke))
-        return self.text((x + along * (end_x - x), y + along * (end_y - y)), text)
+        # On a level line, a minus sign would be lost.
+        lift = _LIFT if abs(end_y - y) < 0.2 * abs(end_x - x) else 0
+        return self.text((x + along * (end_x - x), y + along * (end_y - y) + lift), text)
 
     def network(
         self,

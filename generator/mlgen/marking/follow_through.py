@@ -25,6 +25,8 @@ Departure = dict[StepKey, Carried]
 
 # Past this share of a value, its range would pass wrong work.
 _LOOSEST = 0.1
+# In ranges from the key.
+_NEAR = 20
 
 
 class CannotReworkError(Exception):
@@ -135,13 +137,19 @@ class _Trail:
         if (answer := _answer(run, written)) is None:
             return "no"
         value = as_json(answer.value)
-        if _same(value, blank.answer):
+        if _same(value, blank.answer) and not self._is_coincidence(written):
             return "yes" if written.is_right else "no"
         if isinstance(answer, Decision) or blank.kind == "choice":
             return "yes" if _same(value, written.value) else "no"
         if shape_of(value) != shape_of(written.value):
             return "no"
         return self._match_numbers(run, cells_of(answer), written)
+
+    def _is_coincidence(self, written: Written) -> bool:
+        """Whether an error leads to the key's value only as it was rounded for writing down."""
+        blank = written.blank
+        is_near_miss = not written.is_right and accepts(blank, written.value, _NEAR)
+        return is_near_miss and not all(_same(v, blank.answer) for v in self._nudged(written))
 
     def _match_numbers(self, run: Reworking, cells: list[Num], written: Written) -> Match:
         blank, wanted = written.blank, [float(cell) for cell in cells]

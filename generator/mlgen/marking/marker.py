@@ -7,11 +7,11 @@ from pathlib import Path
 from mlgen.acceptance import accepts
 from mlgen.bank.family import Family, load_family
 from mlgen.bank.index import open_bank
+from mlgen.build.responses import columns_of
 from mlgen.core.numbers import as_decimal, round_significant
 from mlgen.marking.follow_through import CannotReworkError, Written, follow_through
 from mlgen.marking.marks import BlankMark, PartMark
 from mlgen.marking.reading import as_typed, read_answer
-from mlgen.marking.responses import columns_of
 from mlgen.marking.slips import diagnose
 from mlgen.records import Blank, Exercise, Part
 

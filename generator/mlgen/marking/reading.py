@@ -84,7 +84,9 @@ def _read_number(text: str, blank: Blank, prompt: str) -> Reading:
 
 def _doubt_about(value: float, numeral: Numeral, text: str, blank: Blank) -> str:
     def right_times(*factors: float) -> bool:
-        return bool(blank.answer) and any(accepts(blank, value * each) for each in factors)
+        return bool(blank.answer) and any(
+            accepts(blank, float(f"{value * each:.15g}")) for each in factors
+        )
 
     if numeral.is_percent and right_times(100):
         return "right without its per cent sign"

@@ -81,6 +81,8 @@ class Rivals:
             index: column
             for index, scale in enumerate(scales)
             if scale.answer in flat(blank.answer) and (column := self._earlier_column(scale))
+            # Its rivals there may have included a neighbouring cell, which is not ours to show.
+            if not (taken - own) & telling_sizes(column[1:])
         }
         ladders = Ladders(self._draw, scales, slips, taken, settled, blank.kind != "direction")
         for columns in ladders.candidates():

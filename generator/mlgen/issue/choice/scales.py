@@ -126,6 +126,7 @@ def scale_of(answer: float, tolerance: float, slipped: Sequence[float], setting:
     if not answer or (is_cell and size in range(6)) or _crosses(answer, slipped, setting):
         reach = 1 if 0 < size < 1 and not is_cell else math.inf
         unit = max(1.5 * size, 3 * float(lattices[0].unit) if lattices[0] else 0)
+        unit = unit or 1.5 * abs(next(filter(None, slipped), 1))
         return Scale(answer, "linear", unit, -reach, reach, gap, lattices, form)
     ruler: Literal["odds", "log"] = "odds" if size < 1 else "log"
     least, most = (0, 1) if size < 1 else (0 if size == 1 or is_cell else 1 - _NEARLY, math.inf)

@@ -1,0 +1,77 @@
+"""Quick routes through WeasyPrint's hottest functions, for the cases that our pages are full of.
+
+Each gives what the stock function would, and leaves it any other case. This is private API.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from weasyprint import draw
+from weasyprint.css import ComputedStyle
+from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
+from weasyprint.formatting_structure import boxes
+from weasyprint.layout import block
+
+_SIDES = ("top", "right", "bottom", "left")
+_USED_LENGTHS = (
+    *(name.format(side) for name in ("margin_{}", "padding_{}", "border_{}_width") for side in _SIDES),
+    *(f"{limit}{axis}" for limit in ("", "min_", "max_") for axis in ("width", "height")),
+)  # fmt: skip
+# Properties that are simply inherited or initial when no rule sets them.
+_PLAIN = {
+    key
+    for key in INITIAL_VALUES.keys() - INITIAL_NOT_COMPUTED - {"float", "position", "page"}
+    if not key.startswith("text_decoration_")
+}
+_stock_value, _stock_lengths = ComputedStyle.__missing__, block.resolve_percentages
+_stock_border = draw.draw_border
+
+
+@contextmanager
+def shortcuts() -> Iterator[None]:
+    """Only for the shipped stylesheets, which have no logical properties, flex, grid or radii."""
+    ComputedStyle.__missing__, block.resolve_percentages = _value, _lengths
+    draw.draw_border = _border
+    try:
+        yield
+    finally:
+        ComputedStyle.__missing__, block.resolve_percentages = _stock_value, _stock_lengths
+        draw.draw_border = _stock_border
+
+
+def _value(style: Any, key: str) -> Any:
+    if key not in _PLAIN or key in style.cascaded or style.parent_style is None:
+        return _stock_value(style, key)
+    style[key] = value = style.parent_style[key] if key in INHERITED else INITIAL_VALUES[key]
+    return value
+
+
+def _lengths(box: Any, container: Any) -> None:
+    """Boxes that share a style and a container's size share their margins and so on."""
+    if not isinstance(container, boxes.Box):
+        _stock_lengths(box, container)
+        return
+    known = vars(box.style).setdefault("used_lengths", {})
+    size = container.width, container.height
+    if size in known:
+        vars(box).update(known[size])
+    else:
+        _stock_lengths(box, container)
+        known[size] = {name: getattr(box, name) for name in _USED_LENGTHS}
+
+
+def _border(stream: Any, box: Any) -> None:
+    """Solid rules above and below are rectangles, and need no clipping to mitre their ends."""
+    top, bottom, style = box.border_top_width, box.border_bottom_width, box.style
+    if box.border_left_width or box.border_right_width:
+        _stock_border(stream, box)
+        return
+    for side, thickness in (("top", top), ("bottom", bottom)):
+        if thickness:
+            y = box.border_box_y() + (side == "bottom") * (box.border_height() - thickness)
+            colour = style[f"border_{side}_color"]
+            with stream.artifact(), stream.stacked():
+                stream.set_color(style["color"] if colour == "currentcolor" else colour)
+                stream.rectangle(box.border_box_x(), y, box.border_width(), thickness)
+                stream.fill()
