@@ -1,0 +1,57 @@
+from typing import Any
+
+import numpy as np
+from onnx.reference.ops import load_op
+
+from .family import Given
+
+_BATCH, _LAYER = load_op("", "BatchNormalization"), load_op("", "LayerNormalization")
+
+
+def expected(g: Given) -> dict[str, Any]:
+    x = np.array(g.activations, float)
+    entry, other = (tuple(index - 1 for index in place) for place in (g.entry, g.other_entry))
+    ones = np.ones(x.shape[1])
+    affine = float(g.scale) * ones, float(g.shift) * ones
+    running = float(g.running_mean) * ones, float(g.running_variance) * ones
+    # Never quite 0, as a row or column that is not asked about may be flat.
+    epsilon = float(g.epsilon) + 1e-12
+
+    def batch(values: np.ndarray) -> Any:
+        # With no momentum, the running statistics that come back are the batch's own.
+        settings = {"training_mode": 1, "momentum": 0.0, "epsilon": epsilon}
+        return _BATCH.eval(values, *affine, *running, n_outputs=3, **settings)
+
+    def layer(values: np.ndarray) -> Any:
+        return _LAYER.eval(values, *affine, n_outputs=3, axis=-1, stash_type=1, epsilon=epsilon)
+
+    by_batch, means, variances = batch(x)
+    _, row_means, inverse_spreads = layer(x)
+    # ONNX normalises layers in single precision, too coarse where the shift nearly cancels.
+    by_layer = _BATCH.eval(
+        x.T,
+        *(np.full(len(x), each[0]) for each in (*affine, *running)),
+        n_outputs=3,
+        training_mode=1,
+        momentum=0.0,
+        epsilon=epsilon,
+    )[0].T
+    spoilt = x.copy()
+    spoilt[other] = np.nan
+    return {
+        "batch_mean": means[entry[1]],
+        "batch_variance": variances[entry[1]],
+        "batch_output": by_batch[entry],
+        "layer_mean": row_means[entry[0], 0],
+        "layer_variance": inverse_spreads[entry[0], 0] ** -2 - epsilon,
+        "layer_output": by_layer[entry],
+        "inference_output": _BATCH.eval(x, *affine, *running, training_mode=0, epsilon=epsilon)[
+            entry
+        ],
+        "enters_batch": np.isnan(batch(spoilt)[0][entry]),
+        "enters_layer": np.isnan(layer(spoilt)[0][entry]),
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {"no other entry enters both": not (step["enters_batch"] and step["enters_layer"])}
