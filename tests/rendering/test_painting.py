@@ -88,7 +88,7 @@ def test_the_numbers_of_a_formula_can_be_copied():
 
 
 def test_what_a_galley_cannot_set_is_left_to_weasyprint():
-    html = "<p>A paragraph with <sup>raised</sup> words</p><p>অনন্যা Chowdhury</p>"
+    html = "<p>A paragraph with <sup>raised</sup> words</p><p>অনন্যা <u>Chowdhury</u></p>"
     pdf = shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(Design()))
     assert words(pdf) == ["paragraph", "raised", "words", "Chowdhury"]
 

@@ -16,6 +16,7 @@ import mlgen
 from mlgen.papers import Design, specimen
 from mlgen.render.binding import Binding, bind
 from mlgen.render.documents import LINE_EMS, key_pdf, paper_pdf, stylesheet
+from mlgen.render.formulas import typeset
 from mlgen.render.images import FormulaImages
 from mlgen.render.press import shared_press
 
@@ -187,6 +188,19 @@ def test_lists_links_languages_and_heading_levels(galleys):
     ] * 2
     (section,) = tree.find("Sect")
     assert (section.language, len(section.find("Link"))) == ("bn", 1)
+
+
+@pytest.mark.parametrize(
+    ("tex", "said"),
+    [
+        (r"P(A \mid \bar B)", "P open paren A given B bar close paren"),
+        (r"w'_1 + A^\top q^*", "w sub 1 prime plus A transpose q star"),
+        (r"\lVert w \rVert^2 = 20\,349", "norm of w, end norm squared equals 20349"),
+        (r"G_{\max} \sim \mathrm{Beta}", "G sub max is distributed as Beta"),
+    ],
+)
+def test_a_formula_is_said_as_a_teacher_would(tex, said):
+    assert typeset(tex, False).speech == said
 
 
 def test_a_bound_file_claims_no_tags(pdfs, tmp_path):

@@ -9,11 +9,12 @@ from itertools import product
 import mathra
 
 from mlgen.errors import FamilyError
+from mlgen.render.speech import mended, speakable
 
 UNITS_PER_EM = 1000
 # A formula hangs below the baseline by a whole number of these, so that a class can say how far.
 DEPTH_STEP = 50
-# Kept free above and below a full-size or tall formula, so that fractions on two lines do not touch.
+# Kept free above and below a full-size or tall formula, so that two lines' fractions do not touch.
 _CLEARANCE, _TALL = 150, 1600
 _AXIS, _BOX_HEIGHT = 250, 2250
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
@@ -47,6 +48,7 @@ class Formula:
     width: float
     height: float
     depth: float
+    tex: str = ""
 
     @property
     def ems(self) -> float:
@@ -55,8 +57,9 @@ class Formula:
     @property
     def speech(self) -> str:
         """What a screen reader says, escaped for XML."""
-        found = _SPEECH.search(self.svg)
-        return found[1] if found else ""
+        reworded = speakable(self.tex)
+        found = _SPEECH.search(self.svg if reworded == self.tex else typeset(reworded, False).svg)
+        return mended(found[1]) if found else ""
 
     def shapes(self) -> tuple[list[tuple[int, str, str, str]], list[tuple[str, ...]]] | None:
         """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""
@@ -81,7 +84,7 @@ def typeset(tex: str, display: bool) -> Formula:
     left, top, width, total = map(float, box[1].split())
     clearance = _CLEARANCE if display or total > _TALL else 0
     depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
-    return _boxed_as(svg, left, width, clearance - top, depth)
+    return _boxed_as(svg, left, width, clearance - top, depth, tex)
 
 
 def _as_tex_sets_it(tex: str) -> str:
@@ -110,9 +113,11 @@ def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
     return _boxed_as(svg, 0, columns * (width + gap), rows * (_BOX_HEIGHT + gap) - depth, depth)
 
 
-def _boxed_as(svg: str, left: float, width: float, height: float, depth: float) -> Formula:
+def _boxed_as(
+    svg: str, left: float, width: float, height: float, depth: float, tex: str = ""
+) -> Formula:
     view = f'viewBox="{left:g} {-height:g} {width:g} {height + depth:g}"'
-    return Formula(_VIEW_BOX.sub(view, svg, count=1), left, width, height, depth)
+    return Formula(_VIEW_BOX.sub(view, svg, count=1), left, width, height, depth, tex)
 
 
 def pieces(tex: str, display: bool, widest: float) -> list[str]:

@@ -17,6 +17,7 @@ from mlgen.render.galleys.setting import broken
 from mlgen.render.galleys.words import UnsettableError
 from mlgen.render.images import FormulaImages
 from mlgen.render.markup import Html
+from mlgen.render.squeezing import squeezed
 
 # As in large_print.css: A4 between its margins, in ems of a table's text, and a cell's padding.
 _TABLE_EMS, _PADDING_EMS = 31.5, 1.2
@@ -31,7 +32,8 @@ _CELL = re.compile(r"<t[dh](?: [^>]*)?>(.*?)</t[dh]>", re.DOTALL)
 
 class LargePrintHtml(Html):
     def figure(self, figure: Figure) -> Markup:
-        drawing = figure_drawing(figure)
+        drawing = figure_drawing(figure, narrow=True)
+        drawing = drawing if figure.has_axes else squeezed(drawing)
         return Markup(self._typesetter.drawing(drawing, plain_text(figure.alt)))
 
     def _images(self, cut: Sequence[str], display: bool) -> Markup:

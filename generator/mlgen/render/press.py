@@ -4,7 +4,7 @@ import gc
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -34,9 +34,10 @@ class Press:
             from weasyprint.text.fonts import FontConfiguration
         except OSError:
             raise MlgenError(_NO_PANGO) from None
-        from mlgen.render import tagging, weasy
+        from mlgen.render import shortcuts, tagging, weasy
 
         self._weasyprint, self._weasy, self._tagging = weasyprint, weasy, tagging
+        self._shortcuts = shortcuts.shortcuts
         self._fonts = FontConfiguration()
         self._painter = weasy.Painter()
         self._fetcher = weasyprint.URLFetcher(allowed_protocols=("file", "data"))
@@ -45,7 +46,8 @@ class Press:
     def pdf(self, html: str, images: FormulaImages, css: str, galleys: bool = True) -> bytes:
         """Galleys know only the shipped stylesheets, so turn them off for any other."""
         self._painter.start_document()
-        with _warnings_as_errors(), _collecting_garbage_once():
+        quickly = self._shortcuts() if galleys else nullcontext()
+        with _warnings_as_errors(), _collecting_garbage_once(), quickly:
             document = self._laid_out(html, images, css, galleys)
             for page, text in self._weasy.strays(document):
                 raise LayoutError(f"On page {page}, '{text}' would not fit. Shorten it.")

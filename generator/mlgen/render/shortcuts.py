@@ -15,9 +15,10 @@ from weasyprint.layout import block
 
 _SIDES = ("top", "right", "bottom", "left")
 _USED_LENGTHS = (
-    *(name.format(side) for name in ("margin_{}", "padding_{}", "border_{}_width") for side in _SIDES),
+    *(f"{name}_{side}" for name in ("margin", "padding") for side in _SIDES),
+    *(f"border_{side}_width" for side in _SIDES),
     *(f"{limit}{axis}" for limit in ("", "min_", "max_") for axis in ("width", "height")),
-)  # fmt: skip
+)
 # Properties that are simply inherited or initial when no rule sets them.
 _PLAIN = {
     key
@@ -64,7 +65,8 @@ def _lengths(box: Any, container: Any) -> None:
 def _border(stream: Any, box: Any) -> None:
     """Solid rules above and below are rectangles, and need no clipping to mitre their ends."""
     top, bottom, style = box.border_top_width, box.border_bottom_width, box.style
-    if box.border_left_width or box.border_right_width:
+    is_solid = {style["border_top_style"], style["border_bottom_style"]} <= {"none", "solid"}
+    if box.border_left_width or box.border_right_width or not is_solid:
         _stock_border(stream, box)
         return
     for side, thickness in (("top", top), ("bottom", bottom)):

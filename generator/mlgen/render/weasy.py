@@ -1,4 +1,4 @@
-"""WeasyPrint's private API, used here and in tagging.py. Tests guard it against new releases.
+"""WeasyPrint's private API, used here, in tagging.py and in shortcuts.py. Tests guard it.
 
 Formulas and galleys are painted as glyphs straight onto the page.
 """
@@ -175,7 +175,8 @@ def strays(document: Any) -> Iterator[tuple[int, str]]:
             if isinstance(box, _MEASURED):
                 x, y = box.border_box_x(), box.border_box_y()
                 if x < left or x + box.border_width() > right or y + box.border_height() > bottom:
-                    yield number, getattr(box, "text", "") or f"a <{box.element_tag}>"
+                    text = getattr(box, "text", "") or box.element.get("alt")
+                    yield number, text or f"a <{box.element_tag}>"
 
 
 def _galley_box(element: Any, box: Any, get_image_from_uri: Any, _base_url: object) -> list[Any]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import unescape
 
+from mlgen.language import load_language
 from mlgen.render.galleys.ink import Ink
 from mlgen.render.galleys.inline import Images
 from mlgen.render.galleys.setting import Measure, set_paragraph, set_table
@@ -18,6 +19,7 @@ _UNKNOWN = re.compile(
     r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)'
     r'|<t[dhr] (?!class="(left|right)"|scope="row">)'
 )
+_LANGUAGE = re.compile(r'<html lang="([^"]+)"')
 _BODY = re.compile(r"<body [^>]*>")
 _FOOTER_WORDS = re.compile(r'data-(footer|page|of)="([^"]*)"')
 _WIDEST_FOOTER = 53_000
@@ -73,8 +75,11 @@ def footer_text(html: str) -> Callable[[int, int], str] | None:
     if "footer" not in words:
         return None
 
+    language = _LANGUAGE.search(html)
+    digits = load_language(language[1]).digits if language else str
+
     def text(page: int, pages: int) -> str:
-        return f"{words['footer']} · {words['page']} {page} {words['of']} {pages}"
+        return words["footer"] + digits(f" · {words['page']} {page} {words['of']} {pages}")
 
     with suppress(UnsettableError):
         if sum(word.width for word in shaped(unescape(text(1, 1)), 0)) < _WIDEST_FOOTER:
