@@ -12,7 +12,7 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     p, y = np.array(g.probabilities, float), np.array(g.labels, int)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        rates, means = calibration_curve(y, p, n_bins=g.bins)
+        rates, means = calibration_curve(y, p, n_bins=g.bins, strategy="uniform")
         brier = brier_score_loss(y, p)
     # A bin's weight times its gap is its summed residual over n, so this needs no weights.
     residuals, _ = np.histogram(p - 1e-12, g.bins, (-1e-11, 1), weights=y - p)
