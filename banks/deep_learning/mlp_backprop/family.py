@@ -1,6 +1,8 @@
 from mlgen.author import Diagram, Draw, Fraction, Givens, Work, dot, maximum, vector
 
 SUBSCRIPTS = "₁₂₃"
+# Any longer number that stood in two answers would link their options in multiple choice.
+PLAIN = {digit / 10 for digit in range(10)}
 
 
 class Given(Givens, frozen=True):
@@ -24,8 +26,8 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     inputs = [random.sign() * size for size in random.shuffled((1, 2))]
-    # Every student has two units on and one off.
-    sums = random.shuffled([*random.sample(range(5, 26), 2), -random.integer(3, 15)])
+    # Every student has two units on and one off. Odd tenths seldom recur in a gradient.
+    sums = random.shuffled([*random.sample(range(3, 20, 2), 2), -random.integer(3, 15)])
     tenths = [(a, b) for a in range(-9, 10) for b in range(-9, 10) if a and b]
     rows, biases = [], []
     for wanted in sums:
@@ -36,8 +38,8 @@ def draw(random: Draw) -> Given:
     outgoing = [random.sign() * Fraction(size) for size in random.sample(("0.5", "1.5", "2"), 3)]
     bias = random.sign() * random.decimal("0.1", "0.5", "0.1")
     output = sum((v * max(z, 0) / 10 for v, z in zip(outgoing, sums, strict=True)), bias)
-    target = output + random.sign() * random.among("0.4", "0.6", "0.8", "1.2", "1.5")
-    random.require(abs(target) <= 3, "the target is too large for a standardised one")
+    target = output + random.sign() * random.among("0.4", "0.6", "0.8", "1.2", "1.6")
+    random.require(abs(target) <= 3.5, "the target is too large for a standardised one")
     rate = random.among("0.05", "0.1", "0.2")
     return Given(list(map(Fraction, inputs)), rows, biases, outgoing, bias, target, rate)
 
@@ -55,9 +57,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("forward", h, output, points=2)
 
     squared = (output - y) ** 2
-    work.ask(
-        "loss", work.step("loss", "L", squared if work.slip("no-half") else squared / 2), points=1
-    )
+    loss = work.step("loss", "L", squared if work.slip("no-half") else squared / 2)
+    work.ask("loss", loss, points=1)
 
     error = work.step("error", "r", y - output if work.slip("error-reversed") else output - y)
     outer = work.step("output_gradient", r"\nabla_v L", error * h)
@@ -70,10 +71,16 @@ def solve(g: Given, work: Work) -> None:
         error * s if direct else error * weight * s for weight, s in zip(v, gates, strict=True)
     ]
     delta = work.step("deltas", r"\delta", vector(passed))
-    work.ask("hidden_gradient", work.step("hidden_gradient", r"\nabla_W L", delta @ x.T), points=3)
+    inner = work.step("hidden_gradient", r"\nabla_W L", delta @ x.T)
+    work.ask("hidden_gradient", inner, points=3)
 
     move = delta if work.slip("rate-left-out") else work.let(r"\eta", g.learning_rate) * delta
-    work.ask("update", work.step("new_biases", "b'", b - move), points=1)
+    updated = work.step("new_biases", "b'", b - move)
+    work.ask("update", updated, points=1)
+
+    answers = (h, [output], [loss], outer, inner, updated)
+    sizes = [size for each in answers for size in {abs(float(cell)) for cell in each} - PLAIN]
+    work.require(len(set(sizes)) == len(sizes), "one number stands in two answers")
 
     scaled_out = work.step("outgoing_effect", "E", dot(v, outer))
     work.check("incoming_effect", "E", dot(z, delta), equals=scaled_out)
