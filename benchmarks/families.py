@@ -7,7 +7,7 @@ import tempfile
 import time
 
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.bank.variant import draw_variants
 
 VARIANTS = 50
@@ -35,7 +35,7 @@ def seconds(*arguments):
 
 
 def main():
-    times = {listing.id: milliseconds(listing) for listing in built_in_bank()}
+    times = {listing.id: milliseconds(listing) for listing in open_bank()}
     slowest = sorted(times, key=times.get, reverse=True)[:5]
     print(f"{len(times)} families: median {statistics.median(times.values()):.1f} ms")
     print("slowest: " + ", ".join(f"{name} {times[name]:.1f} ms" for name in slowest))

@@ -9,6 +9,7 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 import mlgen
+from mlgen.bank.index import open_bank
 
 DOCS = Path(__file__).parent
 SAMPLE = DOCS.parent / "output" / "sample"
@@ -22,13 +23,13 @@ each. A family is also selected by its further topics.
 def family_list():
     text = PREAMBLE
     for topic, families in groupby(mlgen.list_families(), lambda family: family.topics[0]):
-        text += (
-            f"\n## {topic}\n\n| Family | Title | Difficulty | Minutes | Points | Further topics |\n"
-        )
-        text += "|---|---|---|--:|--:|---|\n"
+        text += f"\n## {topic}\n\n| Family | Title | Difficulty | Minutes | Points | Further topics | Languages |\n"
+        text += "|---|---|---|--:|--:|---|---|\n"
         for each in families:
             cells = [f"`{each.id}`", each.title, each.difficulty, each.minutes, each.points]
-            text += f"| {' | '.join(map(str, cells))} | {', '.join(each.topics[1:])} |\n"
+            languages = sorted(open_bank().find(each.id).wordings, key=lambda code: code != "en")
+            cells += [", ".join(each.topics[1:]), ", ".join(languages)]
+            text += f"| {' | '.join(map(str, cells))} |\n"
     return text
 
 

@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 from mlgen.acceptance import accepts, flat
 from mlgen.api import draw_exercise
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.checks.choice import choice_faults, option_faults
 from mlgen.core.draws import Draw
 from mlgen.errors import MlgenError
@@ -18,7 +18,7 @@ from mlgen.papers import Design, specimen
 from mlgen.records import Blank, Exercise, Part, Slip
 from mlgen.render.documents import key_pdf, paper_pdf
 
-FAMILIES = [listing.id for listing in built_in_bank().select(["all"], [])]
+FAMILIES = [listing.id for listing in open_bank().select(["all"], [])]
 
 
 @cache

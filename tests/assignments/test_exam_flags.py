@@ -5,20 +5,20 @@ import pytest
 from PIL import Image
 
 from assignments.desk import families, names_in, pages, refusal, run, text
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.issue.plan import Plan
 from mlgen.issue.slots import plan_slots
 
 
 def chosen(seed="1", **keys):
-    bank = built_in_bank()
+    bank = open_bank()
     return [bank.find(slot.family) for slot in plan_slots(Plan(**keys), bank, seed)]
 
 
 def test_the_main_command_writes_an_exam_spread_over_its_topics():
     run("exam --seed 42 --topics stats,boosting")
     assert {"exam.pdf", "key.pdf", "manifest.json"} <= set(names_in("output/exam"))
-    listings = [*map(built_in_bank().find, families("output/exam"))]
+    listings = [*map(open_bank().find, families("output/exam"))]
     assert {"stats", "boosting"} <= {topic for each in listings for topic in each.topics}
     assert 50 <= sum(each.facts.minutes for each in listings) <= 75
     assert all(f"{n}a" in pages("output/exam/key.pdf")[0] for n in range(1, len(listings) + 1))
@@ -88,7 +88,7 @@ def test_every_familys_quick_question_fits_under_a_logo_and_long_instructions():
     instructions = "Work alone, and put away your notes, your books and your phone. " * 8
     heading = f'logo = "logo.png"\npage = "letter"\ninstructions = "{instructions}"'
     Path("quick.toml").write_text(heading)
-    ids = [listing.id for listing in built_in_bank()]
+    ids = [listing.id for listing in open_bank()]
     for start in range(0, len(ids), 8):
         eight = ",".join(ids[start : start + 8])
         run(f"exam quick.toml --format quick --families {eight} --seed 1 --out {start}")

@@ -5,7 +5,7 @@ import pytest
 
 from assignments.desk import CLASS, givens, homework, papers, points, refusal
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
 from mlgen.papers import Slot
 
@@ -15,7 +15,7 @@ FIVE = FOUR | {"005": "Eli"}
 
 
 def dealer(**options):
-    return Dealer(load_family(built_in_bank().find("apples")), Slot("apples"), **options)
+    return Dealer(load_family(open_bank().find("apples")), Slot("apples"), **options)
 
 
 def pairs(dealer, count):

@@ -11,18 +11,18 @@ from hypothesis import strategies as st
 
 from mlgen.bank.exercises import seeded_variant
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.checks.reproducibility import fingerprint
 from mlgen.checks.suite import check_family, variant_faults
 
-LISTINGS = list(built_in_bank())
+LISTINGS = list(open_bank())
 VARIANTS = 200
 FINGERPRINTS = """
 import json
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.checks.reproducibility import fingerprint
-listings = reversed([*built_in_bank()])
+listings = reversed([*open_bank()])
 print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings}))
 """
 

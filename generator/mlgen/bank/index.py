@@ -154,10 +154,6 @@ def open_bank(own: Sequence[Path] = ()) -> Bank:
     return _opened(BUILT_IN_BANK, tuple(dict.fromkeys(path.resolve() for path in own)))
 
 
-def built_in_bank() -> Bank:
-    return open_bank()
-
-
 def read_toml(path: Path, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), shape)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mlgen.cli import options
+from mlgen.cli import completion, options
 
 if TYPE_CHECKING:
     from mlgen.checks.suite import Report
@@ -45,7 +45,13 @@ def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
 
 
 @click.command()
-@click.argument("names", nargs=-1, metavar="[FAMILY]...", callback=options.split_names)
+@click.argument(
+    "names",
+    nargs=-1,
+    metavar="[FAMILY]...",
+    callback=options.split_names,
+    shell_complete=completion.families,
+)
 @options.topics
 @options.families
 @click.option(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mlgen.cli import options
+from mlgen.cli import completion, options
 
 if TYPE_CHECKING:
     from mlgen.records import Exercise
@@ -60,7 +60,7 @@ def _cell(value: object) -> str:
 
 
 @click.command()
-@click.argument("family")
+@click.argument("family", shell_complete=completion.families)
 @click.option("--seed", help="Any text; the same seed gives the same exercise. [default: random]")
 @options.bank
 @options.lang
@@ -86,7 +86,7 @@ def show(
 
 
 @click.command()
-@click.argument("family")
+@click.argument("family", shell_complete=completion.families)
 @click.option(
     "--given",
     type=click.Path(exists=True, dir_okay=False, allow_dash=True),

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import click
 
+from mlgen.cli import completion
+
 Item = TypeVar("Item")
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -30,10 +32,16 @@ topics = click.option(
     multiple=True,
     callback=split_names,
     metavar="A,B",
+    shell_complete=completion.topics,
     help="Topics, as `mlgen list` shows them, or `all`.",
 )
 families = click.option(
-    "--families", multiple=True, callback=split_names, metavar="A,B", help="Families, by id."
+    "--families",
+    multiple=True,
+    callback=split_names,
+    metavar="A,B",
+    shell_complete=completion.families,
+    help="Families, by id.",
 )
 bank = click.option(
     "--bank",
@@ -41,12 +49,18 @@ bank = click.option(
     type=EXISTING_FOLDER,
     help="A folder of your own families. It is code, and runs with your rights.",
 )
-lang = click.option("--lang", metavar="CODE", help="en or bn (Bengali). [default: en]")
+lang = click.option(
+    "--lang",
+    metavar="CODE",
+    shell_complete=completion.languages,
+    help="en or bn (Bengali). [default: en]",
+)
 difficulty = click.option(
     "--difficulty",
     multiple=True,
     callback=split_names,
     metavar="A,B",
+    shell_complete=completion.difficulties,
     help="Only easy, medium or hard families.",
 )
 

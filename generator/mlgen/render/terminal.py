@@ -19,6 +19,7 @@ def exercise_text(exercise: Exercise) -> str:
 def _lines(exercise: Exercise) -> Iterator[str]:
     yield f"{exercise.title} ({exercise.family}, {exercise.points:g} points)\n"
     yield _prose(exercise.statement)
+    yield from ("\n" + _prose(f"[Figure: {figure.alt}]") for figure in exercise.figures)
     language = load_language(exercise.language)
     if exercise.formulas:
         yield "\nFormulas:\n" + _prose(exercise.formulas, "  ")
