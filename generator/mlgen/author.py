@@ -9,6 +9,8 @@ from mlgen.core.entries import Decision
 from mlgen.core.expression import Num, num
 from mlgen.core.functions import (
     PI,
+    argmax,
+    argmin,
     ceil,
     chi_squared_critical,
     choose,
@@ -49,6 +51,8 @@ __all__ = [
     "PositiveCount",
     "Work",
     "adjugate",
+    "argmax",
+    "argmin",
     "ceil",
     "chi_squared_critical",
     "choose",

@@ -27,7 +27,7 @@ class Given(Givens, frozen=True):
         self.need_positive("prior", "likelihoods")
         self.need_non_negative("approximation")
         for name in ("prior", "approximation"):
-            self.need(name, sum(getattr(self, name)) == 1, "add up to 1")
+            self.need_sum_of_one(name)
 
 
 def draw(random: Draw) -> Given:

@@ -10,6 +10,7 @@ from mlgen.author import (
     Num,
     Plot,
     Work,
+    argmax,
     normal_cdf,
     normal_density,
 )
@@ -35,7 +36,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("names", 2, 8)
-        self.need("names", len(set(self.names)) == len(self.names), "all differ")
+        self.need_distinct("names")
         self.need_same_length("names", "means", "standard_deviations")
         self.need_positive("standard_deviations")
         pairs = zip(self.means, self.standard_deviations, strict=True)
@@ -98,7 +99,7 @@ def solve(g: Given, work: Work) -> None:
 
 
 def _leader(names: list[str], values: list[Num]) -> str:
-    return names[max(range(len(names)), key=values.__getitem__)]
+    return names[argmax(values)]
 
 
 def _beliefs(g: Given) -> Plot:

@@ -30,7 +30,7 @@ class Given(Givens, frozen=True):
         if self.weights:
             self.need_length("weights", self.samples, self.samples)
             self.need_positive("weights")
-            self.need("weights", sum(self.weights) == 1, "add up to 1")
+            self.need_sum_of_one("weights")
         if wrong := self.wrong_samples:
             self.need_length("wrong_samples", self.misclassified, self.misclassified)
             is_valid = len(set(wrong)) == len(wrong) and max(wrong) <= self.samples

@@ -1,7 +1,7 @@
 from itertools import pairwise
 from typing import Literal
 
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, sigmoid, total
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, argmax, num, sigmoid, total
 
 ROWS = 5
 # For each story: the inputs, the range of the mean target, and the sign of the trend.
@@ -26,7 +26,7 @@ class Given(Givens, frozen=True):
         self.need_same_length("inputs", "targets")
         self.need("inputs", len(set(self.inputs)) > 1, "hold two different values to split between")
         self.need("learning_rate", 0 < self.learning_rate <= 1, "be above 0 and at most 1")
-        self.need("log_odds", abs(self.log_odds) <= 20, "be from -20 to 20")
+        self.need_between("log_odds", -20, 20)
 
 
 def draw(random: Draw) -> Given:
@@ -100,7 +100,7 @@ def _best_split(g: Given, work: Work, residuals: list[Num]) -> tuple[Num, Num]:
             sum_right = work.step("right_sums", "S_R", num(total(right).value))
             n_left, n_right = work.let("n_L", len(left)), work.let("n_R", len(right))
             drops.append(work.step("drops", "D_#", sum_left**2 / n_left + sum_right**2 / n_right))
-    best = max(range(len(drops)), key=drops.__getitem__)
+    best = argmax(drops)
     work.require([drop.value for drop in drops].count(drops[best].value) == 1, "two splits tie")
     return work.step("threshold", "t", num(midpoints[best])), drops[best]
 

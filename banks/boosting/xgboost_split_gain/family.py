@@ -1,6 +1,6 @@
 from typing import Literal
 
-from mlgen.author import Count, Draw, Fraction, Givens, Num, Work, total
+from mlgen.author import Count, Draw, Fraction, Givens, Num, Work, argmax, total
 
 ROWS, SPLIT_NAMES = 6, "ABCDEFGH"
 Sums = tuple[Num, Num]
@@ -74,7 +74,7 @@ def solve(g: Given, work: Work) -> None:
     gains = work.steps("gains", r"\mathrm{Gain}_#", halved, at=names)
     work.require(min(map(float, gains)) >= 0.05, "a split gains next to nothing")
     work.require(gains[0].value != gains[1].value, "the splits tie")
-    best = max(range(len(names)), key=gains.__getitem__)
+    best = argmax(gains)
     choice = work.decide("best_split", names[best], names)
     work.ask("gains", gains, choice, points=4)
 

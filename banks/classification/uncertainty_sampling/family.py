@@ -12,7 +12,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("names", 2, 26)
-        self.need("names", len(set(self.names)) == len(self.names), "all differ")
+        self.need_distinct("names")
         self.need_same_length("names", "probabilities")
         classes = len(self.probabilities[0])
         self.need("probabilities", 2 <= classes <= 10, "have 2 to 10 classes in a row")

@@ -31,7 +31,7 @@ class Given(Givens, frozen=True):
         self.need_same_length("weights", "pre_activations")
         moderate = all(abs(z) <= 8 for z in self.pre_activations)
         self.need("pre_activations", moderate, "lie from -8 to 8")
-        self.need("depth", 2 <= self.depth <= 100, "be from 2 to 100")
+        self.need_between("depth", 2, 100)
         self.need("weight_limit", 0 < self.weight_limit <= 10, "be above 0 and at most 10")
         self.need_length("wide_layer", 2, 30)
 

@@ -18,7 +18,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         for field in ("input_weights", "recurrent_weights", "biases"):
             self.need_length(field, 4, 4)
-        self.need("hidden_state", abs(self.hidden_state) <= 1, "lie from -1 to 1")
+        self.need_between("hidden_state", -1, 1)
         self.need("horizon", self.horizon <= 30, "be at most 30")
         self.need_probability("wanted_forget_gate")
         rows = zip(self.input_weights, self.recurrent_weights, self.biases, strict=True)

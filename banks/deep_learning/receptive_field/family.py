@@ -21,7 +21,7 @@ class Given(Givens, frozen=True):
         self.need("kernels", max(self.kernels) <= 100, "each be at most 100")
         self.need("strides", max(self.strides) <= 10, "each be at most 10")
         self.need("added_kernel", self.added_kernel >= 2, "be 2 or more, or the field cannot grow")
-        self.need("dilation", 2 <= self.dilation <= 100, "be from 2 to 100")
+        self.need_between("dilation", 2, 100)
 
 
 def draw(random: Draw) -> Given:

@@ -19,8 +19,8 @@ class Given(Givens, frozen=True):
         self.need_shape("first", len(self.first), len(self.inputs))
         self.need_shape("second", len(self.inputs), len(self.first))
         self.need_same_length("inputs", "upstream")
-        self.need("depth", 2 <= self.depth <= 100, "be from 2 to 100")
-        self.need("branch_slope", abs(self.branch_slope) <= 10, "lie from -10 to 10")
+        self.need_between("depth", 2, 100)
+        self.need_between("branch_slope", -10, 10)
 
 
 def draw(random: Draw) -> Given:

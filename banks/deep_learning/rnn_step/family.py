@@ -15,7 +15,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("inputs", 2, 10)
-        self.need("initial_state", abs(self.initial_state) <= 1, "lie from -1 to 1")
+        self.need_between("initial_state", -1, 1)
         reach = max(abs(self.input_weight * x + self.bias) for x in self.inputs)
         self.need(
             "inputs",

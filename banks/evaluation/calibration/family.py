@@ -32,7 +32,7 @@ class Given(Givens, frozen=True):
         self.need_length("probabilities", 2)
         self.need_same_length("probabilities", "labels")
         self.need_probability("probabilities", strictly=False)
-        self.need("bins", 2 <= self.bins <= 20, "be from 2 to 20")
+        self.need_between("bins", 2, 20)
         self.need_length("scores", 0, 20)
 
 

@@ -1,4 +1,16 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, sqrt, total, written
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    Work,
+    argmax,
+    argmin,
+    sqrt,
+    total,
+    written,
+)
 
 SHUFFLES = 4
 # For each story: the range of the baseline in units, the unit, and whether higher is better.
@@ -44,10 +56,10 @@ def solve(g: Given, work: Work) -> None:
     work.ask("importances", importances, points=3)
 
     features = [str(j) for j in range(1, len(means) + 1)]
-    top = max(range(len(means)), key=importances.__getitem__)
+    top = argmax(importances)
     work.ask("strongest", work.decide("strongest", features[top], features), points=1)
 
-    low = min(range(len(means)), key=importances.__getitem__)
+    low = argmin(importances)
     work.decide("weakest", features[low], features)
     squares = written(
         rf"\sum_k (m_{{{low + 1},k}} - \bar m_{{{low + 1}}})^2",

@@ -36,8 +36,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         for name in ("matrix", "second_matrix") if self.second_matrix else ("matrix",):
             self.need_shape(name, 2, 2)
-            rows = getattr(self, name)
-            self.need(name, rows[0][1] == rows[1][0], "be symmetric")
+            self.need_symmetric(name)
         (a, b), (_, d) = self.matrix
         self.need("matrix", a != d or b != 0, "have distinct eigenvalues, to fix its eigenvectors")
         self.need("test_vector", any(self.test_vector), "not be zero")

@@ -15,7 +15,7 @@ class Given(Givens, frozen=True):
         for field in ("expected_shares", "actual_shares"):
             shares = getattr(self, field)
             self.need(field, min(shares) > 0, "be above 0; merge an empty bin with its neighbour")
-            self.need(field, sum(shares) == 1, "add up to 1")
+            self.need_sum_of_one(field)
         low, high = self.band_limits
         self.need("band_limits", 0 < low < high, "be above 0 and in increasing order")
 

@@ -18,7 +18,7 @@ class Given(Givens, frozen=True):
         self.need_non_negative("epsilon")
         for name, beta in (("beta1", self.beta1), ("beta2", self.beta2)):
             self.need(name, 0 <= beta < 1, "be at least 0 and under 1")
-        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        self.need_between("steps", 2, 20)
         self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
 
 

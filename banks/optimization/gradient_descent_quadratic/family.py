@@ -27,7 +27,7 @@ class Given(Givens, frozen=True):
         self.need_length("curvatures", 2, 6)
         self.need_same_length("curvatures", "start")
         self.need_positive("curvatures", "learning_rate")
-        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        self.need_between("steps", 2, 20)
         pairs = zip(self.curvatures, self.start, strict=True)
         felt = any(w for c, w in pairs if c == max(self.curvatures))
         self.need("start", felt, "not be 0 in the steepest coordinate, which decides stability")

@@ -21,7 +21,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_positive("learning_rate", "curvature")
         self.need_probability("momentum")
-        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        self.need_between("steps", 2, 20)
         self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
 
 

@@ -20,7 +20,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("exposure", "count")
-        self.need("steps", 2 <= self.steps <= 20, "be from 2 to 20")
+        self.need_between("steps", 2, 20)
         distance = abs(self.start - math.log(self.count / self.exposure))
         self.need("start", 0.05 <= distance <= 5, "lie 0.05 to 5 away from ln(count / exposure)")
 

@@ -13,7 +13,7 @@ class Given(Givens, frozen=True):
         self.need_same_length("truth", "model")
         for field, shares in (("truth", self.truth), ("model", self.model)):
             self.need(field, min(shares) > 0, "be above 0 throughout, or a divergence is infinite")
-            self.need(field, sum(shares) == 1, "add up to 1")
+            self.need_sum_of_one(field)
 
 
 def draw(random: Draw) -> Given:

@@ -32,7 +32,7 @@ class Given(Givens, frozen=True):
         self.need("emissions", 2 <= symbols <= 6, "have 2 to 6 numbers in each row")
         self.need_shape("emissions", len(self.initial), symbols)
         self.need_probability("initial", "transitions", "emissions", strictly=False)
-        self.need("initial", sum(self.initial) == 1, "add up to 1")
+        self.need_sum_of_one("initial")
         for field, rows in (("transitions", self.transitions), ("emissions", self.emissions)):
             self.need(field, all(sum(row) == 1 for row in rows), "add up to 1 in each row")
         self.need_length("observations", 2, 6)

@@ -29,7 +29,7 @@ class Given(Givens, frozen=True):
         self.need_shape("covariance", 2, 2)
         self.need_shape("points", 2, 2)
         (a, b), (c, d) = self.covariance
-        self.need("covariance", b == c, "be symmetric")
+        self.need_symmetric("covariance")
         self.need("covariance", a > 0 and a * d > b * c, "be positive definite")
 
 

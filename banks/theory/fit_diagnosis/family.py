@@ -32,7 +32,7 @@ class Given(Givens, frozen=True):
         excess = self.training_errors[-1] - self.best_error
         self.need("best_error", excess != gaps[-1], "not make the two problems equally large")
         self.need_length("remedies", 1, 6)
-        self.need("remedies", len(set(self.remedies)) == len(self.remedies), "all differ")
+        self.need_distinct("remedies")
 
 
 def draw(random: Draw) -> Given:

@@ -17,7 +17,7 @@ class Given(Givens, frozen=True):
             self.need_length(field, 2, 2)
         self.need_positive("variances")
         self.need_probability("weights")
-        self.need("weights", sum(self.weights) == 1, "add up to 1")
+        self.need_sum_of_one("weights")
         (first, second), (v1, v2) = self.means, self.variances
         leads = [(x - second) ** 2 / v2 - (x - first) ** 2 / v1 for x in self.data]
         self.need(

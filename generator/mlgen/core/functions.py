@@ -1,7 +1,7 @@
 """The functions a solver may apply to a Num."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from mlgen.core import operations as ops
@@ -72,6 +72,15 @@ def maximum(*values: Scalar) -> Num:
 
 def minimum(*values: Scalar) -> Num:
     return apply(ops.MINIMUM, *values)
+
+
+def argmax(values: Sequence[Num]) -> int:
+    """The place of the first largest. As with any comparison, a close call is drawn again."""
+    return max(range(len(values)), key=values.__getitem__)
+
+
+def argmin(values: Sequence[Num]) -> int:
+    return min(range(len(values)), key=values.__getitem__)
 
 
 def choose(n: Scalar, k: Scalar) -> Num:

@@ -49,6 +49,22 @@ class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             inside = (0 < p < 1 if strictly else 0 <= p <= 1 for p in self._numbers(field))
             self.need(field, all(inside), f"lie {'strictly ' * strictly}between 0 and 1")
 
+    def need_between(self, field: str, least: int, most: int) -> None:
+        inside = all(least <= value <= most for value in self._numbers(field))
+        self.need(field, inside, f"be from {least} to {most}")
+
+    def need_sum_of_one(self, *fields: str) -> None:
+        for field in fields:
+            self.need(field, sum(self._numbers(field)) == 1, "add up to 1")
+
+    def need_distinct(self, field: str) -> None:
+        values = getattr(self, field)
+        self.need(field, len(set(values)) == len(values), "all differ")
+
+    def need_symmetric(self, field: str) -> None:
+        rows = getattr(self, field)
+        self.need(field, rows == [*map(list, zip(*rows, strict=True))], "be symmetric")
+
     def need_length(self, field: str, least: int, most: int = MOST_ITEMS) -> None:
         wanted = str(least) if least == most else f"{least} to {most}"
         self.need(field, least <= len(getattr(self, field)) <= most, f"have {wanted} entries")
