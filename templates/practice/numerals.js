@@ -93,5 +93,7 @@ const Numerals = (() => {
     return isPercent ? values.map((value) => withoutNoise(value / 100)) : values;
   }
 
-  return { tidied, read, plainValues, looksLikeDate: (text) => DATE.test(text) };
+  const looksLikeDate = (text) => DATE.test(text);
+
+  return { tidied, read, plainValues, withoutNoise, looksLikeDate };
 })();

@@ -32,7 +32,8 @@ const Reading = (() => {
   }
 
   function doubtAbout(value, numeral, text, blank) {
-    const rightTimes = (factor) => blank.answer !== 0 && accepts(blank, value * factor);
+    const rightTimes = (factor) =>
+      blank.answer !== 0 && accepts(blank, Numerals.withoutNoise(value * factor));
     const inOtherUnit = (ratio) => rightTimes(ratio) || rightTimes(1 / ratio);
     const size = Math.abs(blank.answer);
     if (numeral.isPercent && rightTimes(100)) return "stray_percent";

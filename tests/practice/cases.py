@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from mlgen.build.responses import columns_of
 from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
 from mlgen.marking.reading import as_typed
-from mlgen.build.responses import columns_of
 from mlgen.records import Blank, Exercise, Option, Part, Slip
 
 
@@ -73,7 +73,7 @@ _TABLE = [
     (part_of(number(49.0), prompt="Give it as a percentage."), "right", "49|49%"),
     (part_of(number(49.0), prompt="Find the 95% limit."), "review", "49%"),
     (USERS, "right", "8158|8,158|8 158|8'158|8,158.0|8.158,0|৮,১৫৮|8158 users|$8,158|8158 km/h"),
-    (part_of(number(8158.0)), "review", "8.158|8.158 k"),
+    (USERS, "review", "8.158|8.158 k"),
     (USERS, "wrong", "8157|8158.5|4080|8000"),
     (USERS, "halved", "4079|4,079"),
     (part_of(count(63, bounds=(63, 65))), "right", "63|65"),

@@ -17,7 +17,7 @@ def browser():
     path = next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), None)
     assert path, "These tests need Chromium on PATH."
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
+        yield driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="session")
@@ -32,23 +32,31 @@ def held(site):
     return families_in(site.read_text("utf-8"))
 
 
-@pytest.fixture
-def visit(browser, site):
-    """Opens a page on a phone. A script's error, a refusal by the policy or a request fails."""
-    context = browser.new_context(viewport={"width": 360, "height": 740}, reduced_motion="reduce")
-    context.set_default_timeout(20_000)
-    page, faults = context.new_page(), []
+@pytest.fixture(scope="session")
+def tab(browser):
+    """Shared, as a new one costs more than most tests. It notes all that should never happen."""
+    page, faults = browser.new_page(reduced_motion="reduce"), []
     page.on("pageerror", faults.append)
+    # The console is where the browser reports what the page's policy refused.
     page.on("console", lambda message: faults.append(message.text))
     page.on("request", lambda each: each.url.startswith(("file:", "data:")) or faults.append(each))
+    return page, faults
 
-    def go(address="", path=site, first=""):
-        if first:
-            page.add_init_script(first)
+
+@pytest.fixture
+def visit(tab, site):
+    """Opens an address of a page on a phone, with no saved progress."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="light")
+
+    def go(address="", path=site):
         page.goto(f"{path.as_uri()}#{address}")
         page.locator("#exercise h1" if address else "#home h1").wait_for()
         return page
 
     yield go
-    context.close()
+    page.evaluate("localStorage.clear()")
+    page.goto("about:blank")
     assert faults == []

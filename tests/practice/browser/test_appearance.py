@@ -9,18 +9,31 @@ OPEN_EVERYTHING = """() => {
   document.querySelector("[type=text]").value = "?";
   for (const details of document.querySelectorAll("details")) details.open = true;
   for (const button of document.querySelectorAll(".check, .toggle, .all")) button.click();
+  // A statistical table's rows are all alike, and axe takes seconds over them.
+  for (const row of document.querySelectorAll(".lookup tr:nth-child(n + 4)")) row.remove();
+  Fitting.fit(document.body);
+}"""
+# Several times quicker than pressing the buttons.
+UNFOLD = """() => {
+  for (const each of document.querySelectorAll(".working, .slips")) each.hidden = false;
+  for (const step of document.querySelectorAll(".ahead")) step.classList.remove("ahead");
+  for (const details of document.querySelectorAll("details")) details.open = true;
   Fitting.fit(document.body);
 }"""
 # Whatever pokes out of its card, other than inside a box that scrolls.
 OVERFLOWING = """() => [...document.querySelectorAll("main :is(svg, table, input, button, label)")]
-  .filter((each) => !each.closest(".scrolls:not(.statement)[tabindex]"))
+  .filter((each) => !each.closest(".wide:not(.statement)"))
   .filter((each) => each.getBoundingClientRect().right > innerWidth - 8)
   .map((each) => each.parentNode.textContent)"""
-SHOW = """async (id) => {
-  const before = document.querySelector("#exercise h1");
-  location.hash = id;
-  while (document.querySelector("#exercise h1") === before) await new Promise(setTimeout);
-}"""
+INSPECT = f"""async (family) => {{
+  const view = document.getElementById("exercise");
+  location.hash = family;
+  await new Promise((shown) => new MutationObserver(shown).observe(view, {{ childList: true }}));
+  ({UNFOLD})();
+  const found = [({OVERFLOWING})(), document.documentElement.scrollWidth];
+  view.hidden = true; // or it would be painted
+  return found;
+}}"""
 
 
 def test_every_family_fits_a_phone(visit, tmp_path):
@@ -28,10 +41,9 @@ def test_every_family_fits_a_phone(visit, tmp_path):
     families = families_in(make_page(path, "--topics all --variants 1 --seed 1"))
     page, faults = visit(path=path), {}
     for family in families:
-        page.evaluate(SHOW, family)
-        page.evaluate(OPEN_EVERYTHING)
-        faults[family] = page.evaluate(OVERFLOWING)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, family
+        faults[family], width = page.evaluate(INSPECT, family)
+        assert width == 360, family
+    assert len(faults) > 60
     assert {family: found for family, found in faults.items() if found} == {}
 
 

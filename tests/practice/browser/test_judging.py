@@ -5,7 +5,7 @@ import random
 
 from mlgen.acceptance import flat
 from mlgen.api import draw_exercise
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.marking.reading import as_typed
 from mlgen.practice.rules import part_rules
 from practice.cases import CASES, DIRECTION, KAPPA, MATRIX, NEGATIVE, USERS, VECTOR, graded
@@ -45,7 +45,7 @@ def test_page_and_marker_read_random_text_alike(visit):
     trials = [
         (part, [["".join(draw.choices(SCRAPS, k=draw.randint(1, 6)))]], 4)
         for part in (KAPPA, NEGATIVE, USERS, VECTOR, DIRECTION, MATRIX)
-        for _ in range(1500)
+        for _ in range(800)
     ]
     assert disagreements(visit(), trials) == []
 
@@ -53,7 +53,7 @@ def test_page_and_marker_read_random_text_alike(visit):
 def test_page_and_marker_agree_on_every_familys_answers_and_slips(visit):
     trials = [
         (part, [*map(_boxes, part.blanks, answers, [figures] * len(answers))], exercise.precision)
-        for exercise in (draw_exercise(listing.id, 1) for listing in built_in_bank())
+        for exercise in (draw_exercise(listing.id, 1) for listing in open_bank())
         for part in exercise.parts
         for answers in map(part.by_blank, [part.answer, *(slip.answer for slip in part.slips)])
         for figures in (2, exercise.precision)

@@ -43,7 +43,6 @@ def test_every_kind_of_blank_can_be_answered(visit, held):
     kinds = set()
     for family in ("rank-nullspace", "svd-low-rank"):
         page = visit(family)
-        page.locator(".variant").wait_for()
         solve(page, parts_of(held, family))
         assert page.locator(".state").inner_text() == "Solved. Every part is right."
         kinds |= {blank["kind"] for part in parts_of(held, family) for blank in part["blanks"]}
@@ -129,11 +128,15 @@ def test_progress_outlasts_a_reload_and_can_be_cleared(visit, held):
     assert tally(page, "adaboost-round") == "0 of 3 solved"
 
 
-def test_without_storage_progress_lasts_for_the_visit(visit, held):
-    page = visit("adaboost-round", first=NO_STORAGE)
-    solve(page, parts_of(held, "adaboost-round"))
-    assert page.get_by_text("will not save your progress").is_visible()
-    assert tally(visit(), "adaboost-round") == "1 of 3 solved"
+def test_without_storage_progress_lasts_for_the_visit(browser, site, held):
+    with browser.new_context() as context:
+        context.add_init_script(NO_STORAGE)
+        page = context.new_page()
+        page.goto(f"{site.as_uri()}#adaboost-round")
+        solve(page, parts_of(held, "adaboost-round"))
+        assert page.get_by_text("will not save your progress").is_visible()
+        page.get_by_text("All exercises").press("Enter")
+        assert tally(page, "adaboost-round") == "1 of 3 solved"
 
 
 def test_damaged_storage_and_strange_addresses_do_no_harm(visit):
