@@ -138,7 +138,8 @@ class Publisher:
         return bytes(paper.content)
 
     def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
-        if all(slot.format == "quick" for slot in self._manifest.header.slots):
+        is_quick = all(slot.format == "quick" for slot in self._manifest.header.slots)
+        if is_quick and not self._design.large_print:
             pages = max(map(page_count, chain(*sources.values())), default=0)
             if pages > 1:
                 self._result.notices.append(

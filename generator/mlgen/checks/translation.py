@@ -38,7 +38,7 @@ class _Passage:
 
     @property
     def prose(self) -> str:
-        return MATHS.sub(" ", _TAG.sub(" ", self.text))
+        return re.sub("`[^`]*`", " ", MATHS.sub(" ", _TAG.sub(" ", self.text)))
 
     def values(self) -> set[str]:
         return {name for tag in _TAG.findall(self.text) for name in _VALUE.findall(tag)}

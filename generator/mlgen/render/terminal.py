@@ -17,19 +17,19 @@ def exercise_text(exercise: Exercise) -> str:
 
 
 def _lines(exercise: Exercise) -> Iterator[str]:
-    yield f"{exercise.title} ({exercise.family}, {exercise.points:g} points)\n"
+    language = load_language(exercise.language)
+    yield f"{exercise.title} ({exercise.family}, {language.say('points', count=exercise.points)})\n"
     yield _prose(exercise.statement)
     yield from ("\n" + _prose(f"[Figure: {figure.alt}]") for figure in exercise.figures)
-    language = load_language(exercise.language)
     if exercise.formulas:
-        yield "\nFormulas:\n" + _prose(exercise.formulas, "  ")
+        yield f"\n{language.say('formulas')}:\n" + _prose(exercise.formulas, "  ")
     for part in exercise.parts:
         yield "\n" + _prose(f"({language.letter(part.label)}) {part.prompt} [{part.points:g}]")
         for block in part.working:
             yield from _block(block)
         for blank in part.blanks:
-            accepted = f"  ({text})" if (text := accepted_range(blank)) else ""
-            yield _prose(f"Answer: {blank.label} {blank.shown}{accepted}", "  ")
+            accepted = f"  ({text})" if (text := accepted_range(blank, language.code)) else ""
+            yield _prose(f"{language.say('answer')}: {blank.label} {blank.shown}{accepted}", "  ")
         for slip in part.slips:
             if not (slip.inherited or exercise.concept):
                 opening = language.say("if_they_wrote", answer=slip.shown)
