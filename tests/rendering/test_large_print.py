@@ -111,7 +111,7 @@ def test_a_wide_diagram_is_drawn_closer_or_turned_if_its_labels_fill_it(label, i
 
 def test_choices_quick_rounds_and_feedback_are_large_too(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    families = "--families svd-low-rank,two-proportion-z-test"
+    families = "--families adam,svd-low-rank,two-proportion-z-test"
     commands = [
         f"exam {families} --format choice --versions 1 --out choice",
         "exam --topics stats,boosting --format quick --versions 1 --out quick",

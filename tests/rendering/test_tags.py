@@ -79,6 +79,9 @@ def tree_of(data):
 
         tree = read(pdf.Root.StructTreeRoot.K[0], pdf.Root.StructTreeRoot)
         painted = [(page.obj.objgen, mark) for page in pdf.pages for mark in painted_marks(page)]
+        assert all(
+            "/StructParent" in each for page in pdf.pages for each in page.get("/Annots", [])
+        )
         assert claimed == Counter(painted)
         assert set(claimed.values()) == {1}
     return tree
@@ -178,7 +181,7 @@ def test_what_runs_over_pages_is_one_element_with_its_headings_once():
 def test_lists_links_languages_and_heading_levels(galleys):
     body = (
         '<h2 id="top">Top</h2><ul><li>one</li><li><p>two</p></li></ul><h4>Next</h4>'
-        '<section lang="bn"><p>পরীক্ষা <a href="#top">back</a></p></section>'
+        '<section lang="bn" class="contents"><p>পরীক্ষা <a href="#top">back</a></p></section>'
         "<table><tr><td>only</td><td>arranged</td></tr></table>"
     )
     tree = tree_of(printed(body, galleys))

@@ -4,14 +4,14 @@ Each gives what the stock function would, and leaves it any other case. This is 
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from weasyprint import draw
 from weasyprint.css import ComputedStyle
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.formatting_structure import boxes
-from weasyprint.layout import block
+from weasyprint.layout import background, block
 
 _SIDES = ("top", "right", "bottom", "left")
 _USED_LENGTHS = (
@@ -26,19 +26,42 @@ _PLAIN = {
     if not key.startswith("text_decoration_")
 }
 _stock_value, _stock_lengths = ComputedStyle.__missing__, block.resolve_percentages
-_stock_border = draw.draw_border
+_stock_border, _stock_backgrounds = draw.draw_border, background.layout_box_backgrounds
+_UNADORNED = dict.fromkeys(
+    [f"border_{end}_{side}_radius" for end in ("top", "bottom") for side in ("left", "right")],
+    (0, 0),
+) | {"background": None}
 
 
 @contextmanager
 def shortcuts() -> Iterator[None]:
-    """Only for the shipped stylesheets, which have no logical properties, flex, grid or radii."""
-    ComputedStyle.__missing__, block.resolve_percentages = _value, _lengths
-    draw.draw_border = _border
-    try:
+    """Only for the shipped stylesheets: no logical properties, flex, grid, radii or shadows."""
+    routes = [
+        (ComputedStyle, "__missing__", _value),
+        (block, "resolve_percentages", _lengths),
+        (boxes.Box, "is_in_normal_flow", _is_in_flow),
+        (background, "layout_box_backgrounds", _backgrounds),
+        (draw, "draw_border", _border),
+    ]
+    with ExitStack() as undoing:
+        for owner, name, route in routes:
+            undoing.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, route)
         yield
-    finally:
-        ComputedStyle.__missing__, block.resolve_percentages = _stock_value, _stock_lengths
-        draw.draw_border = _stock_border
+
+
+def _is_in_flow(box: Any) -> bool:
+    return box.style["float"] == "none" and box.style["position"] in ("static", "relative")
+
+
+def _backgrounds(page: Any, box: Any, images: Any, *others: Any, **options: Any) -> None:
+    cascaded = getattr(box.style, "cascaded", ())
+    if box is page or "background_color" in cascaded or "background_image" in cascaded:
+        _stock_backgrounds(page, box, images, *others, **options)
+        return
+    vars(box).update(_UNADORNED)
+    for child in box.all_children():
+        _backgrounds(page, child, images)
 
 
 def _value(style: Any, key: str) -> Any:

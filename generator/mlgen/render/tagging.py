@@ -106,6 +106,8 @@ class _Reader:
     def _box(self, box: Any, container: Any, parent: Element) -> None:
         if isinstance(box, AbsolutePlaceholder):
             box = box._box
+        if parent.role == "Link":  # what CSS adds to a link has an annotation of its own
+            self.links.append((parent, self._page, box))
         if isinstance(box, boxes.TextBox):
             self._marks.numbers[box] = self.structure.mark(self._holder(parent), self._page)
             self._last = box
@@ -182,7 +184,7 @@ class _Reader:
 
 
 def _is_note(box: Any) -> bool:
-    return box.element_tag == "span" and box.is_floated()
+    return bool(box.element_tag == "span" and box.is_floated())
 
 
 def _description(element: Any) -> str:

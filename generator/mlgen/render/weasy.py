@@ -172,7 +172,7 @@ def strays(document: Any) -> Iterator[tuple[int, str]]:
         left, top = area.content_box_x() - _SLACK, area.content_box_y()
         right, bottom = left + area.width + 2 * _SLACK, top + area.height + 4 * _SLACK
         for box in area.children[0].descendants():
-            if isinstance(box, _MEASURED):
+            if isinstance(box, _MEASURED) and not getattr(box, "text", "").isspace():
                 x, y = box.border_box_x(), box.border_box_y()
                 if x < left or x + box.border_width() > right or y + box.border_height() > bottom:
                     text = getattr(box, "text", "") or box.element.get("alt")
