@@ -58,6 +58,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("convolution", shared, points=2)
 
     inputs = work.step("inputs", "n", height * width * channels)
+    work.require(inputs.value != outputs.value, "the input and output are of one size")
     dense = work.step("dense_parameters", "P_D", with_bias(inputs) * outputs)
     work.ask("dense", dense, points=2)
 

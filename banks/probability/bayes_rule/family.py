@@ -45,6 +45,7 @@ def solve(g: Given, work: Work) -> None:
 
     updated = hit if work.slip("conditional-reversed") else true / positive
     posterior = work.step("posterior", r"P(H \mid +)", updated)
+    work.require(abs(float(posterior) - g.sensitivity) > 0.05, "reversing the two hardly matters")
     work.ask("posterior", posterior, points=2)
 
     missed = work.step("false_negative", "P(H, -)", prior * (1 - hit))
