@@ -73,3 +73,13 @@ def test_the_text_can_be_extracted_letter_for_letter(galleys):
     pdf = printed(f"<h2>{WORDS}</h2><p>{SENTENCE}</p>", galleys)
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
     assert text.split()[: len(f"{WORDS} {SENTENCE}".split())] == f"{WORDS} {SENTENCE}".split()
+
+
+@ROUTES
+def test_english_words_slant_only_in_an_english_exercise(galleys):
+    def has_italic(language):
+        body = f'<section lang="{language}"><p><i>kappa মান</i></p></section>'
+        with pikepdf.open(io.BytesIO(printed(body, galleys))) as pdf:
+            return any("Italic" in str(f.BaseFont) for _, f in pdf.pages[0].Resources.Font.items())
+
+    assert (has_italic("bn"), has_italic("en")) == (False, True)

@@ -56,7 +56,8 @@ def _is_in_flow(box: Any) -> bool:
 
 def _backgrounds(page: Any, box: Any, images: Any, *others: Any, **options: Any) -> None:
     cascaded = getattr(box.style, "cascaded", ())
-    if box is page or "background_color" in cascaded or "background_image" in cascaded:
+    is_painted = box is page or "background_color" in cascaded or "background_image" in cascaded
+    if is_painted or not isinstance(box, boxes.Box):  # a list's marker is only a placeholder
         _stock_backgrounds(page, box, images, *others, **options)
         return
     vars(box).update(_UNADORNED)

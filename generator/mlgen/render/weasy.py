@@ -137,6 +137,7 @@ class GalleyImage:
             indent=round(style["text_indent"].value / self._scale),
             alignment=style["text_align_all"],
             face=BOLD * (style["font_weight"] > 500) + ITALIC * (style["font_style"] == "italic"),
+            slants=style["lang"] != "bn",
         )
         try:
             self.ink = self._leaf.set(measure)

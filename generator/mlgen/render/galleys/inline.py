@@ -39,10 +39,13 @@ class Chunk:
 class Inline:
     """`note` is what floats at the right of the first line."""
 
-    def __init__(self, html: str, face: int, leading: float, images: Images) -> None:
+    def __init__(
+        self, html: str, face: int, leading: float, images: Images, slants: bool = True
+    ) -> None:
         self.chunks = [Chunk()]
         self.note: Ink | None = None
         self._leading = leading
+        self._emphasis = _EMPHASIS if slants else _EMPHASIS | {"i": 0}
         self._faces = [face]
         self._groups: list[tuple[str, list[Chunk]]] = []
         for address, tag, text in _TOKEN.findall(html):
@@ -71,7 +74,7 @@ class Inline:
 
     def _tag(self, tag: str) -> None:
         if tag in _EMPHASIS:
-            self._faces.append(self._faces[-1] | _EMPHASIS[tag])
+            self._faces.append(self._faces[-1] | self._emphasis[tag])
         elif tag == "code":
             self._faces.append(self._faces[-1] & BOLD)
         elif tag[1:] in (*_EMPHASIS, "code") and tag[0] == "/":

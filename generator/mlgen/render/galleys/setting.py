@@ -26,11 +26,13 @@ class Measure(NamedTuple):
     indent: float
     alignment: str
     face: int
+    # Whether <i> is set in italic.
+    slants: bool
 
 
 def set_paragraph(html: str, measure: Measure, images: Images) -> Ink:
     """The ink hangs from its top left corner, as does a table's."""
-    inline = Inline(html, measure.face, measure.leading, images)
+    inline = Inline(html, measure.face, measure.leading, images, measure.slants)
     reserved = inline.note.width + _NOTE_GAP if inline.note else 0
     first_width = measure.width - measure.indent - reserved
     lines = _lines(inline, first_width, measure.width, measure)
@@ -115,7 +117,7 @@ def _row(
 
 
 def _cell_lines(html: str, emphasis: int, measure: Measure, images: Images) -> list[Ink]:
-    inline = Inline(html, measure.face | emphasis, measure.leading, images)
+    inline = Inline(html, measure.face | emphasis, measure.leading, images, measure.slants)
     return _lines(inline, math.inf, math.inf, measure)
 
 
