@@ -6,15 +6,17 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from string import ascii_lowercase
+from typing import Any
 
 import msgspec
 
 from mlgen.errors import MlgenError
-from mlgen.locations import LANGUAGES
+from mlgen.locations import LANGUAGES, TEMPLATES
 from mlgen.records import Exercise
 
 ENGLISH = "en"
 _WESTERN = "0123456789"
+_PLACE = re.compile(r"\{(\w+)\}")
 
 
 class Cast(msgspec.Struct, frozen=True):
@@ -45,13 +47,22 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.letters[ascii_lowercase.index(label)]
 
     def say(self, phrase: str, **values: object) -> str:
-        """Numbers take the digits of prose. A `count` of 1 takes the phrase's `_one` form."""
+        """A `count` of 1 takes the phrase's `_one` form, if it has one."""
         is_one = values.get("count") == 1 and f"{phrase}_one" in self.phrases
-        filled = {
-            name: self.digits(f"{round(value, 2):g}") if isinstance(value, int | float) else value
-            for name, value in values.items()
-        }
-        return self.phrases[f"{phrase}_one" if is_one else phrase].format_map(filled)
+        return self.filled(self.phrases[f"{phrase}_one" if is_one else phrase], values)
+
+    def filled(self, sentence: str, values: Mapping[str, object]) -> str:
+        """Numbers take the digits of prose. Braces that name no value, as in TeX, stay."""
+
+        def text(place: re.Match[str]) -> str:
+            value = values.get(place[1], place[0])
+            return (
+                self.digits(f"{round(value, 2):g}")
+                if isinstance(value, int | float)
+                else str(value)
+            )
+
+        return _PLACE.sub(text, sentence)
 
     def heading(self, text: str) -> str:
         """A heading that mlgen supplied is translated; the instructor's own stays as typed."""
@@ -71,6 +82,14 @@ def load_language(typed: str | None) -> Language:
 def find_language(typed: str) -> Language | None:
     names, name = _by_name(), typed.strip().casefold()
     return names.get(name) or names.get(re.split("[-_ ]", name)[0])
+
+
+@cache
+def phrasebook(use: str, code: str) -> Mapping[str, Any]:
+    """The sentences of templates/<use>/<code>.toml, with the English for any that it lacks."""
+    paths = (TEMPLATES / use / f"{each}.toml" for each in (ENGLISH, code))
+    books = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.is_file()]
+    return books[0] | books[-1]
 
 
 def fallback_notices(exercises: Iterable[Exercise], wanted: str | None) -> list[str]:

@@ -72,6 +72,10 @@ class Manifest:
     def current(self) -> Iterator[StoredPaper]:
         return (paper for paper in self.papers if not paper.cover.dropped)
 
+    def every_cover(self) -> list[Cover]:
+        """Of every paper that was ever issued."""
+        return [paper.cover for paper in (*self.papers, *self.superseded)]
+
 
 class _Version(msgspec.Struct):
     format: int

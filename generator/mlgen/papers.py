@@ -1,5 +1,6 @@
 """Papers and how they are printed. Like the records, these are a stored format."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from mlgen.records import ConceptKind, Exercise, Record
@@ -88,6 +89,9 @@ class Cover(Record, frozen=True):
     dropped: bool = False
     fingerprints: list[Fingerprint] = []
     language: str = "en"
+
+    def contents(self) -> Iterator[tuple[Slot, Fingerprint]]:
+        return zip(self.slots, self.fingerprints, strict=True)
 
 
 class Paper(Cover, frozen=True, kw_only=True):

@@ -11,16 +11,16 @@ from PIL import Image
 from mlgen.acceptance import accepts, flat, shape_of
 from mlgen.bank.compose import compose
 from mlgen.bank.family import load_family
-from mlgen.bank.index import built_in_bank
+from mlgen.bank.index import open_bank
 from mlgen.export.specimens import Specimen
 from mlgen.issue.stock import draw_stock
 
-FAMILIES = [listing.id for listing in built_in_bank()]
+FAMILIES = [listing.id for listing in open_bank()]
 
 
 @cache
 def specimens_of(family_id, count=2):
-    stock = draw_stock(load_family(built_in_bank().find(family_id)), count, "tests", "export")
+    stock = draw_stock(load_family(open_bank().find(family_id)), count, "tests", "export")
     return [Specimen(compose(each.variant, each.cast), each.path) for each in stock]
 
 

@@ -12,8 +12,9 @@ from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
 from mlgen.cli import main
 from mlgen.errors import FamilyError
-from mlgen.export import specimens, words
+from mlgen.export import specimens
 from mlgen.issue.choice import as_choice
+from mlgen.language import phrasebook
 from mlgen.locations import TEMPLATES
 
 
@@ -104,15 +105,12 @@ def test_options_are_the_same_in_every_language(tmp_path):
     assert "সার্থক অঙ্ক" in bengali[0].text
 
 
-def test_words_follow_the_language_of_each_exercise(tmp_path, monkeypatch):
+def test_words_follow_the_language_of_each_exercise(tmp_path):
     folder = tmp_path / "bank" / "fruit" / "apples"
     shutil.copy(folder / "en.md", folder / "bn.md")
-    english = words._sentences("en")
-    translated = {"share": "({percent}% নম্বর)"}
-    monkeypatch.setattr(words, "_sentences", lambda code: translated if code == "bn" else english)
     content, result = exported(tmp_path, "moodle", "--families apples,pears --variants 1 --lang bn")
     apples, pears = (question.text for question in read_moodle(content))
-    assert all(each in apples for each in ('lang="bn"', "(ক)", "(১৪% নম্বর)", "Type plain numbers"))
+    assert all(each in apples for each in ('lang="bn"', "(ক)", "(মোট নম্বরের ১৪%)", "শুধু সংখ্যাটি"))
     assert all(each in pears for each in ('lang="en"', "(a)", "(14% of the mark)"))
     assert "pears" in result.stderr
 
@@ -121,7 +119,7 @@ def test_words_follow_the_language_of_each_exercise(tmp_path, monkeypatch):
     "path", sorted((TEMPLATES / "export").glob("*.toml")), ids=lambda p: p.stem
 )
 def test_a_translation_keeps_the_names_in_braces(path):
-    english = words._sentences("en")
+    english = phrasebook("export", "en")
     for key, sentence in tomllib.loads(path.read_text("utf-8")).items():
         assert set(re.findall(r"\{\w+\}", sentence)) == set(re.findall(r"\{\w+\}", english[key]))
 

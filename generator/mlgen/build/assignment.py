@@ -151,8 +151,7 @@ def _avoided(header: Header, request: Request, notices: list[str]) -> Iterator[C
         if path not in named_now and not (path / FILE_NAME).exists():
             notices.append(f"{path} is gone, so new papers may repeat its numbers.")
             continue
-        other = read_manifest(path)
-        yield from (paper.cover for paper in (*other.papers, *other.superseded))
+        yield from read_manifest(path).every_cover()
 
 
 def _refuse_foreign_files(folder: Folder, names: Sequence[str]) -> None:

@@ -46,7 +46,7 @@ class Publisher:
         self._crew = crew
         self._papers = list(manifest.current())
         self._base = _recipe(_templates_digest(), msgspec.json.encode(self._design))
-        everyone = [paper.cover.student for paper in (*manifest.papers, *manifest.superseded)]
+        everyone = [cover.student for cover in manifest.every_cover()]
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
         self._result = Publication()
 

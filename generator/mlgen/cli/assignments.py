@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,12 +13,7 @@ from mlgen.cli import options, roster
 if TYPE_CHECKING:
     from mlgen.build.assignment import Result
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 _MOST_IDS_SHOWN = 8
-
-
-def _choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
 
 
 def _numbers(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
@@ -29,7 +23,7 @@ def _numbers(context: click.Context, option: click.Parameter, values: tuple[str,
     return [*map(int, typed)]
 
 
-_SHARED = (
+_shared = options.together(
     click.argument("file", type=options.EXISTING_FILE, required=False),
     options.topics,
     options.families,
@@ -45,10 +39,10 @@ _SHARED = (
     options.lang,
     click.option(
         "--format",
-        type=_choice("worked", "choice", "quick"),
+        type=options.choice("worked", "choice", "quick"),
         help="Written answers (the default), multiple choice, or one page of one-step questions.",
     ),
-    click.option("--seed", help="Whoever guesses it can print the key. [default: long and random]"),
+    options.secret_seed,
     click.option("--name", help="The assignment's name. [default: its title]"),
     click.option(
         "--out", type=click.Path(file_okay=False, path_type=Path), help="[default: output/NAME]"
@@ -57,10 +51,10 @@ _SHARED = (
     click.option("--title", help="The paper's title."),
     click.option("--date", help="Printed as typed."),
     click.option("--instructions", help="Replaces the usual instructions."),
-    click.option("--page", type=_choice("a4", "letter"), help="[default: a4]"),
+    click.option("--page", type=options.choice("a4", "letter"), help="[default: a4]"),
     click.option(
         "--formulas",
-        type=_choice("given", "sheet", "none"),
+        type=options.choice("given", "sheet", "none"),
         help="In each exercise (the default), on one sheet, or withheld.",
     ),
     click.option(
@@ -75,22 +69,11 @@ _SHARED = (
         metavar="N",
         help="Give everyone new numbers for exercise N.",
     ),
-    click.option(
-        "--avoid",
-        multiple=True,
-        type=options.EXISTING_FOLDER,
-        help="Keep out the numbers of this earlier assignment.",
-    ),
+    options.avoid,
     click.option("--allow-repeats", is_flag=True, help="Reuse numbers once a family has no more."),
     click.option("--force", is_flag=True, help="Replace whatever assignment the folder holds."),
     options.jobs,
 )
-
-
-def _shared(command: Command) -> Command:
-    for decorator in reversed(_SHARED):
-        command = decorator(command)
-    return command
 
 
 @click.command()
@@ -161,7 +144,7 @@ def key(
 @click.argument("file", type=options.NEW_FILE, default="exam.toml")
 @click.option(
     "--example",
-    type=_choice("ml-midterm", "deep-learning-final", "interview-screen"),
+    type=options.choice("ml-midterm", "deep-learning-final", "interview-screen"),
     help="A whole exam, ready to print.",
 )
 def init(file: Path, example: str | None) -> None:

@@ -1,54 +1,34 @@
 """mlgen export: question banks for Moodle and Canvas."""
 
 import shlex
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from mlgen.cli import options
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 _MOST_FAMILIES_SHOWN = 12
 
-_SHARED = (
+_shared = options.together(
     options.topics,
     options.families,
     options.difficulty,
-    click.option(
-        "--variants",
-        type=click.IntRange(1, 500),
-        default=20,
-        show_default=True,
-        metavar="N",
-        help="Variants of each family.",
-    ),
+    options.stock_variants,
     click.option("--out", type=options.NEW_FILE, required=True, help="The file to write."),
-    click.option("--seed", help="Whoever guesses it can print the key. [default: long and random]"),
+    options.secret_seed,
     click.option(
         "--name", default="Exercises", show_default=True, help="Of the category, or of the quiz."
     ),
     click.option(
         "--formulas",
-        type=click.Choice(("given", "none"), case_sensitive=False),
+        type=options.choice("given", "none"),
         default="given",
         help="In each question (the default), or withheld.",
     ),
-    click.option(
-        "--avoid",
-        multiple=True,
-        type=options.EXISTING_FOLDER,
-        help="Keep out the numbers of this exam or homework.",
-    ),
+    options.avoid,
     options.bank,
     options.lang,
 )
-
-
-def _shared(command: Command) -> Command:
-    for decorator in reversed(_SHARED):
-        command = decorator(command)
-    return command
 
 
 @click.group()
@@ -71,7 +51,7 @@ def moodle(**flags: Any) -> None:
 @_shared
 @click.option(
     "--groups",
-    type=click.Choice(("part", "answer", "exercise"), case_sensitive=False),
+    type=options.choice("part", "answer", "exercise"),
     default="part",
     help="Make a pick-one group of each part (the default), each answer or each exercise.",
 )

@@ -1,15 +1,17 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from mlgen.cli import completion
 
 Item = TypeVar("Item")
+Command = Callable[..., Any]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -63,6 +65,33 @@ difficulty = click.option(
     shell_complete=completion.difficulties,
     help="Only easy, medium or hard families.",
 )
+
+
+avoid = click.option(
+    "--avoid",
+    multiple=True,
+    type=EXISTING_FOLDER,
+    help="Keep out the numbers of this earlier exam or homework.",
+)
+secret_seed = click.option(
+    "--seed", help="Whoever guesses it can print the key. [default: long and random]"
+)
+stock_variants = click.option(
+    "--variants",
+    type=click.IntRange(1, 500),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Variants of each family.",
+)
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda made, each: each(made), reversed(decorators), command)
 
 
 def echo_json(value: object) -> None:

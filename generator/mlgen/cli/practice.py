@@ -11,21 +11,9 @@ from mlgen.cli import options
 @options.topics
 @options.families
 @options.difficulty
-@click.option(
-    "--variants",
-    type=click.IntRange(1, 500),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Variants of each family.",
-)
+@options.stock_variants
 @click.option("--seed", help="Any text; the same seed gives the same page. [default: random]")
-@click.option(
-    "--avoid",
-    multiple=True,
-    type=options.EXISTING_FOLDER,
-    help="Keep out the numbers of this exam or homework.",
-)
+@options.avoid
 @click.option("--title", help="The page's heading. [default: Practice]")
 @click.option("--out", type=options.NEW_FILE, default="output/practice.html", show_default=True)
 @options.bank

@@ -14,7 +14,7 @@ from mlgen.records import Mark
 Inscription = str | int | Fraction | float | Num
 Place = tuple[float, float]
 
-_LAYER_GAP, _NODE_GAP, _LIFT = 4.5, 2.4, 0.24
+_LAYER_GAP, _NODE_GAP, _LIFT = 5.2, 3.0, 0.24
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Diagram:
         ]
         for (sources, targets), matrix in zip(pairwise(places), weights, strict=True):
             # At this share of the way, no two edges are near each other.
-            along = 1 / (len(targets) + 1)
+            along = 1 / (len(targets) + 2) if len(targets) > 1 else 0.5
             for target, row in zip(targets, matrix, strict=True):
                 for source, weight in zip(sources, row, strict=True):
                     self.edge(source, target, weight, along=along)

@@ -17,7 +17,7 @@ from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
 from mlgen.export.specimens import Specimen, UnexportableError, UnexportableVariantError
 from mlgen.files import write_atomically
-from mlgen.issue.stock import Stocked, draw_stock, issued_givens, stocked_families
+from mlgen.issue.stock import Stocked, draw_stock, issued_in, stocked_families
 from mlgen.language import ENGLISH, fallback_notices, load_language
 from mlgen.workers import Progress
 
@@ -58,12 +58,12 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     )
     _check(request, len(listings))
     seed = secrets.token_hex(16) if request.seed is None else request.seed
-    language, issued = load_language(request.lang).code, issued_givens(request.avoid)
+    language, issued = load_language(request.lang).code, issued_in(request.avoid)
     target, stream = _target(request, language), (seed, "export", request.name.strip())
     converted: dict[str, list[tuple[str, str]]] = {}
     samples, left_out = [], list[str]()
     for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
-        family, avoid = load_family(listing), issued[listing.id]
+        family, avoid = load_family(listing), issued[listing.id].givens
         stock = draw_stock(family, request.variants, *stream, avoid=avoid, language=language)
         specimens = [_specimen(each, language) for each in stock]
         try:

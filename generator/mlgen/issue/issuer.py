@@ -1,7 +1,7 @@
 """Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,7 +55,7 @@ class Issuer:
             else {}
         )
         self._superseded = list(earlier.superseded) if earlier else []
-        self._covers = [each.cover for each in (*self._papers.values(), *self._superseded)]
+        self._covers = earlier.every_cover() if earlier else []
         self._codes = {cover.code for cover in self._covers}
         self._avoid = list(avoid)
         self._allow_repeats = allow_repeats
@@ -104,7 +104,7 @@ class Issuer:
         live = {slot.draw for slot in self._header.slots}
         avoid: defaultdict[str, set[str]] = defaultdict(set)
         for covers, is_own in ((self._avoid, False), (self._covers, True)):
-            for slot, (givens, _) in (pair for cover in covers for pair in _contents(cover)):
+            for slot, (givens, _) in (pair for cover in covers for pair in cover.contents()):
                 if not (is_own and slot.draw in live):
                     avoid[slot.family].add(givens)
         return avoid
@@ -145,7 +145,7 @@ class Issuer:
         held = {}
         if before:
             self._superseded.append(before)
-            pairs = zip(_contents(before.cover), _exercises(before), strict=True)
+            pairs = zip(before.cover.contents(), _exercises(before), strict=True)
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
         (self.changes.updated if before else self.changes.new).append(student.id)
         contents = [
@@ -177,10 +177,6 @@ def _key(role: Role, student: Student) -> str:
 def _order(role: Role, student: Student) -> tuple[bool, int, str]:
     counts = role == "spare" or student.id.isdigit()
     return role == "spare", len(student.id) if counts else 0, student.id
-
-
-def _contents(cover: Cover) -> Iterator[tuple[Slot, Fingerprint]]:
-    return zip(cover.slots, cover.fingerprints, strict=True)
 
 
 def _place(cover: Cover, slot: Slot) -> int | None:

@@ -22,11 +22,7 @@ def repeat_notices(manifest: Manifest) -> Iterator[str]:
 
 def clash_notices(manifest: Manifest, avoided: Iterable[Cover]) -> Iterator[str]:
     """Papers keep their numbers, even when an assignment to avoid is named afterwards."""
-    taken = {
-        (slot.family, givens)
-        for cover in avoided
-        for slot, (givens, _) in zip(cover.slots, cover.fingerprints, strict=True)
-    }
+    taken = {(slot.family, givens) for cover in avoided for slot, (givens, _) in cover.contents()}
     for index, slot in _numeric_slots(manifest):
         held = (paper.cover.fingerprints[index][0] for paper in manifest.current())
         if clashes := sum((slot.family, givens) in taken for givens in held):

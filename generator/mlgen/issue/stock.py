@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from mlgen.bank.variant import Variant
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
 from mlgen.issue.selection import Selector
+from mlgen.issue.tailoring import asked_answers
 from mlgen.language import ENGLISH
 from mlgen.manifest import read_manifest
 from mlgen.papers import Slot
@@ -41,13 +43,26 @@ def stocked_families(
     raise selector.nothing_suits()
 
 
-def issued_givens(folders: Iterable[Path]) -> defaultdict[str, set[str]]:
-    """By family, the digests of all givens that these assignments have ever issued."""
-    issued: defaultdict[str, set[str]] = defaultdict(set)
-    for manifest in map(read_manifest, folders):
-        for paper in (*manifest.papers, *manifest.superseded):
-            for slot, (givens, _) in zip(paper.cover.slots, paper.cover.fingerprints, strict=True):
-                issued[slot.family].add(givens)
+@dataclass
+class Issued:
+    """Digests of what papers hold of one family. Answers depend on the parts that a slot asks."""
+
+    givens: set[str] = field(default_factory=set)
+    answers: dict[Slot, set[str]] = field(default_factory=dict)
+
+    def has_answers_of(self, each: Stocked) -> bool:
+        return any(asked_answers(each.variant, slot) in held for slot, held in self.answers.items())
+
+
+def issued_in(folders: Iterable[Path]) -> defaultdict[str, Issued]:
+    """By family, all that these assignments have ever issued."""
+    issued: defaultdict[str, Issued] = defaultdict(Issued)
+    covers = (cover for folder in folders for cover in read_manifest(folder).every_cover())
+    for slot, (givens, answers) in (pair for cover in covers for pair in cover.contents()):
+        issued[slot.family].givens.add(givens)
+        # A quick question has one short answer, which its absence would give away.
+        if slot.format != "quick":
+            issued[slot.family].answers.setdefault(slot, set()).add(answers)
     return issued
 
 

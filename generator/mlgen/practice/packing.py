@@ -10,8 +10,9 @@ from mlgen.bank.exercises import worded
 from mlgen.bank.family import load_family
 from mlgen.bank.index import Listing
 from mlgen.bank.variant import digest
+from mlgen.issue.stock import Issued
 from mlgen.marking.reading import LONGEST_ANSWER
-from mlgen.practice.choosing import Issued, chosen_variants
+from mlgen.practice.choosing import chosen_variants
 from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.typesetting import FormulaList, ScreenHtml

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mlgen.bank.index import DIFFICULTIES, Listing
 from mlgen.errors import MlgenError
+from mlgen.issue.stock import issued_in
 from mlgen.language import fallback_notices, load_language
-from mlgen.practice.choosing import issued_in
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.packing import Order, Packed, packed
 from mlgen.practice.templates import filled
