@@ -17,7 +17,10 @@ _BLEMISHES = {
     "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?!\.?\d)",
     "two signs together": r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)",
     "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
-    "a Python value": r"\b(?:nan|inf|None|True|False|Fraction|Num)\b(?! (?:positive|negative|discovery))|\de[-+]\d|\['",
+    "a Python value": (
+        r"\b(?:nan|inf|None|Fraction|Num|(?:True|False)(?! positive| negative| discovery))\b"
+        r"|\de[-+]\d|\['"
+    ),
     "template text": r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#",
     "a part's letter, which can change": r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])",
     "float noise": r"\.\d{13}",
