@@ -64,7 +64,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("means", means, points=3)
 
     centres = work.steps("kmeans_means", "m_#", _kmeans_means(g))
-    gaps = [abs(soft.value - hard.value) for soft, hard in zip(means, centres, strict=True)]
+    gaps = [abs(float(soft) - float(hard)) for soft, hard in zip(means, centres, strict=True)]
     work.require(min(gaps) > 0.15, "a k-means mean would pass for that of EM")
     work.ask("kmeans", centres, points=1)
 

@@ -38,7 +38,7 @@ class ConceptSelector:
                     f"in {', '.join([*topics, *pools]) or 'the bank'}. Ask for fewer, or add "
                     "topics; `mlgen list --concepts` shows the pools."
                 )
-            kind, pool = min(fitting, key=lambda each: self._wear(*each, topics))
+            kind, pool = min(fitting, key=lambda each: self._wear(each[0], each[1], topics))
             self._uses.update([pool, *pool.topics])
             self._kinds[kind] += 1
             self._statements[pool] += SIZES[kind].statements
