@@ -1,0 +1,116 @@
+from itertools import product
+
+import numpy as np
+
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, num, sqrt, total
+
+OFFSETS = list(product(range(-4, 5), repeat=2))
+# Each point gets a squared distance of its own, so that no tie has to be broken.
+SQUARES = (2, 4, 5, 8, 9, 10, 13, 16, 17, 18, 20, 25)
+
+
+class Given(Givens, frozen=True):
+    """Labels are 1 or 0. `stretch` multiplies the second feature in the last part."""
+
+    points: list[tuple[Fraction, Fraction]]
+    labels: list[int]
+    query: tuple[Fraction, Fraction]
+    vote_sizes: tuple[PositiveCount, ...] = (1, 3, 5)
+    weighted_size: PositiveCount = 3
+    stretch: Fraction = Fraction(3)
+
+    def validate(self) -> None:
+        self.need_length("points", 2, 20)
+        self.need_same_length("points", "labels")
+        self.need("labels", set(self.labels) <= {0, 1}, "each be 1 or 0")
+        self.need("query", self.query not in self.points, "differ from every point, for 1/d")
+        self.need_length("vote_sizes", 1, 6)
+        most = len(self.points)
+        usable = all(k % 2 and k <= most for k in self.vote_sizes)
+        self.need("vote_sizes", usable, f"be odd, and at most the number of points, {most}")
+        self.need("weighted_size", self.weighted_size <= most, f"be at most {most}")
+        self.need_positive("stretch")
+
+
+def draw(random: Draw) -> Given:
+    offsets = [
+        random.choice([(u, v) for u, v in OFFSETS if u * u + v * v == square])
+        for square in sorted(random.sample(SQUARES, 7))
+    ]
+    # Class 1 lies towards the upper right, with some overlap.
+    leanings = [u + v + random.normal(0, "2.5", "0.01") for u, v in offsets]
+    cut = sorted(leanings)[random.integer(3, 4)]
+    labels = [int(each >= cut) for each in leanings]
+    random.require(len(set(labels[:3])) == 2, "the three nearest agree")
+    stretch = random.decimal(2, 4)
+    best, second, *_ = sorted(u * u + (stretch * v) ** 2 for u, v in offsets)
+    random.require(best < second, "two points tie after rescaling")
+    x, y, order = random.decimal(5, 6), random.decimal(5, 6), random.shuffled(range(7))
+    points = [(x + offsets[i][0], y + offsets[i][1]) for i in order]
+    return Given(points, [labels[i] for i in order], (x, y), stretch=stretch)
+
+
+def solve(g: Given, work: Work) -> None:
+    work.figure("data", lambda: _plot(g, []), on_paper=True)
+    numbers = range(1, len(g.points) + 1)
+    with work.table("distance_table"):
+        work.steps("numbers", "i", numbers)
+        u = work.steps("first_gaps", "u_#", [num(x) - g.query[0] for x, _ in g.points])
+        v = work.steps("second_gaps", "v_#", [num(y) - g.query[1] for _, y in g.points])
+        gaps, blocks = list(zip(u, v, strict=True)), work.slip("manhattan")
+        sums = [(abs(a) + abs(b)) ** 2 if blocks else a**2 + b**2 for a, b in gaps]
+        squares = work.steps("squares", "D_#", sums)
+    order = sorted(range(len(squares)), key=lambda i: squares[i].value)
+    nearest = [squares[i] for i in order[: g.weighted_size]]
+    roots = nearest if work.slip("no-root") else map(sqrt, nearest)
+    distances = work.steps("distances", "d_{(#)}", roots)
+    work.ask("distances", distances, points=2)
+
+    with work.table("ranking", index="j"):
+        used = order[: max(*g.vote_sizes, g.weighted_size)]
+        work.steps("ranks", "j", numbers[: len(used)])
+        work.steps("neighbours", "i", [i + 1 for i in used])
+        labels = work.steps("neighbour_labels", "y_{(#)}", [g.labels[i] for i in used])
+    voters = [labels[k - 1 : k] if work.slip("kth-alone") else labels[:k] for k in g.vote_sizes]
+    with work.table("vote_table", index="k"):
+        work.steps("sizes", "k", g.vote_sizes)
+        votes = work.steps("votes", "V_#", map(total, voters), at=g.vote_sizes)
+        classes = [
+            work.decide("classes", _majority(ones, len(asked)), ("one", "zero"), symbol="y_#", at=k)
+            for ones, asked, k in zip(votes, voters, g.vote_sizes, strict=True)
+        ]
+    work.figure("circles", lambda: _plot(g, [squares[order[k - 1]] for k in g.vote_sizes]))
+    work.ask("classes", classes, points=3)
+
+    pulls = [d if work.slip("weight-by-distance") else 1 / d for d in distances]
+    weights = work.steps("weights", "w_#", pulls)
+    for_one = total(w for w, y in zip(weights, labels, strict=False) if y.value)
+    work.ask("weighted", work.step("share", "s", for_one / total(weights)), points=2)
+
+    c = work.let("c", g.stretch)
+    sums = [
+        a**2 + (c * b**2 if work.slip("stretch-not-squared") else (c * b) ** 2) for a, b in gaps
+    ]
+    with work.table("stretch_table"):
+        work.steps("stretched_numbers", "i", numbers)
+        stretched = work.steps("stretched_squares", "D'_#", sums)
+    closest = min(numbers, key=lambda i: stretched[i - 1].value)
+    work.ask("stretched", work.decide("closest", str(closest), map(str, numbers)), points=2)
+
+
+def _majority(ones: Num, voters: int) -> str:
+    return "one" if 2 * ones.value > voters else "zero"
+
+
+def _plot(g: Given, squared_radii: list[Num]) -> Plot:
+    plot = Plot(equal_scales=True)
+    for i, square in enumerate(squared_radii):
+        circle = float(square) ** 0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 61))
+        x, y = circle.real + float(g.query[0]), circle.imag + float(g.query[1])
+        plot.line(x, y, "dotted", "" if i else "reach")
+    for label, legend in ((1, "one"), (0, "zero")):
+        members = [i for i, own in enumerate(g.labels) if own == label]
+        sides = [[g.points[i][j] for i in members] for j in (0, 1)]
+        names = [str(i + 1) for i in members]
+        plot.points(sides[0], sides[1], "dot" if label else "circle", legend, names)
+    return plot.points(g.query[:1], g.query[1:], "cross", "query") if squared_radii else plot

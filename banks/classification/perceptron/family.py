@@ -1,0 +1,86 @@
+from itertools import product
+
+from mlgen.author import Draw, Fraction, Givens, Matrix, Num, Plot, Work, dot, num, vector, written
+
+GRID = [point for point in product(range(-3, 4), repeat=2) if any(point)]
+# Every student makes this many updates.
+UPDATES = 2
+
+
+class Given(Givens, frozen=True):
+    points: list[list[Fraction]]
+    labels: list[int]
+    weights: list[Fraction]
+    bias: Fraction = Fraction(0)
+    learning_rate: Fraction = Fraction(1)
+
+    def validate(self) -> None:
+        self.need_length("weights", 1, 6)
+        self.need_length("points", 1, 20)
+        self.need_shape("points", len(self.points), len(self.weights))
+        self.need_same_length("points", "labels")
+        self.need("labels", set(self.labels) <= {-1, 1}, "each be 1 or -1")
+        self.need_positive("learning_rate")
+
+
+def draw(random: Draw) -> Given:
+    # A hidden line labels the points, so they are separable. They lie near it, so that one pass
+    # often falls short.
+    a, b, c = random.integer(1, 3), random.integer(1, 3), random.integer(-2, 2)
+    b *= -1 if random.story == "loans" else 1
+    cases = random.shuffled(
+        (x, y)
+        for y in (1, -1)
+        for x in random.sample([(u, v) for u, v in GRID if 0 < y * (a * u + b * v + c) < 7], 2)
+    )
+    weights, bias = [random.decimal(-2, 2), random.decimal(-2, 2)], random.decimal(-2, 2)
+    random.require(any(weights), "there is no starting boundary")
+    points = [list(map(Fraction, x)) for x, _ in cases]
+    return Given(points, [y for _, y in cases], weights, bias, random.among("0.5", 1, 2))
+
+
+def solve(g: Given, work: Work) -> None:
+    planar = len(g.weights) == 2
+    if planar:
+        work.figure("data", lambda: _plot(g), on_paper=True)
+    w, b = start = work.let_vector("w^{(0)}", g.weights), work.let("b^{(0)}", g.bias)
+    rate = work.let(r"\eta", 1 if work.slip("rate-ignored") else g.learning_rate)
+    labels, scores, updates = work.let_each("y_#", g.labels), [], 0
+    for i, (point, y) in enumerate(zip(g.points, labels, strict=True), 1):
+        x = work.let_vector(f"x_{{{i}}}", point)
+        used_w, used_b = start if work.slip("stale-weights") else (w, b)
+        scores.append(work.step("scores", "f_#", dot(used_w, x) + used_b))
+        if work.compare("mistakes", y * scores[-1], "<" if work.slip("zero-passes") else "<=", 0):
+            w = work.step("new_weights", f"w^{{({i})}}", w + rate * y * x)
+            b = work.step(
+                "new_bias", f"b^{{({i})}}", b if work.slip("bias-frozen") else b + rate * y
+            )
+            updates += 1
+    work.require(updates == UPDATES and any(w.value), "the pass has too few or too many updates")
+    work.ask("scores", scores, points=4)
+
+    w, b = work.step("final_weights", "w", w), work.step("final_bias", "b", b)
+    work.ask("final", w, b, points=2)
+
+    with work.table("recheck"):
+        work.steps("numbers", "i", range(1, len(labels) + 1))
+        products = [written(r"w \cdot x_i", dot(w, vector(x))) for x in g.points]
+        final = work.steps("final_scores", "f'_#", [each + b for each in products])
+        wrong = [work.compare("wrong", y * f, "<=", 0) for y, f in zip(labels, final, strict=True)]
+    if planar:
+        work.figure("boundaries", lambda: _plot(g, (*start, "start"), (w, b, "end")))
+    left = work.step("remaining", "m", num(sum(map(bool, wrong))))
+    work.ask("remaining", left, points=2)
+
+
+def _plot(g: Given, *boundaries: tuple[Matrix, Num, str]) -> Plot:
+    reach = max(abs(value) for point in g.points for value in point) + 1
+    plot = Plot((-reach, reach), (-reach, reach), equal_scales=True)
+    for w, b, legend in boundaries:
+        if any(w.value):
+            plot.hyperplane(w, -b, "solid" if legend == "end" else "dashed", legend)
+    for label, legend in ((1, "positive"), (-1, "negative")):
+        members = [i for i, own in enumerate(g.labels) if own == label]
+        x, y = ([g.points[i][j] for i in members] for j in (0, 1))
+        plot.points(x, y, "dot" if label > 0 else "circle", legend, [str(i + 1) for i in members])
+    return plot

@@ -1,0 +1,72 @@
+from mlgen.author import Count, Draw, Fraction, Givens, Num, PositiveCount, Work
+
+
+class Given(Givens, frozen=True):
+    """The rival is a second model, to be compared with this one by F-beta."""
+
+    true_positives: PositiveCount
+    false_positives: Count
+    false_negatives: Count
+    true_negatives: Count
+    beta: Fraction = Fraction(2)
+    rival_precision: Fraction = Fraction("0.5")
+    rival_recall: Fraction = Fraction("0.8")
+
+    def validate(self) -> None:
+        self.need_positive("beta", "rival_precision", "rival_recall")
+        self.need_probability("rival_precision", "rival_recall", strictly=False)
+
+
+def draw(random: Draw) -> Given:
+    items, positives = random.choice((250, 400, 500)), random.integer(30, 80, 5)
+    found = random.integer(positives // 2, positives * 17 // 20)
+    # Unequal numbers of the two errors keep precision and recall, and so the F-scores, apart.
+    missed = positives - found
+    fewer = random.chance(0.5)
+    alarms = random.integer(2, missed // 2) if fewer else random.integer(missed + 8, missed + 25)
+    precision, recall = Fraction(found, found + alarms), Fraction(found, positives)
+    random.require(abs(precision - recall) >= Fraction("0.08"), "the F-scores are too alike")
+    # The rival gains on one measure and loses on the other, so only the score can settle it.
+    side = random.sign()
+    rival = [
+        Fraction(round(20 * own) + direction * random.integer(1, 5), 20)
+        for own, direction in ((precision, side), (recall, -side))
+    ]
+    random.require(0.25 < min(rival) < max(rival) < 1, "the rival is poor, perfect or even")
+    beta = random.among("0.5", "0.25") if random.story == "spam" else random.among(2, 3)
+    cleared = items - positives - alarms
+    return Given(found, alarms, missed, cleared, beta, rival[0], rival[1])
+
+
+def solve(g: Given, work: Work) -> None:
+    tp, fp = work.let(r"\mathrm{TP}", g.true_positives), work.let(r"\mathrm{FP}", g.false_positives)
+    fn, tn = work.let(r"\mathrm{FN}", g.false_negatives), work.let(r"\mathrm{TN}", g.true_negatives)
+    n = work.step("items", "n", tp + fp + fn + tn)
+    accuracy = work.step("accuracy", "A", (tp + tn) / n)
+    work.step("baseline", "A_0", (fp + tn) / n)
+    work.ask("accuracy", accuracy, points=1)
+
+    alarms, misses = (fn, fp) if work.slip("errors-swapped") else (fp, fn)
+    p = work.step("precision", "P", tp / (tp + alarms))
+    r = work.step("recall", "R", tp / (tp + misses))
+    work.ask("rates", p, r, points=2)
+
+    mean = (p + r) / 2 if work.slip("arithmetic-mean") else 2 * p * r / (p + r)
+    work.ask("f1", work.step("f1", "F_1", mean), points=1)
+
+    beta = work.let(r"\beta", g.beta)
+    weight = beta if work.slip("beta-not-squared") else beta**2
+
+    def score(precision: Num, recall: Num) -> Num:
+        if work.slip("weight-reversed"):
+            precision, recall = recall, precision
+        return (1 + weight) * precision * recall / (weight * precision + recall)
+
+    own = work.step("f_beta", r"F_\beta", score(p, r))
+    from_counts = (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
+    work.check("from_counts", r"F_\beta", from_counts, equals=own)
+    work.ask("f_beta", own, points=2)
+
+    rates = work.let("P'", g.rival_precision), work.let("R'", g.rival_recall)
+    rival = work.step("rival_score", r"F_{\beta}'", score(*rates))
+    work.ask("rival", rival, work.compare("rival_wins", rival, ">", own), points=2)

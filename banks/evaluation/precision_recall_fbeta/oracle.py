@@ -1,0 +1,33 @@
+from typing import Any
+
+import numpy as np
+from scipy.stats import hmean
+from sklearn import config_context
+from sklearn.metrics import precision_recall_fscore_support
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    counts = [g.true_positives, g.false_positives, g.false_negatives, g.true_negatives]
+    truth, flagged = np.array([1, 0, 1, 0]), np.array([1, 1, 0, 0])
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        precision, recall, f_beta, _ = precision_recall_fscore_support(
+            truth, flagged, beta=float(g.beta), average="binary", sample_weight=counts
+        )
+    rates = np.array([g.rival_precision, g.rival_recall], float)
+    rival = hmean(rates, weights=np.array([1, float(g.beta) ** 2]))
+    return {
+        "accuracy": np.average(truth == flagged, weights=counts),
+        "precision": precision,
+        "recall": recall,
+        "f1": hmean([precision, recall]),
+        "f_beta": f_beta,
+        "rival_score": rival,
+        "rival_wins": bool(rival > f_beta + 1e-12),
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    low, high = sorted([step["f1"], step["recall" if g.beta > 1 else "precision"]])
+    return {"F-beta lies between F1 and the favoured measure": low <= step["f_beta"] <= high}

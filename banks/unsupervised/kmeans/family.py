@@ -1,0 +1,122 @@
+from typing import Final
+
+import numpy as np
+
+from mlgen.author import (
+    Decision,
+    Draw,
+    Fraction,
+    Givens,
+    Matrix,
+    Num,
+    Plot,
+    Work,
+    num,
+    sqrt,
+    total,
+    vector,
+    written,
+)
+
+NAMES = "ABCD"
+MARKERS: Final = ("dot", "circle", "square", "triangle")
+_TRIES = 200
+
+
+class Given(Givens, frozen=True):
+    points: list[tuple[Fraction, Fraction]]
+    centroids: list[tuple[Fraction, Fraction]]
+
+    def validate(self) -> None:
+        self.need_length("points", 2, 20)
+        self.need_length("centroids", 2, len(NAMES))
+        self.need("centroids", len(set(self.centroids)) == len(self.centroids), "all differ")
+
+
+def draw(random: Draw) -> Given:
+    low, settles = int(random.story != "lockers"), random.chance(0.35)
+    layouts = ([divmod(cell, 9) for cell in random.sample(range(81), 8)] for _ in range(_TRIES))
+    suitable = (each for each in layouts if _suits(np.array(each[:6]), np.array(each[6:]), settles))
+    places = [(Fraction(x + low), Fraction(y + low)) for x, y in next(suitable, [])]
+    random.require(bool(places), "no tidy layout was found")
+    return Given(places[:6], places[6:])
+
+
+def _suits(points: np.ndarray, start: np.ndarray, settles: bool) -> bool:
+    """No ties, no lone point, means in halves, and a second round that goes as wanted."""
+    first = np.diff(((points[:, None] - start) ** 2).sum(axis=2))[:, 0]
+    if not first.all() or not 2 <= (first > 0).sum() <= len(points) - 2:
+        return False
+    means = np.array([points[first > 0].mean(axis=0), points[first < 0].mean(axis=0)])
+    if (means % 0.5).any() or (means == start).all(axis=1).any():
+        return False
+    second = np.diff(((points[:, None] - means) ** 2).sum(axis=2))[:, 0]
+    return bool(second.all() and (first * second > 0).all() == settles)
+
+
+def solve(g: Given, work: Work) -> None:
+    work.figure("data", lambda: _plot(g, [], []), on_paper=True)
+    names = NAMES[: len(g.centroids)]
+    start = [work.let_vector(rf"\mu_{k}", each) for k, each in zip(names, g.centroids, strict=True)]
+    before, clusters = _assign(g, work, "first", start, "")
+    work.ask("clusters", clusters, points=2)
+    own = [names.index(str(each.value)) for each in clusters]
+
+    def cost(squares: list[list[Num]]) -> Num:
+        terms = [squares[k][i] for i, k in enumerate(own)]
+        whole = total(map(sqrt, terms) if work.slip("not-squared") else terms)
+        return whole / len(terms) if work.slip("averaged") else whole
+
+    work.ask("start_cost", work.step("start_cost", "J_0", cost(before)), points=1)
+
+    means = []
+    for k, name in enumerate(names):
+        members = [x for x, cluster in zip(g.points, own, strict=True) if cluster == k]
+        if work.slip("old-centroid-counted") or not members:
+            members.append(g.centroids[k])
+        mean = vector(total(side) / len(members) for side in zip(*members, strict=True))
+        means.append(work.step("means", r"\mu'_#", mean, at=name))
+    work.figure("moves", lambda: _plot(g, own, means))
+    work.ask("means", means, points=2)
+
+    after, again = _assign(g, work, "second", means, "'")
+    if work.slip("reassigned-early"):
+        own = [names.index(str(each.value)) for each in again]
+    work.ask("new_cost", work.step("new_cost", "J_1", cost(after)), points=2)
+
+    moved = sum(old.value != new.value for old, new in zip(clusters, again, strict=True))
+    work.ask("moved", work.step("moved", "m", num(moved)), points=2)
+
+
+def _assign(
+    g: Given, work: Work, stage: str, centroids: list[Matrix], prime: str
+) -> tuple[list[list[Num]], list[Decision]]:
+    """A table of squared distances, with a column for each centroid, and the nearest of them."""
+    names, squares = NAMES[: len(centroids)], []
+    with work.table(f"{stage}_table", working=len(centroids) == 2):
+        work.steps(f"{stage}_numbers", "i", range(1, len(g.points) + 1))
+        for name, centre in zip(names, centroids, strict=True):
+            formula = rf"\lVert x_i - \mu{prime}_{name} \rVert^2"
+            gaps = [(x - centre[0], y - centre[1]) for x, y in g.points]
+            sums = [written(formula, u**2 + v**2) for u, v in gaps]
+            squares.append(work.steps(f"{stage}_{name.lower()}", f"{name}{prime}_#", sums))
+        rows = [[each.value for each in row] for row in zip(*squares, strict=True)]
+        nearest = [names[row.index(min(row))] for row in rows]
+        return squares, [work.decide(f"{stage}_clusters", k, names, symbol="x_#") for k in nearest]
+
+
+def _plot(g: Given, own: list[int], means: list[Matrix]) -> Plot:
+    sides = list(zip(*g.points, *g.centroids, strict=True))
+    x_limits, y_limits = ((min(side) - 1, max(side) + 1) for side in sides)
+    plot = Plot(x_limits, y_limits, equal_scales=True)
+    if not means:
+        x, y = zip(*g.points, strict=True)
+        return plot.points(x, y, labels=[str(i + 1) for i in range(len(x))])
+    for k, (old, new) in enumerate(zip(g.centroids, means, strict=True)):
+        members = [i for i, cluster in enumerate(own) if cluster == k]
+        xs, ys = ([g.points[i][j] for i in members] for j in (0, 1))
+        plot.points(xs, ys, MARKERS[k], NAMES[k].lower(), [str(i + 1) for i in members])
+        if list(old) != new.value:
+            plot.arrows([old[0], new[0]], [old[1], new[1]], "dashed")
+    plot.points([x for x, _ in g.centroids], [y for _, y in g.centroids], "plus", "old")
+    return plot.points([each[0] for each in means], [each[1] for each in means], "cross", "new")

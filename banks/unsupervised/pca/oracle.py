@@ -1,0 +1,31 @@
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.decomposition import PCA
+
+from .family import Given
+
+
+def expected(g: Given) -> dict[str, Any]:
+    points = np.array(g.points, float)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        model = PCA(1, svd_solver="full")
+        scores = model.fit_transform(points)
+        rebuilt = model.inverse_transform(scores)
+    component = model.components_[0]
+    sign = np.sign(component[np.abs(component) > 1e-12][0])
+    return {
+        "covariance": np.cov(points.T),
+        "variance": model.explained_variance_[0],
+        "share": model.explained_variance_ratio_[0],
+        "component": sign * component,
+        "score": sign * scores[g.projected - 1, 0],
+        "rebuilt": rebuilt[g.projected - 1],
+        "error": np.sum((points - rebuilt) ** 2),
+    }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    miss = np.array(g.points[g.projected - 1], float) - step["rebuilt"]
+    return {"the error is at right angles to the component": abs(miss @ step["component"]) < 1e-9}
