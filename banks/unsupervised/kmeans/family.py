@@ -30,7 +30,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("points", 2, 20)
         self.need_length("centroids", 2, len(NAMES))
-        self.need("centroids", len(set(self.centroids)) == len(self.centroids), "all differ")
+        self.need_distinct("centroids")
 
 
 def draw(random: Draw) -> Given:
