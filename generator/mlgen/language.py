@@ -25,6 +25,8 @@ class Cast(msgspec.Struct, frozen=True):
     locale: str
     firm: str
     town_endings: tuple[str, ...]
+    # Names never to use, parted by spaces.
+    avoid: str = ""
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,6 +1,8 @@
 """The people, firm and town of a story. Faker never feeds a number."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 from faker import Faker
@@ -13,22 +15,27 @@ def draw_cast(*path: str | int, language: str = ENGLISH) -> dict[str, str]:
     style = load_language(language).cast
     fake = _faker(style.locale)
     fake.seed_instance(stream_seed(*path, "cast"))
-    person = colleague = fake.first_name()
+    avoided = unicodedata.normalize("NFC", style.avoid).split()
+
+    def name(draw: Callable[[], str]) -> str:
+        drawn = (unicodedata.normalize("NFC", each) for each in iter(draw, None))
+        return next(each for each in drawn if each not in avoided)
+
+    def surname() -> str:
+        """Faker writes McKinney as Mckinney."""
+        return re.sub(r"(?<=^Mc).", lambda letter: letter[0].upper(), name(fake.last_name))
+
+    person = colleague = name(fake.first_name)
     # Different initials, so that the two are easy to tell apart in a table.
     while colleague[0] == person[0]:
-        colleague = fake.first_name()
+        colleague = name(fake.first_name)
     return {
         "person": person,
         "colleague": colleague,
-        "firm": style.firm.format(first=_surname(fake), second=_surname(fake)),
-        "town": min((_surname(fake) for _ in range(3)), key=len)
+        "firm": style.firm.format(first=surname(), second=surname()),
+        "town": min((surname() for _ in range(3)), key=len)
         + fake.random_element(style.town_endings),
     }
-
-
-def _surname(fake: Faker) -> str:
-    """Faker writes McKinney as Mckinney."""
-    return re.sub(r"(?<=^Mc).", lambda letter: letter[0].upper(), fake.last_name())
 
 
 @cache
