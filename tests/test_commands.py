@@ -62,7 +62,7 @@ def test_show_gives_the_contracts_fields_and_repeats_by_seed():
 @pytest.mark.parametrize("family", [each.id for each in mlgen.list_families()])
 def test_show_prints_text_with_no_tex_left(family):
     text = run("show", family, "--seed", 1).stdout
-    assert "Lesson:" in text
+    assert "Lesson." in text
     assert not any(mark in text for mark in ("$", "\\frac", "\\text"))
 
 

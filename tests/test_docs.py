@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import mlgen
-from assignments.desk import invoke, run
+from assignments.desk import run
 from generate import family_list
 from mlgen import author
 from mlgen.bank.index import open_bank
@@ -62,9 +62,11 @@ def test_the_commands_of_a_page_run_in_order(page):
         if language == "diff":
             apply(text, Path("my-bank/stats/my_test"))
         for line in text.splitlines() if language == "sh" else ():
-            if line.startswith("mlgen "):
-                result = invoke(shlex.join(shlex.split(line, comments=True)[1:]))
-                assert result.exit_code == 0, f"{line}\n{result.output}"
+            words = shlex.split(line, comments=True)
+            if "my-bank" in words:  # a process reads a bank once, and the page edits it
+                subprocess.run([sys.executable, "-m", *words], check=True)
+            elif words[0] == "mlgen":
+                run(shlex.join(words[1:]))
 
 
 def test_the_example_exam_file_and_pool_are_read():

@@ -38,11 +38,13 @@ def worker_pool(size: int) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(size, mp_context=context, initializer=_start_worker)
     try:
         yield pool
-    except BrokenProcessPool:
-        raise MlgenError("A worker process was killed. Run the same command again.") from None
-    except BaseException:
-        for worker in pool._processes.values():  # no public way before Python 3.14
+    except BaseException as error:
+        # A job that is sent just as a worker dies fails with an OSError instead.
+        is_broken = isinstance(error, BrokenProcessPool | OSError) and pool._broken
+        for worker in list(pool._processes.values()):  # no public way before Python 3.14
             worker.terminate()
+        if is_broken:
+            raise MlgenError("A worker process was killed. Run the same command again.") from None
         raise
     finally:
         pool.shutdown(cancel_futures=True)

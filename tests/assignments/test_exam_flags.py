@@ -28,7 +28,12 @@ def test_the_main_command_writes_an_exam_spread_over_its_topics():
 def test_minutes_fill_an_exam_from_all_topics_without_repeats(seed):
     listings = chosen(seed, topics="all", minutes=90)
     assert 80 < sum(each.facts.minutes for each in listings) <= 90
-    assert len({each.topic for each in listings}) == len(listings)
+    assert len(set(listings)) == len(listings)
+    # A topic comes again only to fill a gap that no family of a new topic would fit.
+    topics = [each.topic for each in listings]
+    shortest_new = min(each.facts.minutes for each in open_bank() if each.topic not in topics)
+    for topic in (each for each in set(topics) if topics.count(each) > 1):
+        assert min(each.facts.minutes for each in listings if each.topic == topic) < shortest_new
 
 
 def test_difficulty_filters():

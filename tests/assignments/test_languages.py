@@ -71,7 +71,7 @@ def test_a_mixed_class_has_the_numbers_of_an_english_one(style):
     Path("class.csv").write_text("id,name\n1,Ada\n2,রহিম\n3,Chen\n4,Dara\n", "utf-8")
     run(f"{HOMEWORK} --count 2 --format {style} --out english")
     mixed, english = papers("mixed"), papers("english")
-    assert [each.get("language") for each in mixed.values()] == ["bn", "bn", None, None]
+    assert [each.get("language") for each in mixed.values()] == ["bn", "bn", "en", "en"]
     for student, paper in mixed.items():
         assert [*map(numbers, paper["exercises"])] == [*map(numbers, english[student]["exercises"])]
 

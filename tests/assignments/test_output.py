@@ -67,10 +67,10 @@ def test_a_paper_holds_no_answer_and_no_seed(style):
     for path in ("hw/papers/001_Ada.pdf", "hw/print/papers.pdf"):
         with pikepdf.open(path) as pdf:
             assert not pdf.attachments
-            assert "/Metadata" not in pdf.Root
+            metadata = pdf.Root.Metadata.read_bytes().decode() if "/Metadata" in pdf.Root else ""
             entries = (each for each in pdf.objects if isinstance(each, pikepdf.Dictionary))
             labels = [v for each in entries for v in each.values() if isinstance(v, pikepdf.String)]
-            everything = " ".join([text(path), *map(str, labels)])
+            everything = " ".join([text(path), metadata, *map(str, labels)])
         assert str(exercises[0]["given"]["first"]) in everything
         assert not any(each in everything for each in [*answers, SECRET, "Counts add up"])
 

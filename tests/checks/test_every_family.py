@@ -44,9 +44,7 @@ def test_any_text_is_a_seed_for_a_sound_variant(listing, seed):
 def test_another_process_gives_the_same_exercises_and_pdf_bytes():
     """It prints the families in the opposite order, so nothing may leak between documents."""
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
-    other = subprocess.run(
-        [sys.executable, "-c", FINGERPRINTS], env=environment, capture_output=True, check=True
-    )
-    assert json.loads(other.stdout) == {
-        each.id: fingerprint(load_family(each)) for each in LISTINGS
-    }
+    command = [sys.executable, "-c", FINGERPRINTS]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as other:
+        ours = {each.id: fingerprint(load_family(each)) for each in LISTINGS}
+        assert json.loads(other.communicate()[0]) == ours

@@ -94,7 +94,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
                 seeded_variant(family, str(seed))
         except Exception as error:  # any fault in an author's code is a finding
             report.faults.append(Fault("crash", described(error, family.folder), str(seed)))
-    if report.faults:
+    if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
         report.distinct_givens, report.answer_lists = deal_class(family, census)

@@ -18,7 +18,7 @@ _BLEMISHES = {
     "two signs together": r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)",
     "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
     "a Python value": (
-        r"\b(?:nan|inf|None|Fraction|Num|(?:True|False)(?! positive| negative| discovery))\b"
+        r"\b(?:nan|inf|None|Fraction|Num|(?:True|False)(?! positive| negative| discovery| alert))\b"
         r"|\de[-+]\d|\['"
     ),
     "template text": r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#",
