@@ -181,10 +181,7 @@ def _opened(built_in: Path, own: tuple[Path, ...]) -> Bank:
 
 def _family_folders(root: Path) -> list[Path]:
     patterns = ("family.toml", *(f"{each.code}.md" for each in languages()))
-    found = {path.parent for pattern in patterns for path in root.glob(f"*/*/{pattern}")}
-    # Only family.toml makes a built-in folder a family, so that a draft there stops nothing.
-    is_draft = root == BUILT_IN_BANK
-    return sorted(each for each in found if not is_draft or (each / "family.toml").exists())
+    return sorted({path.parent for pattern in patterns for path in root.glob(f"*/*/{pattern}")})
 
 
 @cache

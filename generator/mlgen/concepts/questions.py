@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlgen.bank.index import FORMAT
 from mlgen.concepts.pools import Pool, Prompt, Statement
 from mlgen.core.draws import Draw
+from mlgen.errors import MlgenError
 from mlgen.records import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
 
 
@@ -25,21 +26,19 @@ SIZES: dict[ConceptKind, Size] = {
 _VERDICTS = {True: "true", False: "false"}
 
 
-def prompt_names(pool: Pool) -> list[str]:
-    return [f"prompt.{number}" for number in range(1, len(pool.prompts) + 1)]
-
-
 def draw_question(
     pool: Pool, kind: ConceptKind, *path: str | int, used: Collection[str] = ()
 ) -> Exercise:
     """It shares no idea or prompt with `used`. Its own are listed in its given `ideas`."""
     draw, size = Draw(*path, "concept"), SIZES[kind]
+    prompts = {f"prompt.{number}": each for number, each in enumerate(pool.prompts, 1)}
+    unused = [each for each in (pool.ideas if size.statements else prompts) if each not in used]
+    if len(unused) < (size.statements or 1):
+        raise MlgenError(f"{pool.path} no longer has enough for this paper. Restore what it lost.")
+    ideas = draw.sample(unused, size.statements or 1)
     if kind == "short-answer":
-        prompts = dict(zip(prompt_names(pool), pool.prompts, strict=True))
-        ideas = draw.sample([name for name in prompts if name not in used], 1)
         statement, parts = "", [_short_answer(prompts[ideas[0]], size.points)]
     else:
-        ideas = draw.sample([idea for idea in pool.ideas if idea not in used], size.statements)
         statements = [
             draw.choice([each for each in pool.statements if (each.idea, each.holds) == wanted])
             for wanted in zip(ideas, _truths(kind, draw), strict=True)

@@ -21,7 +21,7 @@ from mlgen.export.specimens import (
     places_of,
 )
 from mlgen.issue.choice.rivals import is_wrong_number
-from mlgen.marking.slips import slip_width as slip_width
+from mlgen.marking.slips import slip_width
 from mlgen.records import Blank, Exercise, Slip
 from mlgen.render.formulas import plain_text
 

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from mlgen.bank.index import Bank, as_id
 from mlgen.concepts.pools import Pool, find_pool, pools_in
 from mlgen.concepts.questions import SIZES
 from mlgen.core.draws import stream_seed
 from mlgen.errors import MlgenError
+from mlgen.issue.plan import Choice, Plan, names
 from mlgen.papers import Slot
 from mlgen.records import ConceptKind
 
@@ -15,7 +18,8 @@ from mlgen.records import ConceptKind
 class ConceptSelector:
     """Takes the kinds in turn, and the pools in turn. No idea is needed twice on a paper."""
 
-    def __init__(self, bank: Bank, seed: str, kept: Collection[str]) -> None:
+    def __init__(self, plan: Plan, bank: Bank, seed: str, kept: Collection[str]) -> None:
+        self._plan = plan
         self._bank = bank
         self._seed = seed
         self._kept = kept
@@ -24,11 +28,28 @@ class ConceptSelector:
         self._prompts: Counter[Pool] = Counter()
         self._kinds: Counter[ConceptKind] = Counter()
 
-    def take(
+    def slots(self, choice: Choice) -> list[Slot]:
+        style, space = self._plan.format_for(choice), self._plan.space_for(choice)
+        if style == "quick":
+            raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
+        if choice.family or choice.families or choice.pick or choice.omit:
+            raise MlgenError(
+                "An [[exercise]] of concept questions takes 'concepts', 'pools' or 'topics', and "
+                "'kind'. Give the families an [[exercise]] of their own."
+            )
+        pools = names(choice.pools)
+        topics = names(choice.topics) or (() if pools else _topics_covered(self._plan, self._bank))
+        usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
+        taken = self._take(
+            choice.concepts or 1, topics, pools, [choice.kind] if choice.kind else usual
+        )
+        return [replace(slot, format=style, points=choice.points, space=space) for slot in taken]
+
+    def _take(
         self, count: int, topics: Sequence[str], pools: Sequence[str], kinds: Sequence[ConceptKind]
     ) -> list[Slot]:
         """From the pools named and those of the topics; with neither, from all."""
-        offered = self._offered(topics, pools) if count else []
+        offered = self._offered(topics, pools)
         slots: list[Slot] = []
         while len(slots) < count:
             fitting = [(kind, pool) for kind in kinds for pool in offered if self._fits(pool, kind)]
@@ -63,3 +84,13 @@ class ConceptSelector:
         if kind == "short-answer":
             return self._prompts[pool] < len(pool.prompts)
         return self._statements[pool] + SIZES[kind].statements <= len(pool.ideas)
+
+
+def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:
+    """Those that the plan names, and those of the families that it names."""
+    choices = [*plan.exercise, *(each for section in plan.section for each in section.exercise)]
+    topics, families = list(names(plan.topics)), list(names(plan.families))
+    for choice in choices:
+        topics += names(choice.topics)
+        families += names(choice.family or ()) + names(choice.families)
+    return tuple(dict.fromkeys([*topics, *(bank.find(name).topic for name in families)]))

@@ -81,6 +81,12 @@ class Plan(Strict, frozen=True, kw_only=True):
     exercise: tuple[Choice, ...] = ()
     section: tuple[Section, ...] = ()
 
+    def format_for(self, choice: Choice) -> Format:
+        return choice.format or self.format or "worked"
+
+    def space_for(self, choice: Choice) -> float:
+        return next((each for each in (choice.space, self.space) if each is not None), 1.0)
+
 
 SELECTION_FIELDS = (
     "topics", "families", "count", "minutes", "difficulty", "format", "space", "total_points",

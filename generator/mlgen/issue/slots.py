@@ -28,16 +28,14 @@ def plan_slots(
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
     kept = {slot.family for slot in earlier}
     selector = Selector(bank, seed, names(plan.difficulty), kept)
-    concepts = ConceptSelector(bank, seed, kept)
-    closing = _concept_slots(Choice(concepts=plan.concepts), plan, bank, concepts)
+    concepts = ConceptSelector(plan, bank, seed, kept)
+    closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
     reserved = sum(SIZES[slot.concept].minutes for slot in closing if slot.concept)
     slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
 
     def chosen(choice: Choice) -> list[Slot]:
         if choice.concepts or choice.pools or choice.kind:
-            return _concept_slots(
-                replace(choice, concepts=choice.concepts or 1), plan, bank, concepts
-            )
+            return concepts.slots(choice)
         return [_slot(listing, choice, plan) for listing in _chosen(choice, selector)]
 
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
@@ -109,36 +107,6 @@ def _filled(
     return chosen
 
 
-def _concept_slots(choice: Choice, plan: Plan, bank: Bank, selector: ConceptSelector) -> list[Slot]:
-    if not choice.concepts:
-        return []
-    style = choice.format or plan.format or "worked"
-    if style == "quick":
-        raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
-    if choice.family or choice.families or choice.pick or choice.omit:
-        raise MlgenError(
-            "An [[exercise]] of concept questions takes 'concepts', 'pools' or 'topics', and "
-            "'kind'. Give the families an [[exercise]] of their own."
-        )
-    pools = names(choice.pools)
-    topics = names(choice.topics) or (() if pools else _topics_covered(plan, bank))
-    usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
-    slots = selector.take(choice.concepts, topics, pools, [choice.kind] if choice.kind else usual)
-    return [
-        replace(s, format=style, points=choice.points, space=_space(choice, plan)) for s in slots
-    ]
-
-
-def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:
-    """Those that the plan names, and those of the families that it names."""
-    choices = [*plan.exercise, *(each for section in plan.section for each in section.exercise)]
-    topics, families = list(names(plan.topics)), list(names(plan.families))
-    for choice in choices:
-        topics += names(choice.topics)
-        families += names(choice.family or ()) + names(choice.families)
-    return tuple(dict.fromkeys([*topics, *(bank.find(name).topic for name in families)]))
-
-
 def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
     if section.title and not slots:
         raise MlgenError(
@@ -165,18 +133,14 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
 
 
 def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
-    style = choice.format or plan.format or "worked"
+    style = plan.format_for(choice)
     return Slot(
         listing.id,
         format=style,
         omit=_part_names(listing, names(choice.omit)) if choice.omit and style != "quick" else (),
         points=choice.points,
-        space=_space(choice, plan),
+        space=plan.space_for(choice),
     )
-
-
-def _space(choice: Choice, plan: Plan) -> float:
-    return next((each for each in (choice.space, plan.space) if each is not None), 1.0)
 
 
 def _part_points(listing: Listing) -> dict[str, float]:
