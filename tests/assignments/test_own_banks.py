@@ -58,6 +58,40 @@ def test_a_mistake_is_reported_with_its_line_and_a_command_that_shows_it(name, o
     assert complaint in shown
 
 
+@pytest.mark.parametrize(
+    ("edit", "complaint"),
+    [
+        (("family.py", "else sqrt(size)", "else float(size) ** 0.5"), "uses a bare float"),
+        (
+            ("family.toml", "points = 5", "points = 6"),
+            r"family.toml, line \d+: the parts add up to 5",
+        ),
+        (("family.toml", ', "delivery"', ""), "add the story 'delivery'"),
+    ],
+)
+def test_a_mistake_that_still_prints_is_caught(edit, complaint):
+    start(edit)
+    assert re.search(complaint, checked())
+
+
+def test_the_stored_bank_of_format_1_opens_passes_and_prints():
+    bank = shutil.copytree(Path(__file__).parents[1] / "samples/bank", "stored")
+    assert (
+        check_family(load_family(open_bank([Path(bank)]).find("paired-t-test")), 100).faults == []
+    )
+    Path("exam.toml").write_text(
+        'families = "paired-t-test"\n[[exercise]]\npools = "paired-designs"\n'
+    )
+    run("exam exam.toml --bank stored --out own")
+    assert "t table" in text("own/exam.pdf")
+
+
+def test_a_family_at_the_wrong_depth_is_refused():
+    start()
+    shutil.copytree(FAMILY, "bank/other_test")
+    assert "other_test is misplaced" in refusal("check --bank bank")
+
+
 def test_too_few_variants_point_at_the_draw():
     start(("family.py", "random.decimal(30, 90, step=5)", "50"), ("family.py", "20, 80", "20, 20"))
     assert re.search(f"{place_of('family.py', 'def draw')} only \\d+ distinct", checked())
@@ -66,6 +100,12 @@ def test_too_few_variants_point_at_the_draw():
 @pytest.mark.parametrize(
     ("edit", "complaint"),
     [
+        (("family.py", 'step="0.1"', "step=0.1"), "made from a float"),
+        (("family.py", 'r"\\bar{x}"', '"\\bar{x}"'), r"family.py, line \d+: .*an r before"),
+        (
+            ("family.py", 'need_positive("deviation", "critical")', 'need(True, "size", "")'),
+            "name, then",
+        ),
         (("family.py", "def solve(", "def solve(("), r"family.py, line \d+: SyntaxError"),
         (("family.py", "def solve(", "def work_out("), "needs to define `solve`"),
         (("family.toml", "minutes", "minuets"), "family.toml: .*minuets"),

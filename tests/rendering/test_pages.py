@@ -52,6 +52,7 @@ def test_tables_are_appended_only_where_needed():
 def test_the_tables_hold_the_published_values():
     normal, chi_squared = statistical_table("normal"), statistical_table("chi-squared")
     assert (normal[20][0], normal[0][7], normal[20][7]) == ("1.9", "0.06", "0.9750")
+    assert (statistical_table("t")[0][3], statistical_table("t")[5][3]) == ("0.025", "2.571")
     assert (chi_squared[0][2], chi_squared[1][2], chi_squared[2][2]) == ("0.05", "3.841", "5.991")
 
 

@@ -34,6 +34,8 @@ def described(error: Exception, folder: Path) -> str:
     """The error, with the last line of the family's own code that it passed through."""
     if isinstance(error, MlgenError):
         return str(error)
+    if "null bytes" in str(error):
+        return f"{folder}: a .py file is not UTF-8 text. Save it as UTF-8."
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)

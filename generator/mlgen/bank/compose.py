@@ -20,6 +20,7 @@ from mlgen.core.lines import Operands, column_heading
 from mlgen.core.matrix import Matrix
 from mlgen.core.numbers import terminates
 from mlgen.core.tex import formula_tex, with_slashes
+from mlgen.errors import suggestion
 from mlgen.language import ENGLISH, Language
 from mlgen.records import Blank, Block, Exercise, Json, Option, Part, Slip, Step
 
@@ -168,6 +169,8 @@ class Composer:
 
     def _formula(self, name: str, index: str = "i") -> str:
         """TeX for a step's formula; for a series, its general term."""
+        if name not in self._variant.sheet.steps:
+            raise ValueError(f"there is no step '{name}'.{suggestion(name, self._values)}")
         uses = [use for use in self._variant.sheet.steps[name] if isinstance(use, Calculation)]
         if uses[0].symbol.in_series:
             heading = column_heading(uses, index)

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -171,6 +172,10 @@ def as_id(name: str) -> str:
 @cache
 def _opened(built_in: Path, own: tuple[Path, ...]) -> Bank:
     for root in own:
+        if stray := next(chain(root.glob("*/family.py"), root.glob("*/*/*/family.py")), None):
+            raise FamilyError(
+                f"{stray.parent} is misplaced. Move it to {root / 'TOPIC' / stray.parent.name}."
+            )
         if not _family_folders(root) and not any(root.glob(f"{CONCEPTS}/*.toml")):
             raise MlgenError(
                 f"{root} is not a bank. Name the folder that holds TOPIC/FAMILY/family.py, "

@@ -1,7 +1,7 @@
 """A variant: one set of givens, solved, with its tolerances and slips. It has no words yet."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +25,7 @@ from mlgen.errors import FamilyError, GivenError
 from mlgen.records import Blank, Json
 
 MOST_REDRAWS = 500
+_NO_MAIN_SLIP = "the solver never reached the main slip"
 # A slip this many tolerances from the answer stays wrong after the student's own rounding.
 _CLEAR_OF_ANSWER = 2.5
 # Past this share of the answer, a tolerance would pass wrong work.
@@ -71,7 +72,9 @@ class Variant:
         try:
             return self.sheet.steps[name][int(use or 1) - 1]
         except (LookupError, ValueError):
-            raise _unknown(self.family, "quick_step", self.sheet.steps) from None
+            place = likeliest_place("quick_step =", [self.family.folder / "family.toml"])
+            steps = ", ".join(self.sheet.steps)
+            raise FamilyError(f"{place}: quick_step must be one of {steps}.") from None
 
     @cached_property
     def given_key(self) -> str:
@@ -120,6 +123,9 @@ def draw_variants(
                     reasons[str(reason)] += 1
         else:
             commonest = reasons.most_common(1)[0][0]
+            if commonest == _NO_MAIN_SLIP:
+                place = likeliest_place("main_slip =", [family.folder / "family.toml"])
+                raise FamilyError(f"{place}: main_slip must name a work.slip() of family.py.")
             raise FamilyError(
                 f"{family.place_of(family.draw)}: {MOST_REDRAWS} draws in a row were turned down "
                 f"for the story '{story}', most often because {commonest}."
@@ -157,14 +163,9 @@ def _attempt(family: Family, draw: Draw) -> Variant:
     variant = Variant(family, given, draw.story, sheet, blanks)
     if not any(variant.main_slip):
         if sheet.slips and family.facts.main_slip not in sheet.slips:
-            raise Redraw(str(_unknown(family, "main_slip", sheet.slips)).rstrip("."))
+            raise Redraw(_NO_MAIN_SLIP)
         raise Redraw("the main slip gives the right answers")
     return variant
-
-
-def _unknown(family: Family, key: str, known: Iterable[str]) -> FamilyError:
-    place = likeliest_place(f"{key} =", [family.folder / "family.toml"])
-    return FamilyError(f"{place}: {key} must be one of {', '.join(known)}.")
 
 
 def _solve_plainly(family: Family, given: Givens) -> tuple[Sheet, list[list[Blank]]]:

@@ -11,7 +11,7 @@ import jinja2
 
 from mlgen.bank.blame import likeliest_place
 from mlgen.bank.phrasing import environment, settle_numbers
-from mlgen.errors import FamilyError
+from mlgen.errors import FamilyError, suggestion
 from mlgen.language import Language, load_language
 
 # Sections that are filled in only when they are wanted.
@@ -20,7 +20,7 @@ _SECTION = re.compile(r"^## (\w+) *$", re.MULTILINE)
 _ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
 # A tag alone on its line must leave no blank line; its line break moves inside it.
 _TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
-_UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute (.*)")
+_UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute '(.*)'")
 _SECTIONS = {"statement", "formulas", "parts", "steps", "labels", "slips", "lesson"}
 
 
@@ -69,6 +69,10 @@ class WordingFile:
         }
         self._body = _APART.sub(lambda found: "\n" * found[0].count("\n"), source)
 
+    @property
+    def stories(self) -> list[str]:
+        return [name.removeprefix("story ") for name in self._apart if name != "quick"]
+
     def fill(self, story: str, values: Mapping[str, object]) -> Wording:
         text = self._render(self._body, self._with_story(story, values))
         return Wording(self._path, settle_numbers(text, self._language), self._language)
@@ -94,7 +98,11 @@ class WordingFile:
         except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             frames = traceback.extract_tb(error.__traceback__)
             line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
-            problem = _UNKNOWN_FIELD.sub(r"there is no given, step or story phrase \1", str(error))
+            problem = str(error)
+            if unknown := _UNKNOWN_FIELD.fullmatch(problem):
+                spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
+                hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
+                problem = f"there is no given, step or story phrase '{unknown[1]}'.{hint}"
             raise FamilyError(f"{self._path}, line {line}: {problem}") from None
 
 

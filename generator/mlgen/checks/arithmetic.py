@@ -1,5 +1,6 @@
 """Every printed line of arithmetic, typed into a calculator, gives its printed result."""
 
+import json
 import math
 import operator
 import re
@@ -7,7 +8,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from mlgen.bank.blame import likeliest_place
+from mlgen.bank.variant import Variant
 from mlgen.checks.calculator import calculate
+from mlgen.core.entries import Calculation
+from mlgen.core.expression import Num
 from mlgen.records import Exercise, Line
 
 _RELATION = re.compile(r" (<|>|\\le|\\ge|\\ne) ")
@@ -69,3 +74,14 @@ def _comparison_fault(tex: str) -> str | None:
     except ValueError:  # an inequality between symbols
         return None
     return None if _HOLDS[sides[1]](left, right) else f"{tex} is false as printed"
+
+
+def float_faults(variant: Variant) -> Iterator[str]:
+    """A float from outside mlgen, such as math.sqrt's, prints as a number from nowhere."""
+    for name, uses in variant.sheet.steps.items():
+        step = uses[0].expression if isinstance(uses[0], Calculation) else None
+        if isinstance(step, Num) and step.operation:
+            loose = (n.value for n in step.nodes() if not (n.operation or n.symbol or n.key))
+            if any(isinstance(value, float) and round(value, 6) != value for value in loose):
+                place = likeliest_place(json.dumps(name), [variant.family.folder / "family.py"])
+                yield f"{place}: '{name}' uses a bare float; take functions from mlgen.author"

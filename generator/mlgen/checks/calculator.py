@@ -13,7 +13,7 @@ import numpy as np
 
 _IGNORED = re.compile(r"\\left(?=[(\\])|\\right(?=[)\\])|(?<!\\)\\ |(?<=\d)\\,(?=\d{3})")
 _TOKEN = re.compile(
-    r"\d+(?:\.\d+)?|\\(?:begin|end)\{pmatrix\}|\\Phi\^\{-1\}|\\chi\^2_|\\log_(?:2|\{10\})"
+    r"\d+(?:\.\d+)?|\\(?:begin|end)\{pmatrix\}|\\Phi\^\{-1\}|\\chi\^2_|t_|\\log_(?:2|\{10\})"
     r"|\\left\||\\right\||\\[a-zA-Z]+|\\[\\,]|\S"
 )
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -108,11 +108,11 @@ class _Reader:
                 return math.sqrt(self._atom())
             case r"\binom":
                 return Fraction(math.comb(int(self._atom()), int(self._atom())))
-            case r"\chi^2_":
-                from scipy.stats import chi2
+            case r"\chi^2_" | "t_":
+                from scipy.stats import chi2, t
 
                 freedom, tail = self._arguments("{", "}")
-                return float(chi2.isf(float(tail), float(freedom)))
+                return float((t if token == "t_" else chi2).isf(float(tail), float(freedom)))
             case r"\begin{pmatrix}":
                 return self._matrix()
         raise ValueError(f"'{token}' is not arithmetic")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlgen.bank.answers import as_json, step_name
-from mlgen.bank.blame import likeliest_place
+from mlgen.bank.blame import described, likeliest_place
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant
 from mlgen.errors import MlgenError
@@ -22,18 +22,27 @@ class MissingLibraryError(MlgenError):
 
 def load_oracle(family: Family) -> ModuleType:
     try:
-        return family.module("oracle")
+        oracle = family.module("oracle")
     except ModuleNotFoundError as error:
         if not (family.folder / "oracle.py").exists():
             raise MlgenError(f"{family.folder} needs an oracle.py.") from None
-        extra = 'Install the oracles from a checkout: pip install ".[oracles]"'
-        advice = extra if family.listing.is_built_in else "Install it with pip."
+        if not family.listing.is_built_in:
+            raise MlgenError(
+                f"{described(error, family.folder)}. Mend the name, or install it."
+            ) from None
         raise MissingLibraryError(
-            f"Checking {family.id} needs the library '{error.name}'. {advice}"
+            f"Checking {family.id} needs the library '{error.name}'. "
+            'Install the oracles from a checkout: pip install ".[oracles]"'
         ) from None
+    for name in ("expected", "invariants"):
+        if not hasattr(oracle, name):
+            raise MlgenError(f"{family.folder / 'oracle.py'} needs to define `{name}`.")
+    return oracle
 
 
 def oracle_faults(variant: Variant) -> Iterator[str]:
+    if variant.family.listing.rewording:
+        return  # words change no answer, and the built-in oracles need libraries of their own
     oracle = load_oracle(variant.family)
     values = {name: as_json(value) for name, value in variant.sheet.values().items()}
     expected = oracle.expected(variant.given)

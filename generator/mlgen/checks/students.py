@@ -12,7 +12,12 @@ from mlgen.core.expression import Num
 from mlgen.core.numbers import Value, round_places, round_significant
 from mlgen.records import Json
 
-_TABLE_PLACES = {ops.NORMAL_CDF: 4, ops.NORMAL_QUANTILE: 4, ops.CHI_SQUARED_CRITICAL: 3}
+_TABLE_PLACES = {
+    ops.NORMAL_CDF: 4,
+    ops.NORMAL_QUANTILE: 4,
+    ops.CHI_SQUARED_CRITICAL: 3,
+    ops.T_CRITICAL: 3,
+}
 
 
 class Rounder:

@@ -13,7 +13,7 @@ from mlgen.bank.compose import Composer
 from mlgen.bank.exercises import seeded_variant
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, draw_variants
-from mlgen.checks.arithmetic import arithmetic_faults
+from mlgen.checks.arithmetic import arithmetic_faults, float_faults
 from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import load_oracle, oracle_faults
@@ -64,6 +64,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
         "typography": _placed_typography(variant.family, exercise, quick),
     }
     if thorough:
+        checks["working"] = float_faults(variant)
         checks["multiple choice"] = choice_faults(exercise)
         checks["marking"] = marking_faults(variant, exercise)
     return ((check, message) for check, messages in checks.items() for message in messages)
@@ -79,7 +80,8 @@ def translated_faults(variant: Variant, language: str) -> Iterator[str]:
 
 def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     """Seeds from `variants` up to `draws` are only drawn and solved, to find rare crashes."""
-    load_oracle(family)
+    if not family.listing.rewording:
+        load_oracle(family)
     # Some libraries collect garbage on every call, which is slow once they are all imported.
     gc.freeze()
     report, census = Report(family.id), Census(family)
@@ -105,6 +107,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     complaints = [*class_faults(report.distinct_givens, report.answer_lists), *census.faults()]
     place = family.place_of(family.draw)
     report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
+    report.faults += [Fault("points", text) for text in census.points_faults()]
     return report
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlgen.bank.blame import likeliest_place
 from mlgen.bank.index import Listing
 from mlgen.bank.phrasing import MATHS
-from mlgen.bank.wording import read_wording
+from mlgen.bank.wording import read_wording, wording_file
 from mlgen.language import ENGLISH, load_language
 
 _HEADING = re.compile(r"## (.+?) *$")
@@ -57,6 +58,9 @@ class _Passage:
 
 def wording_faults(listing: Listing) -> Iterator[str]:
     original = listing.folder / f"{ENGLISH}.md"
+    for story in sorted({*wording_file(original).stories} - {*listing.facts.stories}):
+        place = likeliest_place("stories =", [listing.folder / "family.toml"])
+        yield f"{place}: add the story '{story}', or it is never told"
     for language, path in listing.wordings.items():
         if language != ENGLISH:
             beside = path.with_name(original.name)

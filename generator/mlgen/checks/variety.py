@@ -8,6 +8,7 @@ import msgspec
 
 from mlgen.acceptance import flat, shape_of
 from mlgen.bank.answers import as_json, step_name
+from mlgen.bank.blame import likeliest_place
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, identity
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
@@ -63,13 +64,20 @@ class Census:
             if part != "quick":
                 yield f"{step}: {_spread(answers)}"
 
+    def points_faults(self) -> Iterator[str]:
+        stated = self._family.facts.points
+        if wrong := self._points - {stated}:
+            place = likeliest_place("points =", [self._family.folder / "family.toml"])
+            yield (
+                f"{place}: the parts add up to {max(wrong):g}, not family.toml's {stated}; "
+                "change it, or look for a missing work.ask"
+            )
+
     def faults(self) -> Iterator[str]:
         facts = self._family.facts
         if len(self._layouts) > 1:
             one, other, *_ = sorted(self._layouts)
             yield f"variants differ in their parts, points or blanks: {one!r} and {other!r}"
-        if self._points - {facts.points}:
-            yield f"the parts add up to {max(self._points):g}, not family.toml's {facts.points}"
         if self._size < _ENOUGH_TO_JUDGE:
             return
         for (part, _, step), answers in self._answers.items():

@@ -106,4 +106,9 @@ def chi_squared_critical(freedom: Scalar, upper_tail: Scalar) -> Num:
     return apply(ops.CHI_SQUARED_CRITICAL, freedom, upper_tail)
 
 
+def t_critical(freedom: Scalar, upper_tail: Scalar) -> Num:
+    """Appends the table of Student's t to the paper."""
+    return apply(ops.T_CRITICAL, freedom, upper_tail)
+
+
 PI = Num(math.pi, symbol=Symbol(r"\pi"))

@@ -32,6 +32,8 @@ class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def need(self, field: str, condition: bool, requirement: str) -> None:
         """The requirement completes "'field' must ..."."""
+        if not isinstance(field, str):
+            raise TypeError("need() takes the field's name, then the condition")
         if not condition:
             raise GivenError(f"'{field}' must {requirement}.")
 
@@ -112,6 +114,10 @@ def givens_to_json(given: Givens) -> dict[str, Any]:
 def _lossless(value: object) -> int | float | str:
     if not isinstance(value, Fraction):
         raise TypeError(f"a given cannot be a {type(value).__name__}")
+    if value.denominator % 2**40 == 0 and value.denominator % 5**10:  # only floats give these
+        raise TypeError(
+            f'the given {float(value):.6g} was made from a float; write it as text, as in "0.1"'
+        )
     number = to_json(value)
     return number if terminates(value) and Fraction(str(number)) == value else str(value)
 

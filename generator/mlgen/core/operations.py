@@ -129,3 +129,6 @@ NORMAL_DENSITY = Operation(_normal_density, r"\varphi(%s)")
 NORMAL_CDF = Operation(_exact_at(0, Fraction(1, 2), _special("ndtr")), r"\Phi(%s)", "normal")
 NORMAL_QUANTILE = Operation(_special("ndtri"), r"\Phi^{-1}(%s)")
 CHI_SQUARED_CRITICAL = Operation(_special("chdtri"), r"\chi^2_{%s,\,%s}", "chi-squared")
+T_CRITICAL = Operation(
+    lambda freedom, tail: -_special("stdtrit")(freedom, tail), r"t_{%s,\,%s}", "t"
+)

@@ -14,7 +14,12 @@ from mlgen.core.numbers import Value, as_decimal, round_significant
 
 # Half a unit in the last printed place: of a table's argument, and of its entries.
 _TABLE_ARGUMENT = {ops.NORMAL_CDF: 0.005}
-_TABLE_ENTRY = {ops.NORMAL_CDF: 5e-5, ops.NORMAL_QUANTILE: 5e-5, ops.CHI_SQUARED_CRITICAL: 5e-4}
+_TABLE_ENTRY = {
+    ops.NORMAL_CDF: 5e-5,
+    ops.NORMAL_QUANTILE: 5e-5,
+    ops.CHI_SQUARED_CRITICAL: 5e-4,
+    ops.T_CRITICAL: 5e-4,
+}
 # The bound is first order, and students take other routes than the key's.
 _HEADROOM = 1.2
 _UP_TO_ONE_DIGIT = Context(prec=1, rounding=ROUND_CEILING)

@@ -33,7 +33,6 @@ from mlgen.core.rounding import error_bound, whole_range
 Quantity = TypeVar("Quantity", Num, Matrix)
 Replacements = Mapping[StepKey, Value | str | bool]
 
-_symbol = lru_cache(maxsize=4096)(Symbol)
 _RELATIONS: dict[Relation, Callable[[Num, Num], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -96,22 +95,22 @@ class Work:
 
     def let(self, symbol: str, value: Value) -> Num:
         """Give a given its symbol."""
-        return Num(num(value).value, symbol=Symbol(symbol))
+        return Num(num(value).value, symbol=_symbol(symbol))
 
     def let_each(
         self, symbol: str, values: Iterable[Value], at: Sequence[object] = ()
     ) -> list[Num]:
         """Give a list of givens the symbols of a series, such as `x_#`."""
         return [
-            Num(num(value).value, symbol=Symbol(symbol, i, str(at[i - 1] if at else i)))
+            Num(num(value).value, symbol=_symbol(symbol, i, str(at[i - 1] if at else i)))
             for i, value in enumerate(values, 1)
         ]
 
     def let_vector(self, symbol: str, values: Iterable[Value]) -> Matrix:
-        return _named(Symbol(symbol), vector(values))
+        return _named(_symbol(symbol), vector(values))
 
     def let_matrix(self, symbol: str, rows: Iterable[Iterable[Value]]) -> Matrix:
-        return _named(Symbol(symbol), matrix(rows))
+        return _named(_symbol(symbol), matrix(rows))
 
     def step(
         self,
@@ -237,7 +236,8 @@ class Work:
             one for each in answers for one in (each if isinstance(each, Sequence) else [each])
         ]
         for blank in blanks:
-            if any(each.key is None for each in (blank if isinstance(blank, Matrix) else [blank])):
+            cells = blank if isinstance(blank, Matrix) else [blank]
+            if any(getattr(cell, "key", None) is None for cell in cells):
                 raise TypeError(f"part '{name}' asks for something that is not a step's result")
         sheet = self._sheet
         sheet.questions.append(Question(name, points, blanks, up_to_scale, sheet.working))
@@ -295,6 +295,13 @@ class Work:
             self._sheet.working.append(entry)
         else:
             self._table.columns.setdefault(entry.name, []).append(entry)
+
+
+@lru_cache(maxsize=4096)
+def _symbol(tex: str, position: int = 0, label: str = "") -> Symbol:
+    if not tex.isprintable():
+        raise TypeError(f"the symbol {tex!r} needs an r before its quotes")
+    return Symbol(tex, position, label)
 
 
 def _named(symbol: Symbol, of: Matrix) -> Matrix:

@@ -57,6 +57,7 @@ def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
             overrides.apply_overrides(marks.students, rulings)
             for student in marks.students:
                 _add_up(student)
+            marks.notices += _bank_notices(manifest, order.own_banks)
             marks.notices += _column_notices(marks.students, columns, order.responses)
             present = [
                 pair for pair in zip(seats, marks.students, strict=True) if pair[1].handed_in
@@ -119,6 +120,12 @@ def _add_up(student: StudentMarks) -> None:
     # Rounded only enough to shed float noise, so that thirds of a point still add up.
     student.points = round(sum(part.points for part in student.parts), 9)
     student.max_points = round(sum(part.max_points for part in student.parts), 9)
+
+
+def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str]:
+    families = {slot.family: None for slot in manifest.header.slots if not slot.concept}
+    if lacking := [family for family in families if family not in open_bank(own_banks)]:
+        yield f"Follow-through in {', '.join(lacking)} goes to review. To mark it, add --bank."
 
 
 def _column_notices(

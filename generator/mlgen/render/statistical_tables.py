@@ -4,9 +4,10 @@ from functools import cache
 from statistics import NormalDist
 
 from mlgen.core.numbers import plain, round_places
+from mlgen.core.operations import CHI_SQUARED_CRITICAL, T_CRITICAL
 
 _UPPER_TAILS = (0.1, 0.05, 0.025, 0.01, 0.005, 0.001)
-_MOST_FREEDOM = 10
+_CRITICAL = {"chi-squared": (CHI_SQUARED_CRITICAL, 10), "t": (T_CRITICAL, 30)}
 
 
 @cache
@@ -19,10 +20,9 @@ def statistical_table(name: str) -> list[list[str]]:
             + [plain(round_places(cdf((10 * row + digit) / 100), 4)) for digit in range(10)]
             for row in range(35)
         ]
-    from scipy.special import chdtri
-
+    critical, most_freedom = _CRITICAL[name]
     return [["df", *map(str, _UPPER_TAILS)]] + [
         [str(freedom)]
-        + [plain(round_places(float(chdtri(freedom, tail)), 3)) for tail in _UPPER_TAILS]
-        for freedom in range(1, _MOST_FREEDOM + 1)
+        + [plain(round_places(critical.compute(freedom, tail), 3)) for tail in _UPPER_TAILS]
+        for freedom in range(1, most_freedom + 1)
     ]
