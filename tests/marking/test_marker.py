@@ -59,6 +59,17 @@ def test_an_error_that_as_written_leads_back_to_the_key_is_still_followed():
     assert (exercise.parts[3].answer, marks[3].blanks[0].verdict) == (19.9, "follow-through")
 
 
+def test_a_comparison_that_an_error_made_close_may_go_either_way():
+    """The rival's 0.4644 rounds to 0.465 by one honest route, and their 0.465 may be 0.4646."""
+    exercise = draw_exercise("precision-recall-fbeta", 8440)
+
+    def verdict(own):
+        marks = Marker().mark(exercise, 1, {"1d": own, "1e.1": "0.465", "1e.2": "yes"})
+        return marks[4].blanks[1].verdict
+
+    assert (verdict("0.465"), verdict("0.48")) == ("follow-through", "wrong")
+
+
 def test_a_slip_is_named_earns_its_share_and_is_paid_for_once():
     marks = mark("0.7", "0.5", "0.4", slip_credit=0.5)
     assert [(part.points, part.slip) for part in marks] == [

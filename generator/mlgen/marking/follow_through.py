@@ -114,13 +114,20 @@ class _Trail:
         if _answer(self._run(self._departures), written) is None:
             return "blurred" if self._nudged(written) else None
         if written.blank.kind in ("choice", "count"):
-            return "yes" if any(_same(v, written.value) for v in self._nudged(written)) else None
+            values = self._nudged(written) + self._nudged(written, keys_too=True)
+            return "yes" if any(_same(value, written.value) for value in values) else None
         return None
 
-    def _nudged(self, written: Written) -> list[Json]:
-        """The blank's values with the student's errors at each end of their rounding."""
+    def _nudged(self, written: Written, keys_too: bool = False) -> list[Json]:
+        """The blank's values with the student's errors at each end of their rounding.
+
+        With `keys_too`, their right answers go to the other end, as a close comparison may need.
+        """
         shifts = (
-            {key: _shifted(each, side) for key, each in self._departures.items()}
+            {
+                key: _shifted(each, -side * keys_too if each.is_key else side)
+                for key, each in self._departures.items()
+            }
             for side in (-1, 1)
         )
         answers = (_answer(self._run(each), written) for each in shifts)
@@ -201,7 +208,7 @@ def _answer(run: Reworking, written: Written) -> Answer | None:
 
 
 def _shifted(carried: Carried, side: int) -> Carried:
-    if carried.is_key or isinstance(carried.value, str | int):
+    if not side or isinstance(carried.value, str | int):
         return carried
     return Carried(carried.value + side * Fraction(as_decimal(float(carried.error))), carried.error)
 
