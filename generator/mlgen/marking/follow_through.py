@@ -90,12 +90,14 @@ class _Trail:
                 raise CannotReworkError("it no longer gives the stored answers")
         self._departures: Departure = {}
         self._latest_error: Departure = {}
+        self._followed: list[Written] = []
         self._runs: dict[frozenset[tuple[StepKey, Carried]], Reworking] = {}
 
     def take(self, written: Written) -> Match:
         """Judge the next blank, and carry it on if it departs from the work so far."""
         match = self._match(self._departures, written) if self._departures else "no"
         if match == "yes":
+            self._followed.append(written)
             return match
         if not written.is_right and self._departures:
             match = self._second_look(written) or match
@@ -112,22 +114,28 @@ class _Trail:
             return "yes"
         # The digits that were not written down can avoid a division by zero, or tip a decision.
         if _answer(self._run(self._departures), written) is None:
-            return "blurred" if self._nudged(written) else None
+            return "blurred" if self._nudged(written, {}) else None
         if written.blank.kind in ("choice", "count"):
-            values = self._nudged(written) + self._nudged(written, keys_too=True)
+            values = self._nudged(written, {}) + self._nudged(written, self._as_rounded())
             return "yes" if any(_same(value, written.value) for value in values) else None
         return None
 
-    def _nudged(self, written: Written, keys_too: bool = False) -> list[Json]:
-        """The blank's values with the student's errors at each end of their rounding.
+    def _as_rounded(self) -> Departure:
+        """The answers that followed from an error, just as the student wrote them."""
+        return {
+            key: Carried(Fraction(as_decimal(value)))
+            for each in self._followed
+            if each.blank.kind in ("number", "vector", "matrix")
+            for key, value in zip(keys_of(self._plain_answer(each)), flat(each.value), strict=True)
+        }
 
-        With `keys_too`, their right answers go to the other end, as a close comparison may need.
-        """
+    def _plain_answer(self, written: Written) -> Answer:
+        return self._plain.answers(written.part.name)[written.index]
+
+    def _nudged(self, written: Written, besides: Departure) -> list[Json]:
+        """The blank's values with the student's errors at each end of their rounding."""
         shifts = (
-            {
-                key: _shifted(each, -side * keys_too if each.is_key else side)
-                for key, each in self._departures.items()
-            }
+            {key: _shifted(each, side) for key, each in self._departures.items()} | besides
             for side in (-1, 1)
         )
         answers = (_answer(self._run(each), written) for each in shifts)
@@ -144,19 +152,15 @@ class _Trail:
         if (answer := _answer(run, written)) is None:
             return "no"
         value = as_json(answer.value)
-        if _same(value, blank.answer) and not self._is_coincidence(written):
+        # An error may cancel out, and yet leave more rounding behind than the key allows for.
+        is_near_miss = not written.is_right and accepts(blank, written.value, _NEAR)
+        if _same(value, blank.answer) and not is_near_miss:
             return "yes" if written.is_right else "no"
         if isinstance(answer, Decision) or blank.kind == "choice":
             return "yes" if _same(value, written.value) else "no"
         if shape_of(value) != shape_of(written.value):
             return "no"
         return self._match_numbers(run, cells_of(answer), written)
-
-    def _is_coincidence(self, written: Written) -> bool:
-        """Whether an error leads to the key's value only as it was rounded for writing down."""
-        blank = written.blank
-        is_near_miss = not written.is_right and accepts(blank, written.value, _NEAR)
-        return is_near_miss and not all(_same(v, blank.answer) for v in self._nudged(written))
 
     def _match_numbers(self, run: Reworking, cells: list[Num], written: Written) -> Match:
         blank, wanted = written.blank, [float(cell) for cell in cells]
@@ -180,7 +184,7 @@ class _Trail:
         return "blurred" if within(widths) else "no"
 
     def _departure(self, written: Written) -> Departure:
-        answer: Answer = self._plain.answers(written.part.name)[written.index]
+        answer = self._plain_answer(written)
         if isinstance(answer, Decision):
             return {answer.key: Carried(written.value)}
         blank, values = written.blank, flat(written.value)
@@ -208,7 +212,7 @@ def _answer(run: Reworking, written: Written) -> Answer | None:
 
 
 def _shifted(carried: Carried, side: int) -> Carried:
-    if not side or isinstance(carried.value, str | int):
+    if carried.is_key or isinstance(carried.value, str | int):
         return carried
     return Carried(carried.value + side * Fraction(as_decimal(float(carried.error))), carried.error)
 
