@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from mlgen.core.draws import stream_seed
-from mlgen.issue.orders import Made, Order, SlotOrder, carry_out
+from mlgen.issue.orders import Made, Order, SlotOrder, carry_out, unpacked
 from mlgen.manifest import Header, Manifest, StoredPaper
 from mlgen.papers import Cover, Fingerprint, Role, Slot, Student
 from mlgen.workers import Crew
@@ -149,7 +149,7 @@ class Issuer:
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
         (self.changes.updated if before else self.changes.new).append(student.id)
         contents = [
-            made.pop((n, key)) if (n, key) in made else held[slot.draw]
+            unpacked(made.pop((n, key))) if (n, key) in made else held[slot.draw]
             for n, slot in enumerate(slots, 1)
         ]
         fingerprints = [fingerprint for _, fingerprint in contents]

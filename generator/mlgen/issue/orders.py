@@ -1,5 +1,6 @@
 """One family's share of an assignment: the exercises to make. A worker carries it out."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -53,7 +54,7 @@ class Order:
 
 
 def carry_out(order: Order) -> dict[tuple[int, str], Made]:
-    """What was made, by exercise number and paper."""
+    """What was made, by exercise number and paper. Packed, so that thousands fit in memory."""
     bank = open_bank(order.own_banks)
     made: dict[tuple[int, str], Made] = {}
     for each in order.slots:
@@ -62,9 +63,13 @@ def carry_out(order: Order) -> dict[tuple[int, str], Made]:
         for paper, exercise, fingerprint in make(bank, order, each):
             model = model or exercise
             content = msgspec.json.encode(_matched(exercise, model, each.number))
-            made[each.number, paper] = content, fingerprint
+            made[each.number, paper] = zlib.compress(content, 1), fingerprint
             order.held[paper].update(fingerprint)
     return made
+
+
+def unpacked(made: Made) -> Made:
+    return zlib.decompress(made[0]), made[1]
 
 
 def solved_again(family: Family, exercise: Exercise) -> tuple[Variant, dict[str, str]]:
