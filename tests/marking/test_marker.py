@@ -125,3 +125,16 @@ def test_the_simulated_students_notice_a_key_that_is_off():
     off = replace(last, answer=9, blanks=[replace(last.blanks[0], answer=9)])
     faults = marking_faults(variant, replace(exercise, parts=[*rest, off]))
     assert any("honest rounder loses 1c" in fault for fault in faults)
+
+
+@pytest.mark.parametrize(
+    ("lang", "second"), [("en", "; or rounded the rank down"), ("bn", "। অথবা rank-কে নিচের")]
+)
+def test_two_slips_that_give_one_number_are_both_named(lang, second):
+    """Using n for n + 1 and rounding down both give a rank that is one too low."""
+    exercise = draw_exercise("split-conformal", 1, lang=lang)
+    rank = exercise.parts[0]
+    [blank] = Marker().mark(exercise, 1, {"1a": str(rank.answer - 1)})[0].blanks
+    assert blank.verdict == "slip"
+    assert "$n + 1$" in blank.note
+    assert second in blank.note

@@ -12,7 +12,7 @@ from mlgen.marking.copying import find_matches
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import BlankMark, PartMark, StudentMarks
 from mlgen.marking.seating import Seat
-from mlgen.marking.statistics import part_statistics, reliability
+from mlgen.marking.statistics import part_statistics, reliability, slip_counts
 from mlgen.papers import Paper, Student
 
 CAST = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
@@ -38,6 +38,15 @@ def test_a_class_that_does_not_vary_has_no_correlations():
     students = [scored([10, 10])] * 12
     assert reliability(students) is None
     assert part_statistics(students)[0].discrimination is None
+
+
+def test_a_counted_slip_is_described_without_its_twin():
+    def slipped(note):
+        part = PartMark("1a", 0, 1, "rounded-down", [BlankMark("1a", "6", 6, "slip", note)])
+        return StudentMarks("", None, "", 0, 1, [part], True)
+
+    [found] = slip_counts([slipped("rounded down; or guessed."), slipped("rounded down.")])
+    assert (found.students, found.explanation) == (2, "rounded down.")
 
 
 @pytest.fixture(scope="module")

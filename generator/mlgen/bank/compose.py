@@ -133,13 +133,19 @@ class Composer:
         )
 
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
+        language = self._wording.language
         written = zip(blanks, outcome.answers, outcome.question.answers, strict=True)
         shown = [
-            _as_written(blank, self._shown(answer), len(blanks) > 1, self._wording.language)
+            _as_written(blank, self._shown(answer), len(blanks) > 1, language)
             for blank, value, answer in written
             if value != blank.answer
         ]
         explanation = self._wording.entry("slips", outcome.name)
+        for twin in outcome.twins:
+            first = explanation.removesuffix(language.say("full_stop"))
+            explanation = language.say(
+                "either_slip", first=first, second=self._wording.entry("slips", twin)
+            )
         return Slip(
             outcome.name, _whole(outcome.answers), ", ".join(shown), explanation, outcome.inherited
         )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
@@ -40,6 +40,8 @@ class SlipOutcome:
     question: Question
     answers: list[Json]
     inherited: bool
+    # Later slips that give the same answers, so that the key must name them too.
+    twins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,11 +87,17 @@ class Variant:
         seen = False
         for question in rerun(self.family, self.given, slip=name):
             index, answers = places.get(question.name), answers_of(question)
-            if index is not None and _stands_out(
-                answers, self.blanks[index], outcomes[index], seen
-            ):
-                outcomes[index].append(SlipOutcome(name, question, answers, seen))
+            if index is None or not _is_wrong(answers, self.blanks[index], seen):
+                continue
+            known = outcomes[index]
+            rivals = [[*map(_as_rival, self.blanks[index], each.answers)] for each in known]
+            if all(_differing(rival, answers) for rival in rivals):
+                known.append(SlipOutcome(name, question, answers, seen))
                 seen = True
+            elif not seen:
+                for place, rival in enumerate(rivals):
+                    if all(map(accepts, rival, answers)):
+                        known[place] = replace(known[place], twins=(*known[place].twins, name))
 
 
 def identity(value: Json) -> bytes:
@@ -192,17 +200,12 @@ def _is_loose(blank: Blank) -> bool:
     return bool(max(flat(blank.tolerance)) > _LOOSEST_TOLERANCE * (size or 0.1))
 
 
-def _stands_out(
-    answers: list[Json], blanks: list[Blank], others: list[SlipOutcome], inherited: bool
-) -> bool:
-    """Whether these answers can be told from the right ones and from each earlier slip's."""
+def _is_wrong(answers: list[Json], blanks: list[Blank], inherited: bool) -> bool:
+    """Whether these answers can be told from the right ones, by more than an inherited choice."""
     if len(answers) != len(blanks):
         return False
     wrong = _differing(blanks, answers)
-    if inherited and all(blank.kind == "choice" for blank in wrong):
-        return False
-    rivals = ([*map(_as_rival, blanks, other.answers)] for other in others)
-    return bool(wrong) and all(_differing(rival, answers) for rival in rivals)
+    return any(blank.kind != "choice" or not inherited for blank in wrong)
 
 
 def _as_rival(blank: Blank, answer: Json) -> Blank:

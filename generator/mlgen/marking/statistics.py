@@ -79,7 +79,9 @@ def slip_counts(students: Sequence[StudentMarks]) -> list[SlipCount]:
             if part.slip and blank.verdict == "slip" and part.override != "void"
         }
         counts.update(made.keys())
-        words = made | words
+        for key, note in made.items():
+            # On some papers the note names a second slip that gives the same number.
+            words[key] = min(words.get(key, note), note, key=len)
     return [SlipCount(*key, words[key], count) for key, count in counts.most_common()]
 
 
