@@ -60,7 +60,8 @@ def solve(g: Given, work: Work) -> None:
         return accepting if work.slip("never-proposed") else proposal * accepting
 
     outward = work.step("forward_transition", r"T(x \to y)", transition(forward, acceptance))
-    returning = work.step("reverse_acceptance", "A'", capped(bottom / top))
+    way_back = here / there if work.slip("proposal-ignored") else bottom / top
+    returning = work.step("reverse_acceptance", "A'", capped(way_back))
     inward = work.step("reverse_transition", r"T(y \to x)", transition(reverse, returning))
     work.ask("transitions", outward, inward, points=2)
 

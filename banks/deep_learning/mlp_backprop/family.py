@@ -38,6 +38,7 @@ def draw(random: Draw) -> Given:
     outgoing = [random.sign() * Fraction(size) for size in random.sample(("0.5", "1.5", "2"), 3)]
     bias = random.sign() * random.decimal("0.1", "0.5", "0.1")
     output = sum((v * max(z, 0) / 10 for v, z in zip(outgoing, sums, strict=True)), bias)
+    random.require(output != bias, "the hidden units cancel, so the check reads 0 = 0")
     target = output + random.sign() * random.among("0.4", "0.6", "0.8", "1.2", "1.6")
     random.require(abs(target) <= 3.5, "the target is too large for a standardised one")
     rate = random.among("0.05", "0.1", "0.2")
