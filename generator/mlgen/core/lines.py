@@ -105,7 +105,8 @@ def column_heading(column: Sequence[Calculation], letter: str) -> Line:
     symbol = column[-1].symbol.with_index(letter)
     forms = [general_tex(cell.expression, letter, row) for row, cell in enumerate(column, 1)]
     # A recurrence starts from a given, so its first row may differ.
-    shared = len(set(forms[1:] if len(forms) > 2 else forms)) == 1
+    is_recurrence = len(forms) > 2 and f"{letter}-1" in forms[-1]
+    shared = len(set(forms[1:] if is_recurrence else forms)) == 1
     is_formula = any(node.symbol for cell in _cells(column[-1].expression) for node in cell.nodes())
     formula = forms[-1] if shared and is_formula and not _same(forms[-1], symbol) else ""
     return Line(symbol=symbol, formula=formula)
