@@ -104,6 +104,22 @@ def test_a_sum_and_a_column_are_written_with_their_general_term():
     assert column_heading(sheet.steps["levels"], "t").formula == "l_{t-1} + x_{t}"
 
 
+def test_a_column_whose_first_row_takes_another_branch_has_no_formula():
+    sheet, work = new_work()
+    x = work.let_each("x_#", [1, -2, -6])
+    work.steps("costs", "c_#", [2 * each if each.value > 0 else abs(each) for each in x])
+    assert column_heading(sheet.steps["costs"], "i").formula == ""
+
+
+@pytest.mark.parametrize(
+    ("root", "is_refused"), [("0.123450001", True), ("0.123451", False), ("0.12345", False)]
+)
+def test_a_result_that_only_very_long_operands_could_round_is_drawn_again(root, is_refused):
+    sheet, work = new_work()
+    work.step("root", "r", exp(ln(Fraction(root))))
+    assert bool(sheet.objections) == is_refused
+
+
 def test_matrix_lines_survive_the_calculator():
     sheet, work = new_work()
     a = work.step("a", "A", matrix([[sqrt(2), -1], [Fraction(1, 3), 4]]))

@@ -11,6 +11,7 @@ _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _QUOTIENT = Context(prec=40, rounding=ROUND_HALF_UP)
 _SMALLEST_PLAIN_EXPONENT = -6
 _LARGEST_PLAIN_EXPONENT = 14
+_NEAR_A_HALF = Decimal("0.0002")
 
 
 def as_decimal(value: Value) -> Decimal:
@@ -46,6 +47,15 @@ def for_print(value: Value, digits: int, extra: int = 0) -> Decimal:
     if isinstance(value, int) or len(short.as_tuple().digits) <= digits + 2 + extra:
         return short
     return _quantize(number, _places(number, digits) + extra)
+
+
+def is_nearly_a_half(value: Value, digits: int) -> bool:
+    """Whether only very long operands would show which way the printed result is rounded."""
+    number = as_decimal(value)
+    if not number.is_finite():
+        return False
+    dropped = _EXACT.remainder(abs(number).scaleb(_places(number, digits)), 1)
+    return 0 < abs(2 * dropped - 1) < _NEAR_A_HALF
 
 
 def is_exactly(number: Decimal, value: Value) -> bool:

@@ -26,7 +26,7 @@ from mlgen.core.entries import (
 )
 from mlgen.core.expression import Num, Scalar, StepKey, Symbol, num
 from mlgen.core.matrix import Matrix, matrix, vector
-from mlgen.core.numbers import Value
+from mlgen.core.numbers import Value, is_nearly_a_half
 from mlgen.core.plot import Plot
 from mlgen.core.rounding import error_bound, whole_range
 
@@ -275,7 +275,9 @@ class Work:
         return result
 
     def _weigh(self, key: StepKey, expression: Num) -> None:
-        """Note the tables that a step needs, and any whole number that rounding could shift."""
+        """Note the tables that a step needs, and any result that rounding could shift."""
+        if isinstance(expression.value, float) and is_nearly_a_half(expression.value, self._digits):
+            self.require(False, f"'{key[0]}' is halfway between two printed values")
         for node in expression.nodes():
             if node.operation in (ops.CEILING, ops.FLOOR):
                 low, high = whole_range(node, self._digits)
