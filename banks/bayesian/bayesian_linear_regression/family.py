@@ -67,7 +67,7 @@ def solve(g: Given, work: Work) -> None:
     spread = from_weight if work.slip("noise-dropped") else from_weight + noise
     work.ask("predictive", prediction, work.step("predictive_variance", "v_*", spread), points=3)
 
-    ratio = beta / alpha if work.slip("ratio-inverted") else alpha / beta
+    ratio = beta / alpha if work.slip("ratio-inverted") else alpha / scale
     penalty = work.step("ridge_penalty", r"\lambda", ratio)
     work.ask("ridge", penalty, points=2)
 

@@ -40,13 +40,13 @@ def solve(g: Given, work: Work) -> None:
     def capped(ratio: Num) -> Num:
         return ratio if work.slip("not-capped") else minimum(1, ratio)
 
-    odds = here / there if work.slip("target-inverted") else there / here
-    symmetric = work.step("symmetric_acceptance", r"A_{\text{sym}}", capped(odds))
+    above, below = (here, there) if work.slip("target-inverted") else (there, here)
+    symmetric = work.step("symmetric_acceptance", r"A_{\text{sym}}", capped(above / below))
     work.ask("symmetric", symmetric, points=2)
 
     back, out = (forward, reverse) if work.slip("proposal-inverted") else (reverse, forward)
-    top = work.step("numerator", "N", there * back)
-    bottom = work.step("denominator", "D", here * out)
+    top = work.step("numerator", "N", above * back)
+    bottom = work.step("denominator", "D", below * out)
     ratio = there / here if work.slip("proposal-ignored") else top / bottom
     acceptance = work.step("acceptance", "A", capped(ratio))
     work.ask("acceptance", acceptance, points=3)

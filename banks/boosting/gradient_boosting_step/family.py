@@ -79,7 +79,8 @@ def solve(g: Given, work: Work) -> None:
 
     label, score = work.let("y", g.label), work.let("F", g.log_odds)
     p = work.step("probability", "p", sigmoid(score))
-    residual = label - (score if work.slip("log-odds-subtracted") else p)
+    guess = score if work.slip("log-odds-subtracted") else p
+    residual = guess - label if backwards else label - guess
     work.ask("log_loss", work.step("log_loss_residual", "r", residual), points=1)
 
 

@@ -63,4 +63,5 @@ def solve(g: Given, work: Work) -> None:
     odds = work.step("corrected_odds", "o'", odds * factor)
     probability = q * real / trained if work.slip("scaled-probability") else odds / (1 + odds)
     p = work.step("corrected_probability", "p", q if work.slip("uncorrected") else probability)
+    work.require(p.value != threshold.value, "both decisions cost the same")
     work.ask("correction", p, work.compare("above_cost_threshold", p, ">", threshold), points=4)

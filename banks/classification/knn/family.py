@@ -83,7 +83,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("classes", classes, points=3)
 
     pulls = [d if work.slip("weight-by-distance") else 1 / d for d in distances]
-    weights = work.steps("weights", "w_#", pulls)
+    weights = work.steps("weights", "w_{(#)}", pulls)
     for_one = total(w for w, y in zip(weights, labels, strict=False) if y.value)
     work.ask("weighted", work.step("share", "s", for_one / total(weights)), points=2)
 
@@ -91,6 +91,8 @@ def solve(g: Given, work: Work) -> None:
     sums = [
         a**2 + (c * b**2 if work.slip("stretch-not-squared") else (c * b) ** 2) for a, b in gaps
     ]
+    if blocks:
+        sums = [(abs(a) + abs(c * b)) ** 2 for a, b in gaps]
     with work.table("stretch_table"):
         work.steps("stretched_numbers", "i", numbers)
         stretched = work.steps("stretched_squares", "D'_#", sums)

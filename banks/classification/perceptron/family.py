@@ -57,6 +57,9 @@ def solve(g: Given, work: Work) -> None:
             )
             updates += 1
     work.require(updates == UPDATES and any(w.value), "the pass has too few or too many updates")
+    ends = list(zip([*g.weights, g.bias], [*w.value, b.value], strict=True))
+    has_moved = any(p * s != q * r for (p, q), (r, s) in product(ends, repeat=2))
+    work.require(has_moved, "the boundary ends where it began")
     work.ask("scores", scores, points=4)
 
     w, b = work.step("final_weights", "w", w), work.step("final_bias", "b", b)

@@ -79,9 +79,10 @@ def solve(g: Given, work: Work) -> None:
     weights = work.step("weights", r"\alpha", vector(shares))
     work.ask("weights", weights, points=3)
 
+    reach = tokens if work.slip("masked-with-zero") else g.position
     mixed = scores if work.slip("scores-as-weights") else list(weights)
     entries = [
-        total(weight * value for weight, value in zip(mixed[: g.position], column, strict=False))
+        total(weight * value for weight, value in zip(mixed[:reach], column, strict=False))
         for column in zip(*g.values, strict=True)
     ]
     general = [written(rf"\sum_j \alpha_j v_{{j{i}}}", each) for i, each in enumerate(entries, 1)]

@@ -83,8 +83,11 @@ def solve(g: Given, work: Work) -> None:
     work.ask("inference", work.step("inference_output", "y_R", output(*used)), points=2)
 
     other_row, other_column = g.other_entry
-    in_batch = work.compare("enters_batch", other_column, "==", j)
-    in_layer = work.compare("enters_layer", other_row, "==", i)
+    batch, layer = (other_column, j), (other_row, i)
+    if work.slip("axes-swapped"):
+        batch, layer = layer, batch
+    in_batch = work.compare("enters_batch", batch[0], "==", batch[1])
+    in_layer = work.compare("enters_layer", layer[0], "==", layer[1])
     work.ask("dependence", in_batch, in_layer, points=2)
 
     mean, variance = moments["batch"]

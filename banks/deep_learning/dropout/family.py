@@ -55,7 +55,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("test", work.step("test_output", "y_T", signal + b), points=2)
 
     squares = total([(weight * each) ** 2 for weight, each in zip(w, h, strict=True)], over="i")
-    noise = p * keep if work.slip("no-rescaling") else p / keep
+    drop = 1 - p if work.slip("keep-for-drop") else p
+    noise = drop * keep if work.slip("no-rescaling") else drop / keep
     work.ask("variance", work.step("variance", "V", noise * squares), points=2)
 
 

@@ -84,7 +84,7 @@ def solve(g: Given, work: Work) -> None:
     needed = work.step(
         "needed_sum", "a^*", p if work.slip("sigmoid-not-inverted") else ln(p / (1 - p))
     )
-    shifted = needed if work.slip("sum-as-bias") else needed - w[0] * x - u[0] * h
+    shifted = needed if work.slip("sum-as-bias") else needed - w[0] * x - u[0] * fed_back
     bias = work.step("needed_bias", "b^*", shifted)
     work.ask("bias", bias, points=2)
     work.check("reopened", "p", sigmoid(w[0] * x + u[0] * h + bias), equals=p)

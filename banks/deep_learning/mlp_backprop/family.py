@@ -65,7 +65,7 @@ def solve(g: Given, work: Work) -> None:
     outer = work.step("output_gradient", r"\nabla_v L", error * h)
     work.ask("output_gradient", outer, points=2)
 
-    always_on = work.slip("relu-slope-ignored")
+    always_on = work.slip("relu-slope-ignored") or work.slip("no-relu")
     gates = work.step("slopes", "s", vector(int(always_on or a > 0) for a in z))
     direct = work.slip("output-weights-skipped")
     passed = [

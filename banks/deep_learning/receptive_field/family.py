@@ -1,4 +1,4 @@
-from mlgen.author import Diagram, Draw, Givens, PositiveCount, Work, ceil, maximum
+from mlgen.author import Diagram, Draw, Givens, Num, PositiveCount, Work, ceil, maximum
 
 # Kernel and stride.
 FIRST_LAYERS = [(3, 1), (5, 1), (7, 1), (3, 2), (5, 2), (7, 2)]
@@ -43,17 +43,22 @@ def solve(g: Given, work: Work) -> None:
         jumps.append(work.step("jumps", "j_#", following))
     work.ask("jump", jumps[-1], points=2)
 
+    def widening(kernel: Num, before: Num, after: Num) -> Num:
+        extra = kernel if work.slip("whole-kernel") else kernel - 1
+        spacing = after if work.slip("own-stride") else before
+        return extra if work.slip("strides-ignored") else extra * spacing
+
     fields = work.let_each("r_#", [1], at=[0])
     for i, kernel in enumerate(kernels):
-        extra = kernel if work.slip("whole-kernel") else kernel - 1
-        spacing = jumps[i + 1] if work.slip("own-stride") else jumps[i]
-        growth = extra if work.slip("strides-ignored") else extra * spacing
+        growth = widening(kernel, jumps[i], jumps[i + 1])
         fields.append(work.step("fields", "r_#", fields[-1] + growth))
     if g.kernels[0] + (g.kernels[1] - 1) * g.strides[0] <= WIDEST_DRAWN:
         work.figure("cone", lambda: _cone(g))
     work.ask("fields", fields[2:], points=3)
 
-    gain = work.step("gain", r"\Delta", (work.let("k", g.added_kernel) - 1) * jumps[-1])
+    gain = work.step(
+        "gain", r"\Delta", widening(work.let("k", g.added_kernel), jumps[-1], jumps[-1])
+    )
     needed = (work.let("R", g.target) - fields[-1]) / gain
     work.require(needed.value > 1, "the field covers the target, or nearly")
     whole = ceil(needed) if needed.value > 0 else maximum(0, ceil(needed))
@@ -64,7 +69,7 @@ def solve(g: Given, work: Work) -> None:
     dilation, last = work.let("d", g.dilation), kernels[-1]
     span = dilation * last if work.slip("span-multiplied") else dilation * (last - 1) + 1
     span = work.step("span", "k'", span)
-    dilated = work.step("dilated_field", "r'", fields[-2] + (span - 1) * jumps[-2])
+    dilated = work.step("dilated_field", "r'", fields[-2] + widening(span, jumps[-2], jumps[-1]))
     work.ask("dilated", dilated, points=2)
 
 

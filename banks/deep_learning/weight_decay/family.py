@@ -60,7 +60,9 @@ def solve(g: Given, work: Work) -> None:
     bias_slope = error + decay * b if work.slip("bias-penalised") else error
     work.ask("update", updated, work.step("new_bias", "b'", b - rate * bias_slope), points=3)
 
-    factor = work.step("factor", "c", 1 - (decay if work.slip("rate-left-out") else rate * decay))
+    strength = 2 * decay if work.slip("no-half") else decay
+    shrinkage = strength if work.slip("rate-left-out") else rate * strength
+    factor = work.step("factor", "c", 1 - shrinkage)
     steps = work.let("T", g.idle_steps)
     left = 1 - steps * (1 - factor) if work.slip("linear-decay") else factor**steps
     work.ask("idle", work.step("share_left", "q", left), points=2)

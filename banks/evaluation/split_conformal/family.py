@@ -51,8 +51,9 @@ def draw(random: Draw) -> Given:
 def solve(g: Given, work: Work) -> None:
     n, alpha = work.let("n", g.size), work.let(r"\alpha", g.alpha)
     places = n if work.slip("n-for-n-plus-one") else n + 1
+    whole = floor if work.slip("rounded-down") else ceil
     unrounded = work.step("rank_unrounded", "r", places * (1 - alpha))
-    rank = work.step("rank", "k", (floor if work.slip("rounded-down") else ceil)(unrounded))
+    rank = work.step("rank", "k", whole(unrounded))
     work.ask("rank", rank, points=2)
 
     finite = work.compare("finite", rank, "<=", n).value
@@ -60,14 +61,14 @@ def solve(g: Given, work: Work) -> None:
         work.ask("interval", work.decide("unbounded", "whole-line", ["whole-line"]), points=3)
     elif g.scores:
         _interval(g, work, n, rank)
-    covered = 1 - alpha if work.slip("nominal-coverage") else rank / (n + 1)
+    covered = 1 - alpha if work.slip("nominal-coverage") else rank / places
     work.require(covered.value - (1 - g.alpha) > 0.0025, "the target would pass for the coverage")
     work.ask("coverage", work.step("coverage", "P", covered), points=1)
 
     verdicts = []
     if g.second_alpha:
         alpha = work.let(r"\alpha'", g.second_alpha)
-        rank = work.step("second_rank", "k'", ceil(places * (1 - alpha)))
+        rank = work.step("second_rank", "k'", whole(places * (1 - alpha)))
         verdicts.append(work.compare("second_finite", rank, "<=", n))
     least = 1 / alpha if work.slip("no-minus-one") else 1 / alpha - 1
     size = work.step("minimum_calibration_size", r"n_{\min}", ceil(least))

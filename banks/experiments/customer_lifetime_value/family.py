@@ -60,7 +60,8 @@ def solve(g: Given, work: Work) -> None:
     value = work.step("lifetime_value", "V", first / denominator)
     work.ask("lifetime", value, points=3)
 
-    ratio = work.step("ratio", "q", r if work.slip("tail-undiscounted") else r / (1 + d))
+    is_undiscounted = work.slip("tail-undiscounted") or work.slip("no-discount")
+    ratio = work.step("ratio", "q", r if is_undiscounted else r / (1 + d))
     share = work.step("horizon_share", "f", 1 - ratio**horizon)
     work.ask("horizon", work.step("horizon_value", "V_T", share * value), points=3)
 

@@ -58,12 +58,13 @@ def solve(g: Given, work: Work) -> None:
     factor = work.step("z_sum_squared", "K", squared)
     variance = work.step("variance", "V", sigma**2 if work.slip("one-variance") else 2 * sigma**2)
     unrounded = work.step("n_unrounded", "n_0", factor * variance / delta**2)
-    n = work.step("n_per_arm", "n", (floor if work.slip("rounded-down") else ceil)(unrounded))
+    whole = floor if work.slip("rounded-down") else ceil
+    n = work.step("n_per_arm", "n", whole(unrounded))
     work.ask("size", n, points=3)
 
     growth = 2 if work.slip("only-doubled") else 4
     scaled = work.step("halved_unrounded", "n_1", growth * unrounded)
-    work.ask("half", work.step("halved_n_per_arm", "n'", ceil(scaled)), points=2)
+    work.ask("half", work.step("halved_n_per_arm", "n'", whole(scaled)), points=2)
 
     square = factor * variance / affordable
     smallest = work.step(

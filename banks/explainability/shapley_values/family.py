@@ -40,6 +40,7 @@ def draw(random: Draw) -> Given:
         for key in effects
     }
     random.require(values["ABC"] != values[""], "the prediction is the baseline")
+    random.require(min(values.values()) > 0, "a prediction is not positive")
     return Given(list("ABC"), values)
 
 

@@ -125,6 +125,7 @@ def _ellipse(first: Num, second: Num, direction: Matrix) -> Plot:
     """In the complex plane, where turning to the first eigenvector is one product."""
     turn = np.exp(1j * atan2(float(direction[1]), float(direction[0])))
     long, short = float(first) ** 0.5 * turn, abs(float(second)) ** 0.5 * turn * 1j
+    short = -short if short.real < 0 else short  # as the key gives it
     angles = np.linspace(0, 2 * np.pi, 61)
     outline = long * np.cos(angles) + short * np.sin(angles)
     return (

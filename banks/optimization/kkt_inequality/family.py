@@ -122,7 +122,8 @@ def solve(g: Given, work: Work) -> None:
 
 def _test_proposal(work: Work, proposal: Proposal, c: Matrix, a: Matrix, bound: Num) -> None:
     z, nu = work.let_vector("z", proposal.point), work.let(r"\nu", proposal.multiplier)
-    residual = work.step("proposal_gradient", "r", 2 * (z - c) + nu * a)
+    pull = z - c if work.slip("two-dropped") else 2 * (z - c)
+    residual = work.step("proposal_gradient", "r", pull + nu * a)
     slack = work.step("proposal_slack", "s", bound - dot(a, z))
     product = work.step("proposal_product", r"\nu s", nu * slack)
     holds = (not any(residual.value), slack >= 0, nu >= 0, product == 0)

@@ -67,7 +67,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("plain", plain[-1], nearer, points=2)
 
     room = beta if work.slip("divided-by-beta") else 1 - beta
-    terminal = work.step("terminal_velocity", r"v_\infty", -(rate * gradients[0] / room))
+    speed = rate * gradients[0] if work.slip("averaged") else rate * gradients[0] / room
+    terminal = work.step("terminal_velocity", r"v_\infty", -speed)
     work.ask("terminal", terminal, points=2)
     work.check("settled", r"v_\infty", beta * terminal - rate * gradients[0], equals=terminal)
 

@@ -55,7 +55,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("negative", work.step("after_negative", r"P(H \mid -)", remaining), points=2)
 
     s, t = work.let("s_2", g.second_sensitivity), work.let("t_2", g.second_specificity)
-    if_so, if_not = (s, 1 - t) if g.second_is_positive else (1 - s, t)
+    second_alarm = t if work.slip("specificity-as-false-alarms") else 1 - t
+    if_so, if_not = (s, second_alarm) if g.second_is_positive else (1 - s, t)
     belief = prior if work.slip("first-result-forgotten") else posterior
     so = work.step("second_joint", "A", belief * if_so)
     not_so = work.step("second_rival", "B", (1 - belief) * if_not)

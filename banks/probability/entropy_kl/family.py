@@ -48,7 +48,8 @@ def solve(g: Given, work: Work) -> None:
     forward = work.step("divergence", r"D(p \parallel q)", gap)
     work.ask("divergence", forward, points=1)
 
-    back = mean(q, [a - b for a, b in zip(own, modelled, strict=True)])
+    flipped = work.slip("ratio-upside-down")
+    back = mean(q, [b - a if flipped else a - b for a, b in zip(own, modelled, strict=True)])
     reverse = work.step("reverse", r"D(q \parallel p)", forward if work.slip("symmetric") else back)
     work.require(forward.value > 0.1, "the model is too close to the truth")
     work.require(abs(float(forward - reverse)) > 0.03, "the two directions nearly agree")

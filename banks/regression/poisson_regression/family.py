@@ -45,7 +45,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("mean", mean, points=2)
 
     additive = work.slip("additive")
-    ratios = work.steps("rate_ratios", "R_#", [1 + b if additive else exp(b) for b in slopes])
+    powers = [10**b if work.slip("base-ten") else exp(b) for b in slopes]
+    ratios = work.steps("rate_ratios", "R_#", [1 + b for b in slopes] if additive else powers)
     work.steps("change_percent", r"\Delta_#", [100 * (ratio - 1) for ratio in ratios])
     work.ask("ratios", ratios, points=2)
 

@@ -121,7 +121,8 @@ def solve(g: Given, work: Work) -> None:
     share = 1 - epsilon if work.slip("random-never-greedy") else 1 - epsilon + epsilon / 4
     work.ask("policy", choice, work.step("greedy_chance", "P", share), points=2)
 
-    followed = rewards[0] + gamma * initial[g.path[1]][g.actions[1]]
+    taken = initial[g.path[1]][g.actions[1]]
+    followed = rewards[0] + (taken if work.slip("no-discount") else gamma * taken)
     on_policy = work.step("sarsa_target", "y_S", followed)
     sarsa = work.step("sarsa_update", "q_S", nudged(initial[g.path[0]][g.actions[0]], on_policy))
     work.ask("sarsa", sarsa, points=2)

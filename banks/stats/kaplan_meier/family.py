@@ -75,6 +75,8 @@ def solve(g: Given, work: Work) -> None:
         work.ask("standard_error", undefined, points=3)
     else:
         terms = [d / (n * (n - d)) for n, d in zip(at_risk[:rows], events, strict=False)]
+        if counts_censored:  # with no censoring, the sum telescopes
+            terms = [(1 - estimate) / (len(subjects) * estimate)]
         greenwood = work.step("greenwood_sum", "G", total(terms, over=r"j:\, t_j \le t"))
         spread = greenwood if work.slip("no-root") else sqrt(greenwood)
         error = work.step("standard_error", r"\mathrm{SE}", estimate * spread)

@@ -24,7 +24,12 @@ PLACES = {
     "inside-margin": range(1, 5),
     "wrong-side": range(-7, 0),
 }
-WEIGHTS = [w for w in product(range(1, 8), repeat=2) if gcd(*w) == 1 and 3 < hypot(*w) != 5]
+# With 1 and 7, the margin would equal the norm.
+WEIGHTS = [
+    w
+    for w in product(range(1, 8), repeat=2)
+    if gcd(*w) == 1 and 3 < hypot(*w) != 5 and set(w) != {1, 7}
+]
 
 
 class Given(Givens, frozen=True):

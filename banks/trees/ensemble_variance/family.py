@@ -45,12 +45,13 @@ def solve(g: Given, work: Work) -> None:
             return tree / trees
         return shared + (tree / trees if work.slip("whole-variance-averaged") else own)
 
-    floor = work.step("floor", r"V_\infty", rho * spread)
+    floor = work.step("floor", r"V_\infty", (0 if work.slip("independent") else rho) * spread)
     reducible = work.step("reducible_part", "R", (1 - rho) * spread / trees)
     variance = work.step("variance", "V", forest(floor, reducible, spread))
     work.ask("variance", variance, floor, points=3)
 
-    allowed = margin * (spread if work.slip("margin-of-tree") else floor)
+    limit = rho * spread if work.slip("independent") else floor
+    allowed = margin * (spread if work.slip("margin-of-tree") else limit)
     bound = work.step("trees_bound", "b", (1 - rho) * spread / allowed)
     needed = work.step("trees_needed", r"B_{\min}", ceil(bound))
     work.ask("trees", needed, points=2)

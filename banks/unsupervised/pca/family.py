@@ -57,6 +57,8 @@ def draw(random: Draw) -> Given:
     v = columns[row] * (-1 if random.story == "screens" else 1)
     low, high = {"quizzes": (8, 15), "leaves": (7, 12), "screens": (5, 8)}[random.story]
     x, y = random.decimal(low, high), random.decimal(low, high)
+    if random.story == "leaves":
+        x += y  # a leaf is longer than it is wide
     points = [(x + int(a), y + int(b)) for a, b in zip(u, v, strict=True)]
     random.require(len(set(points)) == len(points), "two points coincide")
     along, across = p * u + q * columns[row], q * u - p * columns[row]
