@@ -70,6 +70,21 @@ def test_a_comparison_that_an_error_made_close_may_go_either_way():
     assert (verdict("0.465"), verdict("0.48")) == ("follow-through", "wrong")
 
 
+def test_an_error_that_as_written_ties_with_a_right_answer_is_followed():
+    """The distances are 1.3435 and 1.0932."""
+    exercise = draw_exercise("mahalanobis-distance", 4760)
+
+    def verdict(first):
+        marks = Marker().mark(exercise, 1, {"1c.1": first, "1c.2": "1.09", "1d": "equal"})
+        return marks[3].blanks[0].verdict
+
+    assert (verdict("1.09"), verdict("1.2"), verdict("1.34")) == (
+        "follow-through",
+        "wrong",
+        "wrong",
+    )
+
+
 def test_a_slip_is_named_earns_its_share_and_is_paid_for_once():
     marks = mark("0.7", "0.5", "0.4", slip_credit=0.5)
     assert [(part.points, part.slip) for part in marks] == [

@@ -88,6 +88,7 @@ class _Trail:
             found = [as_json(answer.value) for answer in self._plain.answers(part.name)]
             if not _same(found, [blank.answer for blank in part.blanks]):
                 raise CannotReworkError("it no longer gives the stored answers")
+        self._written = written
         self._departures: Departure = {}
         self._latest_error: Departure = {}
         self._followed: list[Written] = []
@@ -116,16 +117,23 @@ class _Trail:
         if _answer(self._run(self._departures), written) is None:
             return "blurred" if self._nudged(written, {}) else None
         if written.blank.kind in ("choice", "count"):
-            values = self._nudged(written, {}) + self._nudged(written, self._as_rounded())
+            earlier = self._written[: self._written.index(written)]
+            values = [
+                value
+                # With all as written, an error can tie with a right answer.
+                for rounded in ([], self._followed, earlier)
+                for value in self._nudged(written, self._as_rounded(rounded))
+            ]
             return "yes" if any(_same(value, written.value) for value in values) else None
         return None
 
-    def _as_rounded(self) -> Departure:
-        """The answers that followed from an error, just as the student wrote them."""
+    def _as_rounded(self, answers: Sequence[Written]) -> Departure:
+        """These answers, just as the student wrote them."""
         return {
             key: Carried(Fraction(as_decimal(value)))
-            for each in self._followed
+            for each in answers
             if each.blank.kind in ("number", "vector", "matrix")
+            and (each.can_be_followed or each in self._followed)
             for key, value in zip(keys_of(self._plain_answer(each)), flat(each.value), strict=True)
         }
 
