@@ -85,6 +85,17 @@ def test_an_error_that_as_written_ties_with_a_right_answer_is_followed():
     )
 
 
+def test_an_error_that_as_written_lands_on_a_branch_goes_to_review():
+    """With 26 the second multiplier is 0, and with 26.04 it is 0.001645."""
+    exercise = draw_exercise("svm-dual", 5540)
+
+    def verdict(second):
+        typed = {"1a": "[[26, 8, -24], [8, 2, -6], [-24, -6, 26]]", "1b.2": second}
+        return Marker().mark(exercise, 1, typed)[1].blanks[1].verdict
+
+    assert (verdict("0.00165"), verdict("0.3")) == ("review", "wrong")
+
+
 def test_a_slip_is_named_earns_its_share_and_is_paid_for_once():
     marks = mark("0.7", "0.5", "0.4", slip_credit=0.5)
     assert [(part.points, part.slip) for part in marks] == [

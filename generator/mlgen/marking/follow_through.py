@@ -114,8 +114,12 @@ class _Trail:
         if self._match(self._latest_error, written) == "yes":
             return "yes"
         # The digits that were not written down can avoid a division by zero, or tip a decision.
-        if _answer(self._run(self._departures), written) is None:
+        if (answer := _answer(self._run(self._departures), written)) is None:
             return "blurred" if self._nudged(written, {}) else None
+        if written.blank.kind == "number" and answer.value == 0:
+            # Or avoid a branch that sets the result to 0.
+            reach = [0, *self._nudged(written, {})]
+            return "blurred" if min(reach) < written.value < max(reach) else None
         if written.blank.kind in ("choice", "count"):
             earlier = self._written[: self._written.index(written)]
             values = [
