@@ -102,7 +102,7 @@ def test_a_tolerance_too_tight_for_honest_rounding_is_caught(tmp_path, monkeypat
 
 
 def test_a_slip_inside_the_tolerance_is_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr("mlgen.bank.variant._stands_out", lambda *_: True)
+    monkeypatch.setattr("mlgen.bank.variant._is_wrong", lambda *_: True)
     assert "the slip 'assumed-half' is accepted" in complaints(copy_of_kappa(tmp_path))
 
 
