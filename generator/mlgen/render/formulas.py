@@ -32,10 +32,14 @@ _ITALIC_GREEK = {
     "phi": "\N{MATHEMATICAL ITALIC PHI SYMBOL}",
 }
 _STACKED_PRIME = re.compile(r"(?<!')'(?=_(?:\{[^{}]*\}|\w)(?!\^))|(?<=_\w)'(?!['^])")
-# On one line, 1/2 x could be read as 1/(2x).
-_FRACTION_AND_FACTOR = re.compile(
-    r"(\\frac(?:\{(?:[^{}]|\{[^{}]*\})*\}){2})(?:\\,| ?(?=\\begin|\\left|[a-zA-Z(]))"
+_FRACTION = r"\\frac(?:\{(?:[^{}]|\{[^{}]*\})*\}){2}"
+_FACTOR = (
+    r"[a-zA-Z(]|\\(?:begin|left|l[vV]ert|sum|prod|ln|log|exp|sqrt|hat|bar"
+    r"|alpha|beta|gamma|eta|theta|lambda|mu|rho|sigma)(?![a-zA-Z])"
 )
+# On one line, 1/2 x could be read as 1/(2x), and ln a/b as (ln a)/b.
+_FRACTION_AND_FACTOR = re.compile(rf"({_FRACTION})(?:\\,| ?(?={_FACTOR}))")
+_FUNCTION_OF_FRACTION = re.compile(rf"(\\(?:ln|exp|log(?:_\d|_\{{\d+\}})?)) ?({_FRACTION})")
 _NESTING = re.compile(r"\\left|\\right|\\begin|\\end|\\times|\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 
 
@@ -148,7 +152,8 @@ def linear_text(tex: str) -> str:
     """The formula on one line of Unicode, for a terminal or a spreadsheet."""
     # mathra reads a thin space between digits as a product.
     joined = re.sub(r"(?<=\d)\\,(?=\d)", "", tex)
-    return mathra.render(_FRACTION_AND_FACTOR.sub(r"\1 \\times ", joined))["text"]
+    bracketed = _FUNCTION_OF_FRACTION.sub(r"\1(\2)", joined)
+    return mathra.render(_FRACTION_AND_FACTOR.sub(r"\1 \\times ", bracketed))["text"]
 
 
 @lru_cache(maxsize=1024)
