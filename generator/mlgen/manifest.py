@@ -11,7 +11,7 @@ import msgspec
 
 from mlgen.errors import MlgenError
 from mlgen.files import replacing
-from mlgen.papers import Cover, Design, Paper, Slot
+from mlgen.papers import Cover, Design, Paper, Policy, Slot, Student
 from mlgen.records import Json
 
 FORMAT = 1
@@ -60,6 +60,10 @@ class Header(msgspec.Struct, frozen=True):
     slots: list[Slot]
     # Folders of earlier assignments, whose numbers later additions must avoid too.
     avoid: list[str] = []
+    # Who is to sit an exam. Homework has a paper for each student instead.
+    roster: list[Student] = []
+    # What the exam file's [marking] table says.
+    marking: Policy = Policy()
 
 
 @dataclass

@@ -76,6 +76,18 @@ class Student(Record, frozen=True):
     name: str | None
     accounts: dict[str, str] = {}
     language: str = ""
+    # Ids that earlier rosters gave, which papers in the student's hands may still carry.
+    former_ids: tuple[str, ...] = ()
+
+
+class Policy(Record, frozen=True):
+    """The share of its points that an answer earns when it is not simply right."""
+
+    slip_credit: float = 0
+    follow_through_credit: float = 1
+    few_digits_credit: float = 0
+    # Whether each entry of a vector or matrix, and each option of a select-all, earns its share.
+    credit_by_entry: bool = False
 
 
 class Cover(Record, frozen=True):

@@ -6,6 +6,7 @@ from mlgen.bank.compose import compose
 from mlgen.bank.exercises import seeded_variant
 from mlgen.checks.marking import marking_faults
 from mlgen.marking.marker import Marker, family_finder
+from mlgen.papers import Policy
 from mlgen.records import Option
 
 # Observed agreement 0.7, chance agreement 0.54 and kappa 0.16 / 0.46, for 1, 3 and 2 points.
@@ -21,7 +22,9 @@ KAPPA = solve_exercise(
 
 
 def mark(*typed, exercise=KAPPA, **options):
-    return Marker(**options).mark(exercise, 1, dict(zip(("1a", "1b", "1c"), typed, strict=False)))
+    return Marker(Policy(**options)).mark(
+        exercise, 1, dict(zip(("1a", "1b", "1c"), typed, strict=False))
+    )
 
 
 def verdicts(marks):

@@ -17,7 +17,7 @@ from mlgen.marking.marks import ClassMarks, PartMark, StudentMarks
 from mlgen.marking.reading import BY_RUBRIC
 from mlgen.marking.seating import Directory, Seat, seat_class
 from mlgen.marking.submissions import read_submissions
-from mlgen.papers import Student
+from mlgen.papers import Policy, Student
 from mlgen.sheets import write_csv
 from mlgen.workers import Crew, Progress, crew_for
 
@@ -107,7 +107,7 @@ def _marked(seats: Sequence[Seat], order: Order, crew: Crew) -> list[StudentMark
 
 def _mark_paper(job: tuple[bytes, dict[str, str], Order]) -> list[PartMark]:
     content, answers, order = job
-    marker = Marker(order.slip_credit, family_finder(order.own_banks))
+    marker = Marker(Policy(order.slip_credit), family_finder(order.own_banks))
     paper = StoredPaper(msgspec.Raw(content)).read()
     return [
         part

@@ -13,6 +13,7 @@ from mlgen.marking.follow_through import CannotReworkError, Written, follow_thro
 from mlgen.marking.marks import BlankMark, PartMark
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.slips import diagnose
+from mlgen.papers import Policy
 from mlgen.records import Blank, Exercise, Part
 
 BLURRED = "may follow from an earlier answer, whose rounding blurs it too much to tell"
@@ -25,8 +26,7 @@ def family_finder(own_banks: Sequence[Path] = ()) -> Callable[[str], Family]:
 
 @dataclass(frozen=True)
 class Marker:
-    # The share of its points that a blank earns when a named slip explains it.
-    slip_credit: float = 0
+    policy: Policy = field(default_factory=Policy)
     find_family: Callable[[str], Family] = field(default_factory=family_finder)
 
     def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
@@ -75,7 +75,7 @@ class Marker:
                     marks[index].verdict, marks[index].note = "slip", slip.explanation
         for index in lost:
             marks[index].key = as_typed(part.blanks[index].answer, digits)
-        shares = {"right": 1, "follow-through": 1, "slip": self.slip_credit}
+        shares = {"right": 1, "follow-through": 1, "slip": self.policy.slip_credit}
         earned = sum(shares.get(mark.verdict, 0) for mark in marks) / len(marks)
         return PartMark(
             f"{number}{part.label}", part.points * earned, part.points, slip_name, marks

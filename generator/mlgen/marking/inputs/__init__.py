@@ -1,0 +1,1 @@
+"""What marking reads: tables of answers, and the instructor's decisions."""

@@ -1,0 +1,1 @@
+"""What marking writes: tables, uploads, feedback and the class report."""

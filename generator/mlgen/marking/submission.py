@@ -1,0 +1,33 @@
+"""What one student handed in at one time, whatever it came in. This is a stored format."""
+
+from mlgen.records import Record
+
+
+class Submission(Record, frozen=True, kw_only=True):
+    """Every text is as it was typed. Who sent it, and for which paper, is decided later."""
+
+    # The file's name, and the sheet's if a workbook has answers on several.
+    source: str
+    sheet: str = ""
+    row: int
+    # From each column that may hold a student's id, the likeliest first. Never a row counter.
+    ids: list[str] = []
+    # Emails and logins, with any that the form itself collected first.
+    accounts: list[str] = []
+    name: str = ""
+    # A version letter, a spare's name or a paper code.
+    paper: str = ""
+    # None if the source records no times.
+    time: str | None = None
+    # How the source's other rows show that 03/04 is to be read; None if they do not.
+    day_first: bool | None = None
+    # By column, such as `1b.2`. A box left empty is here, and one that the source lacks is not.
+    answers: dict[str, str]
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.source, self.sheet, f"row {self.row}")))
+
+    @property
+    def filled(self) -> dict[str, str]:
+        return {column: text for column, text in self.answers.items() if text}
