@@ -20,6 +20,8 @@ class BlankMark(Struct):
     note: str = ""
     # The right answer as a student might type it, for whoever reviews this one.
     key: str = ""
+    # The share of the blank's points that it earned.
+    credit: float = 0
 
 
 class PartMark(Struct):
