@@ -44,7 +44,7 @@ def test_a_full_disk_leaves_the_old_files(toys, monkeypatch):
     homework(FLAGS)
     before = files()
     with monkeypatch.context() as patch:
-        fail_on_call(patch, Path, "write_bytes", 4, FULL_DISK)
+        fail_on_call(patch, Path, "write_bytes", 5, FULL_DISK)
         assert "No space left" in homework("--redraw 1", runner=refusal)
     assert files() == before
     assert "2 rendered, 1 reused" in homework("--redraw 1")
@@ -95,10 +95,23 @@ def test_edited_tables_of_responses_are_never_touched(toys):
     assert [row["id"] for row in table("hw/responses-empty.csv")] == list(CLASS)
     Path("hw/responses-empty.csv").write_text("more marks")
     shutil.rmtree("hw/.mlgen")
-    homework("--families pears --force", {"001": "Ada"})
+    homework(FLAGS, {"001": "Ada"})
     assert Path("hw/responses.csv").read_text() == "my marks"
     assert Path("hw/responses-empty.csv").read_text() == "more marks"
     assert len(table("hw/responses-empty-2.csv")) == 1
+
+
+def test_force_puts_all_that_was_about_the_old_papers_beside_their_manifest(toys):
+    homework(FLAGS)
+    Path("hw/marks").mkdir()
+    theirs = ["responses.csv", "overrides.csv", "marking.json", "marks/gradebook.csv"]
+    for name in theirs:
+        Path("hw", name).write_text(name)
+    before = files()
+    homework("--families pears --force")
+    assert files("hw/replaced/1") == {name: before[name] for name in [*theirs, "manifest.json"]}
+    assert files().keys() & theirs == {"responses.csv"}
+    assert len(table("hw/responses.csv")) == 3
 
 
 def test_files_edited_before_or_during_a_build_are_set_aside(toys):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from mlgen.bank.index import open_bank
 from mlgen.build.design import planned_design
 from mlgen.build.folder import Folder, locked
+from mlgen.build.installing import install_assignment
 from mlgen.build.publishing import Publisher
 from mlgen.build.settling import Request, settled_header
 from mlgen.errors import MlgenError, suggestion
@@ -17,7 +18,7 @@ from mlgen.issue.issuer import Changes, Issuer, Taker
 from mlgen.issue.notices import clash_notices, language_notices, repeat_notices
 from mlgen.issue.recompute import ChangedAnswer, recomputed
 from mlgen.issue.slots import plan_slots
-from mlgen.manifest import FILE_NAME, Header, Manifest, StoredPaper, read_manifest, write_manifest
+from mlgen.manifest import FILE_NAME, Header, Manifest, StoredPaper, read_manifest
 from mlgen.papers import Cover, Role, Student
 from mlgen.workers import Progress, crew_for
 
@@ -48,14 +49,13 @@ def build(
     path = request.folder
     if not (path / FILE_NAME).exists():
         _check_plan(request)
-    with locked(path):
+    with locked(path) as notices:
         folder = Folder(path)
         earlier = read_manifest(path) if (path / FILE_NAME).exists() and not force else None
         header = settled_header(request, folder, earlier)
         takers = list(_takers(request, students, earlier))
         is_versioned = request.kind == "exam" and len(takers) > 1
         header = replace(header, design=replace(header.design, shows_versions=is_versioned))
-        notices: list[str] = []
         avoided = list(_avoided(header, request, notices))
         issuer = Issuer(header, earlier, avoided, allow_repeats, request.own_banks)
         with crew_for(len(takers), jobs, progress) as crew:
@@ -63,11 +63,10 @@ def build(
             publisher = Publisher(folder, manifest, crew)
             if earlier is None and not force:
                 _refuse_foreign_files(folder, publisher.file_names())
-            publication = publisher.everything()
-        if force and (path / FILE_NAME).exists():
-            notices.append(f"The manifest that this replaces is now {folder.set_aside(FILE_NAME)}.")
-        write_manifest(manifest, path / FILE_NAME)
-        notices += folder.install(publication.recipes, tidy=True)
+            publication = publisher.everything(is_fresh_start=force)
+        notices += install_assignment(
+            folder, earlier, manifest, publication.recipes, tidy=True, retire=publication.retire
+        )
     notices += [*clash_notices(manifest, avoided), *repeat_notices(manifest)]
     notices += [*language_notices(manifest), *publication.notices]
     exercises = [slot.family for slot in header.slots]
@@ -95,8 +94,9 @@ def reprint(
         read_manifest(path)  # refuses, with the usual advice
     if recompute and student:
         raise MlgenError("--recompute corrects the whole class. Leave out --student.")
-    with locked(path):
-        folder, manifest = Folder(path), read_manifest(path)
+    with locked(path) as notices:
+        folder, earlier = Folder(path), read_manifest(path)
+        manifest = earlier
         changed: list[ChangedAnswer] = []
         if recompute:
             manifest, changed = recomputed(manifest, open_bank(own_banks))
@@ -105,16 +105,16 @@ def reprint(
             publication = (
                 publisher.one_key(_find(manifest, student)) if student else publisher.keys()
             )
-        if recompute:
-            write_manifest(manifest, path / FILE_NAME)
-        publication.notices += folder.install(publication.recipes)
+        notices += install_assignment(
+            folder, earlier, manifest, publication.recipes, tidy=False, retire=publication.retire
+        )
     exercises = [slot.family for slot in manifest.header.slots]
     return Result(
         path,
         list(publication.recipes),
         publication.rendered,
         publication.reused,
-        publication.notices,
+        [*notices, *publication.notices],
         exercises,
         changed_answers=changed,
     )

@@ -33,6 +33,7 @@ class Publication:
     """Files are staged first; `recipes` then says where each belongs."""
 
     recipes: dict[str, str] = field(default_factory=dict)
+    retire: list[str] = field(default_factory=list)
     rendered: int = 0
     reused: int = 0
     notices: list[str] = field(default_factory=list)
@@ -50,9 +51,9 @@ class Publisher:
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
         self._result = Publication()
 
-    def everything(self) -> Publication:
+    def everything(self, *, is_fresh_start: bool) -> Publication:
         self._publish(("papers", "keys"))
-        self._responses()
+        self._responses(is_fresh_start)
         return self._result
 
     def keys(self) -> Publication:
@@ -172,16 +173,21 @@ class Publisher:
         list(self._crew.map(print_sheet, jobs, "Marking sheet", len(parts)))
         return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
 
-    def _responses(self) -> None:
+    def _responses(self, is_fresh_start: bool) -> None:
         content = csv_bytes(blank_table(self._manifest))
         spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
-        name = next(each for each in chain([RESPONSES], spares) if self._is_free(each, content))
+        others = sorted(path.name for path in self._folder.path.glob("responses-empty*.csv"))
+        filled = [each for each in (RESPONSES, *others) if not self._is_free(each, content)]
+        if is_fresh_start:
+            self._result.retire, filled = filled, []
+        for each in filled:
+            self._folder.disown(each)
+        name = next(each for each in chain([RESPONSES], spares) if each not in filled)
         if name != RESPONSES:
             self._result.notices.append(
                 f"{RESPONSES} has been edited and stays as it is. An empty table is in {name}."
             )
-        if target := self._target(name, _recipe(name, content)):
-            write_atomically(target, content)
+        self._result.recipes[name] = self._folder.stage(name, content)
 
     def _is_free(self, name: str, content: bytes) -> bool:
         folder = self._folder

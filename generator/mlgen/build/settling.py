@@ -15,6 +15,7 @@ from mlgen.build.design import planned_design
 from mlgen.build.file_names import folder_name
 from mlgen.build.folder import Folder
 from mlgen.errors import MlgenError
+from mlgen.files import write_atomically
 from mlgen.issue.plan import SELECTION_FIELDS, Plan
 from mlgen.issue.slots import plan_slots, redrawn
 from mlgen.manifest import FILE_NAME, FORMAT, Header, Manifest
@@ -55,11 +56,7 @@ def settled_header(request: Request, folder: Folder, earlier: Manifest | None) -
     if earlier is None:
         if request.redraw:
             raise MlgenError("--force starts afresh, so there is nothing to --redraw. Use one.")
-        seed = (
-            str(plan.seed)
-            if plan.seed is not None
-            else folder.remembered_seed(secrets.token_hex(16))
-        )
+        seed = _drawn_seed(folder) if plan.seed is None else str(plan.seed)
         design = planned_design(plan, request.kind, None)
         slots = plan_slots(plan, open_bank(request.own_banks), seed)
         return Header(
@@ -72,9 +69,27 @@ def settled_header(request: Request, folder: Folder, earlier: Manifest | None) -
         mlgen=__version__,
         design=planned_design(plan, request.kind, _kept_design(request, before)),
         request=_selection(request, before),
-        slots=redrawn(_slots(request, earlier), request.redraw),
+        slots=_redrawn_once(folder, _slots(request, earlier), request.redraw),
         avoid=list(dict.fromkeys(before.avoid + avoid)),
     )
+
+
+def _drawn_seed(folder: Folder) -> str:
+    """That of a run that has just stopped, so that its work can be used, or else a new one."""
+    note = folder.note("seed")
+    if not note.exists() or time.time() - note.stat().st_mtime > _SAME_SITTING_SECONDS:
+        write_atomically(note, secrets.token_hex(16).encode())
+    return note.read_text()
+
+
+def _redrawn_once(folder: Folder, slots: list[Slot], numbers: Sequence[int]) -> list[Slot]:
+    """A run that stopped just after its files went in has done the redrawing already."""
+    note, asked = folder.note("redraw"), sorted(set(numbers))
+    if not asked or (note.exists() and note.read_bytes() == msgspec.json.encode([asked, slots])):
+        return slots
+    slots = redrawn(slots, numbers)
+    write_atomically(note, msgspec.json.encode([asked, slots]))
+    return slots
 
 
 def _kept_design(request: Request, before: Header) -> Design | None:
@@ -108,7 +123,7 @@ def _confirm_same_assignment(request: Request, folder: Folder, before: Header) -
             "To keep these numbers under the new title, add --update."
         )
     age = time.time() - (folder.path / FILE_NAME).stat().st_mtime
-    is_meant = plan.name or request.out or request.update or request.redraw or folder.is_unfinished
+    is_meant = plan.name or request.out or request.update or request.redraw
     if request.kind == "homework" and not is_meant and age > _SAME_SITTING_SECONDS:
         raise MlgenError(
             f"{folder.path} holds homework from an earlier day. For new papers, give them a name "
