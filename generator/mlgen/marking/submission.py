@@ -21,6 +21,8 @@ class Submission(Record, frozen=True, kw_only=True):
     time: str | None = None
     # How the source's other rows show that 03/04 is to be read; None if they do not.
     day_first: bool | None = None
+    # Parts equal times in one source: a form's counter, an attempt, or the row of a sorted table.
+    sequence: int | None = None
     # By column, such as `1b.2`. A box left empty is here, and one that the source lacks is not.
     answers: dict[str, str]
 
