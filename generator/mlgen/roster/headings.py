@@ -1,15 +1,18 @@
 """What the heading of a roster's column means."""
 
 import re
+import tomllib
 import unicodedata
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 
 class Meaning(Enum):
     STUDENT_NUMBER = auto()
     ROLL_NUMBER = auto()
     PLATFORM_ID = auto()
+    FORMER_ID = auto()
     EMAIL = auto()
     LOGIN = auto()
     NAME = auto()
@@ -17,6 +20,7 @@ class Meaning(Enum):
     LAST_NAME = auto()
     SECTION = auto()
     ROLE = auto()
+    STATUS = auto()
     LANGUAGE = auto()
     # Known to be neither an id nor a name, however much it looks like one.
     OTHER = auto()
@@ -26,34 +30,50 @@ _NUMBER = "(id|idno|idnumber|no|nr|num|number|code)"
 # Matched against the whole heading, without its case, accents, spaces or punctuation.
 _PATTERNS = {
     Meaning.STUDENT_NUMBER: rf"(student|stud?|std)s?{_NUMBER}|sis(user)?id|id(no|number)"
-    "|orgdefinedid|matrikel(nr|nummer)|(numero|no?)d?etudiant|numerodid|matricula|mssv|学号|學號",
-    Meaning.ROLL_NUMBER: rf"(class)?roll{_NUMBER}?|(reg|regd|registration|matric|matriculation"
-    rf"|enroll?ment|admission|candidate|university|campus|banner|empl){_NUMBER}|[su]id|uin"
-    "|রল(নমবর|ন)?",
-    Meaning.PLATFORM_ID: "(user|canvas|canvasuser)?id|identifier|আইড",
-    Meaning.EMAIL: "(student|school|university)?e?mail(address|adresse|id)?|correo(electronico)?"
-    "|courriel|adressedecourriel|ইমইল",
-    Meaning.LOGIN: "(sis)?login(id)?|username|netid",
+    "|orgdefinedid",
+    Meaning.ROLL_NUMBER: rf"((class)?roll|registration){_NUMBER}?|(reg|regd|matric|matriculation"
+    rf"|enroll?ment|admission|candidate|university|campus|banner|empl){_NUMBER}|[su]id|uin",
+    Meaning.PLATFORM_ID: "(user|canvas|canvasuser)?id|identifier",
+    Meaning.FORMER_ID: "formerid",
+    Meaning.EMAIL: "(student|school|university)?e?mail(address|adresse|id)?",
+    Meaning.LOGIN: "(sis)?login(id|name)?|username|netid",
     Meaning.NAME: "(students?|candidates?)?(full|display)?names?|students?|nameof(the)?student"
-    "|firstandlastname|nom|nomcomplet|nombre(completo)?|nome(completo)?|ho(va)?ten|фио|姓名|নম",
-    Meaning.FIRST_NAME: "(student)?(first|given|fore|f)names?|first|vorname|prenom|nombres|имя",
-    Meaning.LAST_NAME: "(student)?(last|family|sur|l)names?|last|nachname|nomdefamille"
-    "|apellidos?|cognome|sobrenome|фамилия",
+    "|firstandlastname",
+    Meaning.FIRST_NAME: "(student)?(first|given|fore|f)names?|first",
+    Meaning.LAST_NAME: "(student)?(last|family|sur|l)names?|last",
     Meaning.SECTION: "sections?",
-    Meaning.ROLE: "role",
-    Meaning.LANGUAGE: "(preferred|paper|exam)?lang(uage)?(code)?|ভষ",
+    Meaning.ROLE: "roles?",
+    Meaning.STATUS: "(enroll?ment|registration)?status",
+    Meaning.LANGUAGE: "(preferred|paper|exam)?lang(uage)?(code)?",
     Meaning.OTHER: "(tele)?phone.*|mobile.*|timestamp|(start|completion)time|lastdownloaded.*"
-    "|(course|section|group|class|github)(id|code|name)?|department|institution|status|grade",
+    "|(course|section|group|class|github)(id|code|name|username)?|department|institution|grade",
 }
 _ASKING = re.compile(r"^(please )?(what is|what's|enter|type|write)? ?your ")
+# Letters that keyboards and capitals interchange: Turkish i, and Arabic and Persian yeh and kaf.
+_SAME_LETTERS = str.maketrans("\u0131\u06cc\u06a9", "i\u064a\u0643", "\u02bc")
 
 
 @lru_cache(maxsize=4096)
 def meaning_of(heading: str) -> Meaning | None:
     asked = _ASKING.sub("", heading.casefold().replace("#", "no"))
-    key = heading_key(re.sub(r"\([^()]*\)", "", asked[:200]))
-    return next((each for each, pattern in _PATTERNS.items() if re.fullmatch(pattern, key)), None)
+    key = heading_key(re.sub(r"[(（][^()]*[)）]", "", asked[:200]))
+    in_english = (each for each, pattern in _PATTERNS.items() if re.fullmatch(pattern, key))
+    translated = (each for each in Meaning if key in phrases(each.name.lower()))
+    return next(in_english, None) or next(translated, None)
 
 
 def heading_key(heading: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
+    letters = unicodedata.normalize("NFKD", heading.casefold()).translate(_SAME_LETTERS)
+    return "".join(filter(str.isalnum, letters))
+
+
+@cache
+def phrases(kind: str) -> dict[str, str]:
+    """The phrases of this kind in every language of words.toml, by their keys."""
+    listed = (each for words in _languages() for each in words.get(kind, "").split(", "))
+    return {heading_key(each): each for each in listed if each}
+
+
+@cache
+def _languages() -> list[dict[str, str]]:
+    return list(tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")).values())
