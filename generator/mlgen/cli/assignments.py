@@ -168,7 +168,7 @@ def _report(result: Result, made: str = "Papers") -> None:
                 shown = (
                     f" ({', '.join(ids)})" if len(ids) <= _MOST_IDS_SHOWN and what != "kept" else ""
                 )
-                click.echo(f"  {what}: {len(ids)}{shown}")
+                click.echo(f"  {what.replace('_', ' ')}: {len(ids)}{shown}")
     click.echo(f"{made}: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
     is_many = len(result.files) > 3
     listed = (

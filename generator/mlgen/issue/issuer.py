@@ -12,6 +12,7 @@ from mlgen.core.draws import stream_seed
 from mlgen.issue.orders import Made, Order, SlotOrder, carry_out, unpacked
 from mlgen.manifest import Header, Manifest, StoredPaper
 from mlgen.papers import Cover, Fingerprint, Role, Slot, Student
+from mlgen.roster.recognition import with_earlier_selves
 from mlgen.workers import Crew
 
 # No I, L, O or U, which are misread, and no digits alone, which spreadsheets alter.
@@ -30,6 +31,7 @@ class Changes:
     kept: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
+    id_changed: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     returned: list[str] = field(default_factory=list)
 
@@ -63,6 +65,7 @@ class Issuer:
 
     def issue(self, takers: Sequence[Taker], crew: Crew) -> Manifest:
         """Takers are served in order of id, so that the roster's order does not matter."""
+        takers = self._recognised(takers)
         wanted = {_key(*taker): taker for taker in sorted(takers, key=lambda each: _order(*each))}
         made: dict[tuple[int, str], Made] = {}
         languages = {key: self._language(student) for key, (_, student) in wanted.items()}
@@ -74,6 +77,25 @@ class Issuer:
                 self.changes.dropped += [] if paper.cover.dropped else [paper.cover.student.id]
                 papers.append(_with_cover(paper, replace(paper.cover, dropped=True)))
         return Manifest(self._header, papers, self._superseded)
+
+    def _recognised(self, takers: Sequence[Taker]) -> list[Taker]:
+        """Files each student's papers under the id that the student has now."""
+        covers = [each.cover for each in self._papers.values() if each.cover.role == "student"]
+        pairs = with_earlier_selves(
+            [student for role, student in takers if role == "student"],
+            [cover.student for cover in covers if not cover.dropped],
+            [cover.student for cover in covers if cover.dropped],
+        )
+        now = {_key("student", before): student for student, before in pairs if before}
+        self._papers = {
+            _key("student", now[key]) if key in now else key: paper
+            for key, paper in self._papers.items()
+        }
+        for at, paper in enumerate(self._superseded):
+            if student := now.get(_key(paper.cover.role, paper.cover.student)):
+                self._superseded[at] = _with_student(paper, student)
+        students: list[Taker] = [("student", student) for student, _ in pairs]
+        return students + [taker for taker in takers if taker[0] != "student"]
 
     def _language(self, student: Student) -> str:
         return student.language or self._header.design.language
@@ -134,17 +156,19 @@ class Issuer:
     ) -> StoredPaper:
         slots, before = self._header.slots, self._papers.get(key)
         language = self._language(student)
+        has_new_id = before is not None and _key(role, before.cover.student) != key
+        self.changes.id_changed += [student.id] if has_new_id else []
         if before and (before.cover.slots, before.cover.language) == (slots, language):
             if before.cover.dropped:
                 self.changes.returned.append(student.id)
             elif before.cover.student.name != student.name:
                 self.changes.renamed.append(student.id)
-            else:
+            elif not has_new_id:
                 self.changes.kept.append(student.id)
             return _with_cover(before, replace(before.cover, student=student, dropped=False))
         held = {}
         if before:
-            self._superseded.append(before)
+            self._superseded.append(_with_student(before, student))
             pairs = zip(before.cover.contents(), _exercises(before), strict=True)
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
         (self.changes.updated if before else self.changes.new).append(student.id)
@@ -189,6 +213,10 @@ def _exercises(paper: StoredPaper) -> list[msgspec.Raw]:
 
 def _with_cover(paper: StoredPaper, cover: Cover) -> StoredPaper:
     return paper if cover == paper.cover else _stored(cover, _exercises(paper))
+
+
+def _with_student(paper: StoredPaper, student: Student) -> StoredPaper:
+    return _with_cover(paper, replace(paper.cover, student=student))
 
 
 def _stored(cover: Cover, exercises: list[msgspec.Raw]) -> StoredPaper:
