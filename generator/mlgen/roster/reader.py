@@ -1,6 +1,5 @@
 """The students of a roster file, and the rows that are not students."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -12,6 +11,7 @@ from mlgen.errors import MlgenError
 from mlgen.language import find_language
 from mlgen.papers import Student
 from mlgen.roster.columns import Columns, find_columns, heading_strength
+from mlgen.roster.made_ids import id_from_name
 from mlgen.sheets import Row, read_sheets
 
 MAX_STUDENTS = 5_000
@@ -28,8 +28,6 @@ _SUMMARY = re.compile(
 )
 _NO_VALUE = re.compile(r"[-–—?]*|#?N/A|NULL|NaN|nan")
 _STAFF = re.compile(r"teacher|instructor|ta|teaching assistant|observer|designer", re.IGNORECASE)
-# No 0, 1, I, L or O, which are misread.
-_ID_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 
 
 class Skipped(NamedTuple):
@@ -143,9 +141,7 @@ class _Reader:
 
     def _made_id(self, row: Row, name: str) -> str:
         """From the name alone, so that no other row can change it, but for a namesake's."""
-        number = int.from_bytes(hashlib.sha256(name.casefold().encode()).digest())
-        base = len(_ID_LETTERS)
-        made = "S" + "".join(_ID_LETTERS[number // base**place % base] for place in range(7))
+        made = id_from_name(name)
         self._namesakes[made] += 1
         if self._namesakes[made] > 1:
             made += f"-{self._namesakes[made]}"

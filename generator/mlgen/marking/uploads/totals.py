@@ -1,0 +1,39 @@
+"""A student's total, and the ids by which a platform may know them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mlgen.marking.gradebooks import points_text
+from mlgen.papers import Student
+from mlgen.roster.made_ids import has_made_id
+
+
+@dataclass(frozen=True)
+class Total:
+    """A voided part lowers `max_points`. At 0 there is no mark."""
+
+    student: Student
+    points: float
+    max_points: float
+
+    def scaled_to(self, out_of: float) -> str:
+        return points_text(self.points * out_of / self.max_points)
+
+
+def with_marks(totals: Iterable[Total]) -> list[Total]:
+    """The others get no row, since an empty cell erases a mark that is already there."""
+    return [total for total in totals if total.max_points]
+
+
+def student_number(student: Student) -> str:
+    """Empty if the id only stands in for one, and so could be somebody else's number."""
+    accounts = {student.accounts.get(kind) for kind in ("canvas_id", "login")}
+    return "" if student.id in accounts or "@" in student.id or has_made_id(student) else student.id
+
+
+def email_address(student: Student) -> str:
+    return student.accounts.get("email") or (student.id if "@" in student.id else "")
+
+
+def label(student: Student) -> str:
+    return f"{student.name} ({student.id})" if student.name else student.id
