@@ -15,7 +15,7 @@ PACKAGE = Path(mlgen.__file__).parent
 # Each may import only from itself and from earlier rows.
 LAYERS = [
     ["errors", "files", "locations", "records"],
-    ["acceptance", "given_file", "language", "papers", "sheets", "workers"],
+    ["acceptance", "given_file", "language", "outputs", "papers", "sheets", "workers"],
     ["core", "manifest"],
     ["author", "bank", "render", "roster"],
     ["concepts"],

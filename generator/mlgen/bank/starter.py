@@ -1,12 +1,12 @@
 """A first family for an author to edit, or a built-in family's wording to reword."""
 
 import re
-import shutil
 from pathlib import Path
 
 from mlgen.bank.index import CONCEPTS, Bank, as_id
 from mlgen.errors import MlgenError
 from mlgen.locations import BUILT_IN_BANK, TEMPLATES
+from mlgen.outputs import Output
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,59}")
 
@@ -27,25 +27,21 @@ def start_family(typed: str, root: Path) -> Path:
         raise MlgenError(f"{own.find(family_id).folder} exists already. Choose another name.")
     folder = _new_folder(root, topic, family_id)
     for source in (TEMPLATES / "starter" / "family").glob("*.*"):
-        shutil.copyfile(source, folder / source.name)
+        Output(folder / source.name).write(source.read_bytes())
     return folder
 
 
 def start_rewording(typed: str, root: Path, language: str) -> Path:
     listing = Bank([BUILT_IN_BANK]).find(typed.replace("\\", "/").rpartition("/")[2])
     target = _folder(root, listing.topic, listing.id) / f"{language}.md"
-    if target.exists():
-        raise MlgenError(f"{target} exists already. Edit it, or move it away.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(listing.wording_path(language), target)
+    Output(target).write(listing.wording_path(language).read_bytes())
     return target
 
 
 def _new_folder(root: Path, topic: str, family_id: str) -> Path:
     folder = _folder(root, topic, family_id)
-    if folder.exists() and any(folder.iterdir()):
+    if folder.is_dir() and any(folder.iterdir()):
         raise MlgenError(f"{folder} exists already. Choose another name.")
-    folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

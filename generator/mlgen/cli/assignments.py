@@ -149,13 +149,11 @@ def key(
 )
 def init(file: Path, example: str | None) -> None:
     """Write a commented exam FILE to edit. [default: exam.toml]"""
-    from mlgen.files import write_atomically
     from mlgen.locations import TEMPLATES
+    from mlgen.outputs import Output
 
-    if file.exists():
-        raise click.ClickException(f"{file} exists already. Name another file.")
     source = f"examples/{example}.toml" if example else "starter/exam.toml"
-    write_atomically(file, (TEMPLATES / source).read_bytes())
+    Output(file).write((TEMPLATES / source).read_bytes())
     click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
 
 

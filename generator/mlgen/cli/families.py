@@ -10,9 +10,23 @@ import click
 from mlgen.cli import completion, options
 
 if TYPE_CHECKING:
+    from mlgen.outputs import Output
     from mlgen.records import Exercise
 
-_pdf = click.option("--pdf", type=options.NEW_FILE, help="Also write the paper and key as one PDF.")
+
+def _preview_output(context: click.Context, _option: object, path: Path | None) -> Output | None:
+    from mlgen.outputs import PREVIEW, Output
+
+    # Completing a command line also runs this, and must not fail.
+    return Output(path, PREVIEW) if path and not context.resilient_parsing else None
+
+
+_pdf = click.option(
+    "--pdf",
+    type=options.NEW_FILE,
+    callback=_preview_output,
+    help="Also write the paper and key as one PDF.",
+)
 
 
 @click.command("list")
@@ -72,7 +86,7 @@ def show(
     bank: tuple[Path, ...],
     lang: str | None,
     as_json: bool,
-    pdf: Path | None,
+    pdf: Output | None,
 ) -> None:
     """Print one exercise of FAMILY, worked."""
     import secrets
@@ -103,7 +117,7 @@ def solve(
     bank: tuple[Path, ...],
     lang: str | None,
     as_json: bool,
-    pdf: Path | None,
+    pdf: Output | None,
 ) -> None:
     """Work FAMILY with your own numbers.
 
@@ -134,24 +148,25 @@ def catalogue(
 ) -> None:
     """Make a PDF with one worked variant of each family."""
     from mlgen.api import draw_exercise, list_families
-    from mlgen.files import write_atomically
     from mlgen.language import fallback_notices, load_language
+    from mlgen.outputs import CATALOGUE, Output
     from mlgen.papers import Design
     from mlgen.render.documents import document_pdf
 
+    output = Output(out, CATALOGUE)
     entries = [
         (each, draw_exercise(each.id, seed, lang=lang, bank=bank))
         for each in list_families(topics, families, bank=bank)
     ]
     title, language = "Catalogue of exercise families", load_language(lang).code
     design = Design(course="mlgen", title=title, language=language)
-    write_atomically(out, document_pdf("catalogue.html", design, entries=entries))
+    output.write(document_pdf("catalogue.html", design, entries=entries))
     click.echo(f"Wrote {out}. Families: {len(entries)}.")
     options.echo_notices(fallback_notices((exercise for _, exercise in entries), lang))
 
 
 def _present(
-    exercise: Exercise, bank: tuple[Path, ...], lang: str | None, as_json: bool, pdf: Path | None
+    exercise: Exercise, bank: tuple[Path, ...], lang: str | None, as_json: bool, pdf: Output | None
 ) -> None:
     from mlgen.bank.blame import placing_formulas
     from mlgen.bank.index import open_bank
@@ -163,10 +178,9 @@ def _present(
 
             typeset_all(exercise)
         if pdf:
-            from mlgen.files import write_atomically
             from mlgen.render.documents import preview_pdf
 
-            write_atomically(pdf, preview_pdf(exercise))
+            pdf.write(preview_pdf(exercise))
         if as_json:
             options.echo_json(exercise)
         else:

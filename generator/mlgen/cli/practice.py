@@ -40,13 +40,13 @@ def practice(
 
     from mlgen.bank.index import open_bank
     from mlgen.errors import MlgenError
-    from mlgen.files import write_atomically
     from mlgen.issue.stock import stocked_families
+    from mlgen.outputs import PRACTICE_PAGE, Output
     from mlgen.practice.page import practice_page
 
-    # Browsers go by the ending, and this keeps a slip of the hand off a manifest or a PDF.
     if out.suffix.lower() not in (".html", ".htm"):
         raise MlgenError(f"{out} would not open as a web page. Give --out a name ending in .html.")
+    output = Output(out, PRACTICE_PAGE)
     listings = stocked_families(open_bank(bank), topics, families, difficulty)
     chosen = secrets.token_hex(8) if seed is None else seed
     page = practice_page(
@@ -60,7 +60,7 @@ def practice(
         progress=options.progress,
     )
     content = page.html.encode()
-    write_atomically(out, content)
+    output.write(content)
     options.echo_notices(page.notices)
     size = f"{len(content) / 1e6:.1f} MB"
     click.echo(f"Wrote {out} ({size}). Families: {len(listings)}. Variants of each: {variants}.")

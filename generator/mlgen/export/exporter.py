@@ -16,9 +16,9 @@ from mlgen.export.canvas_groups import Grouping
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
 from mlgen.export.specimens import Specimen, UnexportableError, UnexportableVariantError
-from mlgen.files import write_atomically
 from mlgen.issue.stock import Stocked, draw_stock, issued_in, stocked_families
 from mlgen.language import ENGLISH, fallback_notices, load_language
+from mlgen.outputs import CANVAS_QUIZ, MOODLE_BANK, Output
 from mlgen.workers import Progress
 
 MOST_VARIANTS = 5000
@@ -57,6 +57,7 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
         open_bank(request.bank), request.topics, request.families, request.difficulty
     )
     _check(request, len(listings))
+    output = Output(request.out, MOODLE_BANK if request.system == "moodle" else CANVAS_QUIZ)
     seed = secrets.token_hex(16) if request.seed is None else request.seed
     language, issued = load_language(request.lang).code, issued_in(request.avoid)
     target, stream = _target(request, language), (seed, "export", request.name.strip())
@@ -74,7 +75,7 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     if not converted:
         raise MlgenError(f"{' '.join(left_out)} Nothing was written. Choose other families.")
     content = target.content()
-    write_atomically(request.out, content)
+    output.write(content)
     notices = [*_conversion_notices(converted), *fallback_notices(samples, language), *left_out]
     return Exported(seed, list(converted), target.questions, len(content), notices)
 

@@ -8,6 +8,7 @@ from mlgen.export.cloze import Cloze
 from mlgen.export.passages import Passages
 from mlgen.export.specimens import Specimen
 from mlgen.export.words import Words
+from mlgen.outputs import MOODLE_MARK
 from mlgen.render.formulas import plain_text
 
 _AS_CHOICE = "A field cannot accept every multiple of a vector, so these are chosen from four"
@@ -18,6 +19,7 @@ class MoodleBank:
         self._name, self._with_formulas = name, with_formulas
         # minidom, since ElementTree cannot write the CDATA in which Moodle keeps its HTML.
         self._document = Document()
+        self._document.appendChild(self._document.createComment(MOODLE_MARK))
         self._quiz = self._document.createElement("quiz")
         self._document.appendChild(self._quiz)
         self.questions = 0
