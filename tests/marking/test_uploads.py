@@ -270,6 +270,11 @@ def test_a_canvas_assignment_with_a_reserved_title_gets_its_marks(fill):
     assert stored("canvas", filled.content) == {"znunez15": 5}
 
 
+def test_a_canvas_column_without_its_id_keeps_its_maximum(fill):
+    filled = fill(sample("canvas").replace(" (88101)", ""))
+    assert stored("canvas", filled.content) == {"znunez15": 5}
+
+
 def test_a_new_column_is_added_only_where_it_would_be_graded(fill):
     new = {"title": "Homework 2", "max": 6, "marks": {"znunez15": 3}}
     assert into_canvas(fill("canvas", column="Homework 2").content) == {"new0": new}
@@ -301,6 +306,8 @@ def test_a_similar_column_is_neither_taken_nor_doubled(fill, column):
         ),
         ("canvas", "", "", {"asked": "Final Score"}, "no column is called"),
         ("canvas", "Midterm", "homework 1", {}, r"could be .*88101.* or .*88102"),
+        ("canvas", " (88101)", "（88101）", {}, "but there is"),
+        ("canvas", ",10.00,", ",,", {}, "--column-max"),
         ("canvas", ",10.00,", ",0.00,", {}, "is out of 0"),
         ("canvas", "", "", {"out_of_there": 6}, "out of 10, not 6"),
         ("canvas", "Student,ID", "Who,ID", {}, "is not a gradebook"),

@@ -51,12 +51,12 @@ class CanvasDownload(Download):
         self.ids = {kind: kept.index(heading) for kind, heading in _IDS.items() if heading in kept}
         maxima = next((row for row in rows if row.cell(0) == _MAXIMA), Row(0, []))
         self.students = [row for row in rows[1:] if row is not maxima and row.cell(0)]
-        self.columns = [
-            Column(index, heading, [found[1]], number_in(maxima.cell(index)))
-            for index, heading in enumerate(self.header)
-            if (found := re.fullmatch(r"(.*)\s\(\d+\)", heading, re.DOTALL))
-            and not maxima.cell(index).startswith("(")  # "(read only)", under a total
-        ]
+        self.columns = []
+        for index, heading in enumerate(self.header):
+            title, maximum = re.sub(r"\s\(\d+\)$", "", heading), number_in(maxima.cell(index))
+            # A column that was added by hand has no id. A total has "(read only)" for a maximum.
+            if maximum is not None or (title != heading and not maxima.cell(index)):
+                self.columns.append(Column(index, heading, [title], maximum))
 
     def new_column(self, title: str, out_of: float) -> Column:
         return Column(None, title, [title], out_of)
