@@ -22,4 +22,5 @@ def legible(typed: str, longest: int = 120) -> str:
 
 @lru_cache(maxsize=4096)
 def _letter(letter: str) -> str:
-    return letter if letter.isprintable() and printable(letter) else "?"
+    is_joiner = letter in "\u200c\u200d"  # Persian and Bengali names are spelt with these
+    return letter if (letter.isprintable() or is_joiner) and printable(letter) else "?"

@@ -15,6 +15,7 @@ from mlgen.language import load_language
 from mlgen.locations import TEMPLATES
 from mlgen.papers import Design, Paper
 from mlgen.records import Exercise
+from mlgen.render.direction import isolated, with_directions
 from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
 from mlgen.render.formulas import plain_text
 from mlgen.render.images import FormulaImages
@@ -62,7 +63,8 @@ def document_pdf(template: str, design: Design, css: str = "", **values: object)
 
 
 def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
-    return _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
+    page = _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
+    return with_directions(page)
 
 
 def stylesheet(design: Design, own: str = "") -> str:
@@ -120,6 +122,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         },
         accepted_range=accepted_range,
         plain_text=plain_text,
+        isolated=isolated,
         fitted_tables=fitted_tables,
         points=lambda points: language.digits(f"{round(points, 2):g}"),
         digits=lambda number: language.digits(str(number)),
