@@ -70,7 +70,7 @@ class Slot(Record, frozen=True):
 
 
 class Student(Record, frozen=True):
-    """`accounts` has what the roster gave for uploads: canvas_id, login, email, section."""
+    """`accounts` has what the roster gave: canvas_id or platform_id, login, email, section."""
 
     id: str
     name: str | None

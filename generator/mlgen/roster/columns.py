@@ -1,23 +1,21 @@
-"""Which row holds a roster's headings, and which columns its ids and names."""
+"""Which columns of a roster hold its ids, names and accounts."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlgen.errors import MlgenError, suggestion
-from mlgen.roster.headings import Meaning, heading_key, meaning_of
-from mlgen.sheets import Row
-
-_TITLE_ROWS = 30
-_NO_HEADER = Row(0, [])
-_ID_MEANINGS = (
-    Meaning.STUDENT_NUMBER,
-    Meaning.ROLL_NUMBER,
-    Meaning.PLATFORM_ID,
-    Meaning.EMAIL,
-    Meaning.LOGIN,
+from mlgen.roster.header_row import (
+    ID_MEANINGS,
+    NAME_MEANINGS,
+    NO_HEADER,
+    find_header,
+    refuse_doubtful_first_row,
 )
-_NAME_MEANINGS = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
+from mlgen.roster.headings import Meaning, heading_key
+from mlgen.roster.identity import looks_like_id
+from mlgen.roster.platforms import Platform, column_meanings, platform_of
+from mlgen.sheets import Row
 
 
 @dataclass(frozen=True)
@@ -25,53 +23,59 @@ class Columns:
     header: Row
     # In order of preference: a student's id is the first of these that is filled.
     ids: list[int]
+    # Those that hold the university's own number for a student.
+    numbers: list[int]
     # Joined in this order.
     names: list[int]
     accounts: dict[str, int]
     role: int | None
+    status: int | None
     language: int | None
-    is_canvas: bool
+    former_id: int | None
+    platform: Platform
+    # In a plain list, "Okafor, Sam" is one name as typed, not two columns.
+    is_list: bool
     # What was taken from the look of the cells, with no heading to say so.
     guesses: list[str]
 
 
-def heading_strength(row: Row) -> int:
-    """How many kinds of id and name the row's cells are headings for."""
-    found = {meaning_of(cell) for cell in row.cells} & {*_ID_MEANINGS, *_NAME_MEANINGS}
-    # A student's own row may hold one such word: "417, Sam Okafor, Student".
-    return 0 if len(found) == 1 and any(map(looks_like_id, row.cells)) else len(found)
-
-
-def looks_like_id(cell: str) -> bool:
-    return bool(re.fullmatch(r"[^@\s]+@[^@\s]+|#?(?=.*\d)\w[\w/-]{2,}", cell[:200]))
-
-
-def find_columns(rows: list[Row], id_column: str | None, name_column: str | None) -> Columns:
+def find_columns(
+    rows: list[Row], id_column: str | None, name_column: str | None, is_text: bool
+) -> Columns:
+    """`is_text` says that the file is named as plain text, not as a table."""
     table = _Table(rows, [asked for asked in (id_column, name_column) if asked])
     names = table.named_several(name_column) if name_column else None
     ids = [table.named(id_column)] if id_column else table.id_columns(names or [])
+    is_list = not ids and not name_column and table.is_list(is_text)
     if names is None:
-        names = table.name_columns(ids)
+        names = [0] if is_list else table.name_columns(ids)
     if not ids and not names:
         raise MlgenError(
             f"no column holds ids or names. Name one with --id-column or --name-column. {table}"
         )
-    keys = {heading_key(cell) for cell in table.header.cells}
-    is_canvas = "id" in keys and ("sisloginid" in keys or {"student", "section"} <= keys)
+    if table.header is NO_HEADER and not ids and not name_column:
+        refuse_doubtful_first_row(rows, names)
+    numbers = table.meaning(Meaning.STUDENT_NUMBER) + table.meaning(Meaning.ROLL_NUMBER)
+    is_canvas, platform_id = table.platform == "canvas", table.first(Meaning.PLATFORM_ID)
     accounts = {
-        "canvas_id": table.meaning(Meaning.PLATFORM_ID) if is_canvas else [],
-        "login": table.meaning(Meaning.LOGIN),
-        "email": table.meaning(Meaning.EMAIL),
-        "section": table.meaning(Meaning.SECTION),
+        "canvas_id": platform_id if is_canvas else None,
+        "platform_id": platform_id if numbers and not is_canvas else None,
+        "login": table.first(Meaning.LOGIN),
+        "email": table.email_column(),
+        "section": table.first(Meaning.SECTION),
     }
     return Columns(
         header=table.header,
         ids=[column for column in ids if [column] != names],
+        numbers=numbers,
         names=names,
-        accounts={account: found[0] for account, found in accounts.items() if found},
-        role=next(iter(table.meaning(Meaning.ROLE)), None),
-        language=next(iter(table.meaning(Meaning.LANGUAGE)), None),
-        is_canvas=is_canvas,
+        accounts={account: at for account, at in accounts.items() if at is not None},
+        role=table.first(Meaning.ROLE),
+        status=table.first(Meaning.STATUS),
+        language=table.first(Meaning.LANGUAGE),
+        former_id=table.first(Meaning.FORMER_ID),
+        platform=table.platform,
+        is_list=is_list,
         guesses=table.guesses,
     )
 
@@ -80,38 +84,19 @@ def _looks_like_name(cell: str) -> bool:
     return len(cell) > 1 and any(map(str.isalpha, cell)) and not re.search(r"[\d@]", cell)
 
 
-def _header(rows: list[Row], asked: list[str]) -> Row:
-    keys = {heading_key(each) for each in asked if not each.isdecimal()} - {""}
-
-    def strength(row: Row) -> int:
-        return heading_strength(row) + 2 * len(keys & set(map(heading_key, row.cells)))
-
-    top = rows[:_TITLE_ROWS]
-    if strength(best := max(top, key=strength)):
-        return best
-    # Headings in other words are the last row before the ids begin.
-    has_id = [len(row.cells) > 1 and any(map(looks_like_id, row.cells)) for row in top]
-    first = has_id.index(True) if any(has_id) else 0
-    is_heading = first and all(top[first - 1].cells) and all(has_id[first:])
-    return top[first - 1] if is_heading else _NO_HEADER
-
-
 class _Table:
     def __init__(self, rows: list[Row], asked: list[str]) -> None:
-        self.header = _header(rows, asked)
+        self.header = find_header(rows, asked)
         self.guesses: list[str] = []
-        body = [row for row in rows if row.number > self.header.number]
+        self._body = body = [row for row in rows if row.number > self.header.number]
         if not body:
             raise MlgenError("there are headings but no students. Add a row for each student.")
-        self._height = len(body)
         self._values: list[list[str]] = [[] for _ in range(max(len(row.cells) for row in rows))]
         for row in body:
             for values, cell in zip(self._values, row.cells, strict=False):
                 values += [cell] if cell else []
-        self._meanings = [meaning_of(self.header.cell(at)) for at in range(len(self._values))]
-        if "completiontime" in map(heading_key, self.header.cells):
-            # The ID of Microsoft Forms numbers the responses, not the students.
-            self._meanings[0] = Meaning.OTHER
+        self.platform = platform_of(self.header)
+        self._meanings = column_meanings(self.header, body, len(self._values))
 
     def __str__(self) -> str:
         titles = [self._title(at) for at, values in enumerate(self._values) if values]
@@ -144,28 +129,53 @@ class _Table:
                 found.setdefault(tuple(values), column)
         return list(found.values())
 
+    def first(self, meaning: Meaning) -> int | None:
+        return next(iter(self.meaning(meaning)), None)
+
+    def email_column(self) -> int | None:
+        unheaded = self._unexplained(lambda cell: "@" in cell and looks_like_id(cell))
+        return next(iter(self.meaning(Meaning.EMAIL) or unheaded), None)
+
+    def is_list(self, is_text: bool) -> bool:
+        """Whether each line is one name, which may have commas in it."""
+        widths = {len(row.cells) for row in self._body}
+        has_words_only = not re.search(r"[\d@]", "".join(map("".join, self._values[1:])))
+        is_one_column = is_text or 1 in widths or len(self.header.cells) == 1
+        is_split = len(self._values) > 1 and bool(self._values[0]) and has_words_only
+        return len(self.header.cells) <= 1 and is_one_column and is_split
+
     def id_columns(self, taken: list[int]) -> list[int]:
-        groups = [found for each in _ID_MEANINGS if (found := self.meaning(each))]
+        groups = [found for each in ID_MEANINGS if (found := self.meaning(each))]
         if groups:
             self._only(groups[0], "id")
             return [group[0] for group in groups]
         found = [at for at in self._unexplained(looks_like_id) if at not in taken]
+        found = [at for at in found if not self._counts_rows(at)] or found
         numbers = [at for at in found if "@" not in self._values[at][0]]
         return self._guessed(self._only(numbers or found, "id"), "id")
 
     def name_columns(self, taken: list[int]) -> list[int]:
-        whole, first, last = map(self.meaning, _NAME_MEANINGS)
+        whole, first, last = map(self.meaning, NAME_MEANINGS)
         if first and last:
             return [first[0], last[0]]
+        if len(whole) == 1 and (first or last) and self._includes(whole[0], (first or last)[0]):
+            return whole
         if whole or first or last:
             # "Name" beside "Surname" is the first name, and beside "First name" the last.
             return first[:1] + self._only(whole, "name") + last[:1]
         found = [at for at in self._unexplained(_looks_like_name) if at not in taken]
-        if self.header is _NO_HEADER and not taken and (found == [0] or len(self._values) == 1):
+        if self.header is NO_HEADER and not taken and (found == [0] or len(self._values) == 1):
             return [0]
-        if self.header is _NO_HEADER and len(found) == 2 and found[1] == found[0] + 1:
+        if self.header is NO_HEADER and len(found) == 2 and found[1] == found[0] + 1:
             return self._guessed(found, "name")
         return self._guessed(self._only(found, "name"), "name")
+
+    def _counts_rows(self, column: int) -> bool:
+        return all(cell == str(at) for at, cell in enumerate(self._values[column], 1))
+
+    def _includes(self, whole: int, part: int) -> bool:
+        pairs = [(row.cell(whole), row.cell(part)) for row in self._body if row.cell(part)]
+        return sum(half in name and half != name for name, half in pairs) > len(pairs) / 2
 
     def _headed(self, asked: str) -> list[int]:
         cells = list(enumerate(self.header.cells))
@@ -175,7 +185,7 @@ class _Table:
 
     def _unexplained(self, looks_right: Callable[[str], bool]) -> list[int]:
         """Columns with no telling heading, in which most rows have a fitting value of their own."""
-        least = self._height / 2
+        least = len(self._body) / 2
         return [
             column
             for column, values in enumerate(self._values)
@@ -205,4 +215,4 @@ def _suits(meaning: Meaning, cell: str) -> bool:
     """Forms put "anonymous" for an email, and a column headed "Student" may hold numbers."""
     if meaning is Meaning.EMAIL:
         return "@" in cell
-    return meaning not in _NAME_MEANINGS or not looks_like_id(cell)
+    return meaning not in NAME_MEANINGS or not looks_like_id(cell)

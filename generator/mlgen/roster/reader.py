@@ -7,11 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mlgen.errors import MlgenError
 from mlgen.language import find_language
 from mlgen.papers import Student
-from mlgen.roster.columns import Columns, find_columns, heading_strength
+from mlgen.roster.columns import Columns, find_columns
+from mlgen.roster.directory import Directory
+from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
+from mlgen.roster.header_row import TITLE_ROWS, heading_strength
+from mlgen.roster.identity import identifier, is_destroyed, refuse_damaged_ids
 from mlgen.roster.made_ids import id_from_name
+from mlgen.roster.non_students import why_no_student
+from mlgen.roster.repeats import without_repeats
+from mlgen.roster.webwork import headed_if_webwork
 from mlgen.sheets import Row, read_sheets
 
 MAX_STUDENTS = 5_000
@@ -19,15 +28,8 @@ MAX_LETTERS = 200
 
 # Joiners stay: Bengali and Persian spell with them.
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
-_SUMMARY = re.compile(
-    r"(points( possible)?|date|(grand )?totals?|sum|count|(class |overall )?average|mean|median)"
-    r"(:.*|[\W\d]*(students|rows|records)?)",
-    re.IGNORECASE,
-)
-_NO_VALUE = re.compile(r"[-–—?]*|#?N/A|NULL|NaN|nan")
-_STAFF = re.compile(r"teacher|instructor|ta|teaching assistant|observer|designer", re.IGNORECASE)
 
 
 class Skipped(NamedTuple):
@@ -46,70 +48,91 @@ class Roster:
 
 def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
     """A column is named by its heading or its number. `name_column` may list several: "2,1"."""
-    sheets = list(read_sheets(path))
+    sheets = [_tidied(rows) for rows in read_sheets(path)]
     if not sheets:
         raise MlgenError(f"{path} is empty. A roster has a row for each student.")
-    headed = [rows for rows in sheets if any(map(heading_strength, rows[:30]))] or sheets
-    rows = [Row(row.number, [*map(_tidy, row.cells)]) for row in headed[0]]
-    if not any(any(row.cells[1:]) for row in rows):
-        rows = [Row(row.number, _list_item(row.cells[0])) for row in rows]
+    first = next(filter(_is_headed, sheets), sheets[0])
     try:
-        roster = _Reader(find_columns(rows, id_column, name_column), path).read(rows)
+        columns = find_columns(first, id_column, name_column, path.suffix.lower() == ".txt")
+        if path.suffix.lower() not in (".xlsx", ".xlsm"):
+            _refuse_split_cells(first, columns)
+        roster = _Reader(columns).read(first)
+        for number, rows in enumerate(sheets, 1):
+            if rows is not first:
+                _refuse_more_students(number, rows, columns, roster)
     except MlgenError as error:
         raise MlgenError(f"{path}: {error}") from None
-    if len(headed) > 1:
-        roster.notes.append(f"Read one sheet of {len(headed)}. Put the whole class on the first.")
     return roster
 
 
 class _Reader:
-    def __init__(self, columns: Columns, path: Path) -> None:
+    def __init__(self, columns: Columns) -> None:
         self._columns = columns
         self._roster = Roster(notes=list(columns.guesses))
-        self._seen: dict[str, tuple[int, int]] = {}
         self._namesakes: Counter[str] = Counter()
-        # In a plain list, "Okafor, Sam" is one name as typed, not two columns.
-        self._is_list = not (columns.header.cells or columns.ids) and path.suffix.lower() == ".txt"
 
     def read(self, rows: list[Row]) -> Roster:
-        for row in rows:
-            if row.number == self._columns.header.number:
-                continue
-            identity, name = self._id(row), self._name(row)
-            if reason := self._why_no_student(row, identity, name):
-                self._roster.skipped.append(Skipped(row.number, reason))
+        roster, found, id_cells = self._roster, [], []
+        for row in (each for each in rows if each.number != self._columns.header.number):
+            name = self._name(row)
+            cells = (self._own(row.cell(column), name) for column in self._columns.ids)
+            cell = next(filter(identifier, cells), "")
+            student = Student(identifier(cell), name or None, self._accounts(row, name))
+            if reason := why_no_student(row, student, self._columns):
+                roster.skipped.append(Skipped(row.number, reason))
             else:
-                _check(row, identity, name)
-                identity = identity or self._made_id(row, name)
-                self._add(
-                    row, Student(identity, name or None, self._accounts(row), self._language(row))
-                )
-        if not self._roster.students:
+                found.append((row.number, self._completed(row, student)))
+                id_cells.append((row.number, cell))
+        refuse_damaged_ids(id_cells)
+        roster.students, repeats = without_repeats(found)
+        roster.skipped = sorted(roster.skipped + [Skipped(*each) for each in repeats])
+        if len(roster.students) > MAX_STUDENTS:
+            raise MlgenError(f"there are over {MAX_STUDENTS:,} students. Split the class.")
+        if not roster.students:
             raise MlgenError("no row is a student. Check --id-column and --name-column.")
-        if not self._columns.names:
-            self._roster.notes.append("Found no names. If there are any, use --name-column.")
-        return self._roster
+        if not any(each.name for each in roster.students):
+            roster.notes.append("Found no names. If there are any, use --name-column.")
+        return roster
 
-    def _id(self, row: Row) -> str:
-        cells = (_identifier(row.cell(column)) for column in self._columns.ids)
-        return next(filter(None, cells), "")
+    def _completed(self, row: Row, student: Student) -> Student:
+        if max(len(student.id), len(student.name or "")) > MAX_LETTERS:
+            raise MlgenError(
+                f"row {row.number} has an id or a name of over {MAX_LETTERS} letters. Shorten it, "
+                "or choose other columns with --id-column and --name-column."
+            )
+        former = identifier(row.cell(self._columns.former_id))
+        return replace(
+            student,
+            id=student.id or self._made_id(row, student.name or ""),
+            language=self._language(row),
+            former_ids=(former,) if former else (),
+        )
 
     def _name(self, row: Row) -> str:
-        if self._is_list and self._columns.names in ([0], [0, 1]):
+        columns = self._columns
+        if columns.is_list:
             return ", ".join(filter(None, row.cells))
-        cells = [row.cell(column) for column in self._columns.names]
-        if self._columns.is_canvas and len(cells) == 1:
-            last, *rest = (piece.strip() for piece in cells[0].split(","))
-            cells = [*rest[:1], last, *rest[1:]]
-        return " ".join(cell for cell in cells if not _NO_VALUE.fullmatch(cell))
+        cells = [row.cell(column) for column in columns.names]
+        if columns.platform == "canvas" and len(cells) == 1:
+            return turned_round(cells[0])
+        if columns.platform == "github" and columns.ids:
+            # The teacher typed the identifier, and the student may have typed anything.
+            typed = row.cell(columns.ids[0])
+            cells = [typed] if re.fullmatch(r"[^\d@]+ [^\d@]+", typed) else cells
+        return joined_name(cells)
 
-    def _accounts(self, row: Row) -> dict[str, str]:
-        found = {name: _identifier(row.cell(at)) for name, at in self._columns.accounts.items()}
-        return {name: value for name, value in found.items() if value}
+    def _accounts(self, row: Row, name: str) -> dict[str, str]:
+        cells = {kind: self._own(row.cell(at), name) for kind, at in self._columns.accounts.items()}
+        found = {kind: identifier(cell) for kind, cell in cells.items() if not is_destroyed(cell)}
+        return {k: value for k, value in found.items() if value and (k != "email" or "@" in value)}
+
+    @staticmethod
+    def _own(cell: str, name: str) -> str:
+        """Marks Nan's login `nan` as text, so that it is not taken for a missing value."""
+        return f"'{cell}" if cell.islower() and cell in name.casefold().split() else cell
 
     def _language(self, row: Row) -> str:
-        typed = row.cell(self._columns.language)
-        if _NO_VALUE.fullmatch(typed):
+        if not (typed := identifier(row.cell(self._columns.language))):
             return ""
         if language := find_language(typed):
             return language.code
@@ -118,29 +141,7 @@ class _Reader:
         self._roster.notes += [] if note in self._roster.notes else [note]
         return ""
 
-    def _why_no_student(self, row: Row, identity: str, name: str) -> str:
-        columns = self._columns
-        filled = [cell for cell in row.cells if cell]
-        text = repr(", ".join(filled)[:60])
-        if row.number < columns.header.number:
-            return f"above the headings: {text}"
-        if filled == [cell for cell in columns.header.cells if cell]:
-            return "the headings again"
-        if not any(map(str.isalnum, identity + name)):
-            return f"no id or name: {text}"
-        if columns.is_canvas and name.casefold() == "test student":
-            return "Canvas's test student"
-        if _STAFF.fullmatch(role := row.cell(columns.role)):
-            return f"{name or identity} has the role {role}"
-        is_remark = len(filled) == 1 and (
-            filled[0].startswith("# ") or (bool(columns.names) and " " in identity)
-        )
-        if is_remark or _SUMMARY.fullmatch(identity or name):
-            return f"not a student: {text}"
-        return ""
-
     def _made_id(self, row: Row, name: str) -> str:
-        """From the name alone, so that no other row can change it, but for a namesake's."""
         made = id_from_name(name)
         self._namesakes[made] += 1
         if self._namesakes[made] > 1:
@@ -150,50 +151,55 @@ class _Reader:
             self._roster.notes.append(f"Row {row.number}: {name} has no id, and was given {made}.")
         return made
 
-    def _add(self, row: Row, student: Student) -> None:
-        students = self._roster.students
-        first_row, at = self._seen.setdefault(student.id.casefold(), (row.number, len(students)))
-        if at == MAX_STUDENTS:
-            raise MlgenError(f"there are over {MAX_STUDENTS:,} students. Split the class.")
-        if at == len(students):
-            students.append(student)
-            return
-        first = students[at]
-        if first.name and student.name and first.name.casefold() != student.name.casefold():
+
+def _is_headed(rows: list[Row]) -> bool:
+    return any(map(heading_strength, rows[:TITLE_ROWS]))
+
+
+def _refuse_split_cells(rows: list[Row], columns: Columns) -> None:
+    """A comma in a name, with no quotes round it, moves the rest of the row along."""
+    body = [row for row in rows if row.number > columns.header.number and not columns.is_list]
+    width = len(columns.header.cells) or min((len(row.cells) for row in body), default=0)
+    is_padded = all(len(row.cells) > width for row in body)
+    for row in (each for each in body if len(each.cells) > width):
+        has_moved = any(row.cells[width:]) or (not is_padded and any(row.cells[width - 1 :]))
+        if any(map(SUFFIX.fullmatch, row.cells)) or (columns.header.cells and has_moved):
             raise MlgenError(
-                f"the id {first.id} belongs to '{first.name}' in row {first_row} and to "
-                f"'{student.name}' in row {row.number}. Correct one of them, or choose another "
-                "column with --id-column."
+                f"row {row.number} has more cells than there are columns, so they may have "
+                'shifted. Put quotes round any name with a comma, such as "King, Jr., Martin".'
             )
-        students[at] = Student(
-            first.id,
-            first.name or student.name,
-            student.accounts | first.accounts,
-            first.language or student.language,
-        )
-        self._roster.skipped.append(Skipped(row.number, f"{first.id} is also in row {first_row}"))
 
 
-def _check(row: Row, identity: str, name: str) -> None:
-    if max(len(identity), len(name)) > MAX_LETTERS:
-        raise MlgenError(
-            f"row {row.number} has an id or a name of over {MAX_LETTERS} letters. Shorten it, or "
-            "choose other columns with --id-column and --name-column."
-        )
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", identity, re.IGNORECASE):
-        raise MlgenError(
-            f"a spreadsheet has cut the id in row {row.number} to {identity}. Export the roster "
-            "again, or format the column as text."
-        )
+def _refuse_more_students(number: int, rows: list[Row], columns: Columns, roster: Roster) -> None:
+    """Another sheet may be a second section, or may be those who left. Only its author knows."""
+    is_same_table = any(row.cells == columns.header.cells for row in rows[:-1])
+    own: Columns | None
+    try:
+        own = find_columns(rows, None, None, is_text=False)
+    except MlgenError as error:
+        if not is_same_table and _is_headed(rows[:-1]):
+            raise MlgenError(f"sheet {number} may list students too, but {error}") from None
+        own = columns if is_same_table else None
+    # Notes have neither headings nor both ids and names, unless the first sheet has none either.
+    if own and (_is_headed(rows) or (own.ids and own.names) or not columns.header.cells):
+        known = Directory(roster.students)
+        for each in _Reader(own).read(rows).students:
+            if not known.candidates(each.id) and (own.ids or not known.named(each.name or "")):
+                raise MlgenError(
+                    f"sheet {number} has other students, such as {each.name or each.id}. Move "
+                    "them to the first sheet if they are in the class, or else hide their sheet."
+                )
+
+
+def _tidied(sheet: list[Row]) -> list[Row]:
+    rows = [Row(row.number, [*map(_tidy, row.cells)]) for row in sheet]
+    if not any(any(row.cells[1:]) for row in rows):
+        return [Row(row.number, _list_item(row.cells[0])) for row in rows]
+    return headed_if_webwork(rows)
 
 
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
-
-
-def _identifier(cell: str) -> str:
-    """Without Brightspace's #, the apostrophe that keeps zeros, or the .0 that pandas adds."""
-    return "" if _NO_VALUE.fullmatch(cell) else re.sub(r"^(\d+)\.0$", r"\1", cell.lstrip("#'"))
 
 
 def _list_item(line: str) -> list[str]:
