@@ -1,53 +1,72 @@
-// What a student typed in one blank, as a value of its kind. This follows marking/reading.py.
+// What a student typed in one blank, as a value of its kind. This follows marking/reading/.
 // A reading's `value` is null if nothing could be read. Its `doubt`, a reason not to call it
 // wrong, is the name of a sentence in en.toml.
 const Reading = (() => {
   const { accepts, flat } = Acceptance;
-  const LONGEST_ANSWER = 1000;
-  const LONGEST_NUMBER = 120;
-  const NO_ANSWER = ["", "-", "--"];
-  const POWERS_OF_TEN = Array.from({ length: 12 }, (_, power) => Number(`1e${power + 1}`));
-  const UNIT_RATIOS = [...POWERS_OF_TEN, 60, 3600, 2 ** 10, 2 ** 20, 2 ** 30];
-  const DATE_SERIALS = [43831, 54788];
-  // A comma between digits is a decimal comma, or it parts two entries: the count tells which.
-  const SEPARATORS = [/[\s;&]+|,(?!\d)|(?<!\d),/, /[\s;&,]+/];
+  const { rules, patterns, everywhere, withoutNoise } = Numerals;
+  const SEPARATORS = rules.separators.map((source) => new RegExp(source));
+  const REWRITES = rules.rewrites.map(([source, result]) => [everywhere(source), result]);
 
   const reading = (value, doubt = "") => ({ value, doubt });
-  const numeralIn = (text) => (text.length <= LONGEST_NUMBER ? Numerals.read(text) : null);
+  const inPlainNotation = (typed) =>
+    REWRITES.reduce((text, [pattern, result]) => text.replace(pattern, result), typed).trim();
 
-  // The readings differ a hundredfold or more, so the size of the answer tells them apart.
+  // The readings differ a thousandfold, so the size of the answer tells them apart.
   function likeliest(values, wanted) {
     const size = (value) => Math.log(Math.abs(value) || 1);
     const remoteness = (value) => Math.abs(size(value) - size(wanted));
     return values.reduce((best, value) => (remoteness(value) < remoteness(best) ? value : best));
   }
 
+  // What the words after a number multiply it by; null if that cannot be told.
+  function factorOf(words, { factors, nouns }) {
+    const terms = words.replace(everywhere(patterns.ending), "").matchAll(everywhere(patterns.term));
+    let product = 1;
+    for (const [, per, word] of terms) {
+      const term = per ? `/${word}` : word;
+      if (Object.hasOwn(factors, term)) product *= factors[term];
+      else if (!nouns.includes(word) && !rules.nouns.includes(word)) return null;
+    }
+    return words.endsWith("^2") && product !== 1 ? null : product;
+  }
+
   function readNumber(text, blank) {
-    const isBracketed = ["()", "[]"].includes(text.slice(0, 1) + text.slice(-1));
-    const numeral = numeralIn(isBracketed ? text.slice(1, -1).trim() : text);
+    const forms = patterns.restated.exec(text)?.slice(1).map((form) => readNumber(form, blank));
+    if (forms) {
+      const areRight = forms.every(({ value }) => value !== null && accepts(blank, value));
+      return areRight ? forms[0] : reading(null, "not_a_number");
+    }
+    const numeral = Numerals.read(text.replace(patterns.inBrackets, "$1$2"));
     if (!numeral) return reading(null, "not_a_number");
-    const asTyped = numeral.isPercent && blank.asksForPercent ? numeral.values : [];
-    const value = likeliest([...Numerals.plainValues(numeral), ...asTyped], blank.answer);
+    const factor = factorOf(numeral.unit, blank);
+    if (factor === null) return reading(null, "unknown_unit");
+    const values = blank.asksForPercent ? numeral.values : Numerals.plainValues(numeral);
+    const value = likeliest(values.map((each) => withoutNoise(each * factor)), blank.answer);
     return reading(value, accepts(blank, value) ? "" : doubtAbout(value, numeral, text, blank));
   }
 
   function doubtAbout(value, numeral, text, blank) {
-    const rightTimes = (factor) =>
-      blank.answer !== 0 && accepts(blank, Numerals.withoutNoise(value * factor));
-    const inOtherUnit = (ratio) => rightTimes(ratio) || rightTimes(1 / ratio);
+    const rightTimes = (factor) => blank.answer !== 0 && accepts(blank, withoutNoise(value * factor));
     const size = Math.abs(blank.answer);
     if (numeral.isPercent && rightTimes(100)) return "stray_percent";
+    if (numeral.isPercent && rightTimes(0.01)) return "other_unit";
     if (size <= 1 && Math.abs(value) > 1 && rightTimes(0.01)) return "missing_percent";
-    if (numeral.unit && UNIT_RATIOS.some(inOtherUnit)) return "other_unit";
+    if (numeral.unit && rightTimes(1 / blank.size)) return "other_unit";
     if (/^-?[1-9]\d{0,2}\.\d{3}$/.test(text) && rightTimes(1000)) return "thousands";
     if (text.startsWith("(") && rightTimes(-1)) return "brackets";
-    const isSerial = /^\d+$/.test(text) && DATE_SERIALS[0] <= value && value <= DATE_SERIALS[1];
-    return isSerial && size < 1000 ? "date_serial" : "";
+    if (patterns.shortDate.test(text)) return "date";
+    return /^\d+$/.test(text) && size < 1000 && isCountOfDays(value) ? "date_serial" : "";
+  }
+
+  function isCountOfDays(value) {
+    const [of1930, of2020, of2050] = rules.days;
+    if (value < of1930 || value >= of2050) return false;
+    return value >= of2020 || new Date(Date.UTC(1899, 11, 30 + value)).getUTCDate() === 1;
   }
 
   // The entries as a value of the blank's shape, or null.
   function cellValues(entries, blank) {
-    const numerals = entries.map(numeralIn);
+    const numerals = entries.map(Numerals.read);
     if (numerals.some((numeral) => !numeral || numeral.unit)) return null;
     const next = (wanted) => likeliest(Numerals.plainValues(numerals.shift()), wanted);
     return blank.answer.map((item) => (Array.isArray(item) ? item.map(next) : next(item)));
@@ -56,12 +75,14 @@ const Reading = (() => {
   function readCells(typed, blank) {
     const isMatrix = blank.kind === "matrix";
     const size = flat(blank.answer).length;
-    let text = typed.split(/[=≈∝] ?(?=[()[\]{}<>⟨⟩])/).at(-1).replace(/^=/, "");
+    const working = patterns.working.exec(typed)?.[0];
+    const hasWorking = working !== undefined && !Numerals.holdsOtherAnswer(working);
+    let text = hasWorking ? typed.slice(working.length + 1) : typed;
     text = text.replace(/ ?([/=]) ?/g, "$1").replaceAll(" %", "%");
     if (!isMatrix) text = text.replace(/(?<=[)\]])(\^?t|')$/, "");
     const candidates = SEPARATORS.map((separator) => {
       const rows = text
-        .split(/[()[\]{}<>⟨⟩;|\n]/)
+        .split(patterns.rowEnd)
         .map((row) => row.split(separator).filter(Boolean))
         .filter((row) => row.length);
       const allHave = (length) => rows.every((row) => row.length === length);
@@ -73,17 +94,17 @@ const Reading = (() => {
   }
 
   function readText(typed, blank) {
-    if (typed.length > LONGEST_ANSWER) return reading(null, "too_long");
+    if (typed.length > rules.longestAnswer) return reading(null, "too_long");
     const text = Numerals.tidied(typed);
-    if (NO_ANSWER.includes(text)) return reading(null);
-    if (Numerals.looksLikeDate(text)) return reading(null, "date");
-    return Array.isArray(blank.answer) ? readCells(text, blank) : readNumber(text, blank);
+    if (patterns.noAnswer.test(text)) return reading(null);
+    if (patterns.date.test(text)) return reading(null, "date");
+    return (Array.isArray(blank.answer) ? readCells : readNumber)(inPlainNotation(text), blank);
   }
 
   // A box for each entry. The first may instead hold them all, as when a vector is pasted.
   function readBoxes(boxes, blank) {
-    const entries = boxes.map(Numerals.tidied);
-    const isOneNumber = numeralIn(entries[0]) && !entries[0].includes("=");
+    const entries = boxes.map((box) => inPlainNotation(Numerals.tidied(box)));
+    const isOneNumber = Numerals.read(entries[0]) && !entries[0].includes("=");
     if (!isOneNumber && entries.slice(1).every((entry) => !entry)) return readText(boxes[0], blank);
     const value = cellValues(entries, blank);
     return reading(value, value ? "" : "not_cells");

@@ -31,7 +31,10 @@ class Marker:
 
     def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
         """`typed` is by column."""
-        marked = [(part, list(_against_key(part, number, typed))) for part in exercise.parts]
+        marked = [
+            (part, list(_against_key(part, number, typed, exercise.statement)))
+            for part in exercise.parts
+        ]
         if not exercise.concept:
             self._follow_through(exercise, [each for each in marked if not each[0].is_lettered])
         return [self._part_mark(part, number, marks, exercise.precision) for part, marks in marked]
@@ -82,10 +85,12 @@ class Marker:
         )
 
 
-def _against_key(part: Part, number: int, typed: Mapping[str, str]) -> Iterator[BlankMark]:
+def _against_key(
+    part: Part, number: int, typed: Mapping[str, str], statement: str
+) -> Iterator[BlankMark]:
     for column, blank in zip(columns_of(number, part), part.blanks, strict=True):
         text = typed.get(column, "")
-        reading = read_answer(text, blank, part.prompt)
+        reading = read_answer(text, blank, part.prompt, statement)
         if reading.doubt:
             yield BlankMark(column, text, reading.value, "review", reading.doubt)
         elif reading.value is None:

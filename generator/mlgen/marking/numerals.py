@@ -4,38 +4,43 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from mlgen.marking.vocabulary import LETTER, WORDS, any_word, portable
+
 _SUPERSCRIPTS = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _SIGNS = str.maketrans("−–—‐‑‒⁄∕÷٫٬٪’‘", "------///.,%''", "\u200b\u200e\u200f\u2060\ufeff")
 
 _DIGITS = r"[.,]?\d(?:[\d.,']| (?=\d{3}(?!\d)))*"
-_NUMBER = re.compile(
-    r"(?:about |approx\.? |approximately |~ ?)?"
-    r"(?P<sign>[-+]?) ?(?:[$€£¥₹৳] ?)?(?P<late_sign>-?)"
+NUMBER = portable(
+    r"^(?:(?:about|around|roughly|approx\.?|approximately|প্রায়) |~ ?)?"
+    r"(?P<sign>[-+]?) ?(?:(?P<currency>[$€£¥₹৳]) ?)?(?P<late_sign>-?)"
     r"(?:(?P<whole>\d+) (?=[1-9]\d? ?/))?"
     rf"(?P<top>{_DIGITS})(?: ?/ ?(?P<bottom>-?{_DIGITS}))?"
-    r"(?:(?:e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?\d{1,3})[)}]?)?"
-    r" ?(?P<unit>(?:[^\d.,\s].*)?)"
+    r"(?:(?: ?e| ?[x×*·] ?10 ?(?:\^|\*\*) ?)[({]?(?P<exponent>[-+]?\d{1,3})[)}]?)?"
+    rf" ?(?P<percent>%|(?:percentage points?|per ?cent|pct|pp|শতাংশ)(?!{LETTER}))?"
+    rf" ?(?P<unit>(?![.,])(?:{LETTER}|[$€£¥₹৳°/. ]|(?<={LETTER})-(?={LETTER}))*"
+    rf"(?:(?<={LETTER})\^2)?)$"
 )
-_PERCENT = re.compile(r"%|per ?cent|pct|শতাংশ")
-_UNIT = re.compile(r"(?:[^\W\d_]|[\u0980-\u09e3$€£¥₹৳°/. ]|(?<=[a-z])-(?=[a-z]))+(?:\^[23])?")
-# Words that change a number, or hedge it, and so are no unit.
-_NOT_A_UNIT = re.compile(
-    r"\b(pi|π|e|i|sqrt|root|squared|cubed|ln|log|exp|or|not|to|over|minus|negative"
-    r"|halves|thirds?|quarters?|(fif|six|seven|eigh|nin|ten)ths?)\b|^/"
+_HEDGE = any_word(WORDS["hedges"] | WORDS["negations"])
+NOT_A_UNIT = portable(f"{_HEDGE}|{any_word(WORDS['operations'])}")
+BRACKETED = portable(r"\([^()]*\)|\[[^\[\]]*\]")
+# What shows that there is another answer before the last equals sign.
+OTHER_ANSWER = portable(
+    rf"{_HEDGE}|[≤≥≠!?]|[<>]|^-?[\d./]+[,;] "
+    rf"|=[^=]*(?:;|,(?!\d)|\band\b|\n ?{LETTER})|^([^=]+?) ?=.*[ ,]\1 ?$"
 )
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?<!\.\d{{3}})([t ].*)?"
-    rf"|\d\d?[-/. ]+(?!mar[gk]|deci){_MONTH}([-/., ]+\d+)?|{_MONTH}[-/. ]+\d+([-/., ]+\d+)?"
+_MONTH = any_word(WORDS["months"])
+DATE = portable(
+    r"^(?:\d{1,4}([-/.]) ?\d\d?\1 ?\d{1,4}(?<!\.\d{3})\.?(?:[t ].*)?"
+    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/., \d]*|\d\d?(?:-|\. ?){LETTER}{{3,}}[-/., \d]*"
+    r"|\d+ ?[年月년월].*|\d+(?::\d\d?){1,2}(?: ?[ap]m)?)$"
 )
-_PLAIN = re.compile(r"\d*\.?\d*")
-_GROUPED = {
-    point: re.compile(
-        rf"[1-9]\d{{0,2}}([{marks}])(?:\d{{2,3}}\1)*\d{{3}}(?:{re.escape(point)}\d*)?"
-    )
+PLAIN = portable(r"^\d*\.?\d*$")
+GROUPED = [
+    portable(rf"^[1-9]\d{{0,2}}([{marks}])(?:\d{{2,3}}\1)*\d{{3}}(?:[{point}]\d*)?$")
     for point, marks in ((".", ", '"), (",", ". '"))
-}
+]
+LONGEST_NUMBER = 120
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,12 @@ class Numeral:
     values: tuple[float, ...]
     is_percent: bool = False
     unit: str = ""
+
+    @property
+    def plain_values(self) -> tuple[float, ...]:
+        if self.is_percent:
+            return tuple(without_noise(value / 100) for value in self.values)
+        return self.values
 
 
 def tidied(typed: str) -> str:
@@ -57,48 +68,52 @@ def tidied(typed: str) -> str:
     return re.sub(r"[^\S\n]+", " ", typed).strip().lstrip("'").casefold()
 
 
-def looks_like_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+def without_noise(value: float) -> float:
+    return float(f"{value:.15g}")
+
+
+def holds_other_answer(working: str) -> bool:
+    """Whether the text before a result hedges it, as `x = 0.4 or x` does before `= 0.5`."""
+    return bool(OTHER_ANSWER.search(BRACKETED.sub("", working.replace("≈", "="))))
 
 
 def read_numeral(text: str) -> Numeral | None:
     """Read tidied text. Of `kappa = 24/49 = 0.49`, the last side counts."""
-    if re.search("[<>≤≥≠!]", text):
+    if len(text) > LONGEST_NUMBER:
         return None
-    found = _NUMBER.fullmatch(re.split("[=≈∝]", text)[-1].strip().removesuffix("."))
-    if not found:
+    *working, result = re.split("[=≈∝]", text)
+    if working and holds_other_answer("=".join(working)):
         return None
-    unit = found["unit"]
-    is_percent = bool(_PERCENT.fullmatch(unit))
-    if unit and not is_percent and (not _UNIT.fullmatch(unit) or _NOT_A_UNIT.search(unit)):
+    found = NUMBER.match(result.strip().removesuffix("."))
+    if not found or (found["sign"] and found["late_sign"]):
         return None
-    if found["sign"] and found["late_sign"]:
+    unit = f"{found['currency'] or ''} {found['unit']}".strip()
+    if unit and NOT_A_UNIT.search(unit):
         return None
     sign = -1 if "-" in (found["sign"], found["late_sign"]) else 1
+    scale = sign * float(f"1e{found['exponent'] or 0}")
     values = tuple(
-        float(f"{sign * (int(found['whole'] or 0) + top / bottom) * scale:.15g}")
-        for scale in [float(f"1e{found['exponent'] or 0}")]
+        without_noise((int(found["whole"] or 0) + top / bottom) * scale)
         for top in _decimals(found["top"])
         for bottom in _decimals(found["bottom"] or "1")
         if bottom
     )
-    if not values or not all(
-        abs(value) < 1e100 for value in values
-    ):  # nothing asked for is so large
+    # Nothing asked for is so large.
+    if not values or not all(abs(value) < 1e100 for value in values):
         return None
-    return Numeral(values, is_percent, "" if is_percent else unit)
+    return Numeral(values, bool(found["percent"]), unit)
 
 
 def _decimals(digits: str) -> list[float]:
     if digits.startswith("-"):
         return [-value for value in _decimals(digits[1:])]
-    if _PLAIN.fullmatch(digits):
+    if PLAIN.fullmatch(digits):
         return [float(digits)]
     spellings = [
         digits.replace(grouped[1], "").replace(",", ".")
-        for pattern in _GROUPED.values()
+        for pattern in GROUPED
         if (grouped := pattern.fullmatch(digits))
     ]
-    if _PLAIN.fullmatch(with_point := digits.replace(",", ".")):
+    if PLAIN.fullmatch(with_point := digits.replace(",", ".")):
         spellings.append(with_point)
     return [float(each) for each in dict.fromkeys(spellings)]

@@ -69,7 +69,9 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
     }
     return {
         "html": filled("exercise.html", language, **values),
-        "parts": [part_rules(part, exercise.precision) for part in exercise.parts],
+        "parts": [
+            part_rules(part, exercise.precision, exercise.statement) for part in exercise.parts
+        ],
     }
 
 

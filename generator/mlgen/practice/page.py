@@ -12,6 +12,7 @@ from mlgen.issue.stock import issued_in
 from mlgen.language import fallback_notices, load_language
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.packing import Order, Packed, packed
+from mlgen.practice.rules import reading_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.words import FOLDER, words_in
 from mlgen.workers import Progress, crew_for
@@ -66,14 +67,15 @@ def _html(families: list[Packed], title: str, language: str) -> str:
     glyphs = {glyph for family in families for glyph in family.glyphs}
     values = {"title": title, "families": families, "outlines": dict(maths_outlines(glyphs))}
     # The fonts depend on the page's own words too, so it is first filled without them.
-    bare = filled("page.html", language, **values, policy="", style="", scripts=[])
+    bare = filled("page.html", language, **values, policy="", style="", scripts=[], reading={})
     characters = set(bare).union(*(family.characters for family in families))
     style = font_faces(characters) + (FOLDER / "page.css").read_text("utf-8")
     policy = (
         "default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; img-src data:; "
         f"style-src {_hash(style)}; script-src {' '.join(map(_hash, scripts))}"
     )
-    return filled("page.html", language, **values, policy=policy, style=style, scripts=scripts)
+    values |= {"policy": policy, "style": style, "scripts": scripts, "reading": reading_rules()}
+    return filled("page.html", language, **values)
 
 
 def _hash(source: str) -> str:

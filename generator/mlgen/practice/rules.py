@@ -1,22 +1,66 @@
 """What the page's scripts need in order to judge a part as `mlgen grade` does."""
 
+import re
+
 from mlgen.acceptance import accepts, shape_of
-from mlgen.marking.reading import asks_for_percent
+from mlgen.marking import numerals
+from mlgen.marking.reading import LONGEST_ANSWER, NO_ANSWER, notation, numbers, units
 from mlgen.marking.slips import slip_target
+from mlgen.marking.vocabulary import WORDS
 from mlgen.records import Blank, Json, Part, Slip
 
 
-def part_rules(part: Part, digits: int) -> Json:
+def reading_rules() -> Json:
+    """The marker's own patterns, words and limits, so that the scripts keep no copy of them."""
+    patterns = {
+        "number": numerals.NUMBER,
+        "notAUnit": numerals.NOT_A_UNIT,
+        "bracketed": numerals.BRACKETED,
+        "otherAnswer": numerals.OTHER_ANSWER,
+        "date": numerals.DATE,
+        "plain": numerals.PLAIN,
+        "noAnswer": NO_ANSWER,
+        "inBrackets": numbers.IN_BRACKETS,
+        "restated": numbers.RESTATED,
+        "shortDate": numbers.SHORT_DATE,
+        "working": numbers.WORKING,
+        "rowEnd": numbers.ROW_END,
+        "term": units.TERM,
+        "ending": units.ENDING,
+    }
     return {
-        "blanks": [_blank_rules(blank, part.prompt) for blank in part.blanks],
+        "patterns": {name: _source(pattern) for name, pattern in patterns.items()},
+        "groupings": [*map(_source, numerals.GROUPED)],
+        "separators": [*map(_source, numbers.SEPARATORS)],
+        "rewrites": [[_source(old), new.replace("\\", "$")] for old, new in notation.REWRITES],
+        "nouns": sorted(WORDS["nouns"]),
+        "longestAnswer": LONGEST_ANSWER,
+        "longestNumber": numerals.LONGEST_NUMBER,
+        "days": [numbers.DAYS_OF_1930, numbers.DAYS_OF_2020, numbers.DAYS_OF_2050],
+    }
+
+
+def part_rules(part: Part, digits: int, statement: str = "") -> Json:
+    return {
+        "blanks": [_blank_rules(blank, part.prompt, statement) for blank in part.blanks],
         "slips": [_slip_rules(slip, part, digits) for slip in part.slips],
     }
 
 
-def _blank_rules(blank: Blank, prompt: str) -> Json:
-    return _range_of(blank) | {
-        "options": [option.value for option in blank.options],
-        "asksForPercent": asks_for_percent(blank, prompt),
+def _source(pattern: re.Pattern[str]) -> str:
+    return pattern.pattern.replace("(?P<", "(?<")
+
+
+def _blank_rules(blank: Blank, prompt: str, statement: str) -> Json:
+    rules = _range_of(blank) | {"options": [option.value for option in blank.options]}
+    if blank.kind not in ("number", "count"):
+        return rules
+    allowed = units.allowed_after(units.Question(blank.label, prompt, statement))
+    return rules | {
+        "asksForPercent": units.asks_for_percent(blank, prompt),
+        "factors": allowed.factors,
+        "nouns": sorted(allowed.nouns),
+        "size": allowed.size,
     }
 
 

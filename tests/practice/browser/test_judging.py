@@ -8,7 +8,18 @@ from mlgen.api import draw_exercise
 from mlgen.bank.index import open_bank
 from mlgen.marking.reading import as_typed
 from mlgen.practice.rules import part_rules
-from practice.cases import CASES, DIRECTION, KAPPA, MATRIX, NEGATIVE, USERS, VECTOR, graded
+from practice.cases import (
+    CASES,
+    DIRECTION,
+    GIGABYTES,
+    KAPPA,
+    MATRIX,
+    NEGATIVE,
+    RATE,
+    USERS,
+    VECTOR,
+    graded,
+)
 
 JUDGE = """cases => JSON.stringify(JSON.parse(cases).map(([part, typed]) => {
   const marks = Judge.mark(part, typed);
@@ -18,11 +29,13 @@ JUDGE = """cases => JSON.stringify(JSON.parse(cases).map(([part, typed]) => {
 SCRAPS = [
     *"0123456789০৯,.;/-−+e%^x()[]='½²$ ",
     *(", ", "0.49", "8", "158", "000", "1.5", "×10", " kg", " or ", "jan", " টাকা", " শতাংশ"),
+    *(" MB", " GB", "k", " million", " per ", "s", " is ", ":", "...", "[1] ", "c(", "array(["),
+    *(" (rounded)", r"\frac{1}{2}", "idk", "?", "апр", "月", " users", "22.4", "\n", "ß"),
 ]
 
 
 def judged(page, trials):
-    rules = [(part_rules(part, digits), typed) for part, typed, digits in trials]
+    rules = [(part_rules(part, *rest), typed) for part, typed, *rest in trials]
     return json.loads(page.evaluate(JUDGE, json.dumps(rules)))
 
 
@@ -44,7 +57,7 @@ def test_page_and_marker_read_random_text_alike(visit):
     draw = random.Random(1)
     trials = [
         (part, [["".join(draw.choices(SCRAPS, k=draw.randint(1, 6)))]], 4)
-        for part in (KAPPA, NEGATIVE, USERS, VECTOR, DIRECTION, MATRIX)
+        for part in (KAPPA, NEGATIVE, USERS, GIGABYTES, RATE, VECTOR, DIRECTION, MATRIX)
         for _ in range(800)
     ]
     assert disagreements(visit(), trials) == []
@@ -57,6 +70,18 @@ def test_page_and_marker_agree_on_every_familys_answers_and_slips(visit):
         for part in exercise.parts
         for answers in map(part.by_blank, [part.answer, *(slip.answer for slip in part.slips)])
         for figures in (2, exercise.precision)
+    ]
+    assert disagreements(visit(), trials) == []
+
+
+def test_page_and_marker_agree_on_the_units_of_every_family(visit):
+    draw = random.Random(1)
+    units = ["GB", "MB", "million", "ms", "minutes", "nats", "per second", "users", "%", "মিনিট"]
+    trials = [
+        (part, [[f"{b.answer} {draw.choice(units)}"] for b in part.blanks], 4, exercise.statement)
+        for exercise in (draw_exercise(listing.id, 1) for listing in open_bank())
+        for part in exercise.parts
+        if all(blank.kind in ("number", "count") for blank in part.blanks)
     ]
     assert disagreements(visit(), trials) == []
 

@@ -1,0 +1,180 @@
+"""One option or several, by the letters and words that the paper prints."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mlgen.acceptance import flat
+from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
+from mlgen.marking.reading.notation import in_plain_notation
+from mlgen.marking.reading.numbers import read_cells, read_number
+from mlgen.marking.reading.result import Reading
+from mlgen.marking.reading.units import Question, prose_of
+from mlgen.marking.vocabulary import LETTER, WORDS
+from mlgen.records import Blank, Option
+
+_TRUTHS = dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
+_ORDINALS = ("first", "second", "third", "fourth")
+_WORD = re.compile(rf"(?:{LETTER}|[\d'])+")
+_DECORATION = re.compile(r"""^(?:[☐☑☒✓✔] ?|np\.(?=\w+_$))|["“”]|'$""")
+_NAME = re.compile(r"^(?:(?:the |my )?answer(?: is:?| ?[:=])|ans ?[:=]|it is|it's|উত্তর ?:) ?")
+_LETTER = r"(?:option )?[(\[]?([a-z])[.)\]]?"
+# Two ways of naming one option, as in "(C) 0.92", "B - spam" and "0.92 (C)".
+_PAIRS = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r"((?:option )?\(?[a-z](?:[.)]|(?=[ :,])))[:,]? ?(.+)",
+        r"(.+?)(?: - |[:,=] )(.+)",
+        r"(.+) \(([^()]+)\)",
+    )
+]
+
+
+def read_choice(text: str, blank: Blank, question: Question) -> Reading:
+    for spelling in _spellings(text):
+        if option := _named(spelling, blank, question) or _named_twice(spelling, blank, question):
+            return Reading(option.value)
+    return Reading(doubt="not one of the options")
+
+
+def read_letters(text: str, options: list[Option]) -> Reading:
+    offered = {str(option.value) for option in options}
+    rest, quoted = _words(text), set()
+    for option in sorted(options, key=lambda each: -len(each.text)):
+        letter, printed = str(option.value).lower(), re.escape(_printed(option.text))
+        rest, found = re.subn(rf"(?<!\w)(?:\(?{letter}[.)]? )?{printed}(?!\w)", " ", rest)
+        quoted |= {str(option.value)} if found and printed else set()
+    letters = re.sub(r"\b(and|options?|only|both)\b|\sও\s|এবং|[\s,;&+/.।()\[\]{}'\"]", "", rest)
+    is_all = letters in ("all", "allofthem", "allfour")
+    chosen = quoted or (offered if is_all else set(letters.upper()))
+    # A letter that is left beside the options' words may be meant for other words.
+    if not chosen or not chosen <= offered or (quoted and letters):
+        return Reading(doubt="not a list of the options")
+    return Reading("".join(sorted(chosen)))
+
+
+def _spellings(text: str) -> Iterator[str]:
+    yield text
+    yield _NAME.sub("", _DECORATION.sub("", text.removeprefix("[1] "))).lstrip("'")
+
+
+def _named(text: str, blank: Blank, question: Question) -> Option | None:
+    """The first way of naming that fits any option decides, and must fit only one."""
+    found = next(filter(None, _fits(text, blank, question)), []) if _words(text) else []
+    return found[0] if len(found) == 1 else None
+
+
+def _fits(text: str, blank: Blank, question: Question) -> Iterator[list[Option]]:
+    words, options = _words(text), blank.options
+    marked = re.fullmatch(_LETTER, text)
+    letter = marked[1] if marked else words
+    if blank.is_lettered:
+        yield [option for option in options if str(option.value).lower() == letter]
+    printed = [(option, _printed(option.text)) for option in options]
+    yield [option for option, shown in printed if shown in (words, letter)]
+    yield _with_truth(_TRUTHS.get(words), printed)
+    yield [option for option, shown in printed if _is_short_for(words, shown)]
+    yield [option for option, shown in printed if letter in _aliases(shown, question.statement)]
+    # What the manifest stores. Unless it is a letter the paper does not print it, so it comes late.
+    yield [
+        option
+        for place, option in enumerate(options)
+        if letter == _words(tidied(str(option.value)))
+        and (letter not in _ORDINALS or _ORDINALS.index(letter) == place)
+    ]
+    yield _with_truth(_truth_of_sentence(text, question), printed)
+    if (name := _without_noun(words, printed, question)) and (
+        option := _named(name, blank, question)
+    ):
+        yield [option]
+    yield [option for option, shown in printed if _is_same_number(text, option, shown, question)]
+
+
+def _named_twice(text: str, blank: Blank, question: Question) -> Option | None:
+    for pair in filter(None, (pattern.fullmatch(text) for pattern in _PAIRS)):
+        first, second = (_named(each, blank, question) for each in pair.groups())
+        if first and first is second:
+            return first
+    return None
+
+
+def _with_truth(truth: bool | None, printed: list[tuple[Option, str]]) -> list[Option]:
+    if truth is None:
+        return []
+    return [option for option, shown in printed if _TRUTHS.get(shown, option.value) is truth]
+
+
+def _truth_of_sentence(text: str, question: Question) -> bool | None:
+    """Of "Yes, flagged" or "No, it is not": the rest must repeat the question, and agree."""
+    sentence = re.fullmatch(rf"({LETTER}+)[\s,.:;(-]+((?:{LETTER}|[\d\s,.')।])+)", text)
+    if not sentence or sentence[1] not in _TRUTHS:
+        return None
+    truth, words = _TRUTHS[sentence[1]], _WORD.findall(sentence[2])
+    asked = re.findall(r"[^.?।]*\?", prose_of(question.prompt))
+    # With two questions, or "higher or lower?", a word of the prompt may stand for either answer.
+    is_plain = len(asked) == 1 and not WORDS["hedges"].intersection(_WORD.findall(asked[0]))
+    own = _WORD.findall(f"{prose_of(question.label)} {asked[0] if is_plain else ''}")
+    known = {word.removesuffix("s") for word in (*own, *WORDS["fillers"])}
+    others = [word for word in words if word not in WORDS["negations"]]
+    agrees = len(words) - len(others) == (0 if truth else 1)
+    return truth if agrees and all(word.removesuffix("s") in known for word in others) else None
+
+
+def _is_short_for(words: str, shown: str) -> bool:
+    """As "reject" is for "reject H0", and "1" for "class 1"."""
+    length = shown.count(" ") + 1
+    if length == 2 and len(words) < 3:
+        return shown.endswith(f" {words}")
+    is_enough = len(words) > 2 and (length <= 4 or words.count(" ") >= 2)
+    return is_enough and words not in WORDS["negations"] and shown.startswith(f"{words} ")
+
+
+@lru_cache(maxsize=1024)
+def _aliases(shown: str, statement: str) -> list[str]:
+    """A statement may letter the options itself, as in "spam (class A)" or "A: spam"."""
+    name = re.escape(shown)
+    pattern = rf"(?<![\w-]){name} \((?:class|group) ([a-z])\)|\| ([a-z]): {name} \|"
+    return [*map("".join, re.findall(pattern, prose_of(statement)))]
+
+
+def _without_noun(words: str, printed: list[tuple[Option, str]], question: Question) -> str:
+    """The B of "class B", and the positive of "the positive class"."""
+    first, _, rest = words.partition(" ")
+    start, _, last = words.rpartition(" ")
+    asked = re.findall(r"\b(?:which|each) (\w+)", prose_of(question.prompt))
+    nouns = {*WORDS["nouns"], *asked, *_WORD.findall(prose_of(question.label))}
+    nouns -= {word for _, shown in printed for word in shown.split()[-1:]}
+    if first in nouns and len(first) > 1 and not NOT_A_UNIT.search(first):
+        return rest
+    return start if last in WORDS["nouns"] else ""
+
+
+def _is_same_number(text: str, option: Option, shown: str, question: Question) -> bool:
+    if DATE.match(text) or not re.search(r"\d", text):
+        return False
+    number = option.number
+    if number is None:
+        number = read_number(shown, Blank("number", "", 1, 0, ""), question).value
+    if number is None:
+        return False
+    if isinstance(number, list):
+        is_matrix = isinstance(number[0], list)
+        wanted = Blank("matrix" if is_matrix else "vector", "", number, [0] * len(flat(number)), "")
+        return bool(read_cells(in_plain_notation(text), wanted).value == number)
+    wanted = Blank("number", question.label, number, 0, "")
+    return bool(read_number(in_plain_notation(text), wanted, question).value == number)
+
+
+@lru_cache(maxsize=4096)
+def _printed(markdown: str) -> str:
+    if "$" not in markdown:
+        return _words(tidied(markdown))
+    from mlgen.render.formulas import plain_text  # slow to import
+
+    return _words(tidied(plain_text(markdown)))
+
+
+def _words(text: str) -> str:
+    return " ".join(
+        re.sub(r"(?<=[a-z])-(?=[a-z])|[,:](?!\d)|[*_]", " ", text).rstrip(".!।").split()
+    )

@@ -1,0 +1,13 @@
+"""What reading an answer gives."""
+
+from dataclasses import dataclass
+
+from mlgen.records import Json
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`value` is None if nothing could be read. `doubt` is a reason not to call it wrong."""
+
+    value: Json = None
+    doubt: str = ""
