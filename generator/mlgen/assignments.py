@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mlgen.build.assignment import Result, build, reprint
-from mlgen.build.settling import Request
+from mlgen.build.request import Request
 from mlgen.errors import MlgenError
 from mlgen.files import Place, Places, as_paths
 from mlgen.issue.plan_reading import read_plan
@@ -13,8 +13,19 @@ from mlgen.papers import Kind, Student
 from mlgen.workers import Progress
 
 
-def make_exam(file: Place | None = None, **options: Any) -> Result:
+def make_exam(
+    file: Place | None = None,
+    *,
+    roster: Place | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    **options: Any,
+) -> Result:
     """Do what `mlgen exam` does. Options are its flags, with underscores."""
+    if roster is not None:
+        return _make_for_roster("exam", file, roster, id_column, name_column, options)
+    if id_column or name_column:
+        raise MlgenError("--id-column and --name-column describe a roster. Add --roster FILE.")
     return _make("exam", file, (), **options)
 
 
@@ -28,14 +39,10 @@ def make_homework(
     **options: Any,
 ) -> Result:
     """Do what `mlgen homework` does. Options are its flags, with underscores."""
-    from mlgen.roster import read_roster, trial_class
+    from mlgen.roster import trial_class
 
     if roster is not None and students is None:
-        read = read_roster(Path(roster), id_column, name_column)
-        result = _make("homework", file, read.students, **options)
-        skipped = [f"Skipped row {row} of {roster}: {reason}" for row, reason in read.skipped]
-        result.notices[:0] = [*skipped, *read.notes]
-        return result
+        return _make_for_roster("homework", file, roster, id_column, name_column, options)
     if students is None or roster is not None:
         raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")
     return _make("homework", file, trial_class(students, "trial"), **options)
@@ -52,6 +59,23 @@ def print_keys(
 ) -> Result:
     """Do what `mlgen key` does."""
     return reprint(Path(folder), student, recompute, as_paths(bank), jobs, progress)
+
+
+def _make_for_roster(
+    kind: Kind,
+    file: Place | None,
+    roster: Place,
+    id_column: str | None,
+    name_column: str | None,
+    options: dict[str, Any],
+) -> Result:
+    from mlgen.roster import read_roster
+
+    read = read_roster(Path(roster), id_column, name_column)
+    result = _make(kind, file, read.students, **options)
+    skipped = [f"Skipped row {row} of {roster}: {reason}" for row, reason in read.skipped]
+    result.notices[:0] = [*skipped, *read.notes]
+    return result
 
 
 def _make(

@@ -1,6 +1,5 @@
 """manifest.json: the lasting record of every paper that an assignment issued."""
 
-import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from mlgen.records import Json
 
 FORMAT = 1
 FILE_NAME = "manifest.json"
+SPARE_COPY = f".mlgen/{FILE_NAME}"
 
 Shape = TypeVar("Shape")
 
@@ -64,6 +64,16 @@ class Header(msgspec.Struct, frozen=True):
     roster: list[Student] = []
     # What the exam file's [marking] table says.
     marking: Policy = Policy()
+    # Digests of the givens in each folder of `avoid`, by family, in case the folder goes.
+    avoided: dict[str, dict[str, list[str]]] = {}
+    # The course, title and dates at the first build, so that a seed used again for another
+    # course or year gives other numbers.
+    occasion: dict[str, str] = {}
+
+    @property
+    def stream(self) -> tuple[str, str]:
+        """What the numbers are drawn from."""
+        return self.seed, "\n".join([self.name, *self.occasion.values()])
 
 
 @dataclass
@@ -92,10 +102,11 @@ class _Papers(msgspec.Struct):
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder if folder.name == FILE_NAME else folder / FILE_NAME
+    spare = path.parent / SPARE_COPY
+    restore = f"To restore it, copy {spare} to {path.parent}." if spare.is_file() else ""
     if not path.is_file():
-        raise MlgenError(
-            f"There is no {path}. Name a folder that `mlgen exam` or `mlgen homework` wrote."
-        )
+        advice = restore or "Name a folder that `mlgen exam` or `mlgen homework` wrote."
+        raise MlgenError(f"There is no {path}. {advice}")
     content = path.read_bytes()
     try:
         if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
@@ -103,10 +114,8 @@ def read_manifest(folder: Path) -> Manifest:
         header = msgspec.json.decode(content, type=Header)
         lists = msgspec.json.decode(content, type=_Papers)
     except msgspec.DecodeError as error:
-        raise MlgenError(
-            f"{path} is damaged or not mlgen's ({error}). "
-            "Restore it from a backup, or use another folder."
-        ) from None
+        advice = restore or "Restore it from a backup, or use another folder."
+        raise MlgenError(f"{path} is damaged or not mlgen's ({error}). {advice}") from None
     return Manifest(
         header, [*map(StoredPaper, lists.papers)], [*map(StoredPaper, lists.superseded)]
     )
@@ -123,5 +132,3 @@ def write_manifest(manifest: Manifest, path: Path) -> None:
                 file.write(paper.content)
             file.write(b"\n]")
         file.write(b"}\n")
-        file.flush()
-        os.fsync(file.fileno())

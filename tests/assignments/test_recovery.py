@@ -45,9 +45,9 @@ def test_a_full_disk_leaves_the_old_files(toys, monkeypatch):
     before = files()
     with monkeypatch.context() as patch:
         fail_on_call(patch, Path, "write_bytes", 5, FULL_DISK)
-        assert "No space left" in homework("--redraw 1", runner=refusal)
+        assert "No space left" in homework("--seed 1 --redraw 1", runner=refusal)
     assert files() == before
-    assert "2 rendered, 1 reused" in homework("--redraw 1")
+    assert "2 rendered, 1 reused" in homework("--seed 1 --redraw 1")
 
 
 def test_a_failure_at_any_move_is_mended_by_running_again(toys, monkeypatch):
@@ -60,7 +60,7 @@ def test_a_failure_at_any_move_is_mended_by_running_again(toys, monkeypatch):
         with monkeypatch.context() as patch:
             fail_on_call(patch, Path, "replace", move, FULL_DISK)
             try:
-                mlgen.make_homework(roster="class.csv", out=f"try{move}")
+                mlgen.make_homework(roster="class.csv", out=f"try{move}", seed=1)
             except OSError:
                 pass
             else:
@@ -122,7 +122,9 @@ def test_files_edited_before_or_during_a_build_are_set_aside(toys):
     homework(FLAGS, {"001": CLASS["001"]})
     Path("hw/print/marking-sheet.csv").write_text("ticked")
     write_roster()
-    result = mlgen.make_homework(roster="class.csv", out="hw", redraw=1, progress=save_meanwhile)
+    result = mlgen.make_homework(
+        roster="class.csv", out="hw", seed=1, redraw=1, progress=save_meanwhile
+    )
     assert files("hw/replaced/1") == {
         "print/marking-sheet.csv": b"ticked",
         "keys/001_Ada-Okafor.pdf": b"annotated",
@@ -148,3 +150,43 @@ def test_a_killed_worker_is_reported_and_other_processes_finish_with_the_same_by
     subprocess.run([sys.executable, *command.split()], check=True, env=environment)
     mlgen.make_homework(out="elsewhere", **options)
     assert files() == files("elsewhere")
+
+
+def test_a_lost_manifest_is_restored_as_the_message_says(toys):
+    homework()
+    before = files()
+    Path("hw/manifest.json").unlink()
+    for message in (refusal("key hw"), homework(runner=refusal)):
+        assert f"copy {Path('hw/.mlgen/manifest.json')} to hw" in message
+    shutil.copy("hw/.mlgen/manifest.json", "hw")
+    assert "0 rendered" in homework()
+    assert files() == before
+
+
+@pytest.mark.parametrize("flags", ["--versions 1", "--families pears --force"])
+def test_files_of_an_earlier_shape_go_even_with_no_list_of_them(toys, flags):
+    run("exam --families apples --versions 2 --out e")
+    shutil.rmtree("e/.mlgen")
+    run(f"exam --out e {flags}")
+    assert names_in("e") == [
+        *(".mlgen", "exam.pdf", "key.pdf", "manifest.json", "replaced", "responses.csv")
+    ]
+    assert "keys/B.pdf" in files("e/replaced/1")
+
+
+def test_a_correction_leaves_no_reprinted_key_with_the_wrong_answers(toys):
+    homework("--families apples")
+    homework("", {"001": "Ada"})
+    assert "no longer handed out" in run("key hw --student 002")
+    toys(factor=9)
+    run("key hw --recompute")
+    assert names_in("hw/keys") == names_in("hw/papers") == ["001_Ada.pdf"]
+
+
+def test_large_print_comes_and_goes_with_the_same_paper(toys):
+    run("exam --families apples --out e")
+    before = files("e")
+    run("exam --out e --large-print")
+    assert files("e")["exam.pdf"] != before["exam.pdf"]
+    run("exam --out e --no-large-print")
+    assert files("e") == before

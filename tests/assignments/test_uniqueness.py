@@ -1,9 +1,10 @@
+import json
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from assignments.desk import CLASS, givens, homework, papers, points, refusal
+from assignments.desk import CLASS, givens, homework, manifest, papers, points, refusal
 from mlgen.bank.family import load_family
 from mlgen.bank.index import open_bank
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
@@ -89,18 +90,34 @@ def test_avoid_keeps_out_earlier_numbers_even_for_a_student_added_later():
     two = {"001": "Ada", "002": "Ben"}
     homework("--families gems --seed 1", two, out="week1")
     homework("--families gems --seed 1 --avoid week1", {"001": "Ada"})
-    homework("", two)
+    homework("--seed 1", two)
     assert len({*gems("week1"), *gems()}) == 4
-    assert "--allow-repeats" in homework("", CLASS, runner=refusal)
+    assert "--allow-repeats" in homework("--seed 1", CLASS, runner=refusal)
     Path("week1/manifest.json").unlink()
-    assert "is gone" in homework("", two)
+    assert "is gone" in homework("--seed 1", two)
+    assert "only 0 of the 1" in homework("--seed 1", CLASS, runner=refusal)
+
+
+def test_an_avoided_folder_that_went_before_its_numbers_were_stored_must_be_found():
+    homework("--families gems", {"001": "Ada", "002": "Ben"}, out="week1")
+    homework("--families gems --avoid week1", {"001": "Ada"})
+    stored = manifest()
+    del stored["avoided"]
+    Path("hw/manifest.json").write_text(json.dumps(stored))
+    Path("archive").mkdir()
+    Path("week1").rename("archive/week1")
+    homework("", {"001": "Ada"})
+    late = {"001": "Ada", "002": "Ben"}
+    assert "say where it is now" in homework("", late, runner=refusal)
+    homework("--avoid archive/week1", late)
+    assert len({*gems("archive/week1"), *gems()}) == 4
 
 
 def test_avoid_named_too_late_says_which_exercise_clashes():
     for out in ("week1", "hw"):
         homework("--families apples --seed 1", {"001": "Ada"}, out=out)
-    assert "--redraw 1" in homework("--avoid week1", {"001": "Ada"})
-    assert "avoided" not in homework("--redraw 1", {"001": "Ada"})
+    assert "--redraw 1" in homework("--seed 1 --avoid week1", {"001": "Ada"})
+    assert "avoided" not in homework("--seed 1 --redraw 1", {"001": "Ada"})
 
 
 def test_a_family_used_twice_gives_a_paper_different_numbers():

@@ -8,18 +8,27 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from mlgen.bank.index import open_bank
+from mlgen.build.avoiding import avoided_covers, gone_notices
 from mlgen.build.design import planned_design
+from mlgen.build.file_names import printed_names
 from mlgen.build.folder import Folder, locked
+from mlgen.build.history import History, read_history
 from mlgen.build.installing import install_assignment
 from mlgen.build.publishing import Publisher
-from mlgen.build.settling import Request, settled_header
+from mlgen.build.refusals import (
+    refuse_foreign_files,
+    refuse_redraw_left_in,
+    refuse_unread_assignments,
+)
+from mlgen.build.request import Request
+from mlgen.build.settling import settled
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.issuer import Changes, Issuer, Taker
 from mlgen.issue.notices import clash_notices, language_notices, repeat_notices
 from mlgen.issue.recompute import ChangedAnswer, recomputed
 from mlgen.issue.slots import plan_slots
-from mlgen.manifest import FILE_NAME, Header, Manifest, StoredPaper, read_manifest
-from mlgen.papers import Cover, Role, Student
+from mlgen.manifest import FILE_NAME, Manifest, StoredPaper, read_manifest
+from mlgen.papers import Role, Student
 from mlgen.workers import Progress, crew_for
 
 
@@ -50,24 +59,33 @@ def build(
     if not (path / FILE_NAME).exists():
         _check_plan(request)
     with locked(path) as notices:
-        folder = Folder(path)
-        earlier = read_manifest(path) if (path / FILE_NAME).exists() and not force else None
-        header = settled_header(request, folder, earlier)
+        folder, found = Folder(path), _found_manifest(path, force)
+        earlier = None if force else found
+        header, history = settled(request, folder, found, force)
         takers = list(_takers(request, students, earlier))
-        is_versioned = request.kind == "exam" and len(takers) > 1
-        header = replace(header, design=replace(header.design, shows_versions=is_versioned))
-        avoided = list(_avoided(header, request, notices))
+        if request.kind == "exam":
+            design = replace(header.design, shows_versions=len(takers) > 1)
+            header = replace(header, design=design, roster=_exam_roster(students, header.roster))
+        avoided = list(avoided_covers(header))
         issuer = Issuer(header, earlier, avoided, allow_repeats, request.own_banks)
         with crew_for(len(takers), jobs, progress) as crew:
             manifest = issuer.issue(takers, crew)
-            publisher = Publisher(folder, manifest, crew)
-            if earlier is None and not force:
-                _refuse_foreign_files(folder, publisher.file_names())
-            publication = publisher.everything(is_fresh_start=force)
-        notices += install_assignment(
-            folder, earlier, manifest, publication.recipes, tidy=True, retire=publication.retire
-        )
-    notices += [*clash_notices(manifest, avoided), *repeat_notices(manifest)]
+            if earlier:
+                refuse_redraw_left_in(request, history, earlier, manifest)
+            elif not force:
+                refuse_foreign_files(path, printed_names(manifest))
+            if not allow_repeats and (issuer.changes.new or issuer.changes.updated):
+                refuse_unread_assignments(header)
+            publication = Publisher(folder, manifest, crew).everything(is_fresh_start=force)
+        # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
+        publication.retire += [
+            name
+            for name in (printed_names(found) if found else [])
+            if name not in publication.recipes and not folder.is_listed(name)
+        ]
+        history = History(history.started, sorted(set(request.redraw)))
+        notices += install_assignment(folder, earlier, manifest, publication, history, tidy=True)
+    notices += [*gone_notices(header), *clash_notices(manifest, avoided), *repeat_notices(manifest)]
     notices += [*language_notices(manifest), *publication.notices]
     exercises = [slot.family for slot in header.slots]
     return Result(
@@ -105,9 +123,10 @@ def reprint(
             publication = (
                 publisher.one_key(_find(manifest, student)) if student else publisher.keys()
             )
-        notices += install_assignment(
-            folder, earlier, manifest, publication.recipes, tidy=False, retire=publication.retire
-        )
+        # A key reprinted for a student who has left would keep the wrong answers.
+        tidy = "keys" if changed else False
+        history = read_history(path)
+        notices += install_assignment(folder, earlier, manifest, publication, history, tidy=tidy)
     exercises = [slot.family for slot in manifest.header.slots]
     return Result(
         path,
@@ -144,23 +163,18 @@ def _takers(
         yield "spare", Student(f"spare-{number + 1}", None)
 
 
-def _avoided(header: Header, request: Request, notices: list[str]) -> Iterator[Cover]:
-    """The papers of the assignments to avoid, named now or in an earlier run."""
-    named_now = {path.resolve() for path in request.avoid}
-    for path in map(Path, header.avoid):
-        if path not in named_now and not (path / FILE_NAME).exists():
-            notices.append(f"{path} is gone, so new papers may repeat its numbers.")
-            continue
-        yield from read_manifest(path).every_cover()
+def _exam_roster(students: Sequence[Student], earlier: list[Student]) -> list[Student]:
+    """In order of id, so that the roster's order changes nothing."""
+    return sorted(students, key=lambda each: (len(each.id) * each.id.isdigit(), each.id)) or earlier
 
 
-def _refuse_foreign_files(folder: Folder, names: Sequence[str]) -> None:
-    for name in names:
-        if (folder.path / name).exists():
-            raise MlgenError(
-                f"{folder.path / name} exists, with no manifest beside it. "
-                "Choose another --out, or add --force to replace it."
-            )
+def _found_manifest(path: Path, force: bool) -> Manifest | None:
+    try:
+        return read_manifest(path) if (path / FILE_NAME).exists() else None
+    except MlgenError:
+        if force:  # which sets it aside unread
+            return None
+        raise
 
 
 def _find(manifest: Manifest, typed: str) -> StoredPaper:

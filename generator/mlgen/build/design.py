@@ -31,8 +31,11 @@ def planned_design(plan: Plan, kind: Kind, base: Design | None) -> Design:
         changes["css"] = _text(Path(plan.css))
     if plan.templates:
         changes["templates"] = _templates(Path(plan.templates))
-    title = "Quick round" if plan.format == "quick" else kind.title()
-    return replace(base or Design(kind=kind, title=title), **changes)
+    return replace(base or default_design(kind, plan.format == "quick"), **changes)
+
+
+def default_design(kind: Kind, is_quick: bool) -> Design:
+    return Design(kind=kind, title="Quick round" if is_quick else kind.title())
 
 
 def _logo(path: Path) -> str:

@@ -8,8 +8,10 @@ from hashlib import sha256
 
 from anyascii import anyascii
 
-from mlgen.papers import Cover
+from mlgen.manifest import Manifest
+from mlgen.papers import Cover, Design
 
+MARKING_SHEET = "print/marking-sheet"
 _LONGEST = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
@@ -44,3 +46,31 @@ def paper_file_names(covers: Sequence[Cover]) -> list[str]:
         else f"{stem}_{cover.code}.pdf".lstrip("_")
         for stem, cover in zip(stems, covers, strict=True)
     ]
+
+
+def is_single(design: Design) -> bool:
+    return design.kind == "exam" and not design.shows_versions
+
+
+def bound_name(design: Design, kind: str) -> str:
+    """The one file with all the `papers`, or all the `keys`."""
+    if design.kind == "exam":
+        return "exam.pdf" if kind == "papers" else "key.pdf"
+    return f"print/{kind}.pdf"
+
+
+def own_names(manifest: Manifest, kind: str) -> list[str]:
+    """The file of each current paper, or of its key."""
+    if is_single(manifest.header.design):
+        return [bound_name(manifest.header.design, kind)]
+    covers = [paper.cover for paper in manifest.current()]
+    return [f"{kind}/{name}" for name in paper_file_names(covers)]
+
+
+def printed_names(manifest: Manifest) -> list[str]:
+    design, kinds = manifest.header.design, ("papers", "keys")
+    names = [name for kind in kinds for name in own_names(manifest, kind)]
+    if is_single(design):
+        return names
+    sheets = [f"{MARKING_SHEET}.csv", f"{MARKING_SHEET}.pdf"]
+    return [*names, *(bound_name(design, kind) for kind in kinds), *sheets]

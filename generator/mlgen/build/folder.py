@@ -87,6 +87,9 @@ class Folder:
         """Whether the file holds something that mlgen did not put there."""
         return (self.path / name).exists() and not self._is_own(name)
 
+    def is_listed(self, name: str) -> bool:
+        return name in self._made
+
     def disown(self, name: str) -> None:
         """Leave the file to the user from now on, so that tidying passes it by."""
         self._made.pop(name, None)
@@ -95,14 +98,15 @@ class Folder:
         self,
         recipes: Mapping[str, str],
         *,
-        tidy: bool = False,
+        tidy: bool | str = False,
         retire: Iterable[str] = (),
         rewrite: Mapping[str, str] = {},
     ) -> list[str]:
         """Move staged files in, all or none, and return notices.
 
-        `tidy` removes this ledger's other files, and `retire` moves files or folders to
-        replaced/N/. Any other file that goes is kept there too, unless it is as mlgen wrote it.
+        `tidy` removes this ledger's other files: all, or those in the subfolder that it names.
+        `retire` moves files or folders to replaced/N/. Any other file that goes is kept there
+        too, unless it is as mlgen wrote it.
         `rewrite` has the recipes of files that the caller has read and now writes back, such as
         the manifest. These are in no ledger, and are kept only if they are retired.
         """
@@ -115,7 +119,8 @@ class Folder:
         outdated = [
             name
             for name in self._made
-            if name not in arriving and (tidy or name.casefold() in spellings)
+            if name not in arriving
+            and (tidy is True or name.startswith(f"{tidy}/") or name.casefold() in spellings)
         ]
         leaving = [name for name in retired if name not in arriving]
         leaving += [
@@ -154,7 +159,7 @@ class Folder:
         notices = [self._notice(name, aside, name in retired) for name in dict.fromkeys(kept)]
         change.commit()
         self._made = made
-        self._clear(None if tidy else [*arriving.values(), ledger])
+        self._clear(None if tidy is True else [*arriving.values(), ledger])
         return notices
 
     def _notice(self, name: str, aside: str, is_retired: bool) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from mlgen import __version__
-from mlgen.build.file_names import paper_file_names
+from mlgen.build.file_names import MARKING_SHEET, bound_name, is_single, own_names, paper_file_names
 from mlgen.build.folder import Folder
 from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
 from mlgen.build.responses import blank_table
@@ -61,45 +61,24 @@ class Publisher:
         return self._result
 
     def one_key(self, paper: StoredPaper) -> Publication:
-        names = dict(zip(self._papers, self._names("keys"), strict=True))
+        names = dict(zip(self._papers, own_names(self._manifest, "keys"), strict=True))
         stem = paper_file_names([paper.cover])[0].removesuffix(".pdf")
         self._render([paper], {"keys": [names.get(paper, f"keys/{stem}_{paper.cover.code}.pdf")]})
+        if paper not in names:
+            self._result.notices.append(f"Paper {paper.cover.code} is no longer handed out.")
         return self._result
 
-    def file_names(self) -> list[str]:
-        return [
-            *self._names("papers"),
-            *self._names("keys"),
-            *map(self._bound_name, ("papers", "keys")),
-        ]
-
-    @property
-    def _is_single(self) -> bool:
-        return self._design.kind == "exam" and not self._design.shows_versions
-
-    def _bound_name(self, kind: str) -> str:
-        if self._design.kind == "exam":
-            return "exam.pdf" if kind == "papers" else "key.pdf"
-        return f"print/{kind}.pdf"
-
-    def _names(self, kind: str) -> list[str]:
-        if self._is_single:
-            return [self._bound_name(kind)]
-        return [
-            f"{kind}/{name}" for name in paper_file_names([each.cover for each in self._papers])
-        ]
-
     def _publish(self, kinds: Sequence[str]) -> None:
-        names = {kind: self._names(kind) for kind in kinds}
+        names = {kind: own_names(self._manifest, kind) for kind in kinds}
         sources = self._render(self._papers, names)
         self._note_long_round(sources)
-        if self._is_single:
+        if is_single(self._design):
             return
         titles = [_bookmark(paper) for paper in self._papers]
         bindings = []
         for kind in kinds:
             recipe = _recipe(*(self._result.recipes[name] for name in names[kind]))
-            if target := self._target(self._bound_name(kind), recipe):
+            if target := self._target(bound_name(self._design, kind), recipe):
                 bindings.append(Binding(list(zip(titles, sources[kind], strict=True)), target))
         bindings += self._marking_sheets()
         list(self._crew.map(bind, bindings, "Binding"))
@@ -151,9 +130,9 @@ class Publisher:
     def _marking_sheets(self) -> list[Binding]:
         printed = (_recipe(each.content, self._printed(each)) for each in self._papers)
         recipe = _recipe(self._base, *printed)
-        if target := self._target("print/marking-sheet.csv", _recipe(recipe, "csv")):
+        if target := self._target(f"{MARKING_SHEET}.csv", _recipe(recipe, "csv")):
             write_atomically(target, csv_bytes(marking_rows(self._papers)))
-        target = self._target("print/marking-sheet.pdf", _recipe(recipe, "pdf"))
+        target = self._target(f"{MARKING_SHEET}.pdf", _recipe(recipe, "pdf"))
         if not target:
             return []
         starts = range(0, len(self._papers), _PAPERS_A_SHEET)

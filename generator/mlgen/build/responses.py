@@ -5,6 +5,7 @@ from mlgen.records import Part
 
 
 def blank_table(manifest: Manifest) -> list[list[str]]:
+    """`paper` ties each row to the questions that it answers, even after those have changed."""
     papers = list(manifest.current())
     covers = [paper.cover for paper in papers]
     answers = [
@@ -13,14 +14,12 @@ def blank_table(manifest: Manifest) -> list[list[str]]:
         for part in exercise.parts
         for column in columns_of(number, part)
     ]
-    roles = [cover.role for cover in covers]
-    about = ["id", "name"]
-    if "spare" in roles or roles.count("version") > 1:
-        about.append("paper")
-    rows = [[c.student.id, c.student.name or ""] for c in covers if c.role == "student"]
+    only_code = covers[0].code if len(covers) == 1 else ""
+    rows = [[each.id, each.name or "", only_code] for each in manifest.header.roster]
+    rows += [[c.student.id, c.student.name or "", c.code] for c in covers if c.role == "student"]
     rows += [["", "", cover.student.id] for cover in covers if cover.role == "spare"]
-    header = about + answers
-    return [header, *(row + [""] * (len(header) - len(row)) for row in rows)]
+    header = ["id", "name", *(["paper"] if rows or len(covers) > 1 else []), *answers]
+    return [header, *(row + [""] * len(answers) for row in rows)]
 
 
 def columns_of(exercise_number: int, part: Part) -> list[str]:

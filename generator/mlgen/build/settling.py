@@ -3,81 +3,85 @@
 import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from mlgen import __version__
 from mlgen.bank.index import open_bank
+from mlgen.build.avoiding import with_avoided
 from mlgen.build.design import planned_design
-from mlgen.build.file_names import folder_name
 from mlgen.build.folder import Folder
+from mlgen.build.history import History, is_recent, read_history
+from mlgen.build.request import Request
+from mlgen.build.reuse import (
+    confirm_age,
+    confirm_fresh_start,
+    confirm_same_assignment,
+    refusing_guessable_seed,
+)
 from mlgen.errors import MlgenError
 from mlgen.files import write_atomically
-from mlgen.issue.plan import SELECTION_FIELDS, Plan
+from mlgen.issue.plan import Plan
 from mlgen.issue.slots import plan_slots, redrawn
-from mlgen.manifest import FILE_NAME, FORMAT, Header, Manifest
-from mlgen.papers import Design, Kind, Slot
+from mlgen.manifest import FORMAT, Header, Manifest
+from mlgen.papers import Design, Policy, Slot
 from mlgen.records import Json
 
-# An unnamed homework older than this is more likely last week's than one being finished.
-_SAME_SITTING_SECONDS = 24 * 3600
+
+def settled(
+    request: Request, folder: Folder, found: Manifest | None, force: bool
+) -> tuple[Header, History]:
+    """The header to build, once it is clear that no old numbers are reused by accident."""
+    history = read_history(folder.path)
+    if found is None or force:
+        header = _first_header(request, folder)
+        if found:
+            confirm_fresh_start(request, found.header, header, history)
+        history = History(time.time())
+    else:
+        with refusing_guessable_seed(request, found.header):
+            confirm_same_assignment(request, found.header)
+            if confirm_age(request, folder, history):
+                history = History(time.time(), history.redrawn)
+            header = _next_header(request, folder, found)
+    asked = msgspec.to_builtins(request.plan.marking) or {}
+    marking = replace(Policy() if request.file else header.marking, **asked)
+    return with_avoided(replace(header, marking=marking), request.avoid), history
 
 
-@dataclass(frozen=True)
-class Request:
-    kind: Kind
-    plan: Plan
-    file: Path | None
-    out: Path | None
-    update: bool
-    redraw: Sequence[int]
-    avoid: Sequence[Path]
-    own_banks: Sequence[Path]
-
-    @property
-    def name(self) -> str:
-        return self.plan.name or self.plan.title or (self.file.stem if self.file else self.kind)
-
-    @property
-    def folder(self) -> Path:
-        return self.out or Path("output", folder_name(self.name) or self.kind)
-
-    @property
-    def selection(self) -> Json:
-        plan = msgspec.json.decode(msgspec.json.encode(self.plan))
-        return {key: plan[key] for key in SELECTION_FIELDS if key in plan}
+def _first_header(request: Request, folder: Folder) -> Header:
+    if request.redraw:
+        raise MlgenError("--force starts afresh, so there is nothing to --redraw. Use one.")
+    plan = request.plan
+    seed = _drawn_seed(folder) if plan.seed is None else str(plan.seed)
+    return Header(
+        FORMAT,
+        __version__,
+        request.name,
+        seed,
+        planned_design(plan, request.kind, None),
+        request.selection,
+        plan_slots(plan, open_bank(request.own_banks), seed),
+        occasion=request.occasion,
+    )
 
 
-def settled_header(request: Request, folder: Folder, earlier: Manifest | None) -> Header:
-    plan, avoid = request.plan, [str(path.resolve()) for path in request.avoid]
-    if earlier is None:
-        if request.redraw:
-            raise MlgenError("--force starts afresh, so there is nothing to --redraw. Use one.")
-        seed = _drawn_seed(folder) if plan.seed is None else str(plan.seed)
-        design = planned_design(plan, request.kind, None)
-        slots = plan_slots(plan, open_bank(request.own_banks), seed)
-        return Header(
-            FORMAT, __version__, request.name, seed, design, request.selection, slots, avoid
-        )
+def _next_header(request: Request, folder: Folder, earlier: Manifest) -> Header:
     before = earlier.header
-    _confirm_same_assignment(request, folder, before)
     return replace(
         before,
         mlgen=__version__,
-        design=planned_design(plan, request.kind, _kept_design(request, before)),
+        design=planned_design(request.plan, request.kind, _kept_design(request, before)),
         request=_selection(request, before),
         slots=_redrawn_once(folder, _slots(request, earlier), request.redraw),
-        avoid=list(dict.fromkeys(before.avoid + avoid)),
     )
 
 
 def _drawn_seed(folder: Folder) -> str:
     """That of a run that has just stopped, so that its work can be used, or else a new one."""
     note = folder.note("seed")
-    if not note.exists() or time.time() - note.stat().st_mtime > _SAME_SITTING_SECONDS:
+    if not is_recent(note):
         write_atomically(note, secrets.token_hex(16).encode())
     return note.read_text()
 
@@ -101,34 +105,6 @@ def _kept_design(request: Request, before: Header) -> Design | None:
         request, before
     )
     return replace(before.design, duration="") if is_stale else before.design
-
-
-def _confirm_same_assignment(request: Request, folder: Folder, before: Header) -> None:
-    plan, differences = request.plan, []
-    if before.design.kind != request.kind:
-        differences.append(f"it was made by `mlgen {before.design.kind}`")
-    if plan.name and folder_name(plan.name) != folder_name(before.name):
-        differences.append(f"it is named '{before.name}'")
-    if plan.seed is not None and str(plan.seed) != before.seed:
-        differences.append("it has another seed")
-    if differences:
-        raise MlgenError(
-            f"{folder.path} holds a different {before.design.kind}: {differences[0]}. "
-            "Choose another --name or --out, or add --force to replace it."
-        )
-    is_retitled = plan.title and folder_name(plan.title) != folder_name(before.design.title)
-    if is_retitled and not (plan.name or request.update):
-        raise MlgenError(
-            f"{folder.path} holds '{before.design.title}'. For new papers, choose another --out. "
-            "To keep these numbers under the new title, add --update."
-        )
-    age = time.time() - (folder.path / FILE_NAME).stat().st_mtime
-    is_meant = plan.name or request.out or request.update or request.redraw
-    if request.kind == "homework" and not is_meant and age > _SAME_SITTING_SECONDS:
-        raise MlgenError(
-            f"{folder.path} holds homework from an earlier day. For new papers, give them a name "
-            f"(--name week-2). To go on with those, add --out {folder.path}."
-        )
 
 
 def _selection(request: Request, before: Header) -> Json:

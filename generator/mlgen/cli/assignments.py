@@ -23,6 +23,13 @@ def _numbers(context: click.Context, option: click.Parameter, values: tuple[str,
     return [*map(int, typed)]
 
 
+_class = options.together(
+    click.option(
+        "--roster", type=options.EXISTING_FILE, help="The class: CSV, TSV, xlsx or names."
+    ),
+    roster.id_column,
+    roster.name_column,
+)
 _shared = options.together(
     click.argument("file", type=options.EXISTING_FILE, required=False),
     options.topics,
@@ -61,7 +68,9 @@ _shared = options.together(
         "--large-print/--no-large-print", default=None, help="Larger type, for low vision."
     ),
     click.option("--templates", type=options.EXISTING_FOLDER, help="Your own page templates."),
-    click.option("--update", is_flag=True, help="Change the exercises, keeping those that stay."),
+    click.option(
+        "--update", is_flag=True, help="Change exercises or headings, keeping the numbers."
+    ),
     click.option(
         "--redraw",
         multiple=True,
@@ -71,13 +80,14 @@ _shared = options.together(
     ),
     options.avoid,
     click.option("--allow-repeats", is_flag=True, help="Reuse numbers once a family has no more."),
-    click.option("--force", is_flag=True, help="Replace whatever assignment the folder holds."),
+    click.option("--force", is_flag=True, help="Start afresh, setting the old assignment aside."),
     options.jobs,
 )
 
 
 @click.command()
 @_shared
+@_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
 @click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
 def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
@@ -85,7 +95,7 @@ def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
 
     \b
     mlgen exam --seed 42 --topics stats,boosting
-    mlgen exam --topics all --minutes 90 --versions 4 --title Midterm
+    mlgen exam --topics all --minutes 90 --versions 4 --title Midterm --roster class.csv
     """
     from mlgen.assignments import make_exam
 
@@ -93,10 +103,8 @@ def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
 
 
 @click.command()
-@click.option("--roster", type=options.EXISTING_FILE, help="The class: CSV, TSV, xlsx or names.")
+@_class
 @click.option("--students", type=click.IntRange(1, 5000), metavar="N", help="An invented class.")
-@roster.id_column
-@roster.name_column
 @_shared
 @click.option("--due", help="Printed as typed.")
 @click.option("--spares", type=click.IntRange(0, 500), metavar="N", help="Extra, unnamed papers.")

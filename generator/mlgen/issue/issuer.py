@@ -103,7 +103,7 @@ class Issuer:
     def _orders(self, languages: dict[str, str]) -> list[Order]:
         """`languages` has every paper that is wanted, in order."""
         header, avoid = self._header, self._givens_to_avoid()
-        stream = header.seed, header.name
+        stream = header.stream
         orders = {
             slot.family: Order(
                 slot.family,

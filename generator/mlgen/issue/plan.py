@@ -17,6 +17,7 @@ Text = Annotated[str, Meta(max_length=4000)]
 HowMany = Annotated[int, Meta(ge=1, le=MOST_EXERCISES)]
 Points = Annotated[float, Meta(ge=0.5, le=10_000)]
 Space = Annotated[float, Meta(ge=0, le=3)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 # A list, or one text with commas, as on the command line.
 Names = tuple[str, ...] | str
 
@@ -45,6 +46,15 @@ class Section(Strict, frozen=True, kw_only=True):
     title: Line
     text: Text = ""
     exercise: tuple[Choice, ...] = ()
+
+
+class Marking(Strict, frozen=True, kw_only=True):
+    """The [marking] table. `Policy` has the defaults."""
+
+    slip_credit: Share | None = None
+    follow_through_credit: Share | None = None
+    few_digits_credit: Share | None = None
+    credit_by_entry: bool | None = None
 
 
 class Plan(Strict, frozen=True, kw_only=True):
@@ -80,6 +90,8 @@ class Plan(Strict, frozen=True, kw_only=True):
     total_points: Points | None = None
     exercise: tuple[Choice, ...] = ()
     section: tuple[Section, ...] = ()
+
+    marking: Marking | None = None
 
     def format_for(self, choice: Choice) -> Format:
         return choice.format or self.format or "worked"

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from mlgen.errors import MlgenError, suggestion
-from mlgen.issue.plan import Choice, Plan, Section, names
+from mlgen.issue.plan import Choice, Marking, Plan, Section, names
 
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
@@ -34,6 +34,11 @@ _ALLOWED = {
     "format": "worked, choice or quick",
     "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",
+    "marking.credit_by_entry": "true or false",
+    **dict.fromkeys(
+        ("marking.slip_credit", "marking.follow_through_credit", "marking.few_digits_credit"),
+        "a share from 0 to 1, such as 0.5 for half the points",
+    ),
 }
 
 
@@ -44,7 +49,10 @@ def read_plan(file: Path | None, options: Mapping[str, object]) -> Plan:
     overruled = {key for group in _RIVALS if given.keys() & group for key in group}
     stored = {key: value for key, value in stored.items() if key not in overruled}
     paths = {key: str(given[key]) for key in _FILE_KEYS if key in given}
-    return _converted(stored | _tidied(given | paths, Plan, "The options"), "The options")
+    given = _tidied(given | paths, Plan, "The options")
+    if "marking" in given:
+        given["marking"] = stored.get("marking", {}) | given["marking"]
+    return _converted(stored | given, "The options")
 
 
 def _read_file(file: Path) -> dict[str, Any]:
@@ -96,6 +104,12 @@ def _tidied_value(key: str, value: Any, where: str) -> Any:
         return [
             _tidied(each, _TABLES[key], f"{where}, {key} {n}") for n, each in enumerate(tables, 1)
         ]
+    if key == "marking":
+        if not isinstance(value, Mapping):
+            raise MlgenError(
+                f"{where}: 'marking' is one table, which starts with a line [marking]."
+            )
+        return _tidied(value, Marking, f"{where}, [marking]")
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().replace("T", " ")
     if key in _LIST_KEYS and isinstance(value, str):
@@ -110,8 +124,10 @@ def _lowered(value: object) -> object:
 
 
 def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
-    if kind is not Plan and key in Plan.__struct_fields__ and key != "count":
-        return " It belongs at the top of the file, above the first line in [[brackets]]."
+    if key in Marking.__struct_fields__:
+        return " It belongs under a line [marking]."
+    if kind is not Plan and key in Plan.__struct_fields__ and (kind is Marking or key != "count"):
+        return " It belongs at the top of the file, above the first line in [brackets]."
     if kind is not Choice and key in Choice.__struct_fields__:
         advice = f" It belongs under a line [[{'' if kind is Plan else 'section.'}exercise]]."
         return advice + suggestion(key, kind.__struct_fields__)
