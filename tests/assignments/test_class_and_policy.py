@@ -38,6 +38,14 @@ def test_an_exam_keeps_its_class_and_lists_it_in_the_responses():
     assert "--roster" in refusal("exam --out e --id-column seat")
 
 
+def test_a_student_who_gains_an_id_is_still_known_by_the_old_one():
+    for id in ("ada", "00123"):
+        Path("class.csv").write_text(f"id,name,email\n{id},Ada Okafor,ada@example.edu\n")
+        run("exam --families apples --roster class.csv --out e")
+    (ada,) = read_manifest(Path("e")).header.roster
+    assert (ada.id, ada.former_ids) == ("00123", ("ada",))
+
+
 def test_each_row_of_homework_has_its_papers_code():
     for flags in ("--families apples --spares 1", "--redraw 1"):
         homework(flags)

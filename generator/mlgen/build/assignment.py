@@ -29,6 +29,7 @@ from mlgen.issue.recompute import ChangedAnswer, recomputed
 from mlgen.issue.slots import plan_slots
 from mlgen.manifest import FILE_NAME, Manifest, StoredPaper, read_manifest
 from mlgen.papers import Role, Student
+from mlgen.roster import recognised
 from mlgen.workers import Progress, crew_for
 
 
@@ -76,7 +77,7 @@ def build(
                 refuse_foreign_files(path, printed_names(manifest))
             if not allow_repeats and (issuer.changes.new or issuer.changes.updated):
                 refuse_unread_assignments(header)
-            publication = Publisher(folder, manifest, crew).everything(is_fresh_start=force)
+            publication = Publisher(folder, manifest, crew).everything(found, is_fresh_start=force)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
         publication.retire += [
             name
@@ -87,6 +88,8 @@ def build(
         notices += install_assignment(folder, earlier, manifest, publication, history, tidy=True)
     notices += [*gone_notices(header), *clash_notices(manifest, avoided), *repeat_notices(manifest)]
     notices += [*language_notices(manifest), *publication.notices]
+    if any(each.language not in ("", header.design.language) for each in header.roster):
+        notices.append("An exam has one language, set by --lang. The roster's are not used.")
     exercises = [slot.family for slot in header.slots]
     return Result(
         path,
@@ -165,7 +168,8 @@ def _takers(
 
 def _exam_roster(students: Sequence[Student], earlier: list[Student]) -> list[Student]:
     """In order of id, so that the roster's order changes nothing."""
-    return sorted(students, key=lambda each: (len(each.id) * each.id.isdigit(), each.id)) or earlier
+    known = recognised(students, earlier) if students else earlier
+    return sorted(known, key=lambda each: (len(each.id) * each.id.isdigit(), each.id))
 
 
 def _found_manifest(path: Path, force: bool) -> Manifest | None:

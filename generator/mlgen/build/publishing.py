@@ -51,9 +51,10 @@ class Publisher:
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
         self._result = Publication()
 
-    def everything(self, *, is_fresh_start: bool) -> Publication:
+    def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> Publication:
+        """`found` is the manifest that the folder has now."""
         self._publish(("papers", "keys"))
-        self._responses(is_fresh_start)
+        self._responses(found, is_fresh_start)
         return self._result
 
     def keys(self) -> Publication:
@@ -152,11 +153,12 @@ class Publisher:
         list(self._crew.map(print_sheet, jobs, "Marking sheet", len(parts)))
         return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
 
-    def _responses(self, is_fresh_start: bool) -> None:
+    def _responses(self, found: Manifest | None, is_fresh_start: bool) -> None:
         content = csv_bytes(blank_table(self._manifest))
+        empty = {content, csv_bytes(blank_table(found or self._manifest))}
         spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
         others = sorted(path.name for path in self._folder.path.glob("responses-empty*.csv"))
-        filled = [each for each in (RESPONSES, *others) if not self._is_free(each, content)]
+        filled = [each for each in (RESPONSES, *others) if not self._is_free(each, empty)]
         if is_fresh_start:
             self._result.retire, filled = filled, []
         for each in filled:
@@ -168,9 +170,9 @@ class Publisher:
             )
         self._result.recipes[name] = self._folder.stage(name, content)
 
-    def _is_free(self, name: str, content: bytes) -> bool:
+    def _is_free(self, name: str, empty: set[bytes]) -> bool:
         folder = self._folder
-        return not folder.is_foreign(name) or (folder.path / name).read_bytes() == content
+        return not folder.is_foreign(name) or (folder.path / name).read_bytes() in empty
 
     def _target(self, name: str, recipe: str) -> Path | None:
         """Where to write the file, or None if it is already made."""

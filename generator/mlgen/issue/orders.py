@@ -116,7 +116,8 @@ def _exercises(
             raise MlgenError(
                 f"Exercise {each.number} ({family.id}) has unused numbers for only {dealt} of the "
                 f"{len(each.to_deal)} papers that need them. Nothing was printed. "
-                "Add --allow-repeats to let some students share numbers."
+                "Put another family in its place. Only if it does not matter that "
+                "students know each other's answers, or earlier ones, add --allow-repeats."
             ) from None
         language = order.languages[paper]
         yield (
