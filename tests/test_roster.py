@@ -238,7 +238,7 @@ def test_no_heading_has_two_meanings():
         "Prof_PreviewUser,Pat,pat_previewuser,",
         "OrgDefinedId,Last Name,First Name\n#007,Okafor,Sam\n#008,Byron,Ada\n"
         "#demo.6606,ZZStudent,ZZDemo\n#d6607,Student,Demo",
-        f'{CANVAS}Alama zote,,,,\n"Okafor, Sam",1,007,sam,A\n"Byron, Ada",2,008,ada,A\n'
+        f'{CANVAS}\n,,,,\nAlama zote,,,,\n"Okafor, Sam",1,007,sam,A\n"Byron, Ada",2,008,ada,A\n'
         f"Mwanafunzi,3,,{'0f' * 20},A",
         'Mwanafunzi,ID,Namba SIS,Kuingia SIS,Abschnitt\n    Mögliche Punkte,,,,\n"Okafor, Sam",1,'
         '007,sam,A\n"Byron, Ada",2,008,ada,A\n"prueba, Estudiante de",3,,,A',

@@ -17,8 +17,8 @@ _HAS_LEFT = re.compile("drop(ped)?|withdrawn?|withdrew", re.IGNORECASE)
 _DIGEST = re.compile("[0-9a-f]{40}")
 
 
-def why_no_student(row: Row, found: Student, columns: Columns) -> str:
-    """Empty for a student. `found` has no id if the row gives none."""
+def why_no_student(row: Row, found: Student, columns: Columns, is_first: bool) -> str:
+    """Empty for a student. `found` may have no id; `is_first` says that no student is above."""
     filled = [cell for cell in row.cells if cell]
     text, who = repr(", ".join(filled)[:60]), found.name or found.id
     if row.number < columns.header.number:
@@ -33,7 +33,13 @@ def why_no_student(row: Row, found: Student, columns: Columns) -> str:
         return f"{who} has the role {role}"
     if _HAS_LEFT.fullmatch(status := row.cell(columns.status)):
         return f"{who} has the status {status}"
-    if _is_remark(filled, found, columns) or _is_summary(row, found, columns):
+    # "Points Possible", in whatever language, is Canvas's row with no id above the students.
+    is_points = columns.platform == "canvas" and is_first and not (found.id or "," in row.cells[0])
+    if (
+        (is_points and columns.ids)
+        or _is_remark(filled, found, columns)
+        or _is_summary(row, found, columns)
+    ):
         return f"not a student: {text}"
     return ""
 
@@ -65,9 +71,6 @@ def _is_summary(row: Row, found: Student, columns: Columns) -> bool:
     label = found.id or found.name or ""
     if found.id and any(map(str.isalpha, found.name or "")) and ":" not in label:
         return False
-    if columns.platform == "canvas" and columns.ids and not found.id and not found.accounts:
-        # "Points Possible", in whatever language, is the row with no id under the headings.
-        return row.number <= columns.header.number + 2 and "," not in row.cells[0]
     key = heading_key(_COUNT.sub("", label))
     if key in _ALSO_NAMES and label.isalpha():
         return any(re.search(r"\d", cell) for cell in row.cells) and not found.accounts

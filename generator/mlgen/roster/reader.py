@@ -78,7 +78,7 @@ class _Reader:
             cells = (self._own(row.cell(column), name) for column in self._columns.ids)
             cell = next(filter(identifier, cells), "")
             student = Student(identifier(cell), name or None, self._accounts(row, name))
-            if reason := why_no_student(row, student, self._columns):
+            if reason := why_no_student(row, student, self._columns, is_first=not found):
                 roster.skipped.append(Skipped(row.number, reason))
             else:
                 found.append((row.number, self._completed(row, student)))
