@@ -72,7 +72,8 @@ class _Reader:
         self._namesakes: Counter[str] = Counter()
 
     def read(self, rows: list[Row]) -> Roster:
-        roster, found, id_cells = self._roster, [], []
+        roster, id_cells = self._roster, []
+        found: list[tuple[int, Student]] = []
         for row in (each for each in rows if each.number != self._columns.header.number):
             name = self._name(row)
             cells = (self._own(row.cell(column), name) for column in self._columns.ids)
