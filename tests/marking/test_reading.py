@@ -123,7 +123,10 @@ MAIL = (
 MEDIAN = choice(**{"5": "5", "8": "8", "never": "not reached"}), "", "Times are in weeks."
 CLAIMS = [Option("A", "A tree can overfit."), Option("B", "Bias, then, is 0."), Option("C", "No.")]
 SELECT_ALL = (Blank("letters", "", "AB", 0, "", CLAIMS),)
+PAIRS = [Option("A", r"$(1,\ -2)$", [1, -2]), Option("B", r"$(1,\ 2)$", [1, 2])]
 OPTIONS = [
+    ((Blank("choice", "", "A", 0, "", PAIRS),), "A", "(A) (1, −2)|A [1.0, -2.0]|c(1, -2)"),
+    ((Blank("choice", "", "A", 0, "", PAIRS),), None, "(A) (1, 2)|(2, 1)"),
     (FLAGGED, True, "Yes, flagged|yes - it is flagged|Yes (flagged)|Yes, the borrower is flagged."),
     (FLAGGED, False, "No, not flagged|no, it isn't|No. The borrower is not flagged"),
     (FLAGGED, None, "not flagged|Yes, not flagged|No, flagged|yes, no|yes, maybe|yes, cleared"),

@@ -73,6 +73,8 @@ _TABLE = [
     (KAPPA, "review", "it is not 0.49|0.49?|maybe 0.49|0.49 at most|k != 0.49|k <= 0.49|#N/A"),
     (KAPPA, "review", "0.49 bits|12 months|0.49 Millionen|0.49 dozen|0.49‰|0.49 squared|none"),
     (KAPPA, "review", r"3.4.|03/05|01.05|1/2026|14671|np.exp(0.49)|\frac{24}{49}2|0.49 (or less)"),
+    (KAPPA, "review", "a = 0.4 b = 0.49|x is 0.4 y is 0.49|0.4\nk=0.49|int(0.49)"),
+    (KAPPA, "right", "'0.49'|\"0.49\"|0.49,|k = 2 x 0.245 = 0.49"),
     (KAPPA, "wrong", "0.49k|0.49 million|0.49 হাজার"),
     (part_of(count(3)), "review", "03. Apr|3.апр|03. Mrz|3-avr.|3 ene|03/set|3月4日|3월 4일|3 kwi"),
     (part_of(count(3)), "review", "03.05.2026|2026. 03. 04.|Jan 03|3:4|03:04:00|3:04 AM|3 Μαρ"),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from mlgen.marking.vocabulary import LETTER, WORDS, any_word, portable
+from mlgen.marking.vocabulary import LETTER, UNITS, WORDS, any_word, portable
 
 _SUPERSCRIPTS = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
@@ -24,10 +24,12 @@ NUMBER = portable(
 _HEDGE = any_word(WORDS["hedges"] | WORDS["negations"])
 NOT_A_UNIT = portable(f"{_HEDGE}|{any_word(WORDS['operations'])}")
 BRACKETED = portable(r"\([^()]*\)|\[[^\[\]]*\]")
+_UNIT = "|".join(word for unit in UNITS for word in unit.spellings if len(word) > 1)
 # What shows that there is another answer before the last equals sign.
 OTHER_ANSWER = portable(
     rf"{_HEDGE}|[≤≥≠!?]|[<>]|^-?[\d./]+[,;] "
-    rf"|=[^=]*(?:;|,(?!\d)|\band\b|\n ?{LETTER})|^([^=]+?) ?=.*[ ,]\1 ?$"
+    rf"|=[^=]*(?:;|,(?!\d)|\band\b|\n ?{LETTER})"
+    rf"|(?:^|=) ?-?[\d.,/]+%?\s+(?!(?:{_UNIT})s? ?(?:=|$)){LETTER}[^\s=]* ?(?:=|$)"
 )
 _MONTH = any_word(WORDS["months"])
 DATE = portable(

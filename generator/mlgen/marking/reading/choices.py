@@ -139,6 +139,8 @@ def _aliases(shown: str, statement: str) -> list[str]:
 
 def _without_noun(words: str, printed: list[tuple[Option, str]], question: Question) -> str:
     """The B of "class B", and the positive of "the positive class"."""
+    if words.count(" ") > 4:
+        return ""
     first, _, rest = words.partition(" ")
     start, _, last = words.rpartition(" ")
     asked = re.findall(r"\b(?:which|each) (\w+)", prose_of(question.prompt))

@@ -28,13 +28,14 @@ _PROGRAMS = [
     (r"\[,\d+\]|\[\d+,\](?= [-\d])", "\n"),
     (r"^\s*\[1\] (?=[^\[(])|\n ?\[\d+\] (?=[-\d])", " "),
     (r", ?(?:dtype|grad_fn|device|requires_grad)=[^,()]+", ""),
-    (rf"{_MODULE}(?:float|int)\d*\(([-+\d.e]+)\)", r"\1"),
+    (rf"{_MODULE}(?:float\d*|int\d+)\(([-+\d.e]+)\)", r"\1"),
     (rf"{_MODULE}(?:fraction|rational)\((-?\d+), ?(\d+)\)", r"\1/\2"),
     (rf"{_MODULE}(?:array|tensor)\(([-+\d.e]+)\)", r"\1"),
     # Not R's matrix(c(...)) or cbind, which fill by column.
     (rf"{_MODULE}(?:(?:array|tensor|matrix)(?=\(\[)|(?:c|rbind)(?=\((?:c\(|[-\d. ]+,)))", ""),
 ]
 _HABITS = [
+    (r'^"([^"]*)"$|^([^\']*\d)[\',]$', r"\1\2"),
     (rf"(?: ?\((?:{_ROUNDING})\.?\)|,? (?:{_ROUNDING}))\.?$", ""),
     (r"(?<=\d)\.{3,}(?![\d.])", ""),
     (rf"(?<=[^=\s])(?: (?:is|are|equals|হলো|হল):? )|(?<={LETTER})(\d? ?):(?!=)", r"\1="),
