@@ -1,34 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
+from marked_kappa import KAPPA, mark, verdicts
 from mlgen import draw_exercise, solve_exercise
 from mlgen.bank.compose import compose
 from mlgen.bank.exercises import seeded_variant
 from mlgen.checks.marking import marking_faults
 from mlgen.marking.marker import Marker, family_finder
-from mlgen.papers import Policy
 from mlgen.records import Option
-
-# Observed agreement 0.7, chance agreement 0.54 and kappa 0.16 / 0.46, for 1, 3 and 2 points.
-KAPPA = solve_exercise(
-    "cohen-kappa",
-    {
-        "both_positive": 20,
-        "only_first_positive": 10,
-        "only_second_positive": 20,
-        "both_negative": 50,
-    },
-)
-
-
-def mark(*typed, exercise=KAPPA, **options):
-    return Marker(Policy(**options)).mark(
-        exercise, 1, dict(zip(("1a", "1b", "1c"), typed, strict=False))
-    )
-
-
-def verdicts(marks):
-    return [blank.verdict for part in marks for blank in part.blanks]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +28,7 @@ def verdicts(marks):
         (("0.7", "0", "0.7"), [1, 0, 0]),
         (("1", "0.54", "1"), [0, 3, 0]),
         (("0", "0", "0"), [0, 0, 0]),
+        (("0.5", "0.5", "0"), [0, 0, 0]),
     ],
 )
 def test_follow_through(typed, points):

@@ -1,5 +1,6 @@
 """Simulated students, marked from the text that they would type."""
 
+import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -12,11 +13,11 @@ from mlgen.checks.students import Rounder
 from mlgen.core.entries import Decision, Question
 from mlgen.core.expression import StepKey
 from mlgen.core.numbers import Value, round_significant
-from mlgen.marking.follow_through import Written
 from mlgen.marking.marker import BLURRED, Marker
 from mlgen.marking.marks import PartMark
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.reworking import cells_of, keys_of
+from mlgen.marking.written import Written
 from mlgen.records import Exercise, Json, Part
 from mlgen.render.formulas import plain_text
 
@@ -63,6 +64,30 @@ def perfect_script(exercise: Exercise) -> Script:
     return {part.name: part.by_blank(part.answer) for part in exercise.parts}
 
 
+def constant_script(exercise: Exercise, constant: float, dice: random.Random) -> Script:
+    """One number in every box and entry, and a guess at every decision."""
+
+    def filled(answer: Json) -> Json:
+        return [*map(filled, answer)] if isinstance(answer, list) else constant
+
+    return {
+        part.name: [
+            dice.choice(blank.options).value if blank.options else filled(blank.answer)
+            for blank in part.blanks
+        ]
+        for part in exercise.parts
+    }
+
+
+def followed_points(marks: Sequence[PartMark]) -> float:
+    return sum(
+        part.max_points * blank.credit / len(part.blanks)
+        for part in marks
+        for blank in part.blanks
+        if blank.verdict == "follow-through"
+    )
+
+
 def honest_script(
     variant: Variant, error: dict[StepKey, Value | str | bool] | None = None
 ) -> Script:
@@ -88,10 +113,9 @@ def erring_script(variant: Variant, part: Part, factor: Fraction = Fraction("0.8
     script = honest_script(variant, {keys_of(answer)[0]: wrong[0]}) if wrong else {}
     if part.name not in script or accepts(blank, script[part.name][0], 1.5):
         return {}
-    written = read_answer(as_typed(script[part.name][0], variant.family.facts.precision - 1), blank)
-    is_trivial = (
-        written.value is not None and not Written(part, 0, written.value, False).can_be_followed
-    )
+    digits = variant.family.facts.precision
+    read = read_answer(as_typed(script[part.name][0], digits - 1), blank).value
+    is_trivial = read is not None and not Written(part, 0, read, False, digits).can_be_followed
     return {} if is_trivial else script
 
 

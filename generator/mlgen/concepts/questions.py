@@ -91,10 +91,7 @@ def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
         blank = Blank("choice", "", answer, 0, answer, options)
         wrong = {letter: each for letter, each in lettered.items() if not each.holds}
     else:
-        prompt = (
-            "Tick every true statement. There is at least one, "
-            "and only the whole set earns the points."
-        )
+        prompt = "Tick every true statement. There is at least one."
         blank = Blank("letters", "", answer, 0, ", ".join(answer), options)
         wrong = {"".join(sorted({*answer} ^ {letter})): each for letter, each in lettered.items()}
     slips = [_misjudged(each, typed, ", ".join(typed)) for typed, each in wrong.items() if typed]

@@ -1,27 +1,45 @@
 """Marks one exercise from what the student typed."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from mlgen.acceptance import accepts
 from mlgen.bank.family import Family, load_family
 from mlgen.bank.index import open_bank
 from mlgen.build.responses import columns_of
-from mlgen.core.numbers import as_decimal, round_significant
-from mlgen.marking.follow_through import CannotReworkError, Written, follow_through
-from mlgen.marking.marks import BlankMark, PartMark
+from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
+from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
+from mlgen.marking.marks import BlankMark, PartMark, Verdict
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.slips import diagnose
+from mlgen.marking.written import Written, fillers
 from mlgen.papers import Policy
-from mlgen.records import Blank, Exercise, Part
+from mlgen.records import Blank, Exercise, Part, Slip
 
 BLURRED = "may follow from an earlier answer, whose rounding blurs it too much to tell"
+FROM_IMPLAUSIBLE = "follows from an earlier answer that is far from plausible"
 TOO_FEW_FIGURES = "rounded to too few figures"
+_DOUBTS = {"blurred": BLURRED, "from-implausible": FROM_IMPLAUSIBLE}
 
 
 def family_finder(own_banks: Sequence[Path] = ()) -> Callable[[str], Family]:
     return lambda family_id: load_family(open_bank(own_banks).find(family_id))
+
+
+@dataclass
+class _Box:
+    """A blank while it is being marked."""
+
+    blank: Blank
+    mark: BlankMark
+    # None if nothing could be read.
+    written: Written | None
+    finding: Finding = field(default_factory=Finding)
+    # Why it may be owed follow-through, which only a reviewer can say.
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,83 +49,113 @@ class Marker:
 
     def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
         """`typed` is by column."""
-        marked = [
-            (part, list(_against_key(part, number, typed, exercise.statement)))
-            for part in exercise.parts
+        digits = exercise.precision
+        parts = [
+            (part, list(_against_key(exercise, part, number, typed))) for part in exercise.parts
         ]
+        worked = [box for part, boxes in parts if not part.is_lettered for box in boxes]
         if not exercise.concept:
-            self._follow_through(exercise, [each for each in marked if not each[0].is_lettered])
-        return [self._part_mark(part, number, marks, exercise.precision) for part, marks in marked]
+            self._follow_through(exercise, worked)
+        written = [box.written for box in worked if box.written]
+        guesses = fillers(written) if self.policy.few_digits_credit else set()
+        return [self._part_mark(part, number, boxes, digits, guesses) for part, boxes in parts]
 
-    def _follow_through(
-        self, exercise: Exercise, parts: list[tuple[Part, list[BlankMark]]]
-    ) -> None:
-        places = [(part, i, mark) for part, marks in parts for i, mark in enumerate(marks)]
-        read = [mark for _, _, mark in places if mark.value is not None]
-        written = [
-            Written(part, index, mark.value, mark.verdict == "right")
-            for part, index, mark in places
-            if mark.value is not None
-        ]
+    def _follow_through(self, exercise: Exercise, boxes: list[_Box]) -> None:
+        read = {box.written: box for box in boxes if box.written}
         try:
-            matches = follow_through(exercise, written, self.find_family)
+            findings = follow_through(exercise, list(read), self.find_family, self.policy)
         except CannotReworkError as error:
-            first = next(i for i, w in enumerate(written) if not w.is_right and w.can_be_followed)
-            reason = f"may follow from {read[first].column}, but {exercise.family} cannot be rerun"
-            _refer(read[first + 1 :], f"{reason}: {error}")
+            first = next(box for w, box in read.items() if not w.is_right and w.can_be_followed)
+            _doubt_after(first, boxes, f"but the exercise cannot be solved again: {error}")
         else:
-            for mark, match in zip(read, matches, strict=True):
-                if match == "yes" and mark.verdict != "right":
-                    mark.verdict, mark.note = "follow-through", ""
-                elif match == "blurred":
-                    _refer([mark], BLURRED)
-        marks = [mark for _, _, mark in places]
-        for index, mark in enumerate(marks):
-            if mark.verdict == "review" and mark.value is None:
-                _refer(marks[index + 1 :], f"may follow from {mark.column}, which is unreadable")
+            for written, finding in findings.items():
+                read[written].finding = finding
+                read[written].doubt = _DOUBTS.get(finding.follows, "")
+        for box in boxes:
+            if box.mark.verdict == "review" and not box.written:
+                _doubt_after(box, boxes, "which is unreadable")
 
-    def _part_mark(self, part: Part, number: int, marks: list[BlankMark], digits: int) -> PartMark:
-        slip_name = None
+    def _part_mark(
+        self, part: Part, number: int, boxes: list[_Box], digits: int, guesses: set[Written]
+    ) -> PartMark:
+        marks, slip_name = [box.mark for box in boxes], None
         lost = [i for i, mark in enumerate(marks) if mark.verdict in ("wrong", "review")]
-        if lost and (found := diagnose(part, [mark.value for mark in marks], digits)):
-            slip, spoilt = found
-            for index in set(spoilt) & set(lost):
-                slip_name = slip.name
-                # An inherited slip may be owed follow-through, which only the reviewer can say.
-                if marks[index].verdict == "wrong" or not slip.inherited:
-                    marks[index].verdict, marks[index].note = "slip", slip.explanation
+        found = diagnose(part, [mark.value for mark in marks], digits) if lost else None
         for index in lost:
-            marks[index].key = as_typed(part.blanks[index].answer, digits)
-        shares = {"right": 1, "follow-through": 1, "slip": self.policy.slip_credit}
-        earned = sum(shares.get(mark.verdict, 0) for mark in marks) / len(marks)
-        return PartMark(
-            f"{number}{part.label}", part.points * earned, part.points, slip_name, marks
-        )
+            box = boxes[index]
+            slip = found[0] if found and index in found[1] else box.finding.slip
+            self._settle(box, slip, box.written in guesses)
+            if box.mark.verdict != "follow-through":
+                box.mark.key = _key_as_shown(box.blank, digits)
+                slip_name = slip.name if slip else slip_name
+        points = part.points * (sum(mark.credit for mark in marks) / len(marks))
+        return PartMark(f"{number}{part.label}", points, part.points, slip_name, marks)
+
+    def _settle(self, box: _Box, slip: Slip | None, is_guess: bool) -> None:
+        """Give a blank that is not right the verdict that earns most; of equals, the first."""
+        mark, policy = box.mark, self.policy
+        verdicts: list[tuple[float, Verdict, str]] = []
+        if box.finding.follows == "yes":
+            verdicts.append((policy.follow_through_credit, "follow-through", ""))
+        is_in_doubt = mark.verdict == "review" or bool(box.doubt and policy.follow_through_credit)
+        # An inherited slip may be owed follow-through.
+        if slip and not (is_in_doubt and slip.inherited):
+            verdicts.append((policy.slip_credit, "slip", slip.explanation))
+        if is_in_doubt and not verdicts:
+            mark.note = mark.note if mark.verdict == "review" else box.doubt
+            mark.verdict = "review"
+            return
+        verdicts.append((0, "wrong", mark.note))
+        if not is_guess:
+            credit = rounding_credit(policy, box.blank, mark.value)
+            verdicts.append((credit, "wrong", TOO_FEW_FIGURES))
+        mark.credit, mark.verdict, mark.note = max(verdicts, key=lambda each: each[0])
+        if policy.credit_by_entry:
+            followed = box.finding.entries
+            mark.credit = entry_credit(policy, box.blank, mark.value, followed, mark.credit)
 
 
 def _against_key(
-    part: Part, number: int, typed: Mapping[str, str], statement: str
-) -> Iterator[BlankMark]:
-    for column, blank in zip(columns_of(number, part), part.blanks, strict=True):
-        text = typed.get(column, "")
-        reading = read_answer(text, blank, part.prompt, statement)
+    exercise: Exercise, part: Part, number: int, typed: Mapping[str, str]
+) -> Iterator[_Box]:
+    for index, column in enumerate(columns_of(number, part)):
+        blank, text = part.blanks[index], typed.get(column, "")
+        reading = read_answer(text, blank, part.prompt, exercise.statement)
+        mark = BlankMark(column, text, reading.value, "wrong")
         if reading.doubt:
-            yield BlankMark(column, text, reading.value, "review", reading.doubt)
-        elif reading.value is None:
-            yield BlankMark(column, text, None, "unanswered")
-        elif accepts(blank, reading.value):
-            yield BlankMark(column, text, reading.value, "right")
-        else:
-            is_coarse = blank.kind == "number" and _is_rounded_key(blank, reading.value)
-            yield BlankMark(column, text, reading.value, "wrong", TOO_FEW_FIGURES * is_coarse)
+            mark.verdict, mark.note = "review", reading.doubt
+        elif mark.value is None:
+            mark.verdict = "unanswered"
+        elif accepts(blank, mark.value):
+            mark.verdict, mark.credit = "right", 1
+        elif blank.kind == "number" and is_rounded_key(blank, mark.value):
+            mark.note = TOO_FEW_FIGURES
+        written = Written(part, index, mark.value, mark.verdict == "right", exercise.precision)
+        yield _Box(blank, mark, None if mark.value is None else written)
 
 
-def _is_rounded_key(blank: Blank, value: float) -> bool:
-    number = as_decimal(value).normalize()
-    return number == round_significant(blank.answer, len(number.as_tuple().digits))
+def _doubt_after(source: _Box, boxes: list[_Box], reason: str) -> None:
+    for box in boxes[boxes.index(source) + 1 :]:
+        box.doubt = box.doubt or f"may follow from {source.mark.column}, {reason}"
 
 
-def _refer(marks: list[BlankMark], reason: str) -> None:
-    for mark in marks:
-        if mark.verdict == "wrong":
-            mark.verdict, mark.note = "review", reason
+def _key_as_shown(blank: Blank, digits: int) -> str:
+    if blank.is_numeric:
+        return as_typed(blank.answer, digits)
+    if blank.kind == "prose":
+        return _plain(blank.answer)
+    for option in blank.options:
+        # The key of a concept question has the letter alone.
+        if blank.kind == "choice" and option.value == blank.shown != option.text:
+            return _plain(f"({option.value}) {option.text}")
+    return _plain(blank.shown)
+
+
+@lru_cache(maxsize=4096)
+def _plain(markdown: str) -> str:
+    text = re.sub(r"\$(-?[\d.]+)\$", r"\1", markdown)
+    if "$" not in text:
+        return " ".join(text.replace("**", "").split())
+    from mlgen.render.formulas import plain_text  # slow to import
+
+    return plain_text(markdown)

@@ -22,12 +22,17 @@ class Carried:
     error: float = 0
     # The right value, put back after an error that would have changed it.
     is_key: bool = False
+    # A wrong whole number in place of a right one.
+    is_whole: bool = False
 
 
 class Reworking:
-    def __init__(self, family: Family, given: Givens, carried: Mapping[StepKey, Carried]) -> None:
+    def __init__(
+        self, family: Family, given: Givens, carried: Mapping[StepKey, Carried], slip: str | None
+    ) -> None:
         replacements = {key: each.value for key, each in carried.items()}
-        self._questions = {q.name: q for q in rerun(family, given, replacements=replacements)}
+        questions = rerun(family, given, slip=slip, replacements=replacements)
+        self._questions = {question.name: question for question in questions}
         self._digits = family.facts.precision
         self._errors = {key: each.error for key, each in carried.items()}
         self._expressions: dict[StepKey | None, Num] = {}

@@ -26,6 +26,10 @@ def diagnose(part: Part, values: list[Json], digits: int) -> tuple[Slip, list[in
     return min(matches, key=lambda match: match[:2])[2:] if matches else None
 
 
+def is_from_slip(blank: Blank, slipped: Json, value: Json, digits: int) -> bool:
+    return _gap(blank, slipped, value, digits) < math.inf
+
+
 def _gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
     """How far the value is from the slip's; infinite if rounding cannot explain that."""
     if value is None or shape_of(slipped) != shape_of(value):

@@ -1,0 +1,156 @@
+"""Whether an answer is what the solver gives with a student's values in place of its steps."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+from mlgen.acceptance import accepts, flat, shape_of
+from mlgen.bank.answers import as_json
+from mlgen.bank.family import Family
+from mlgen.core.entries import Answer, Decision
+from mlgen.core.expression import Num
+from mlgen.core.rounding import tolerance
+from mlgen.marking.departures import Departures, at_end_of_rounding
+from mlgen.marking.reworking import Reworking, cells_of
+from mlgen.marking.written import Written
+from mlgen.records import Blank, Exercise, Json, Part
+
+Match = Literal["yes", "no", "blurred"]
+
+# Past this share of a value, its range would pass wrong work.
+_LOOSEST = 0.1
+# Far from the key, other errors seldom land: a range may be this share of its distance from it.
+_LOOSEST_OF_DISTANCE = 0.25
+_FAR_NEARER = 0.25
+# In ranges from the key.
+_NEAR = 20
+
+
+class Consequences:
+    """One exercise, solved at most once for each set of departures."""
+
+    def __init__(self, family: Family, exercise: Exercise) -> None:
+        self._family, self._digits = family, exercise.precision
+        self._given = family.read_givens(exercise.given)
+        self._runs: dict[object, Reworking] = {}
+
+    def gives_key(self, part: Part) -> bool:
+        found = [as_json(answer.value) for answer in self._run({}).answers(part.name)]
+        return _same(found, [blank.answer for blank in part.blanks])
+
+    def answer(
+        self, departures: Departures, written: Written, slip: str | None = None
+    ) -> Answer | None:
+        answers = self._run(departures, slip).answers(written.part.name)
+        return answers[written.index] if len(answers) == len(written.part.blanks) else None
+
+    def value(self, departures: Departures, written: Written) -> Json:
+        answer = self.answer(departures, written)
+        return None if answer is None else as_json(answer.value)
+
+    def match(self, departures: Departures, written: Written, slip: str | None = None) -> Match:
+        if (answer := self.answer(departures, written, slip)) is None:
+            return "no"
+        blank, value = written.blank, as_json(answer.value)
+        # An error may cancel out, and yet leave more rounding behind than the key allows for.
+        is_near_miss = not written.is_right and accepts(blank, written.value, _NEAR)
+        if _same(value, blank.answer) and not is_near_miss:
+            return "yes" if written.is_right else "no"
+        if isinstance(answer, Decision) or blank.kind == "choice":
+            return "yes" if _same(value, written.value) else "no"
+        if shape_of(value) != shape_of(written.value):
+            return "no"
+        return self._match_numbers(self._run(departures, slip), cells_of(answer), written)
+
+    def match_unrounded(
+        self, departures: Departures, written: Written, roundings: Iterable[Departures]
+    ) -> Match:
+        """The digits that were not written down can avoid a division by zero, or tip a decision.
+
+        `roundings` are the ways in which the student may have carried their other answers.
+        """
+
+        def reach(besides: Departures) -> list[Json]:
+            ends = (at_end_of_rounding(departures, side) | besides for side in (-1, 1))
+            return [value for each in ends if (value := self.value(each, written)) is not None]
+
+        if (value := self.value(departures, written)) is None:
+            return "blurred" if any(_could_be(written, end) for end in reach({})) else "no"
+        if written.blank.kind == "number" and value == 0:
+            # Or avoid a branch that sets the result to 0.
+            ends = [0, *reach({})]
+            return "blurred" if min(ends) < written.value < max(ends) else "no"
+        if written.blank.kind in ("choice", "count"):
+            values = (value for rounded in roundings for value in reach(rounded))
+            return "yes" if any(_same(value, written.value) for value in values) else "no"
+        return "no"
+
+    def matching_entries(self, departures: Departures, written: Written) -> list[bool]:
+        answer = self.answer(departures, written)
+        if answer is None or isinstance(answer, Decision):
+            return []
+        if shape_of(as_json(answer.value)) != shape_of(written.value):
+            return []
+        cells = cells_of(answer)
+        widths = _capped(self._widths(self._run(departures), cells), cells, written.blank)
+        entries = zip(flat(written.value), cells, widths, strict=True)
+        return [abs(value - float(cell)) <= width for value, cell, width in entries]
+
+    def _run(self, departures: Departures, slip: str | None = None) -> Reworking:
+        state = frozenset(departures.items()), slip
+        if state not in self._runs:
+            self._runs[state] = Reworking(self._family, self._given, departures, slip)
+        return self._runs[state]
+
+    def _widths(self, run: Reworking, cells: list[Num]) -> list[float]:
+        return [tolerance(cell.value, run.error(cell), self._digits) for cell in cells]
+
+    def _match_numbers(self, run: Reworking, cells: list[Num], written: Written) -> Match:
+        blank, wanted = written.blank, [float(cell) for cell in cells]
+        largest = max(map(abs, wanted))
+
+        def within(widths: list[float]) -> bool:
+            if blank.kind == "direction":
+                share = blank.tolerance[0] / max(map(abs, blank.answer))
+                widths = [share * largest + 2 * max(widths)] * len(widths)
+                return bool(largest) and accepts(
+                    Blank("direction", "", wanted, widths, ""), written.value
+                )
+            return accepts(Blank("vector", "", wanted, widths, ""), flat(written.value))
+
+        if within([tolerance(cell.value, 0, self._digits) for cell in cells]):
+            return "yes"
+        widths = self._widths(run, cells)
+        if within(_capped(widths, cells, blank)):
+            return "yes"
+        return "blurred" if within(widths) and _could_be(written, wanted) else "no"
+
+
+def _could_be(written: Written, rough: Json) -> bool:
+    """Whether it could be a value that is only roughly known: not if it is far nearer the key."""
+    if not written.blank.is_numeric:
+        return _same(rough, written.value)
+    if written.blank.kind == "direction" or len(flat(rough)) != len(flat(written.value)):
+        return True
+    from_key = _distance(written.value, written.blank.answer)
+    return from_key >= _FAR_NEARER * _distance(written.value, rough)
+
+
+def _distance(one: Json, other: Json) -> float:
+    return math.dist(flat(one), flat(other))
+
+
+def _capped(widths: list[float], cells: list[Num], blank: Blank) -> list[float]:
+    wanted = [float(cell) for cell in cells]
+    distance = _distance(wanted, blank.answer) / math.sqrt(len(wanted))
+    loosest = max(_LOOSEST * max(map(abs, wanted)), _LOOSEST_OF_DISTANCE * distance)
+    pairs = zip(widths, flat(blank.tolerance), strict=True)
+    return [min(width, max(loosest, of_key)) for width, of_key in pairs]
+
+
+def _same(one: Json, other: Json) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    if isinstance(one, str | bool | list) or isinstance(other, str | bool | list):
+        return type(one) is type(other) and one == other
+    return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-15)
