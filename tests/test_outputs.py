@@ -52,7 +52,7 @@ def made(tmp_path_factory):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_other_file_is_refused_before_any_drawing(made, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("mlgen.bank.variant._attempt", lambda *_: pytest.fail("drew"))
+    monkeypatch.setattr("mlgen.bank.variant._drawn", lambda *_: pytest.fail("drew"))
     others = [each for each in made.glob("*.*") if each.is_file() and each.name != name]
     assert {"manifest.json", "exam.pdf", "key.pdf"} < {each.name for each in others}
     for other in filter(os.path.getsize, others):

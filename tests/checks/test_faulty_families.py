@@ -63,6 +63,7 @@ FAULTS = {
         ("family.py", "num(Fraction(1, 2))", "both_yes + both_no")
     ],
     "distinct variants were found": [("family.py", DRAW, "    items = 20")],
+    "a practice page cannot get 20": [("family.py", DRAW, "    items = 10")],
     "not family.toml's 7": [("family.toml", "points = 6", "points = 7")],
     "never shows": [
         ("family.py", 'a if work.slip("positives-only")', 'a + d if work.slip("positives-only")')

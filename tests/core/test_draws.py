@@ -52,7 +52,7 @@ def test_the_streams_are_the_same_under_every_numpy():
             1,
             {"p_values": [0.015, 0.276, 0.029, 0.032, 0.009, 0.007], "alpha": 0.05},
         ),
-        ("svd-low-rank", 2, {"matrix": [[2, -9], [7, -6]]}),
+        ("svd-low-rank", 3, {"matrix": [[7, 8], [9, 0]]}),
     ],
 )
 def test_a_seed_keeps_its_variant_until_the_familys_version_rises(family, version, given):

@@ -8,6 +8,7 @@ import pytest
 import uharfbuzz
 
 from assignments.toy_bank import write_bank
+from mlgen.bank import shares
 from mlgen.practice.words import FOLDER
 from practice.pages import families_in, invoke, make_page
 
@@ -59,7 +60,7 @@ def test_more_variants_and_families_keep_the_keys_of_progress():
         html = make_page(PAGE, f"--bank toys --seed 1 {options}")
         return re.search(r'data-family="nails" data-keys="([^"]+)"', html)[1].split()
 
-    assert keys("--topics toy --variants 5")[:2] == keys("--families nails --variants 2")
+    assert keys("--families cuped,nails --variants 5")[:2] == keys("--families nails --variants 2")
 
 
 def test_an_exam_with_the_same_seed_and_name_has_other_numbers():
@@ -73,10 +74,13 @@ def test_an_exam_with_the_same_seed_and_name_has_other_numbers():
     assert exercise["parts"][0]["answer"] not in totals
 
 
-def test_avoid_keeps_out_issued_givens_always_and_answers_while_others_last():
-    issued = issue("--versions 3")
-    totals = {sum(pair) for pair in issued}
+def test_avoid_keeps_out_issued_givens_always_and_answers_while_others_last(monkeypatch):
     options = "--bank toys --families gems --seed 1"
+    with monkeypatch.context() as patch:  # papers from before the shares could have any numbers
+        patch.setattr(shares, "_PRACTICE_ONE_IN", 2**70)
+        issued = issue("--versions 3")
+    monkeypatch.setattr(shares, "_PRACTICE_ONE_IN", 1)
+    totals = {sum(pair) for pair in issued}
     assert issued < set(sums_on(make_page(PAGE, f"{options} --variants 25")))
 
     few = sums_on(make_page(PAGE, f"{options} --variants 9 --avoid exam"))

@@ -35,7 +35,7 @@ class Given(Givens, frozen=True):
 def _tidy_matrices() -> list[tuple[int, ...]]:
     """Small matrices whose Gram matrix has whole eigenvalues but is not diagonal."""
     found = []
-    for a, b, c, d in product(range(1, 10), range(10), range(10), range(-9, 10)):
+    for a, b, c, d in product(range(1, 12), range(12), range(12), range(-11, 12)):
         gap, off_diagonal = a * a + c * c - b * b - d * d, a * b + c * d
         discriminant = gap**2 + 4 * off_diagonal**2
         if off_diagonal and a * d != b * c and isqrt(discriminant) ** 2 == discriminant:

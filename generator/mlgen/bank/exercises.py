@@ -6,15 +6,25 @@ from mlgen.bank.blame import blaming
 from mlgen.bank.cast import draw_cast
 from mlgen.bank.compose import compose
 from mlgen.bank.family import Family
+from mlgen.bank.shares import is_for_practice
 from mlgen.bank.variant import OFF_DOMAIN, Variant, draw_variants, solve_variant
 from mlgen.errors import FamilyError, GivenError
 from mlgen.language import ENGLISH
 from mlgen.records import Exercise
 
+_MOST_SEEDS = 200
+
 
 def seeded_variant(family: Family, seed: str) -> Variant:
     """What `mlgen show` prints and `mlgen check` checks. No paper draws from this stream."""
     return next(draw_variants(family, seed, "show"))
+
+
+def example_seed(family: Family, seed: str) -> str:
+    """A seed like this one whose variant no paper can have, if the family keeps any such."""
+    seeds = (f"{seed}-{number}" for number in range(_MOST_SEEDS))
+    fits = (each for each in seeds if is_for_practice(family, seeded_variant(family, each).given))
+    return next(fits, seed)
 
 
 def seeded_exercise(family: Family, seed: str, language: str = ENGLISH) -> Exercise:

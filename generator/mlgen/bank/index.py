@@ -39,6 +39,8 @@ class Facts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     precision: Annotated[int, Meta(ge=4, le=8)] = 4
     # Steps whose answer is the same in most variants, because that is the lesson.
     constant_answers: tuple[str, ...] = ()
+    # What decides whether a variant is for practice pages or for papers.
+    practice: Literal["numbers", "givens", "none"] = "numbers"
     format: int = FORMAT
 
 

@@ -25,6 +25,8 @@ from mlgen.errors import FamilyError, GivenError
 from mlgen.records import Blank, Json
 
 MOST_REDRAWS = 500
+# A kind of givens counts as absent after this many draws in a row of another kind.
+MOST_MISSES = 1000
 _NO_MAIN_SLIP = "the solver never reached the main slip"
 # A slip this many tolerances from the answer stays wrong after the student's own rounding.
 _CLEAR_OF_ANSWER = 2.5
@@ -116,16 +118,24 @@ def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:
 
 
 def draw_variants(
-    family: Family, *path: str | int, redraws: Counter[str] | None = None
+    family: Family,
+    *path: str | int,
+    redraws: Counter[str] | None = None,
+    wanted: Callable[[Givens], bool] = lambda _: True,
 ) -> Iterator[Variant]:
-    """The endless variants of one stream. `redraws` tallies why draws were turned down."""
+    """The variants of one stream. `redraws` tallies why draws were turned down.
+
+    Givens that are not `wanted` are passed over unsolved. Only a long run of them ends the stream.
+    """
+    misses = 0
     for number in count():
         story = Draw(*path, family.id, number, "story").choice(family.facts.stories)
         reasons: Counter[str] = Counter()
         for attempt in range(MOST_REDRAWS):
             with blaming(family.folder):
                 try:
-                    variant = _attempt(family, Draw(*path, family.id, number, attempt, story=story))
+                    given = _drawn(family, Draw(*path, family.id, number, attempt, story=story))
+                    variant = _attempt(family, given, story) if wanted(given) else None
                     break
                 except Redraw as reason:
                     reasons[str(reason)] += 1
@@ -140,7 +150,11 @@ def draw_variants(
             )
         if redraws is not None:
             redraws.update(reasons)
-        yield variant
+        misses = 0 if variant else misses + 1
+        if variant:
+            yield variant
+        elif misses == MOST_MISSES:
+            return
 
 
 def rerun(
@@ -158,17 +172,20 @@ def rerun(
     return sheet.questions
 
 
-def _attempt(family: Family, draw: Draw) -> Variant:
+def _drawn(family: Family, draw: Draw) -> Givens:
     try:
         # Through JSON, so that the manifest's givens solve to the very same answers.
-        given = family.read_givens(givens_to_json(family.draw(draw)))
+        return family.read_givens(givens_to_json(family.draw(draw)))
     except GivenError as error:
         place = family.place_of(family.draw)
         raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
+
+
+def _attempt(family: Family, given: Givens, story: str) -> Variant:
     sheet, blanks = _solve_plainly(family, given)
     if sheet.objections:
         raise Redraw(sheet.objections[0])
-    variant = Variant(family, given, draw.story, sheet, blanks)
+    variant = Variant(family, given, story, sheet, blanks)
     if not any(variant.main_slip):
         if sheet.slips and family.facts.main_slip not in sheet.slips:
             raise Redraw(_NO_MAIN_SLIP)

@@ -20,7 +20,7 @@ from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
-from mlgen.checks.variety import Census, class_faults, deal_class
+from mlgen.checks.variety import Census, class_faults, deal_class, practice_faults
 from mlgen.language import ENGLISH
 from mlgen.records import Exercise
 
@@ -100,11 +100,12 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
         return report
     try:
         report.distinct_givens, report.answer_lists = deal_class(family, census)
+        complaints = list(practice_faults(family))
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
     report.spread = list(census.spread())
-    complaints = [*class_faults(report.distinct_givens, report.answer_lists), *census.faults()]
+    complaints += [*class_faults(report.distinct_givens, report.answer_lists), *census.faults()]
     place = family.place_of(family.draw)
     report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
     report.faults += [Fault("points", text) for text in census.points_faults()]

@@ -11,13 +11,16 @@ from mlgen.bank.answers import as_json, step_name
 from mlgen.bank.blame import likeliest_place
 from mlgen.bank.family import Family
 from mlgen.bank.variant import Variant, identity
+from mlgen.errors import MlgenError
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
+from mlgen.issue.stock import draw_stock
 from mlgen.issue.tailoring import asked_answers
 from mlgen.papers import Slot
 from mlgen.records import Blank
 
 CLASS_SIZE = 1000
 LEAST_ANSWER_LISTS = 100
+PAGE_SIZE = 20
 _COMMONEST_SHARE = 0.8
 # With fewer variants than this, shares are mostly noise.
 _ENOUGH_TO_JUDGE = 100
@@ -107,7 +110,7 @@ def _form(blank: Blank) -> object:
 
 
 def deal_class(family: Family, census: Census) -> tuple[int, int]:
-    """Deal to a full class. Return how many got givens of their own, and the lists of answers."""
+    """Deal papers to a class. Return how many got givens of their own, and the lists of answers."""
     slot = Slot(family.id)
     dealer = Dealer(family, slot)
     givens, answers = set(), set()
@@ -122,8 +125,22 @@ def deal_class(family: Family, census: Census) -> tuple[int, int]:
     return len(givens), len(answers)
 
 
+def practice_faults(family: Family) -> Iterator[str]:
+    try:
+        if family.facts.practice != "none":
+            list(draw_stock(family, PAGE_SIZE, "check", for_practice=True))
+    except MlgenError:
+        yield (
+            f"a practice page cannot get {PAGE_SIZE} variants; widen the draws or, if they differ "
+            'only in order or labels, put practice = "givens" in family.toml'
+        )
+
+
 def class_faults(givens: int, answer_lists: int) -> Iterator[str]:
     if givens < CLASS_SIZE:
-        yield f"only {givens} distinct variants were found, not {CLASS_SIZE}; widen the draws"
+        yield (
+            f"only {givens} distinct variants were found for papers, not {CLASS_SIZE}; "
+            "widen the draws, of which about a tenth is kept for practice"
+        )
     if answer_lists < LEAST_ANSWER_LISTS:
         yield f"only {answer_lists} distinct lists of answers were found, not {LEAST_ANSWER_LISTS}"

@@ -93,7 +93,7 @@ def show(
 
     from mlgen.api import draw_exercise
 
-    chosen = secrets.token_hex(3) if seed is None else seed
+    chosen = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
     _present(draw_exercise(family, chosen, lang=lang, bank=bank), bank, lang, as_json, pdf)
     if seed is None:
         click.echo(f"\nTo see this variant again, add --seed {chosen}", err=True)
@@ -155,7 +155,7 @@ def catalogue(
 
     output = Output(out, CATALOGUE)
     entries = [
-        (each, draw_exercise(each.id, seed, lang=lang, bank=bank))
+        (each, draw_exercise(each.id, _example_seed(each.id, seed, bank), lang=lang, bank=bank))
         for each in list_families(topics, families, bank=bank)
     ]
     title, language = "Catalogue of exercise families", load_language(lang).code
@@ -163,6 +163,14 @@ def catalogue(
     output.write(document_pdf("catalogue.html", design, entries=entries))
     click.echo(f"Wrote {out}. Families: {len(entries)}.")
     options.echo_notices(fallback_notices((exercise for _, exercise in entries), lang))
+
+
+def _example_seed(family: str, seed: str, bank: tuple[Path, ...]) -> str:
+    from mlgen.bank.exercises import example_seed
+    from mlgen.bank.family import load_family
+    from mlgen.bank.index import open_bank
+
+    return example_seed(load_family(open_bank(bank).find(family)), seed)
 
 
 def _present(

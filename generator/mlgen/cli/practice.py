@@ -63,6 +63,6 @@ def practice(
     output.write(content)
     options.echo_notices(page.notices)
     size = f"{len(content) / 1e6:.1f} MB"
-    click.echo(f"Wrote {out} ({size}). Families: {len(listings)}. Variants of each: {variants}.")
+    click.echo(f"Wrote {out} ({size}). Families: {page.families}. Variants of each: {variants}.")
     if seed is None:
         click.echo(f"To make the same page again, and keep students' progress, add --seed {chosen}")

@@ -111,6 +111,12 @@ def givens_to_json(given: Givens) -> dict[str, Any]:
     return data
 
 
+def numbers_in(given: Givens) -> list[float]:
+    """Every count and measurement, and no label or yes-or-no."""
+    values = _flattened(msgspec.to_builtins(given, enc_hook=float))
+    return [float(value) for value in values if not isinstance(value, str | bool)]
+
+
 def _lossless(value: object) -> int | float | str:
     if not isinstance(value, Fraction):
         raise TypeError(f"a given cannot be a {type(value).__name__}")

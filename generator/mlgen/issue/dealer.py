@@ -1,16 +1,19 @@
 """Deals one exercise so that no two papers share givens, nor answers while others last."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from mlgen.bank.family import Family
-from mlgen.bank.variant import Variant, draw_variants, solve_variant
+from mlgen.bank.shares import graded_variants
+from mlgen.bank.variant import Variant, solve_variant
 from mlgen.core.givens import Givens
 from mlgen.issue.tailoring import asked_answers
 from mlgen.papers import Slot
 
 # A family counts as having nothing new after this many draws in a row that brought nothing new.
 PATIENCE = 500
+# Given a family and a path, the stream of variants in one share of the family's givens.
+Share = Callable[..., Iterator[Variant]]
 
 
 class OutOfVariantsError(Exception):
@@ -21,10 +24,16 @@ class Dealer:
     """Givens and lists of answers are known by their digests."""
 
     def __init__(
-        self, family: Family, slot: Slot, avoid: Iterable[str] = (), allow_repeats: bool = False
+        self,
+        family: Family,
+        slot: Slot,
+        avoid: Iterable[str] = (),
+        allow_repeats: bool = False,
+        share: Share = graded_variants,
     ) -> None:
         self._family = family
         self._slot = slot
+        self._share = share
         self._allow_repeats = allow_repeats
         self._taken = set(avoid)
         self._out_of_givens = False
@@ -44,7 +53,7 @@ class Dealer:
 
     def deal(self, *path: str | int, besides: Collection[str] = ()) -> Variant:
         """A variant from the stream at `path`. `besides` is what that paper already holds."""
-        stream = draw_variants(self._family, *path)
+        stream = self._share(self._family, *path)
         variant = None if self._out_of_givens else self._fresh(stream, besides)
         if variant is None:
             self._out_of_givens = True

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mlgen.bank.exercises import cast_for
 from mlgen.bank.family import Family
 from mlgen.bank.index import DIFFICULTIES, Bank, Listing
+from mlgen.bank.shares import graded_variants, practice_variants
 from mlgen.bank.variant import Variant
 from mlgen.errors import MlgenError, suggestion
 from mlgen.issue.dealer import Dealer, OutOfVariantsError
@@ -67,22 +68,29 @@ def issued_in(folders: Iterable[Path]) -> defaultdict[str, Issued]:
 
 
 def draw_stock(
-    family: Family, count: int, *stream: str, avoid: Collection[str] = (), language: str = ENGLISH
+    family: Family,
+    count: int,
+    *stream: str,
+    avoid: Collection[str] = (),
+    language: str = ENGLISH,
+    for_practice: bool = False,
 ) -> Iterator[Stocked]:
     """Variants with distinct givens, and distinct answers while those last.
 
     `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
     The language decides only the names in the cast.
     """
-    dealer = Dealer(family, Slot(family.id), avoid)
+    share = practice_variants if for_practice else graded_variants
+    dealer = Dealer(family, Slot(family.id), avoid, share=share)
     for index in range(count):
         # A paper's stream has its role in this place, so that no name can make the two agree.
         path: tuple[str | int, ...] = (*stream, "stock", family.id, index)
         try:
             variant = dealer.deal(*path)
         except OutOfVariantsError:
+            why = "Most are kept for papers" if for_practice else "Some are kept for practice"
             raise MlgenError(
-                f"{family.id} has unused numbers for only {index} of the {count} variants. "
-                "Ask for fewer --variants, or avoid fewer assignments."
+                f"{family.id} has unused numbers for only {index} of the {count} variants. {why}. "
+                f"Ask for fewer --variants{', or avoid fewer assignments' if avoid else ''}."
             ) from None
         yield Stocked(variant, cast_for(family, path, language), path)

@@ -1,6 +1,7 @@
-"""Which variants a page offers: none with issued givens, and few with issued answers."""
+"""Which variants a page offers: of the practice share, and clear of avoided assignments."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from mlgen.bank.family import Family
@@ -13,12 +14,11 @@ _SPARE = 200
 
 
 def chosen_variants(family: Family, count: int, seed: str, issued: Issued) -> list[Stocked]:
-    drawn = list(draw_stock(family, count, seed, _USE, avoid=issued.givens))
+    stock = partial(draw_stock, family, avoid=issued.givens, for_practice=True)
+    drawn = list(stock(count, seed, _USE))
     fresh = [each for each in drawn if not issued.has_answers_of(each)]
     if len(fresh) < count:
-        more = islice(
-            draw_stock(family, count + _SPARE, seed, _USE, avoid=issued.givens), count, None
-        )
+        more = islice(stock(count + _SPARE, seed, _USE), count, None)
         # Running out of givens only ends the search.
         with suppress(MlgenError):
             for each in more:

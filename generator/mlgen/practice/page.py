@@ -31,6 +31,7 @@ _EXERCISES_A_PAPER = 25
 @dataclass(frozen=True)
 class Page:
     html: str
+    families: int
     notices: list[str]
 
 
@@ -45,6 +46,10 @@ def practice_page(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Page:
+    barred = [each.id for each in listings if each.facts.practice == "none"]
+    why = f'Left out, because family.toml says practice = "none": {", ".join(barred)}.'
+    if not (listings := [each for each in listings if each.id not in barred]):
+        raise MlgenError(f"{why} Choose other families.")
     exercises = len(listings) * variants
     if exercises > MOST_EXERCISES:
         raise MlgenError(
@@ -59,7 +64,8 @@ def practice_page(
     with crew_for(exercises // _EXERCISES_A_PAPER, min(jobs, len(orders)), progress) as crew:
         families = list(crew.map(packed, orders, "Drawing"))
     heading = (title or "").strip() or words_in(code).sentences["title"]
-    return Page(_html(families, heading, code), _notices(families, code))
+    notices = _notices(families, code) + [why] * bool(barred)
+    return Page(_html(families, heading, code), len(families), notices)
 
 
 def _html(families: list[Packed], title: str, language: str) -> str:
