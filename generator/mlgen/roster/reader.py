@@ -21,7 +21,7 @@ from mlgen.roster.made_ids import id_from_name
 from mlgen.roster.non_students import why_no_student
 from mlgen.roster.repeats import without_repeats
 from mlgen.roster.webwork import headed_if_webwork
-from mlgen.sheets import Row, read_sheets
+from mlgen.sheets import Row, open_sheets
 
 MAX_STUDENTS = 5_000
 MAX_LETTERS = 200
@@ -48,12 +48,16 @@ class Roster:
 
 def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
     """A column is named by its heading or its number. `name_column` may list several: "2,1"."""
-    sheets = [_tidied(rows) for rows in read_sheets(path)]
+    visible = [sheet for sheet in open_sheets(path) if not sheet.is_hidden]
+    sheets = [_tidied(sheet.rows) for sheet in visible]
     if not sheets:
         raise MlgenError(f"{path} is empty. A roster has a row for each student.")
     first = next(filter(_is_headed, sheets), sheets[0])
     try:
         columns = find_columns(first, id_column, name_column, path.suffix.lower() == ".txt")
+        used = [*columns.ids, *columns.names, *columns.accounts.values()]
+        used += [at for at in (columns.role, columns.status, columns.language) if at is not None]
+        visible[sheets.index(first)].refuse_unclear_cells(columns.header.number, used)
         if path.suffix.lower() not in (".xlsx", ".xlsm"):
             _refuse_split_cells(first, columns)
         roster = _Reader(columns).read(first)
@@ -61,7 +65,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
             if rows is not first:
                 _refuse_more_students(number, rows, columns, roster)
     except MlgenError as error:
-        raise MlgenError(f"{path}: {error}") from None
+        raise MlgenError(f"{path}: {str(error).removeprefix(f'{path}, ')}") from None
     return roster
 
 

@@ -25,7 +25,8 @@ _COLUMN = re.compile(
     # In "1. A coin is tossed", the A is a word.
     rf"{_EXERCISE}(?:[ ._-]?[(\[]?|[.,:)]? [(\[]|[.)] (?=.(?:[):.]|$))|[.,:]? part \(?)"
     r"(?P<part>[a-z])[)\]]?"
-    rf"(?:[._](?P<dotted>\d{{1,3}})|[ ._-]?(?P<loose>[(\[](?:{_INDEX})[)\]]|(?:{_INDEX})(?=:|\)|$)))?"
+    r"(?:[._](?P<dotted>\d{1,3})"
+    rf"|[ ._-]?(?P<loose>[(\[](?:{_INDEX})[)\]]|(?:{_INDEX})(?=:|\)|$)))?"
     r"(?P<title>[\s.:)(\[,-].*)?",
     re.DOTALL,
 )
