@@ -1,6 +1,6 @@
-"""Time `mlgen grade` on a simulated class, PDFs aside, and test the copying screen on it.
+"""Time `mlgen grade` on a simulated class, PDFs aside; or count whom it holds or flags.
 
-python benchmarks/marking.py [--students 1000] [--classes 0] [--out DIR]
+python benchmarks/marking.py [--students 1000] [--classes 0] [--held 0] [--out DIR]
 """
 
 import random
@@ -11,22 +11,29 @@ import time
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
+from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 
 import click
+from msgspec.structs import replace
 
 from mlgen import __version__
 from mlgen.acceptance import flat
 from mlgen.bank.compose import compose
+from mlgen.bank.index import open_bank
 from mlgen.bank.variant import Variant, draw_variants
 from mlgen.build.responses import blank_table
 from mlgen.checks.marking import Script, erring_script, honest_script, perfect_script, typed_script
 from mlgen.manifest import FILE_NAME, FORMAT, Header, Manifest, StoredPaper, write_manifest
-from mlgen.marking.copying import find_matches
+from mlgen.marking.batches import received
+from mlgen.marking.class_marks import mark_class
+from mlgen.marking.decisions import Decisions
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import PartMark, StudentMarks
-from mlgen.marking.seating import Seat
-from mlgen.papers import Design, Paper, Slot, Student
+from mlgen.marking.matching.sittings import Sitting
+from mlgen.marking.reports.copying import find_matches
+from mlgen.marking.submission import Batch, Submission
+from mlgen.papers import Design, Paper, Policy, Slot, Student
 from mlgen.records import Exercise, Json
 from mlgen.sheets import write_csv
 
@@ -81,7 +88,9 @@ def answers(work: Work, dice: random.Random) -> dict[str, str]:
     return typed
 
 
-def draw_class(size: int, families: tuple[str, ...]) -> tuple[Manifest, list[Work]]:
+def draw_class(
+    size: int, families: tuple[str, ...], versions: int = 0
+) -> tuple[Manifest, list[Work]]:
     streams = [draw_variants(family_finder()(each), "benchmark") for each in families]
     works = [[(each, compose(each, CAST)) for each in map(next, streams)] for _ in range(size)]
     slots = [Slot(each) for each in families]
@@ -89,6 +98,11 @@ def draw_class(size: int, families: tuple[str, ...]) -> tuple[Manifest, list[Wor
         Paper(Student(f"s{n}", f"Student {n}"), f"P{n}", slots, exercises=[e for _, e in work])
         for n, work in enumerate(works, 1)
     ]
+    if versions:
+        papers = [
+            replace(paper, student=Student(letter, None), role="version")
+            for paper, letter in zip(papers, ascii_uppercase, strict=False)
+        ]
     header = Header(FORMAT, __version__, "marking", "1", Design(title="Homework 3"), None, slots)
     return Manifest(header, [*map(StoredPaper.of, papers)]), works
 
@@ -98,14 +112,14 @@ def time_marking(manifest: Manifest, works: list[Work], folder: Path) -> None:
     dice, (header, *rows) = random.Random(1), blank_table(manifest)
     for row, work in zip(rows, works, strict=True):
         typed = answers(work, dice)
-        row[2:] = [typed.get(column, "") for column in header[2:]]
+        row[:] = [typed.get(column, cell) for column, cell in zip(header, row, strict=True)]
     write_csv(folder / "responses.csv", [header, *rows])
     command = [sys.executable, "-m", "mlgen", "grade", str(folder), "--no-feedback", "--no-report"]
     start = time.perf_counter()
     subprocess.run([*command, "--responses", str(folder / "responses.csv")], check=True)
     elapsed, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     print(
-        f"{len(rows)} students, {len(header) - 2} blanks each: {elapsed:.1f} s elapsed, "
+        f"{len(rows)} students, {len(typed)} blanks each: {elapsed:.1f} s elapsed, "
         f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU"
     )
 
@@ -118,10 +132,10 @@ def screen_classes(papers: list[StoredPaper], works: list[Work], classes: int) -
     """Each class is honest; then one student in it copies another's answers, errors and all."""
     dice, tally = random.Random(2), Counter[str]()
 
-    def entry(place: int, source: int) -> tuple[Seat, StudentMarks]:
+    def entry(place: int, source: int) -> tuple[Sitting, StudentMarks]:
         parts = flat(marked(works[place], answers(works[source], dice)))
         student = papers[place].cover.student
-        return Seat(student, papers[place], {}), StudentMarks(
+        return Sitting(student, papers[place], {}), StudentMarks(
             student.id, None, "", 0, 0, parts, True
         )
 
@@ -136,13 +150,46 @@ def screen_classes(papers: list[StoredPaper], works: list[Work], classes: int) -
     print(f"{classes} classes of 300 on {len(papers)} papers: {dict(tally)}")
 
 
+def count_held(classes: int, size: int, exercises: int, versions: int) -> None:
+    """Honest classes, each on families drawn from the whole bank."""
+    dice, tally = random.Random(3), Counter[str]()
+    bank = [listing.id for listing in open_bank(()).select(["all"], [])]
+    for _ in range(classes):
+        manifest, works = draw_class(
+            versions or size, tuple(dice.sample(bank, exercises)), versions
+        )
+        rows = [
+            Submission(
+                source="answers.csv",
+                row=n + 2,
+                ids=[f"s{n + 1}"],
+                paper=ascii_uppercase[n % versions] if versions else "",
+                answers=answers(works[n % len(works)], dice),
+            )
+            for n in range(size)
+        ]
+        batch = Batch("answers.csv", list(received(rows, 0)))
+        marking = mark_class(manifest, [batch], Policy(), Decisions())
+        tally["tables refused"] += len(marking.misfits)
+        for student in marking.marks.students:
+            tally["students held"] += student.status != "marked"
+            tally["of them, for their paper"] += bool(student.doubts)
+    print(f"{classes} classes of {size}, {exercises} exercises: {dict(tally)}")
+
+
 @click.command(help=__doc__)
 @click.option("--students", default=1000)
 @click.option("--exercises", default=len(FAMILIES))
 @click.option("--classes", default=0, help="Screen this many classes of 300, and time nothing.")
+@click.option("--held", default=0, help="Count who is held for review in this many classes.")
 @click.option("--versions", default=0, help="Screen an exam with this many versions.")
 @click.option("--out", type=click.Path(path_type=Path), help="Keep the timed class here.")
-def main(students: int, exercises: int, classes: int, versions: int, out: Path | None) -> None:
+def main(
+    students: int, exercises: int, classes: int, held: int, versions: int, out: Path | None
+) -> None:
+    if held:
+        count_held(held, students, exercises, versions)
+        return
     manifest, works = draw_class((versions or 300) if classes else students, FAMILIES[:exercises])
     if classes:
         screen_classes(manifest.papers, works, classes)

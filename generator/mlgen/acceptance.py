@@ -12,14 +12,26 @@ def accepts(blank: Blank, response: Json, widen: float = 1) -> bool:
         return type(response) is type(blank.answer) and response == blank.answer
     if isinstance(response, str) or shape_of(response) != shape_of(blank.answer):
         return False
-    if blank.bounds:
-        return bool(blank.bounds[0] <= response <= blank.bounds[1])
-    found, wanted = flat(response), flat(blank.answer)
+    found = flat(response)
     if blank.kind == "direction":
-        found = _scaled_to(found, wanted)
+        found = _scaled_to(found, flat(blank.answer))
+    cells = zip(found, accepted_ranges(blank, widen), strict=True)
+    return all(is_within(cell, *accepted) for cell, accepted in cells)
+
+
+def accepted_ranges(blank: Blank, widen: float = 1) -> list[tuple[float, float]]:
+    """For each entry of a numeric answer, the middle of its range and half its width."""
+    if blank.bounds:
+        low, high = blank.bounds
+        return [((low + high) / 2, (high - low) / 2)]
     stretch = _EDGE * (1 if blank.kind == "count" else widen)
-    cells = zip(found, wanted, flat(blank.tolerance), strict=True)
-    return all(abs(one - other) <= stretch * tolerance for one, other, tolerance in cells)
+    cells = zip(flat(blank.answer), flat(blank.tolerance), strict=True)
+    return [(middle, stretch * tolerance) for middle, tolerance in cells]
+
+
+def is_within(value: Json, middle: Json, half_width: Json) -> Json:
+    """For numbers, or for arrays of them."""
+    return abs(value - middle) <= half_width
 
 
 def flat(value: Json) -> list[Json]:

@@ -9,6 +9,7 @@ from mlgen.build.request import Request
 from mlgen.errors import MlgenError
 from mlgen.files import Place, Places, as_paths
 from mlgen.issue.plan_reading import read_plan
+from mlgen.marking.intake import before_papers_change
 from mlgen.papers import Kind, Student
 from mlgen.workers import Progress
 
@@ -58,7 +59,9 @@ def print_keys(
     progress: Progress | None = None,
 ) -> Result:
     """Do what `mlgen key` does."""
-    return reprint(Path(folder), student, recompute, as_paths(bank), jobs, progress)
+    return reprint(
+        Path(folder), student, recompute, as_paths(bank), jobs, progress, before_papers_change
+    )
 
 
 def _make_for_roster(
@@ -99,5 +102,11 @@ def _make(
     plan = read_plan(source, options)
     request = Request(kind, plan, source, folder, update, numbers, as_paths(avoid), as_paths(bank))
     return build(
-        request, students, force=force, allow_repeats=allow_repeats, jobs=jobs, progress=progress
+        request,
+        students,
+        force=force,
+        allow_repeats=allow_repeats,
+        jobs=jobs,
+        progress=progress,
+        before_change=before_papers_change,
     )

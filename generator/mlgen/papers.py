@@ -123,6 +123,11 @@ class Paper(Cover, frozen=True, kw_only=True):
         return all(slot.format == "quick" for slot in self.slots)
 
 
+def column_names(label: str, blanks: int) -> list[str]:
+    """What a table of responses calls the blanks of a part such as `2b`."""
+    return [label] if blanks == 1 else [f"{label}.{place}" for place in range(1, blanks + 1)]
+
+
 def specimen(exercises: list[Exercise]) -> Paper:
     """A paper that belongs to no assignment, for previews and checks."""
     slots = [Slot(exercise.family) for exercise in exercises]

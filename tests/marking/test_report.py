@@ -4,15 +4,15 @@ from itertools import islice
 import pytest
 from scipy.stats import pearsonr
 
+from classroom import answers_to
 from mlgen.bank.compose import compose
 from mlgen.bank.variant import draw_variants
-from mlgen.checks.marking import perfect_script, typed_script
 from mlgen.manifest import StoredPaper
-from mlgen.marking.copying import find_matches
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.marks import BlankMark, PartMark, StudentMarks
-from mlgen.marking.seating import Seat
-from mlgen.marking.statistics import part_statistics, reliability, slip_counts
+from mlgen.marking.matching.sittings import Sitting
+from mlgen.marking.reports.copying import find_matches
+from mlgen.marking.reports.statistics import part_statistics, reliability, slip_counts
 from mlgen.papers import Paper, Student
 
 CAST = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
@@ -59,18 +59,10 @@ def papers():
     ]
 
 
-def answers_to(paper):
-    return {
-        column: text
-        for number, exercise in enumerate(paper.exercises, 1)
-        for column, text in typed_script(exercise, number, perfect_script(exercise), 6).items()
-    }
-
-
 def sitting(paper, typed):
     parts = [p for n, each in enumerate(paper.exercises, 1) for p in Marker().mark(each, n, typed)]
     marks = StudentMarks(paper.student.id, None, "", 0, 0, parts, True)
-    return Seat(paper.student, StoredPaper.of(paper), typed), marks
+    return Sitting(paper.student, StoredPaper.of(paper), typed), marks
 
 
 def honest(paper, dice):

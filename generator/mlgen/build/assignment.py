@@ -13,7 +13,7 @@ from mlgen.build.design import planned_design
 from mlgen.build.file_names import printed_names
 from mlgen.build.folder import Folder, locked
 from mlgen.build.history import History, read_history
-from mlgen.build.installing import install_assignment
+from mlgen.build.installing import BeforeChange, install_assignment
 from mlgen.build.publishing import Publisher
 from mlgen.build.refusals import (
     refuse_foreign_files,
@@ -55,6 +55,7 @@ def build(
     allow_repeats: bool,
     jobs: int,
     progress: Progress | None,
+    before_change: BeforeChange,
 ) -> Result:
     path = request.folder
     if not (path / FILE_NAME).exists():
@@ -85,7 +86,9 @@ def build(
             if name not in publication.recipes and not folder.is_listed(name)
         ]
         history = History(history.started, sorted(set(request.redraw)))
-        notices += install_assignment(folder, earlier, manifest, publication, history, tidy=True)
+        notices += install_assignment(
+            folder, earlier, manifest, publication, history, tidy=True, before_change=before_change
+        )
     notices += [*gone_notices(header), *clash_notices(manifest, avoided), *repeat_notices(manifest)]
     notices += [*language_notices(manifest), *publication.notices]
     if any(each.language not in ("", header.design.language) for each in header.roster):
@@ -109,6 +112,7 @@ def reprint(
     own_banks: Sequence[Path],
     jobs: int,
     progress: Progress | None,
+    before_change: BeforeChange,
 ) -> Result:
     path = path.parent if path.name == FILE_NAME else path
     if not (path / FILE_NAME).exists():
@@ -129,7 +133,9 @@ def reprint(
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed else False
         history = read_history(path)
-        notices += install_assignment(folder, earlier, manifest, publication, history, tidy=tidy)
+        notices += install_assignment(
+            folder, earlier, manifest, publication, history, tidy=tidy, before_change=before_change
+        )
     exercises = [slot.family for slot in manifest.header.slots]
     return Result(
         path,

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path
 
 import msgspec
 
-from mlgen import __version__
 from mlgen.build.file_names import MARKING_SHEET, bound_name, is_single, own_names, paper_file_names
 from mlgen.build.folder import Folder
 from mlgen.build.printing import PaperJob, SheetJob, print_paper, print_sheet
+from mlgen.build.recipes import design_recipe, recipe_of
 from mlgen.build.responses import blank_table
 from mlgen.files import write_atomically
-from mlgen.locations import LANGUAGES, TEMPLATES
 from mlgen.manifest import Manifest, StoredPaper
 from mlgen.render.binding import Binding, bind, page_count
 from mlgen.render.marking_sheet import marking_rows
@@ -46,7 +43,7 @@ class Publisher:
         self._design = manifest.header.design
         self._crew = crew
         self._papers = list(manifest.current())
-        self._base = _recipe(_templates_digest(), msgspec.json.encode(self._design))
+        self._base = design_recipe(self._design)
         everyone = [cover.student for cover in manifest.every_cover()]
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
         self._result = Publication()
@@ -78,7 +75,7 @@ class Publisher:
         titles = [_bookmark(paper) for paper in self._papers]
         bindings = []
         for kind in kinds:
-            recipe = _recipe(*(self._result.recipes[name] for name in names[kind]))
+            recipe = recipe_of(*(self._result.recipes[name] for name in names[kind]))
             if target := self._target(bound_name(self._design, kind), recipe):
                 bindings.append(Binding(list(zip(titles, sources[kind], strict=True)), target))
         bindings += self._marking_sheets()
@@ -91,9 +88,9 @@ class Publisher:
         sources: dict[str, list[Path]] = {kind: [] for kind in names}
         wanted: list[tuple[StoredPaper, dict[str, Path]]] = []
         for index, paper in enumerate(papers):
-            content, targets = _recipe(self._base, self._printed(paper)), {}
+            content, targets = recipe_of(self._base, self._printed(paper)), {}
             for kind, listed in names.items():
-                recipe = self._result.recipes[listed[index]] = _recipe(content, kind)
+                recipe = self._result.recipes[listed[index]] = recipe_of(content, kind)
                 found = self._folder.find(listed[index], recipe)
                 sources[kind].append(found or self._folder.staged(recipe))
                 if not found:
@@ -129,18 +126,18 @@ class Publisher:
                 )
 
     def _marking_sheets(self) -> list[Binding]:
-        printed = (_recipe(each.content, self._printed(each)) for each in self._papers)
-        recipe = _recipe(self._base, *printed)
-        if target := self._target(f"{MARKING_SHEET}.csv", _recipe(recipe, "csv")):
+        printed = (recipe_of(each.content, self._printed(each)) for each in self._papers)
+        recipe = recipe_of(self._base, *printed)
+        if target := self._target(f"{MARKING_SHEET}.csv", recipe_of(recipe, "csv")):
             write_atomically(target, csv_bytes(marking_rows(self._papers)))
-        target = self._target(f"{MARKING_SHEET}.pdf", _recipe(recipe, "pdf"))
+        target = self._target(f"{MARKING_SHEET}.pdf", recipe_of(recipe, "pdf"))
         if not target:
             return []
         starts = range(0, len(self._papers), _PAPERS_A_SHEET)
         labels = [
             f"Papers {n + 1} to {min(n + _PAPERS_A_SHEET, len(self._papers))}" for n in starts
         ]
-        parts = [self._folder.staged(_recipe(recipe, label)) for label in labels]
+        parts = [self._folder.staged(recipe_of(recipe, label)) for label in labels]
         jobs = (
             SheetJob(
                 [self._printed(each) for each in self._papers[n : n + _PAPERS_A_SHEET]],
@@ -185,16 +182,3 @@ def _bookmark(paper: StoredPaper) -> str:
     if cover.role == "version":
         return f"Version {cover.student.id}"
     return f"{cover.student.id} {cover.student.name or ''}".strip()
-
-
-def _recipe(*ingredients: str | bytes | msgspec.Raw) -> str:
-    digest = sha256()
-    for each in ingredients:
-        digest.update(each.encode() if isinstance(each, str) else each)
-    return digest.hexdigest()[:32]
-
-
-@cache
-def _templates_digest() -> str:
-    files = sorted(path for path in (*TEMPLATES.iterdir(), *LANGUAGES.iterdir()) if path.is_file())
-    return _recipe(__version__, *(path.read_bytes() for path in files))

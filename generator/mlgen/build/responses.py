@@ -1,6 +1,7 @@
 """The empty responses table: a row for each student, and a column for each blank."""
 
 from mlgen.manifest import Manifest
+from mlgen.papers import column_names
 from mlgen.records import Part
 
 
@@ -23,7 +24,4 @@ def blank_table(manifest: Manifest) -> list[list[str]]:
 
 
 def columns_of(exercise_number: int, part: Part) -> list[str]:
-    label = f"{exercise_number}{part.label}"
-    if len(part.blanks) == 1:
-        return [label]
-    return [f"{label}.{index}" for index in range(1, len(part.blanks) + 1)]
+    return column_names(f"{exercise_number}{part.label}", len(part.blanks))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,20 +16,40 @@ if TYPE_CHECKING:
 _MOST_LISTED = 20
 
 
+def _share(flag: str, what: str, default: int) -> Callable[[options.Command], options.Command]:
+    text = f"What {what} earns, from 0 to 1. [at first: {default}]"
+    return click.option(flag, type=click.FloatRange(0, 1), metavar="SHARE", help=text)
+
+
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--responses",
     type=options.EXISTING_FILE,
-    required=True,
-    help="The filled responses.csv, as CSV or xlsx, or a Forms export.",
+    multiple=True,
+    help="The filled responses.csv, as CSV or xlsx, or a form's export. It adds to earlier ones.",
+)
+@click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this table.")
+@click.option("--trust", is_flag=True, help="Mark a table that seems to be another assignment's.")
+@_share("--slip-credit", "a common mistake that the key names", 0)
+@_share("--follow-through-credit", "right work from an earlier wrong answer", 1)
+@_share("--few-digits-credit", "a right answer with too few digits", 0)
+@click.option(
+    "--credit-by-entry/--no-credit-by-entry",
+    default=None,
+    help="Give each entry of a vector, matrix or select-all its share. [at first: no]",
 )
 @click.option(
-    "--slip-credit",
-    type=click.FloatRange(0, 1),
-    default=0,
-    metavar="SHARE",
-    help="What a named slip earns, from 0 to 1. [default: 0]",
+    "--gradebook",
+    type=options.EXISTING_FILE,
+    help="Your download from Canvas, Moodle, Brightspace or Blackboard, to be filled in.",
+)
+@click.option("--column", metavar="HEADING", help="The column of that download to fill.")
+@click.option(
+    "--column-max",
+    type=click.FloatRange(0, 100_000, min_open=True),
+    metavar="POINTS",
+    help="That column's maximum, if the download does not tell it.",
 )
 @click.option("--no-feedback", is_flag=True, help="Skip the students' feedback PDFs.")
 @click.option("--no-report", is_flag=True, help="Skip the class report.")
@@ -37,62 +57,62 @@ _MOST_LISTED = 20
 @options.jobs
 @options.as_json
 def grade(
-    folder: Path,
-    responses: Path,
-    slip_credit: float,
-    no_feedback: bool,
-    no_report: bool,
-    bank: tuple[Path, ...],
-    jobs: int | None,
-    as_json: bool,
+    folder: Path, no_feedback: bool, no_report: bool, jobs: int | None, as_json: bool, **flags: Any
 ) -> None:
     """Mark the responses to the assignment in DIR. The results go to DIR/marks.
 
-    To change a mark or void a part, add a row to DIR/overrides.csv and mark again.
+    Responses and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
+    to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
     """
     from mlgen import marking
 
     marks = marking.grade(
         folder,
-        responses,
-        slip_credit=slip_credit,
         feedback=not no_feedback,
         report=not no_report,
-        bank=bank,
         jobs=options.cores(jobs),
         progress=options.progress,
+        **flags,
     )
-    home = folder if folder.is_dir() else folder.parent
+    results = (folder if folder.is_dir() else folder.parent) / "marks"
     if as_json:
         options.echo_json(marks.students)
-    else:
-        present = [each for each in marks.students if each.handed_in]
-        mean = sum(each.points for each in present) / (sum(e.max_points for e in present) or 1)
-        click.echo(f"Students marked: {len(present)}. Mean score: {mean:.0%}.")
-        click.echo(f"The results are in {home / 'marks'}.")
-    for line in _loose_ends(marks, home):
+    for line in _summary(marks, results):
+        click.echo(line, err=as_json)
+    options.echo_notices(marks.notices)
+    for line in _loose_ends(marks, results):
         click.echo(line, err=True)
 
 
-def _loose_ends(marks: ClassMarks, home: Path) -> Iterator[str]:
-    yield from marks.notices
-    for stray in marks.unknown[:_MOST_LISTED]:
-        yield f"Not marked: row {stray.row}, id {stray.id[:60]!r}: {stray.reason}."
-    if len(marks.unknown) > _MOST_LISTED:
-        yield f"{len(marks.unknown):,} rows in all are not marked; review.csv lists them."
+def _summary(marks: ClassMarks, results: Path) -> Iterator[str]:
+    final = [each for each in marks.students if each.status == "marked"]
+    mean = sum(each.points for each in final) / (sum(each.max_points for each in final) or 1)
+    yield f"Students marked: {len(final)}." + f" Mean score: {mean:.0%}." * bool(final)
+    yield f"The results are in {results}."
+    if new := [change.id for change in marks.changes if change.before is None]:
+        yield f"Newly marked ({len(new)}): {_some(new)}."
+    if moved := [change for change in marks.changes if change.before is not None]:
+        yield f"Totals that changed ({len(moved)}), also in {results / 'changes.csv'}:"
+    for change in moved:
+        yield f"  {change.id}: {change.before} -> {change.after or 'no total'}: {change.why}"
+
+
+def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
     if marks.missing:
-        yield f"Missing ({len(marks.missing)}): {_some(marks.missing)}."
-    waiting = [
-        f"{student.id} {blank.column}"
-        for student in marks.students
-        for part in student.parts
-        for blank in part.to_review
-    ]
-    if waiting:
+        yield f"Missing ({len(marks.missing)}): {', '.join(marks.missing)}."
+    held = [student for student in marks.students if student.status == "to review"]
+    doubts = {d.key: d for d in (*marks.unknown, *(d for each in held for d in each.doubts))}
+    for doubt in list(doubts.values())[:_MOST_LISTED]:
+        yield f"Not marked: {doubt.place}, id {doubt.id[:60]!r}: {doubt.reason}."
+    if len(doubts) > _MOST_LISTED:
+        yield f"{len(doubts):,} rows in all are not marked."
+    if held:
+        ids = ", ".join(student.id for student in held)
+        yield f"In review, and so not in the uploads ({len(held)}): {ids}."
+    if held or doubts:
         yield (
-            f"To review ({len(waiting)}), scoring 0 for now: {_some(waiting)}. See "
-            f"{home / 'marks' / 'review.csv'}; correct the responses or add to "
-            f"{home / 'overrides.csv'}, then mark again."
+            f"Settle them in {results / 'review.csv'}: type `points` for an answer, or ok or "
+            f"ignore under `decision` for a whole row. Then run: mlgen grade {results.parent}"
         )
 
 

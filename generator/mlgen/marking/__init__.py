@@ -1,7 +1,8 @@
-"""Marking a class from a table of responses. docs/marking.md describes it."""
+"""Marking a class. docs/marking.md describes it."""
 
 from pathlib import Path
 
+from mlgen.errors import MlgenError
 from mlgen.files import Place, Places, as_paths
 from mlgen.marking.marks import ClassMarks
 from mlgen.workers import Progress
@@ -11,19 +12,48 @@ __all__ = ["grade"]
 
 def grade(
     folder: Place,
-    responses: Place,
+    responses: Places = (),
     *,
-    slip_credit: float = 0,
+    slip_credit: float | None = None,
+    follow_through_credit: float | None = None,
+    few_digits_credit: float | None = None,
+    credit_by_entry: bool | None = None,
+    gradebook: Place | None = None,
+    column: str | None = None,
+    column_max: float | None = None,
+    forget: Places = (),
+    trust: bool = False,
     feedback: bool = True,
     report: bool = True,
     bank: Places = (),
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> ClassMarks:
-    """Do what `mlgen grade` does: mark the responses, and write the results to `folder/marks`."""
-    from mlgen.marking.grading import Order, grade_class  # a build needs none of its imports
+    """Do what `mlgen grade` does: add the responses, mark the class and write `folder/marks`."""
+    # A build needs none of these imports.
+    from mlgen.manifest import FILE_NAME
+    from mlgen.marking.grading import GradeOptions, grade_class
+    from mlgen.marking.reports.results_folder import Download
 
-    order = Order(
-        Path(folder), Path(responses), slip_credit, feedback, report, jobs, as_paths(bank)
+    if gradebook is None and (column or column_max):
+        raise MlgenError("--column and --column-max describe a download. Add --gradebook FILE.")
+    flags = {
+        "slip_credit": slip_credit,
+        "follow_through_credit": follow_through_credit,
+        "few_digits_credit": few_digits_credit,
+        "credit_by_entry": credit_by_entry,
+    }
+    options = GradeOptions(
+        folder=Path(folder).parent if Path(folder).name == FILE_NAME else Path(folder),
+        responses=as_paths(responses),
+        forget=[path.name for path in as_paths(forget)],
+        trust=trust,
+        flags={name: value for name, value in flags.items() if value is not None},
+        download=None if gradebook is None else Download(Path(gradebook), column, column_max),
+        feedback=feedback,
+        report=report,
+        own_banks=as_paths(bank),
+        jobs=jobs,
+        progress=progress,
     )
-    return grade_class(order, progress)
+    return grade_class(options)

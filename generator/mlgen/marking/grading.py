@@ -1,125 +1,158 @@
-"""Marks a class, and writes the results."""
+"""A run of `mlgen grade`: read what is new, mark the class, and replace the results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from mlgen.bank.index import open_bank
-from mlgen.build.folder import locked
-from mlgen.errors import MlgenError
-from mlgen.files import write_atomically
+from mlgen.build.folder import Folder, locked
+from mlgen.errors import MlgenError, suggestion
 from mlgen.manifest import FILE_NAME, Manifest, StoredPaper, read_manifest
-from mlgen.marking import gradebooks, overrides
+from mlgen.marking import record as records
+from mlgen.marking.batches import received, with_batch
+from mlgen.marking.changes import changes_between, results_of
+from mlgen.marking.class_marks import Marking, mark_class, mark_script
+from mlgen.marking.decisions import Decisions
+from mlgen.marking.inputs import overrides
+from mlgen.marking.inputs.table import read_table
+from mlgen.marking.intake import REVIEW_LISTS, record_with_decisions
 from mlgen.marking.marker import Marker, family_finder
-from mlgen.marking.marks import ClassMarks, PartMark, StudentMarks
-from mlgen.marking.reading import BY_RUBRIC
-from mlgen.marking.seating import Directory, Seat, seat_class
-from mlgen.marking.submissions import read_submissions
-from mlgen.papers import Policy, Student
-from mlgen.sheets import write_csv
+from mlgen.marking.marks import ClassMarks, PartMark
+from mlgen.marking.matching.claims import Script
+from mlgen.marking.record import RESULTS, MarkingRecord
+from mlgen.marking.reports.results_folder import Download, ResultsFolder
+from mlgen.marking.reports.tables import gradebook, review_list
+from mlgen.marking.submission import Batch
+from mlgen.marking.uploads import column_title
+from mlgen.papers import Policy
+from mlgen.sheets import csv_bytes
 from mlgen.workers import Crew, Progress, crew_for
 
-RESULTS = "marks"
 # Marking this many students takes about as long as printing one paper.
 _STUDENTS_A_PAPER = 50
+_MOST_OTHER_ASSIGNMENTS = 30
 
 
-@dataclass(frozen=True)
-class Order:
+@dataclass(frozen=True, kw_only=True)
+class GradeOptions:
     folder: Path
-    responses: Path
-    slip_credit: float
+    responses: Sequence[Path]
+    forget: Sequence[str]
+    trust: bool
+    # The fields of the policy that were given this time.
+    flags: dict[str, float | bool]
+    download: Download | None
     feedback: bool
     report: bool
-    jobs: int
     own_banks: Sequence[Path]
+    jobs: int
+    progress: Progress | None
 
 
-def grade_class(order: Order, progress: Progress | None) -> ClassMarks:
-    folder = order.folder.parent if order.folder.name == FILE_NAME else order.folder
-    results = folder / RESULTS
-    if not 0 <= order.slip_credit <= 1:
-        raise MlgenError("The credit for a slip is a share from 0 to 1, such as 0.5.")
-    if order.responses.resolve().parent == results.resolve():
-        raise MlgenError(f"Marking rewrites {results}. Move {order.responses.name} out of it.")
-    open_bank(order.own_banks)  # refuses a folder that is no bank
-    if not (folder / FILE_NAME).is_file():
-        read_manifest(folder)  # refuses, before the lock leaves anything behind
-    with locked(folder):
-        manifest = read_manifest(folder)
-        rulings = overrides.read_overrides(folder / overrides.FILE_NAME)
-        seats, marks, columns = _seated(manifest, order.responses, rulings)
-        load = len(seats) if order.feedback else len(seats) // _STUDENTS_A_PAPER
-        with crew_for(load, order.jobs, progress) as crew:
-            marks.students = _marked(seats, order, crew)
-            overrides.apply_overrides(marks.students, rulings)
-            for student in marks.students:
-                _add_up(student)
-            marks.notices += _bank_notices(manifest, order.own_banks)
-            marks.notices += _column_notices(marks.students, columns, order.responses)
-            present = [
-                pair for pair in zip(seats, marks.students, strict=True) if pair[1].handed_in
-            ]
-            _write_tables(results, manifest, marks, present)
-            if not (folder / overrides.FILE_NAME).exists():
-                write_csv(folder / overrides.FILE_NAME, [overrides.HEADER])
-            marks.notices += _write_pdfs(results, manifest, present, order, crew)
-    return marks
+def grade_class(options: GradeOptions) -> ClassMarks:
+    path = options.folder
+    _check(options)
+    with locked(path) as notices:
+        manifest = read_manifest(path)
+        record = record_with_decisions(path, manifest)
+        policy = record.policy_with(options.flags, manifest.header.marking)
+        notices += _take_responses(record, manifest, options)
+        decisions = Decisions([*record.overrides, *record.reviewed], record.rows)
+        rows = sum(len(batch.rows) for batch in record.batches)
+        load = rows if options.feedback else rows // _STUDENTS_A_PAPER
+        with crew_for(load, options.jobs, options.progress) as crew:
+            marking = mark_class(
+                manifest,
+                record.batches,
+                policy,
+                decisions,
+                mark=partial(_mark_in_crew, crew, options.own_banks),
+                others=partial(_other_assignments, path, manifest),
+            )
+            _refuse_misfits(marking, options)
+            notices += _bank_notices(manifest, options.own_banks)
+            notices += _write_results(marking, record, policy, options, crew)
+    marking.marks.notices[:0] = notices
+    return marking.marks
 
 
-def _seated(
-    manifest: Manifest, responses: Path, rulings: Sequence[overrides.Override]
-) -> tuple[list[Seat], ClassMarks, set[str]]:
-    submissions, columns = read_submissions(responses)
-    seating = seat_class(manifest, submissions)
-    enrolled = {p.cover.student.id: p for p in manifest.papers if p.cover.role == "student"}
-    directory = Directory(paper.cover.student for paper in enrolled.values())
-    for ruling in rulings:  # work marked wholly by hand needs no row of responses
-        if student_id := directory.find(ruling.student):
-            paper = enrolled[student_id]
-            seating.seats.setdefault(student_id, Seat(paper.cover.student, paper, {}))
-    if not seating.seats:
-        first = next((f" Row {each.row}: {each.reason}." for each in seating.unknown), "")
-        advice = "Fill in the responses.csv of this assignment."
-        raise MlgenError(f"{responses} has no row that can be marked.{first} {advice}")
-    marks = ClassMarks([], seating.unknown, [], seating.notices)
-    return list(seating.seats.values()), marks, columns
+def _check(options: GradeOptions) -> None:
+    """Whatever can be refused before the lock leaves anything behind."""
+    results = options.folder / RESULTS
+    for name, share in options.flags.items():
+        if not 0 <= share <= 1:
+            raise MlgenError(f"The {name.replace('_', ' ')} is a share from 0 to 1, such as 0.5.")
+    for path in (*options.responses, *([options.download.path] if options.download else [])):
+        if path.resolve().is_relative_to(results.resolve()):
+            raise MlgenError(f"Marking rewrites {results}. Move {path.name} out of it.")
+    open_bank(options.own_banks)
+    if not (options.folder / FILE_NAME).is_file():
+        read_manifest(options.folder)
 
 
-def _marked(seats: Sequence[Seat], order: Order, crew: Crew) -> list[StudentMarks]:
-    jobs = ((bytes(seat.paper.content), seat.answers, order) for seat in seats)
-    marked = crew.map(_mark_paper, jobs, "Marking", len(seats))
-    return [
-        StudentMarks(
-            seat.student.id,
-            seat.student.name,
-            seat.paper.cover.code,
-            0,
-            0,
-            parts,
-            bool(seat.answers),
+def _take_responses(record: MarkingRecord, manifest: Manifest, options: GradeOptions) -> list[str]:
+    names, notices = [batch.name for batch in record.batches], []
+    for name in options.forget:
+        if name not in names:
+            known = suggestion(name, names) or f" Those read so far: {', '.join(names) or 'none'}."
+            raise MlgenError(f"No responses came from a file called {name}.{known}")
+    record.batches = [batch for batch in record.batches if batch.name not in options.forget]
+    for path in options.responses:
+        rows = list(received(read_table(path), len(manifest.superseded)))
+        batch = Batch(path.name, rows, options.trust)
+        record.batches, said = with_batch(record.batches, batch, record.listed)
+        notices += said
+    if not (record.batches or record.overrides or options.forget):
+        raise MlgenError(
+            f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv, and "
+            "name that with --responses."
         )
-        for seat, parts in zip(seats, marked, strict=True)
+    return notices
+
+
+def _refuse_misfits(marking: Marking, options: GradeOptions) -> None:
+    for batch, reason in marking.misfits:
+        if not batch.is_trusted and batch.name in (path.name for path in options.responses):
+            raise MlgenError(
+                f"{batch.name} seems not to be for this assignment: {reason}. Nothing was marked. "
+                f"Check the file against {options.folder / 'responses.csv'}, or add --trust if "
+                "it is the right one."
+            )
+    if options.responses and not (marking.present or marking.marks.unknown):
+        raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
+
+
+def _mark_in_crew(
+    crew: Crew, own_banks: Sequence[Path], policy: Policy, scripts: Sequence[Script]
+) -> Iterable[list[PartMark]]:
+    jobs = ((bytes(paper.content), dict(answers), policy, own_banks) for paper, answers in scripts)
+    return list(crew.map(_mark_job, jobs, "Marking", len(scripts)))
+
+
+def _mark_job(job: tuple[bytes, dict[str, str], Policy, Sequence[Path]]) -> list[PartMark]:
+    content, answers, policy, own_banks = job
+    paper = StoredPaper(msgspec.Raw(content))
+    return mark_script(Marker(policy, family_finder(own_banks)), (paper, answers))
+
+
+def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, Manifest]]:
+    """Those that this folder held before, those that it avoids, and those beside it."""
+    home = folder.resolve()
+    paths = [
+        *sorted(home.glob(f"replaced/*/{FILE_NAME}")),
+        *(Path(each, FILE_NAME) for each in manifest.header.avoid),
+        *sorted(home.parent.glob(f"*/{FILE_NAME}")),
     ]
-
-
-def _mark_paper(job: tuple[bytes, dict[str, str], Order]) -> list[PartMark]:
-    content, answers, order = job
-    marker = Marker(Policy(order.slip_credit), family_finder(order.own_banks))
-    paper = StoredPaper(msgspec.Raw(content)).read()
-    return [
-        part
-        for number, exercise in enumerate(paper.exercises, 1)
-        for part in marker.mark(exercise, number, answers)
-    ]
-
-
-def _add_up(student: StudentMarks) -> None:
-    # Rounded only enough to shed float noise, so that thirds of a point still add up.
-    student.points = round(sum(part.points for part in student.parts), 9)
-    student.max_points = round(sum(part.max_points for part in student.parts), 9)
+    others = [path for path in dict.fromkeys(paths) if path.parent != home]
+    for path in others[:_MOST_OTHER_ASSIGNMENTS]:
+        with suppress(MlgenError, OSError):  # a neighbour need not be mlgen's, or readable
+            is_near = path.is_relative_to(home.parent)
+            name = path.parent.relative_to(home.parent) if is_near else path.parent
+            yield name.as_posix(), read_manifest(path)
 
 
 def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str]:
@@ -128,60 +161,47 @@ def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str
         yield f"Follow-through in {', '.join(lacking)} goes to review. To mark it, add --bank."
 
 
-def _column_notices(
-    students: Sequence[StudentMarks], columns: set[str], responses: Path
-) -> Iterator[str]:
-    parts = [part for student in students for part in student.parts]
-    wanted = {blank.column: None for part in parts for blank in part.blanks}
-    unruled = (blank for part in parts if not part.override for blank in part.blanks)
-    needed = {blank.column: None for blank in unruled if blank.note != BY_RUBRIC}
-    if lacking := [column for column in needed if column not in columns]:
-        yield f"{responses.name} has no column {', '.join(lacking)}, so those answers score 0."
-    if spare := sorted(columns - wanted.keys()):
-        yield f"No paper has a blank {', '.join(spare)}. Is {responses.name} for this assignment?"
+def _write_results(
+    marking: Marking, record: MarkingRecord, policy: Policy, options: GradeOptions, crew: Crew
+) -> list[str]:
+    path, marks, header = options.folder, marking.marks, marking.issued.manifest.header
+    folder = Folder(path, "marked")
+    has_record = (path / records.FILE_NAME).exists()
+    _update_record(record, marking, policy)
+    record.column = record.column or column_title(
+        header.design.title, header.name, path.resolve().name
+    )
+    review, record.listed = review_list(marks)
+    results = ResultsFolder(folder, marking)
+    known = [*marking.issued.known, *(each.student for each in marking.sittings)]
+    results.add_table("gradebook.csv", gradebook(marks, known))
+    results.add_table("review.csv", review)
+    if record.changes:
+        heading = ["marking", "id", "name", "before", "after", "why"]
+        results.add_table("changes.csv", [heading, *record.changes])
+    results.add_uploads(record.column, options.download)
+    results.add_report(options.report)
+    results.add_feedback(options.feedback, crew)
+    rewrite = {records.FILE_NAME: record.encoded()}
+    if not (path / overrides.FILE_NAME).exists():
+        rewrite[overrides.FILE_NAME] = csv_bytes([overrides.HEADER])
+    outdated = [REVIEW_LISTS[1], *[f"{RESULTS}/gradebook.csv"] * bool(marks.changes)]
+    return results.notices + folder.install(
+        results.recipes,
+        tidy=True,
+        retire=outdated if has_record else [RESULTS],
+        rewrite={name: folder.stage(name, content) for name, content in rewrite.items()},
+    )
 
 
-def _write_tables(
-    results: Path, manifest: Manifest, marks: ClassMarks, present: list[tuple[Seat, StudentMarks]]
-) -> None:
-    here = {student.id for _, student in present}
-    enrolled = [
-        paper.cover.student for paper in manifest.current() if paper.cover.role == "student"
-    ]
-    absent = [student for student in enrolled if student.id not in here]
-    if not enrolled:  # an exam has no roster, but its table may list students with no answers
-        absent = [Student(each.id, each.name) for each in marks.students if not each.handed_in]
-    marks.missing = [student.id for student in absent]
-    write_csv(results / "gradebook.csv", gradebooks.gradebook(marks, absent))
-    write_csv(results / "review.csv", gradebooks.review_list(marks))
-    # One user whom Moodle does not know aborts its whole import.
-    known = {student.id for student in enrolled} or here
-    entries = [(seat.student, each) for seat, each in present if each.id in known]
-    if left_out := sorted(here - known):
-        marks.notices.append(f"Not on the roster, so not in the uploads: {', '.join(left_out)}.")
-    title = manifest.header.design.title
-    write_csv(results / "canvas.csv", gradebooks.canvas_upload(entries, title), bom=False)
-    write_csv(results / "moodle.csv", gradebooks.moodle_upload(entries, title), bom=False)
-
-
-def _write_pdfs(
-    results: Path,
-    manifest: Manifest,
-    present: list[tuple[Seat, StudentMarks]],
-    order: Order,
-    crew: Crew,
-) -> Iterator[str]:
-    """Yields notices. The printers are imported only if asked for, since they need Pango."""
-    report, feedback = results / "report.pdf", results / "feedback"
-    if order.report and present:
-        from mlgen.marking.report import report_pdf
-
-        write_atomically(report, report_pdf(manifest, present))
-    elif report.exists():
-        yield f"{report} is from an earlier marking."
-    if order.feedback and present:
-        from mlgen.marking.feedback import write_feedback
-
-        write_feedback(feedback, manifest.header.design, present, crew)
-    elif feedback.exists():
-        yield f"{feedback} is from an earlier marking."
+def _update_record(record: MarkingRecord, marking: Marking, policy: Policy) -> None:
+    marks, results = marking.marks, results_of(marking.marks.students)
+    policies = record.policy, policy
+    marks.changes = changes_between(record.results, results, policies, marking.issued.known)
+    record.markings = max(record.markings, 1) + bool(marks.changes)
+    for each in marks.changes:
+        cells = (str(record.markings), each.id, each.name, each.before, each.after, each.why)
+        record.changes.append([cell or "" for cell in cells])
+    record.results, record.policy = results, policy
+    record.overrides = [each for each in marking.decisions if not each.is_from_review]
+    record.reviewed = [each for each in marking.decisions if each.is_from_review]

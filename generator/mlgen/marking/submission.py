@@ -33,3 +33,22 @@ class Submission(Record, frozen=True, kw_only=True):
     @property
     def filled(self) -> dict[str, str]:
         return {column: text for column, text in self.answers.items() if text}
+
+
+class Received(Record, frozen=True):
+    """A submission as the assignment keeps it."""
+
+    submission: Submission
+    # A digest of what it holds, by which a decision names it.
+    key: str
+    # How many papers had been superseded when it was first read, which tells the paper of the day.
+    superseded: int = 0
+
+
+class Batch(Record, frozen=True):
+    """The submissions of one file."""
+
+    name: str
+    rows: list[Received]
+    # The instructor has said that these are this assignment's, however poorly they fit.
+    is_trusted: bool = False

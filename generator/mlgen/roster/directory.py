@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
-from anyascii import anyascii
-
 from mlgen.papers import Student
+from mlgen.roster.full_names import spelling
 
 # A spreadsheet keeps this many digits of a number, and turns the rest into zeros.
 _KEPT_DIGITS = 15
@@ -27,7 +26,7 @@ class Directory:
             accounts = (student.accounts.get(kind, "") for kind in ("email", "login"))
             for key in {id_key(each) for each in (*student.former_ids, *accounts) if each}:
                 self._by_account[key].append(student)
-            self._by_name[name_words(student.name or "")].append(student)
+            self._by_name[spelling(student.name or "")].append(student)
 
     def find(self, typed: str) -> Student | None:
         """The one student whom this can mean. An id that lost digits means nobody for certain."""
@@ -50,7 +49,7 @@ class Directory:
 
     def named(self, name: str) -> list[Student]:
         """Those with just this name, whatever its order, case or accents."""
-        words = name_words(name)
+        words = spelling(name)
         return list(self._by_name.get(words, [])) if words else []
 
 
@@ -71,10 +70,6 @@ def is_rounded(typed: str) -> bool:
 
 def may_have_lost_digits(typed: str) -> bool:
     return _lost_digits(typed) is not None
-
-
-def name_words(name: str) -> frozenset[str]:
-    return frozenset(re.findall("[a-z0-9]+", anyascii(name[:300]).lower().replace("'", "")))
 
 
 def _lost_digits(typed: str) -> tuple[int, int] | None:

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from mlgen.marking.gradebooks import points_text
+from mlgen.marking.marks import points_text
 from mlgen.marking.uploads.download import Column, Download, IdKind, Table, number_in
 from mlgen.marking.uploads.titles import kept_by_canvas
 from mlgen.marking.uploads.totals import Total, email_address, label, student_number, with_marks
 from mlgen.papers import Student
-from mlgen.roster.directory import name_words
+from mlgen.roster.full_names import spelling
 from mlgen.sheets import Row, csv_bytes
 
 _IDS: dict[IdKind, str] = {"canvas_id": "ID", "number": "SIS User ID", "login": "SIS Login ID"}
@@ -21,13 +21,13 @@ def canvas_upload(
 ) -> bytes:
     """`classmates` are the rest of the roster, any of whom may share a name with these."""
     everyone = {each.id: each for each in (*classmates, *(total.student for total in totals))}
-    bearers = Counter(name_words(each.name or "") for each in everyone.values())
+    bearers = Counter(spelling(each.name or "") for each in everyone.values())
     rows = []
     for total in with_marks(totals):
         student, accounts = total.student, total.student.accounts
         canvas_id = accounts.get("canvas_id", "")
         # With no id that it knows, Canvas takes the first student of that name. This makes it ask.
-        is_shared = not canvas_id and bearers[name_words(student.name or "")] > 1
+        is_shared = not canvas_id and bearers[spelling(student.name or "")] > 1
         name = student.name if student.name and not is_shared else label(student)
         ids = [canvas_id, student_number(student), accounts.get("login") or email_address(student)]
         rows.append([name, *ids, accounts.get("section", ""), total.scaled_to(out_of)])

@@ -9,7 +9,8 @@ from mlgen.errors import MlgenError
 from mlgen.marking.uploads.download import Download, IdKind
 from mlgen.marking.uploads.totals import label, student_number
 from mlgen.papers import Student
-from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits, name_words
+from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits
+from mlgen.roster.full_names import spelling
 from mlgen.roster.made_ids import has_made_id
 from mlgen.sheets import Row
 
@@ -37,7 +38,7 @@ class _Finder:
         self._download, self._directory = download, directory
         students = directory.students.values()
         self._by_canvas_id = {id_key(each.accounts.get("canvas_id", "")): each for each in students}
-        self._bearers = Counter(name_words(download.name(row)) for row in download.students)
+        self._bearers = Counter(spelling(download.name(row)) for row in download.students)
 
     def student_in(self, row: Row) -> Student | None:
         cells = {kind: row.cell(index) for kind, index in self._download.ids.items()}
@@ -104,7 +105,7 @@ class _Finder:
     def _only_bearer(self, name: str) -> Student | None:
         """A name is enough only where the roster had nothing else, and nobody shares it."""
         named = self._directory.named(name)
-        if len(named) != 1 or self._bearers[name_words(name)] != 1:
+        if len(named) != 1 or self._bearers[spelling(name)] != 1:
             return None
         # A made id has a number after it if an earlier student has the same name.
         is_only_name = has_made_id(named[0]) and "-" not in named[0].id
@@ -122,7 +123,7 @@ class _Finder:
             return student not in named and bool(student.name)
         theirs = student.name or ""
         comparable = all(each and _is_latin(each) for each in (name, theirs))
-        return comparable and not name_words(name) & name_words(theirs)
+        return comparable and not spelling(name) & spelling(theirs)
 
 
 def _is_damaged(cell: str, true: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mlgen.marking.gradebooks import points_text
+from mlgen.marking.marks import points_text
 from mlgen.papers import Student
 from mlgen.roster.made_ids import has_made_id
 

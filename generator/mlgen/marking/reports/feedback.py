@@ -1,50 +1,28 @@
 """A PDF for each student: their answers, the right ones, and their own paper worked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.build.file_names import paper_file_names
 from mlgen.files import write_atomically
 from mlgen.marking.marks import StudentMarks
-from mlgen.marking.printing import legible, marking_pdf
-from mlgen.marking.seating import Seat
+from mlgen.marking.reports.printing import legible, marking_pdf
 from mlgen.papers import Design, Paper, Student
 from mlgen.render.documents import in_language
 from mlgen.render.names import with_printable_name
-from mlgen.workers import Crew
 
 
 @dataclass(frozen=True)
-class _Job:
+class FeedbackJob:
     content: bytes
     design: Design
     marks: StudentMarks
     to: Path
 
 
-def write_feedback(
-    folder: Path, design: Design, present: Sequence[tuple[Seat, StudentMarks]], crew: Crew
-) -> None:
-    # Students share a version's code, so their place in the table tells like names apart.
-    covers = [
-        replace(seat.paper.cover, student=seat.student, code=str(place))
-        for place, (seat, _) in enumerate(present, 1)
-    ]
-    names = paper_file_names(covers)
-    jobs = (
-        _Job(bytes(seat.paper.content), design, marks, folder / name)
-        for (seat, marks), name in zip(present, names, strict=True)
-    )
-    list(crew.map(_print, jobs, "Feedback", len(names)))
-    for stale in set(folder.glob("*.pdf")) - {folder / name for name in names}:
-        stale.unlink()
-
-
-def _print(job: _Job) -> None:
+def print_feedback(job: FeedbackJob) -> None:
     paper, marks = msgspec.json.decode(job.content, type=Paper), job.marks
     # In an exam, the id and name are whatever the student typed.
     student = Student(legible(marks.id), " ".join((marks.name or "").split())[:100])

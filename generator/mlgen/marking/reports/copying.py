@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlgen.manifest import StoredPaper
-from mlgen.marking.keys import Keys
+from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.marks import StudentMarks
-from mlgen.marking.seating import Seat
+from mlgen.marking.matching.sittings import Sitting
 from mlgen.papers import Cover
 
 Scores = NDArray[np.int16]
@@ -38,7 +38,7 @@ class Match:
 
 
 def find_matches(
-    papers: Sequence[StoredPaper], present: Sequence[tuple[Seat, StudentMarks]]
+    papers: Sequence[StoredPaper], present: Sequence[tuple[Sitting, StudentMarks]]
 ) -> list[Match]:
     """For each student, the one other paper that their wrong answers fit beyond chance."""
     if len(papers) < 2 or not present:
@@ -51,28 +51,34 @@ def find_matches(
         if chance > FALSE_ALARM_RATE:
             continue
         wrong = _wrong_answers(student)
-        parts = dict.fromkeys(each[0] for each in wrong if other in screen.keys.accepting(*each))
+        parts = dict.fromkeys(
+            label
+            for label, column, value in wrong
+            if other in screen.index.accepting(column, value)
+        )
         if len(parts) >= FEWEST_PARTS:
             matches.append(Match(student, papers[other].cover, list(parts), chance))
     return sorted(matches, key=lambda match: match.chance)
 
 
-def _wrong_answers(student: StudentMarks) -> list[tuple[str, int, object]]:
+def _wrong_answers(student: StudentMarks) -> list[tuple[str, str, object]]:
     return [
-        (part.label, index, blank.value)
+        (part.label, blank.column, blank.value)
         for part in student.parts
-        for index, blank in enumerate(part.blanks)
+        for blank in part.blanks
         if blank.value is not None and blank.verdict != "right"
     ]
 
 
 class _Screen:
     def __init__(
-        self, papers: Sequence[StoredPaper], present: Sequence[tuple[Seat, StudentMarks]]
+        self, papers: Sequence[StoredPaper], present: Sequence[tuple[Sitting, StudentMarks]]
     ) -> None:
-        self.keys = Keys(papers)
+        self.index = AnswerIndex(papers)
         places = {paper.cover.student.id: place for place, paper in enumerate(papers)}
-        self._own = np.array([places.get(seat.paper.cover.student.id, -1) for seat, _ in present])
+        self._own = np.array(
+            [places.get(sitting.paper.cover.student.id, -1) for sitting, _ in present]
+        )
         self._wrong = [_wrong_answers(student) for _, student in present]
         # With a few versions, other students say more about chance than other papers do.
         self._by_peers = len(present) > len(papers) ** 2
@@ -100,14 +106,14 @@ class _Screen:
         for row, wrong in enumerate(self._wrong):
             for answer in (each for each in wrong if each[0][:-1] == number):
                 errors[row] += 1
-                papers = self.keys.accepting(*answer)
+                papers = self.index.accepting(*answer[1:])
                 if len(papers := papers[papers != self._own[row]]):
                     # A value that suits few papers is worth more.
-                    scores[row, papers] += round(np.log2(self.keys.count / len(papers))) or 1
+                    scores[row, papers] += round(np.log2(len(self.index.papers) / len(papers))) or 1
         return scores, errors
 
     def _samples(self, row: int, scores: Scores, errors: NDArray[np.int_]) -> dict[int, Scores]:
-        others = np.arange(self.keys.count) != self._own[row]
+        others = np.arange(len(self.index.papers)) != self._own[row]
         if not self._by_peers:
             return {-1: scores[row, others]}
         # Those who sat the same version and erred as often, or as nearly as there are.

@@ -2,17 +2,24 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
+from mlgen.files import write_atomically
 from mlgen.language import ENGLISH
 from mlgen.manifest import Manifest
-from mlgen.marking.copying import find_matches
 from mlgen.marking.marks import StudentMarks
-from mlgen.marking.printing import marking_pdf
-from mlgen.marking.seating import Seat
-from mlgen.marking.statistics import PartStatistics, part_statistics, reliability, slip_counts
+from mlgen.marking.matching.sittings import Sitting
+from mlgen.marking.reports.copying import find_matches
+from mlgen.marking.reports.printing import marking_pdf
+from mlgen.marking.reports.statistics import (
+    PartStatistics,
+    part_statistics,
+    reliability,
+    slip_counts,
+)
 from mlgen.records import Axis, Figure, Mark
 
 _COMMONEST_SLIPS = 10
@@ -20,19 +27,26 @@ _LABELLED_PARTS = 8
 _HARD, _WEAK = 0.4, 0.15
 
 
-def report_pdf(manifest: Manifest, present: Sequence[tuple[Seat, StudentMarks]]) -> bytes:
+def print_report(
+    manifest: Manifest, present: Sequence[tuple[Sitting, StudentMarks]], to: Path
+) -> None:
     # Titles and slips are quoted from the first paper that has them, so English ones go first.
     present = sorted(present, key=lambda pair: pair[0].paper.cover.language != ENGLISH)
-    students = [marks for _, marks in present]
+    # A submission in doubt may be on the wrong paper, so only the copying screen sees it.
+    sound = [marks for _, marks in present if not marks.doubts]
+    students = sound or [marks for _, marks in present]
     percents = [100 * each.points / each.max_points for each in students if each.max_points] or [0]
     parts = part_statistics(students)
     # Some may have sat a superseded paper, with exercises that have since been taken off.
-    fullest = max((seat.paper for seat, _ in present), key=lambda paper: len(paper.cover.slots))
+    fullest = max(
+        (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.cover.slots)
+    )
     titles = {number: each.title for number, each in enumerate(fullest.read().exercises, 1)}
-    return marking_pdf(
+    pdf = marking_pdf(
         "report.html",
         replace(manifest.header.design, language=ENGLISH),
         count=len(students),
+        in_doubt=len(present) - len(students),
         to_review=sum(len(part.to_review) for each in students for part in each.parts),
         mean=np.mean(percents),
         spread=np.std(percents, ddof=1) if len(percents) > 1 else None,
@@ -48,6 +62,7 @@ def report_pdf(manifest: Manifest, present: Sequence[tuple[Seat, StudentMarks]])
         is_screened=len(manifest.papers) > 1,
         matches=[(each, _odds(each.chance)) for each in find_matches(manifest.papers, present)],
     )
+    write_atomically(to, pdf)
 
 
 def _distribution(percents: Sequence[float]) -> Figure:

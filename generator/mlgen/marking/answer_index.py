@@ -1,0 +1,77 @@
+"""The answers of many papers, arranged so that a response can be held against all at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from mlgen.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
+from mlgen.manifest import StoredPaper
+from mlgen.papers import column_names
+from mlgen.records import Blank, Json
+
+Places = NDArray[np.int_]
+
+
+class _Part(Struct, gc=False):
+    label: str
+    blanks: list[Blank]
+
+
+class _Exercise(Struct, gc=False):
+    parts: list[_Part]
+
+
+class _Answers(Struct, gc=False):
+    exercises: list[_Exercise]
+
+
+class AnswerIndex:
+    def __init__(self, papers: Sequence[StoredPaper]) -> None:
+        self.papers = papers
+        self._blanks: defaultdict[str, dict[int, Blank]] = defaultdict(dict)
+        for place, paper in enumerate(papers):
+            for number, exercise in enumerate(paper.read_as(_Answers).exercises, 1):
+                for part in exercise.parts:
+                    columns = column_names(f"{number}{part.label}", len(part.blanks))
+                    for column, blank in zip(columns, part.blanks, strict=True):
+                        self._blanks[column][place] = blank
+        self._columns: dict[tuple[str, str], _Column] = {}
+
+    def blank(self, column: str, place: int) -> Blank:
+        return self._blanks[column][place]
+
+    def accepting(self, column: str, value: Json) -> Places:
+        """The places of the papers on which this value would be right."""
+        form = _form(value)
+        if (column, form) not in self._columns:
+            alike = {at: b for at, b in self._blanks[column].items() if _form(b.answer) == form}
+            self._columns[column, form] = _Column(alike)
+        return self._columns[column, form].accepting(value)
+
+
+def _form(value: Json) -> str:
+    return "option" if isinstance(value, str | bool) else str(shape_of(value))
+
+
+class _Column:
+    """Blanks whose answers have one form. Plain ranges are compared together, the rest singly."""
+
+    def __init__(self, blanks: dict[int, Blank]) -> None:
+        ranged = {at: b for at, b in blanks.items() if b.is_numeric and b.kind != "direction"}
+        self._ranged = np.array(list(ranged), dtype=int)
+        self._ranges = np.array([accepted_ranges(blank) for blank in ranged.values()]).T
+        self._others: dict[str, tuple[Blank, list[int]]] = {}
+        for place, blank in blanks.items():
+            if place not in ranged:
+                key = repr((blank.answer, blank.tolerance))
+                self._others.setdefault(key, (blank, []))[1].append(place)
+
+    def accepting(self, value: Json) -> Places:
+        found = [places for blank, places in self._others.values() if accepts(blank, value)]
+        if len(self._ranged):
+            cells = np.array(flat(value), dtype=float)[:, np.newaxis]
+            found.append(self._ranged[is_within(cells, *self._ranges).all(axis=0)])
+        return np.concatenate(found) if found else np.array([], dtype=int)

@@ -1,0 +1,96 @@
+"""Files of submissions add up. A file that is a corrected copy of another takes its place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from hashlib import sha256
+
+import msgspec
+from msgspec.structs import replace
+
+from mlgen.marking.matching.students import are_alike
+from mlgen.marking.submission import Batch, Received, Submission
+from mlgen.roster.directory import id_key
+
+Sender = tuple[str, ...]
+
+
+def received(submissions: Sequence[Submission], superseded: int) -> Iterator[Received]:
+    seen: Counter[bytes] = Counter()
+    for each in submissions:
+        content = msgspec.json.encode((_sender(each), each.name, each.paper, each.filled))
+        seen[content] += 1
+        # It starts with a letter, so that a spreadsheet leaves it alone.
+        key = "r" + sha256(content + b"%d" % seen[content]).hexdigest()[:12]
+        yield Received(each, key, superseded)
+
+
+def with_batch(
+    batches: Sequence[Batch], new: Batch, doubted: Collection[str]
+) -> tuple[list[Batch], list[str]]:
+    """The batches with this one added, and notices. `doubted` has the keys of rows in review."""
+    by_sender: defaultdict[Sender, list[Submission]] = defaultdict(list)
+    for row in new.rows:
+        by_sender[_sender(row.submission)].append(row.submission)
+    by_place = {(row.submission.sheet, row.submission.row): row.submission for row in new.rows}
+
+    def is_corrected(row: Received) -> bool:
+        """Whether the same answers now stand in its place, under another id or paper."""
+        old, now = row.submission, by_place.get((row.submission.sheet, row.submission.row))
+        return bool(now and now.filled == old.filled and are_alike(now.name, old.name))
+
+    original = next((old for old in reversed(batches) if _is_copied(old, new, by_sender)), None)
+    if original is None:
+        rows = [[r for r in b.rows if not (r.key in doubted and is_corrected(r))] for b in batches]
+        return [
+            *(replace(b, rows=own) for b, own in zip(batches, rows, strict=True) if own),
+            new,
+        ], []
+    gone = [
+        row
+        for row in original.rows
+        if _is_missed(row.submission, original, by_sender)
+        and not (row.key in doubted or is_corrected(row))
+    ]
+    first_read = {_sender(row.submission): row.superseded for row in original.rows}
+    rows_now = [
+        replace(row, superseded=first_read.get(_sender(row.submission), row.superseded))
+        for row in new.rows
+    ]
+    revised = Batch(new.name, [*gone, *rows_now], new.is_trusted or original.is_trusted)
+    whose = ", ".join(next(filter(None, _sender(row.submission)), "?") for row in gone[:10])
+    notice = (
+        f"Rows that {new.name} no longer has still count: {whose}. "
+        f"To count only what it has now, add --forget {new.name}."
+    )
+    return [revised if old is original else old for old in batches], [notice] * bool(gone)
+
+
+def _sender(submission: Submission) -> Sender:
+    known = tuple(map(id_key, filter(None, (*submission.ids, *submission.accounts))))
+    return known or (submission.name,)
+
+
+def _is_copied(old: Batch, new: Batch, by_sender: dict[Sender, list[Submission]]) -> bool:
+    """Under the same name, most answers must be unchanged; under another, most whole rows."""
+    kept = total = 0
+    for row in old.rows:
+        filled = row.submission.filled
+        shared = (
+            len(filled.items() & each.answers.items())
+            for each in by_sender.get(_sender(row.submission), [])
+        )
+        most = max(shared, default=0)
+        kept += most if old.name == new.name or most == len(filled) else 0
+        total += len(filled)
+    return kept > total / 2 if total else old.name == new.name
+
+
+def _is_missed(old: Submission, batch: Batch, by_sender: dict[Sender, list[Submission]]) -> bool:
+    """Whether answers would be lost: its sender is gone, or is there only with a later sending."""
+    now = by_sender.get(_sender(old), [])
+    if not now or not old.time:
+        return bool(old.filled) and not now
+    if old.filled.keys() <= {column for each in now for column in each.filled}:
+        return False
+    earlier = {r.submission.time for r in batch.rows if _sender(r.submission) == _sender(old)}
+    return not earlier & {each.time for each in now}

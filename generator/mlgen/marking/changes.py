@@ -1,0 +1,139 @@
+"""Which totals differ from the last marking's, and why. The results are a stored format."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import asdict
+
+from mlgen.marking.marks import Change, PartMark, StudentMarks, points_text
+from mlgen.papers import Policy, Student
+from mlgen.records import Record
+from mlgen.roster.directory import Directory
+from mlgen.sheets import Row
+
+_LONGEST_QUOTE = 40
+
+
+class PartResult(Record, frozen=True, array_like=True):
+    points: str
+    max_points: str = ""
+    typed: list[str] = []
+    is_decided: bool = False
+
+
+class Result(Record, frozen=True):
+    """A student's marks, with points as the gradebook prints them."""
+
+    id: str
+    name: str | None
+    paper: str
+    total: str
+    parts: dict[str, PartResult]
+
+
+def results_of(students: Sequence[StudentMarks]) -> list[Result]:
+    return [
+        Result(
+            each.id,
+            each.name,
+            each.paper,
+            f"{points_text(each.points)} of {points_text(each.max_points)}",
+            {part.label: _part_result(part) for part in each.parts},
+        )
+        for each in students
+        if each.handed_in
+    ]
+
+
+def results_in_gradebook(rows: Sequence[Row]) -> list[Result]:
+    table = (dict(zip(rows[0].cells, row.cells, strict=False)) for row in rows[1:])
+    return [
+        Result(
+            row["id"],
+            row.get("name") or None,
+            row["paper"],
+            f"{row['points']} of {row['max_points']}",
+            {label: PartResult(text) for label, text in row.items() if label[:1].isdigit()},
+        )
+        for row in table
+        if all(map(row.get, ("id", "paper", "points", "max_points")))
+    ]
+
+
+def changes_between(
+    before: Sequence[Result],
+    after: Sequence[Result],
+    policies: tuple[Policy | None, Policy],
+    known: Sequence[Student],
+) -> list[Change]:
+    """The first marking changes nothing."""
+    directory, now = Directory(known), {each.id: each for each in after}
+    earlier = {}
+    for old in before:
+        student = None if old.id in now else directory.find(old.id)
+        earlier[student.id if student else old.id] = old
+    changes = [
+        Change(name, old.name, old.total, None, "no submission of theirs counts any more")
+        for name, old in earlier.items()
+        if name not in now
+    ]
+    for new in after if before else ():
+        if new.id not in earlier:
+            changes.append(Change(new.id, new.name, None, new.total, "newly marked"))
+        elif (old := earlier[new.id]).total != new.total:
+            why = "; ".join(_reasons(old, new, _rule_change(*policies)))
+            changes.append(Change(new.id, new.name, old.total, new.total, why))
+    return changes
+
+
+def _part_result(part: PartMark) -> PartResult:
+    typed = [blank.typed for blank in part.blanks]
+    points, most = map(points_text, (part.points, part.max_points))
+    return PartResult(points, most, typed, bool(part.override))
+
+
+def _rule_change(before: Policy | None, after: Policy) -> str:
+    if before is None:
+        return "the rules of marking, the answers or the overrides have changed"
+    changed = [
+        f"{key.replace('_', ' ')} went from {_shown(getattr(before, key))} to {_shown(value)}"
+        for key, value in asdict(after).items()
+        if getattr(before, key) != value
+    ]
+    return " and ".join(changed)
+
+
+def _shown(setting: float | bool) -> str:
+    return ("off", "on")[setting] if isinstance(setting, bool) else f"{setting:g}"
+
+
+def _reasons(old: Result, new: Result, rule_change: str) -> Iterator[str]:
+    if old.paper != new.paper:
+        yield f"marked on the paper {new.paper}, not {old.paper}"
+        return
+    for label, part in new.parts.items():
+        was = old.parts.get(label, PartResult("0"))
+        if was.points == part.points and was.max_points in ("", part.max_points):
+            continue
+        retyped = [
+            name
+            for name, each in new.parts.items()
+            if name[:-1] == label[:-1] and old.parts.get(name, each).typed not in ([], each.typed)
+        ]
+        if part.max_points == "0":
+            cause = "you voided it"
+        elif part.is_decided:
+            cause = "your decision"
+        elif label in retyped:
+            cause = f"the answer is now {_quoted(part)}, and was {_quoted(was)}"
+        elif was.is_decided:
+            cause = "your decision no longer stands"
+        elif retyped:
+            cause = f"the answer to {retyped[0]} has changed"
+        else:
+            cause = rule_change or "the key or the solver has changed"
+        yield f"{label} from {was.points or 0} to {part.points} ({cause})"
+
+
+def _quoted(part: PartResult) -> str:
+    text = " | ".join(" ".join(each.split())[:_LONGEST_QUOTE] for each in part.typed)
+    return f"'{text}'" if any(part.typed) else "empty"

@@ -1,0 +1,192 @@
+"""A class's marks, from its manifest, submissions, policy and decisions. Nothing here is I/O."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from mlgen.errors import MlgenError
+from mlgen.manifest import Manifest, StoredPaper
+from mlgen.marking.decisions import (
+    EVERYONE,
+    Decisions,
+    PartDecision,
+    decided,
+    tied,
+    typed_by_question,
+)
+from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.marker import Marker
+from mlgen.marking.marks import ClassMarks, PartMark, Status, StudentMarks
+from mlgen.marking.matching.claims import MarkScripts, Script
+from mlgen.marking.matching.misfits import OtherAssignments
+from mlgen.marking.matching.sittings import Sitting, match_class
+from mlgen.marking.submission import Batch
+from mlgen.papers import Policy
+from mlgen.roster.directory import Directory
+
+NO_COLUMN = "no table has this column for the student"
+
+
+@dataclass(frozen=True)
+class Marking:
+    marks: ClassMarks
+    # In the order of `marks.students`.
+    sittings: list[Sitting]
+    # The decisions on parts, tied to their questions where the paper is beyond doubt.
+    decisions: list[PartDecision]
+    misfits: list[tuple[Batch, str]]
+    issued: IssuedPapers
+
+    @property
+    def present(self) -> list[tuple[Sitting, StudentMarks]]:
+        pairs = zip(self.sittings, self.marks.students, strict=True)
+        return [(sitting, marks) for sitting, marks in pairs if marks.handed_in]
+
+
+def mark_script(marker: Marker, script: Script) -> list[PartMark]:
+    paper, answers = script
+    exercises = enumerate(paper.read().exercises, 1)
+    return [part for number, each in exercises for part in marker.mark(each, number, answers)]
+
+
+def mark_class(
+    manifest: Manifest,
+    batches: Sequence[Batch],
+    policy: Policy,
+    decisions: Decisions,
+    *,
+    mark: Callable[[Policy, Sequence[Script]], Iterable[list[PartMark]]] | None = None,
+    others: OtherAssignments = tuple,
+) -> Marking:
+    """`mark` does what `mark_script` does, for a caller with own banks or worker processes."""
+    issued = IssuedPapers(manifest)
+    mark_once = _remembering(partial(mark or _in_this_process, policy))
+    matching = match_class(issued, batches, decisions.rows, mark_once, others)
+    directory = Directory([*issued.known, *(each.student for each in matching.sittings.values())])
+    subjects = [_subject(each, directory, issued, matching.sittings) for each in decisions.parts]
+    sittings = list(matching.sittings.values())
+    automatic = dict(
+        zip(matching.sittings, mark_once([(s.paper, s.answers) for s in sittings]), strict=True)
+    )
+    usual = issued.usual([each.paper for each in sittings if each.has_answers])
+    by_student: dict[str, list[PartDecision]] = {name: [] for name in matching.sittings}
+    kept, notices = [], matching.notices
+    for decision, subject in zip(decisions.parts, subjects, strict=True):
+        if subject is None and decision.student != EVERYONE:
+            kept.append(decision)
+            continue
+        paper = subject.paper if subject else usual
+        parts = automatic[subject.student.id] if subject else []
+        tie = tied(decision, issued, paper, typed_by_question(issued.layout(paper), parts))
+        if not tie.questions:
+            raise MlgenError(f"{tie.place}: the paper has no part {tie.part}. Correct it.")
+        kept.append(decision if subject and subject.doubts else tie)
+        concerned = [subject] if subject else [each for each in sittings if each.has_answers]
+        notices += _idle_notice(tie, concerned, issued)
+        for sitting in [subject] if subject else sittings:
+            by_student[sitting.student.id].append(tie)
+    students = [
+        _student_marks(each, automatic[each.student.id], by_student[each.student.id], issued)
+        for each in sittings
+    ]
+    here = {each.id for each in students if each.status != "missing"}
+    expected = issued.enrolled or [each.student for each in sittings]
+    missing = [student.id for student in expected if student.id not in here]
+    marks = ClassMarks(students, matching.unknown, missing, notices)
+    return Marking(marks, sittings, kept, matching.misfits, issued)
+
+
+def _in_this_process(policy: Policy, scripts: Sequence[Script]) -> Iterator[list[PartMark]]:
+    return map(partial(mark_script, Marker(policy)), scripts)
+
+
+def _remembering(mark: MarkScripts) -> MarkScripts:
+    """Most scripts are marked to find their paper, and are then wanted again as they were."""
+    known: dict[tuple[StoredPaper, frozenset[tuple[str, str]]], list[PartMark]] = {}
+
+    def mark_once(scripts: Sequence[Script]) -> list[list[PartMark]]:
+        keys = [(p, frozenset(each for each in typed.items() if each[1])) for p, typed in scripts]
+        new = {key: script for key, script in zip(keys, scripts, strict=True) if key not in known}
+        known.update(zip(new, mark(list(new.values())), strict=True))
+        return [known[key] for key in keys]
+
+    return mark_once
+
+
+def _subject(
+    decision: PartDecision, directory: Directory, issued: IssuedPapers, sittings: dict[str, Sitting]
+) -> Sitting | None:
+    """Whom it is about; None for everyone. Work marked wholly by hand needs no submission."""
+    if decision.student == EVERYONE:
+        return None
+    student = directory.students.get(decision.student) or directory.find(decision.student)
+    if decision.is_from_review and decision.questions:  # its submission may since have gone
+        return sittings.get(student.id) if student else None
+    if student is None:
+        raise MlgenError(
+            f"{decision.place}: '{decision.student[:60]}' has no row that could be marked. "
+            f"Correct the id, give them a row of responses, or write {EVERYONE} for everyone."
+        )
+    paper = issued.own(student) or issued.manifest.papers[0]
+    return sittings.setdefault(student.id, Sitting(student, paper))
+
+
+def _idle_notice(
+    decision: PartDecision, concerned: Sequence[Sitting], issued: IssuedPapers
+) -> Iterator[str]:
+    passed_over = [
+        each.student.id
+        for each in concerned
+        if not decision.questions.keys() & issued.layout(each.paper).questions.values()
+    ]
+    if passed_over and not decision.is_from_review:
+        whom = ", ".join(passed_over[:5]) + " and others" * bool(passed_over[5:])
+        yield (
+            f"{decision.place} was written for a question that is not on the paper of {whom}, so "
+            "it does not count for them. To apply it, put their paper's code in a column `paper`."
+        )
+
+
+def _student_marks(
+    sitting: Sitting, parts: list[PartMark], decisions: list[PartDecision], issued: IssuedPapers
+) -> StudentMarks:
+    questions = issued.layout(sitting.paper).questions
+    handed_in = sitting.has_answers or any(
+        each.questions.keys() & questions.values()
+        for each in decisions
+        if each.student != EVERYONE and each.action != "void" and not each.is_from_review
+    )
+    if not handed_in:
+        decisions = [each for each in decisions if each.action == "void"]
+    if sitting.has_answers:
+        parts = [_with_lost_columns(part, sitting) for part in parts]
+    parts = [decided(part, questions[part.label], decisions) for part in parts]
+    is_held = sitting.doubts or (handed_in and any(part.to_review for part in parts))
+    status: Status = "to review" if is_held else "marked" if handed_in else "missing"
+    return StudentMarks(
+        sitting.student.id,
+        sitting.student.name,
+        sitting.paper.cover.code,
+        # Rounded only enough to shed float noise, so that thirds of a point still add up.
+        round(sum(part.points for part in parts), 9),
+        round(sum(part.max_points for part in parts), 9),
+        parts,
+        handed_in,
+        sitting.doubts,
+        status,
+    )
+
+
+def _with_lost_columns(part: PartMark, sitting: Sitting) -> PartMark:
+    """A box that the student was never offered is not one that they left empty."""
+    if all(blank.column in sitting.answers for blank in part.blanks):
+        return part
+    blanks = [
+        replace(blank, verdict="review", note=NO_COLUMN)
+        if blank.verdict == "unanswered" and blank.column not in sitting.answers
+        else blank
+        for blank in part.blanks
+    ]
+    return replace(part, blanks=blanks)

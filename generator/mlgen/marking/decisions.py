@@ -1,0 +1,147 @@
+"""What a person decided, and how that changes the automatic marks. The records are stored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec.structs import replace
+
+from mlgen.errors import MlgenError
+from mlgen.manifest import StoredPaper
+from mlgen.marking.issued import IssuedPapers, Layout
+from mlgen.marking.marks import PartMark, points_text
+from mlgen.records import Record
+
+EVERYONE = "*"
+Action = Literal["set", "add", "full", "void"]
+
+
+class Circumstances(Record, frozen=True):
+    """What a question was worth, and what had been typed in it, when a decision was made."""
+
+    max_points: float
+    typed: list[str] = []
+
+
+class PartDecision(Record, frozen=True):
+    # Where it was written, for messages.
+    place: str
+    student: str
+    # A part, such as `2b`, or an exercise's number.
+    part: str
+    action: Action
+    points: float = 0
+    note: str = ""
+    paper: str = ""
+    is_from_review: bool = False
+    # The questions that `part` stood for, once the decision has been tied to a paper.
+    questions: dict[str, Circumstances] = {}
+
+    @property
+    def wording(self) -> str:
+        if self.action in ("full", "void"):
+            return self.action
+        sign = "" if self.action == "set" else "-" if self.points < 0 else "+"
+        return sign + points_text(abs(self.points))
+
+
+class RowDecision(Record, frozen=True):
+    """Whose a submission is and which paper it answers, or that it does not count."""
+
+    student: str = ""
+    paper: str = ""
+    is_ignored: bool = False
+
+
+@dataclass(frozen=True)
+class Decisions:
+    parts: Sequence[PartDecision] = ()
+    # By the submission's key.
+    rows: dict[str, RowDecision] = field(default_factory=dict)
+
+
+def tied(
+    decision: PartDecision,
+    issued: IssuedPapers,
+    paper: StoredPaper,
+    typed: Mapping[str, list[str]],
+) -> PartDecision:
+    """Tie it to the paper that it names, or else to this one. `typed` is by question."""
+    if decision.questions:
+        return decision
+    named = issued.named(decision.paper) if decision.paper else paper
+    if named is None:
+        raise MlgenError(
+            f"{decision.place}: no paper is called '{decision.paper[:40]}', so the row may be "
+            "for another assignment. Correct or delete it."
+        )
+    layout = issued.layout(named)
+    questions = {
+        question: Circumstances(layout.points[label], typed.get(question, []))
+        for label, question in layout.questions.items()
+        if decision.part in (label, label[:-1])
+    }
+    return replace(decision, questions=questions)
+
+
+def decided(part: PartMark, question: str, decisions: Sequence[PartDecision]) -> PartMark:
+    """The review list counts first, then rows for everyone, then the student's own rows."""
+    about = [each for each in decisions if question in each.questions]
+    current = [each for each in about if _still_holds(each, question, part)]
+    # A row of the review list may have been pasted among the overrides as well.
+    pasted = {each.wording for each in current if _rank(each) == 2}
+    result = part
+    for decision in sorted(current, key=_rank):
+        if result.override != "void" and not (_rank(decision) == 0 and decision.wording in pasted):
+            result = replace(_applied(decision, result), automatic_points=part.points)
+    outdated = [each for each in about if each not in current and not each.is_from_review]
+    is_answered = any(_rank(each) != 1 or each.action in ("full", "void") for each in current)
+    if outdated and not is_answered and _still_matters(outdated[-1], result):
+        why = f"the answer or its worth has changed since {outdated[-1].place} was written"
+        first = replace(part.blanks[0], verdict="review", note=why)
+        return replace(result, blanks=[first, *part.blanks[1:]], is_settled=False)
+    return result
+
+
+def typed_by_question(layout: Layout, parts: Sequence[PartMark]) -> dict[str, list[str]]:
+    return {layout.questions[part.label]: [blank.typed for blank in part.blanks] for part in parts}
+
+
+def _rank(decision: PartDecision) -> int:
+    return 0 if decision.is_from_review else 1 if decision.student == EVERYONE else 2
+
+
+def _still_holds(decision: PartDecision, question: str, part: PartMark) -> bool:
+    then = decision.questions[question]
+    is_same_answer = not any(then.typed) or then.typed == [blank.typed for blank in part.blanks]
+    is_same_worth = decision.action == "full" or then.max_points == part.max_points
+    return decision.action == "void" or (is_same_answer and is_same_worth)
+
+
+def _still_matters(decision: PartDecision, part: PartMark) -> bool:
+    if decision.action == "set":
+        return decision.points != part.points
+    return part.points != (0 if decision.points < 0 else part.max_points)
+
+
+def _applied(decision: PartDecision, part: PartMark) -> PartMark:
+    if decision.action == "void":
+        return replace(
+            part, points=0, max_points=0, override="void", note=decision.note, is_settled=True
+        )
+    # Papers print points to two decimals.
+    if decision.action == "set" and decision.points > part.max_points + 0.005:
+        raise MlgenError(
+            f"{decision.place}: {part.label} is worth {part.max_points:g}, "
+            f"so it cannot get {decision.points:g}. Lower the points."
+        )
+    base = {"set": 0, "add": part.points, "full": part.max_points}[decision.action]
+    # A point added for everyone says nothing about one student's unreadable answer.
+    settles = decision.action != "add" or decision.student != EVERYONE
+    return replace(
+        part,
+        points=max(0, min(base + decision.points, part.max_points)),
+        override="changed",
+        note=decision.note or part.note,
+        is_settled=part.is_settled or settles,
+    )

@@ -1,0 +1,98 @@
+"""overrides.csv: the instructor's own marks. Marking reads it and never rewrites it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlgen.errors import MlgenError
+from mlgen.marking.decisions import EVERYONE, Action, PartDecision
+from mlgen.marking.inputs.headings import column_named
+from mlgen.marking.numerals import read_numeral, tidied
+from mlgen.roster.directory import id_key
+from mlgen.roster.headings import heading_key
+from mlgen.sheets import read_sheets
+
+FILE_NAME = "overrides.csv"
+HEADER = ("id", "part", "points", "note")
+_LONGEST_NOTE = 2000
+# A spreadsheet drops the sign from a typed +1, and leaves words alone.
+_POINTS = re.compile(r"(\+|plus|add)?(-|minus|subtract)?(?:exactly)? ?([\d.,]+)(?: ?p(?:oin)?ts?)?")
+
+Cells = Mapping[str, str]
+
+
+def read_overrides(path: Path, tied: Sequence[PartDecision]) -> list[PartDecision]:
+    """A row that was there before keeps its tie. Rows with no points are skipped."""
+    rows = [part_decision(*each) for each in decision_rows(path) if each[1].get("points")]
+    known = {_content(each): each.questions for each in tied}
+    gone = known.keys() - set(map(_content, rows))
+    for row in rows:
+        if row.action == "set" and _content(replace(row, action="add")) in gone:
+            raise MlgenError(
+                f"{row.place} was +{row.wording} and is now {row.wording}; a spreadsheet drops "
+                f"that sign. Write 'plus {row.wording}' to add, or 'exactly {row.wording}' and "
+                "a new note to set the mark."
+            )
+    return [replace(row, questions=known.get(_content(row), {})) for row in rows]
+
+
+def decision_rows(path: Path) -> Iterator[tuple[str, Cells]]:
+    """Each row's place, and its cells by heading. A pasted header starts a table of its own."""
+    for rows in read_sheets(path) if path.exists() else ():
+        keys: list[str] = []
+        for row in rows:
+            place = f"{path}, row {row.number}"
+            if set(HEADER[:3]) <= set(map(heading_key, row.cells)):
+                keys = [*map(heading_key, row.cells)]
+            elif keys:
+                yield place, dict(zip(keys, row.cells, strict=False))
+                _refuse_split_number(place, keys, row.cells)
+        if not keys:
+            raise MlgenError(f"{path} has no header. Make its first row: {','.join(HEADER)}")
+
+
+def part_decision(place: str, cells: Cells) -> PartDecision:
+    student, typed_part, typed_points, note = (cells.get(name, "") for name in HEADER)
+    if not student:
+        raise MlgenError(f"{place} has no id. Give one, or {EVERYONE} for everyone.")
+    part = column_named(typed_part) or tidied(typed_part)
+    if not re.fullmatch(r"\d+[a-z]?", part):
+        raise MlgenError(f"{place}: '{typed_part[:40]}' is not a part. Name a whole one, like 2b.")
+    if len(note) > _LONGEST_NOTE:
+        raise MlgenError(f"{place}: the note is over {_LONGEST_NOTE} characters. Shorten it.")
+    action, points = _action(tidied(typed_points[:40]), place)
+    if part.isdecimal() and (action == "add" or points):
+        raise MlgenError(
+            f"{place}: a whole exercise takes full, void or 0. For points, name a part."
+        )
+    return PartDecision(place, student, part, action, points, note, cells.get("paper", ""))
+
+
+def _action(word: str, place: str) -> tuple[Action, float]:
+    if word in ("full", "void"):
+        return "full" if word == "full" else "void", 0
+    found = _POINTS.fullmatch(word)
+    numeral = read_numeral(found[3]) if found and not (found[1] and found[2]) else None
+    if not (found and numeral):
+        raise MlgenError(
+            f"{place}: '{word}' is not a mark. Write points such as 1.5, +1, -1, full or void."
+        )
+    points = min(numeral.values)
+    return "add" if found[1] or found[2] else "set", -points if found[2] else points
+
+
+def _refuse_split_number(place: str, keys: list[str], cells: list[str]) -> None:
+    """An unquoted 1,5 would give 1 point, with 5 for a note."""
+    pair = cells[keys.index("points") :][:2]
+    if len(pair) == 2 and re.fullmatch(r"[-+]?\d+,\d{1,2}", ",".join(pair)):
+        raise MlgenError(
+            f"{place}: the points may be {','.join(pair)}, cut in two at the comma. "
+            f"Write {'.'.join(pair)}, or put words in the note."
+        )
+
+
+def _content(decision: PartDecision) -> object:
+    who, what = id_key(decision.student), (decision.part, decision.action, decision.points)
+    return who, what, decision.note, decision.paper

@@ -1,0 +1,80 @@
+"""Decisions that were typed into the review list of the last marking."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlgen.errors import MlgenError
+from mlgen.marking.decisions import PartDecision, RowDecision
+from mlgen.marking.inputs.overrides import Cells, decision_rows, part_decision
+from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.numerals import tidied
+from mlgen.marking.record import Listed, MarkingRecord
+from mlgen.roster.directory import id_key, is_rounded, may_have_lost_digits
+
+_ACCEPTING = ("ok", "okay", "yes", "y", "accept", "confirm")
+_IGNORING = ("ignore", "skip", "delete")
+
+
+def read_review(
+    path: Path, record: MarkingRecord, issued: IssuedPapers
+) -> tuple[list[PartDecision], dict[str, RowDecision]]:
+    parts, rows = [], {}
+    for place, cells in decision_rows(path):
+        item = cells.get("item", "")
+        listed = record.listed.get(item)
+        student = _id_meant(cells.get("id", ""), listed)
+        if cells.get("part") and cells.get("points"):
+            decision = part_decision(place, {**cells, "id": student})
+            parts.append(replace(decision, is_from_review=True))
+        elif cells.get("part") and cells.get("decision"):
+            raise MlgenError(f"{place} is about one answer. Type its mark under `points`.")
+        elif not cells.get("part") and (
+            row := _row_decision(place, cells, student, listed, issued)
+        ):
+            rows[item] = row
+    return _one_for_each_part(parts), rows
+
+
+def _id_meant(typed: str, listed: Listed | None) -> str:
+    """The id as it was listed, unless the instructor has changed it."""
+    if listed is None:
+        return typed
+    was = listed.student
+    is_cut = may_have_lost_digits(typed) and was.isdecimal() and len(was) > 11
+    is_same = id_key(typed) == id_key(was) and not (typed.startswith("0") and typed != was)
+    return was if is_cut or is_same else typed
+
+
+def _row_decision(
+    place: str, cells: Cells, student: str, listed: Listed | None, issued: IssuedPapers
+) -> RowDecision | None:
+    word, paper = tidied(cells.get("decision") or cells.get("points", "")), cells.get("paper", "")
+    if not word and listed in (None, Listed(student, paper)):
+        return None
+    if word not in ("", *_ACCEPTING, *_IGNORING) or not cells.get("item"):
+        raise MlgenError(
+            f"{place} is about a whole submission, which takes no points. Correct its id and "
+            "paper and type ok under `decision`, or type ignore."
+        )
+    if word in _IGNORING:
+        return RowDecision(is_ignored=True)
+    if not student or is_rounded(student):
+        raise MlgenError(f"{place}: type the student's whole id, or ignore under `decision`.")
+    if paper and not issued.named(paper):
+        raise MlgenError(f"{place}: no paper is called '{paper[:40]}'. Correct it.")
+    return RowDecision(student, paper)
+
+
+def _one_for_each_part(decisions: Sequence[PartDecision]) -> list[PartDecision]:
+    """A part has a row for each blank in doubt, and they must not be read as shares of it."""
+    first: dict[tuple[str, str], PartDecision] = {}
+    for each in decisions:
+        other = first.setdefault((each.student, each.part), each)
+        if other is not each and (other.wording != each.wording or each.action == "add"):
+            raise MlgenError(
+                f"{each.place} is the second row with points for {each.part} of {each.student}. "
+                "Points are for the whole part, so give them in one row."
+            )
+    return list(first.values())

@@ -1,0 +1,67 @@
+"""Bringing the instructor's decisions into the record, each tied to the paper that they saw."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlgen.build.folder import Folder
+from mlgen.manifest import Manifest
+from mlgen.marking import record as records
+from mlgen.marking.changes import Result
+from mlgen.marking.decisions import Circumstances, PartDecision, tied
+from mlgen.marking.inputs import overrides
+from mlgen.marking.inputs.review import read_review
+from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.record import RESULTS, MarkingRecord, read_record
+from mlgen.papers import Student
+from mlgen.roster.directory import Directory
+
+REVIEW_LISTS = (f"{RESULTS}/review.csv", f"{RESULTS}/review.xlsx")
+
+
+def record_with_decisions(
+    folder: Path, manifest: Manifest, *, are_papers_changing: bool = False
+) -> MarkingRecord:
+    """New overrides are left for marking to tie, unless the papers may change before it does."""
+    record, issued = read_record(folder, manifest), IssuedPapers(manifest)
+    tie = _LastMarking(record.results, issued).tied
+    for name in REVIEW_LISTS:
+        parts, rows = read_review(folder / name, record, issued)
+        by_part = {(d.student, *d.questions): d for d in (*record.reviewed, *map(tie, parts))}
+        record.reviewed, record.rows = list(by_part.values()), record.rows | rows
+    record.overrides = overrides.read_overrides(folder / overrides.FILE_NAME, record.overrides)
+    is_marked_without_record = record.results and not (folder / records.FILE_NAME).exists()
+    if are_papers_changing or is_marked_without_record:
+        record.overrides = [*map(tie, record.overrides)]
+    return record
+
+
+def before_papers_change(folder: Folder, earlier: Manifest) -> tuple[dict[str, str], list[str]]:
+    """For a build: the recipes of files to write back, and the paths that go out of date."""
+    names = (records.FILE_NAME, overrides.FILE_NAME, RESULTS)
+    if not any((folder.path / name).exists() for name in names):
+        return {}, []
+    record = record_with_decisions(folder.path, earlier, are_papers_changing=True)
+    outdated = [RESULTS] if (folder.path / RESULTS).exists() else []
+    return {records.FILE_NAME: folder.stage(records.FILE_NAME, record.encoded())}, outdated
+
+
+class _LastMarking:
+    def __init__(self, results: Sequence[Result], issued: IssuedPapers) -> None:
+        self._issued, self._results = issued, {each.id: each for each in results}
+        self._directory = Directory(Student(name, None) for name in self._results)
+        papers = [paper for each in results if (paper := issued.by_code(each.paper))]
+        self._usual, self._is_other_assignment = issued.usual(papers), bool(results and not papers)
+
+    def tied(self, decision: PartDecision) -> PartDecision:
+        if self._is_other_assignment and not (decision.questions or decision.paper):
+            return replace(decision, questions={"of another assignment": Circumstances(0)})
+        student = self._directory.find(decision.student)
+        result = self._results.get(student.id if student else decision.student)
+        paper = self._issued.by_code(result.paper) if result else None
+        if not (result and paper):
+            return tied(decision, self._issued, self._usual, {})
+        questions = self._issued.layout(paper).questions
+        typed = {questions[k]: part.typed for k, part in result.parts.items() if k in questions}
+        return tied(decision, self._issued, paper, typed)

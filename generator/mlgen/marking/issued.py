@@ -1,0 +1,162 @@
+"""The papers that an assignment has issued, and which of their questions are the same."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from mlgen.manifest import Manifest, StoredPaper
+from mlgen.marking.numerals import tidied
+from mlgen.papers import Cover, Slot, Student, column_names
+
+# A student, a version or a spare: whatever keeps its name when its paper is replaced.
+Owner = tuple[str, str]
+
+
+class _Part(msgspec.Struct):
+    label: str
+    name: str
+    points: float
+    blanks: list[msgspec.Raw]
+
+
+class _Exercise(msgspec.Struct):
+    parts: list[_Part]
+
+
+class _Outline(msgspec.Struct):
+    exercises: list[_Exercise]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A question keeps its identity when it moves on the paper, and loses it when redrawn."""
+
+    # By a part's label, such as `2b`.
+    questions: dict[str, str]
+    # By column, such as `2b.1`: the question and the blank's place in it.
+    blanks: dict[str, tuple[str, int]]
+    # By label.
+    points: dict[str, float]
+
+    @property
+    def worth(self) -> float:
+        return round(sum(self.points.values()), 6)
+
+    def moved_here(self, answers: Mapping[str, str], source: "Layout") -> dict[str, str]:
+        """Those of another paper's answers that this one asks for, under this one's columns."""
+        typed = {source.blanks[c]: text for c, text in answers.items() if c in source.blanks}
+        return {column: typed[blank] for column, blank in self.blanks.items() if blank in typed}
+
+
+def owner_of(cover: Cover) -> Owner:
+    return cover.role, cover.student.id.casefold()
+
+
+class IssuedPapers:
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self._layouts: dict[tuple[Slot, ...], Layout] = {}
+        self._latest = {owner_of(paper.cover): paper for paper in manifest.papers}
+        self._earlier: defaultdict[Owner, list[tuple[int, StoredPaper]]] = defaultdict(list)
+        for place, paper in enumerate(manifest.superseded):
+            self._earlier[owner_of(paper.cover)].append((place, paper))
+        # A key that was corrected keeps its code, and then the corrected paper must win.
+        self._codes = {p.cover.code.casefold(): p for p in (*manifest.superseded, *manifest.papers)}
+        shared = [paper for paper in manifest.papers if paper.cover.role != "student"]
+        self._names = {_squeezed(paper.cover.student.id): paper for paper in shared}
+        self.versions = [p for p in shared if p.cover.role == "version" and not p.cover.dropped]
+        self.all = list(self._codes.values())
+        own = [paper.cover for paper in manifest.papers if paper.cover.role == "student"]
+        # Dropped students can still be marked, but are neither missed nor uploaded.
+        self.known = [*manifest.header.roster, *(cover.student for cover in own)]
+        self.enrolled = [*manifest.header.roster, *(c.student for c in own if not c.dropped)]
+
+    def own(self, student: Student | None) -> StoredPaper | None:
+        """The paper that the student has unless they name another."""
+        only = self.versions[0] if len(self.versions) == 1 else None
+        return self._latest.get(("student", student.id.casefold()), only) if student else only
+
+    def by_code(self, code: str) -> StoredPaper | None:
+        return self._codes.get(code.casefold())
+
+    def named(self, typed: str) -> StoredPaper | None:
+        """By `A`, `Form A`, `(A)`, `spare 2` or a code, alone or among other words."""
+        if whole := self._names.get(_squeezed(typed)) or self.by_code(_squeezed(typed)):
+            return whole
+        words = re.findall(r"spare\W?\d+|[a-z0-9]+", tidied(typed[:200]))
+        coded = {paper for word in words if (paper := self.by_code(word))}
+        found = coded | {paper for word in words if (paper := self._names.get(_squeezed(word)))}
+        return next(iter(coded or found)) if len({owner_of(p.cover) for p in found}) == 1 else None
+
+    def as_it_was(self, paper: StoredPaper, superseded: int) -> StoredPaper:
+        """Its owner's paper at the time when so many papers had been superseded."""
+        later = (each for at, each in self._earlier[owner_of(paper.cover)] if at >= superseded)
+        return next(later, paper)
+
+    def editions(self, paper: StoredPaper) -> list[StoredPaper]:
+        """The latest of each set of questions that the paper's owner has had, its own first."""
+        owner = owner_of(paper.cover)
+        history = [*(each for _, each in self._earlier[owner]), self._latest.get(owner, paper)]
+
+        def content(each: StoredPaper) -> object:
+            return self.edition_key(each), _numbers(each)
+
+        latest = {content(each): each for each in history}
+        return [latest.pop(content(paper), paper), *latest.values()]
+
+    def edition_key(self, paper: StoredPaper) -> object:
+        """The same for all the papers that were issued together."""
+        return tuple(self.layout(paper).blanks.items()), paper.cover.language
+
+    def to_mark_on(self, sat: StoredPaper) -> StoredPaper:
+        """The latest paper, if it only weighs, orders or leaves out what this one asked."""
+        latest = self._latest.get(owner_of(sat.cover), sat)
+        asked, kept = (set(self.layout(each).questions.values()) for each in (sat, latest))
+        is_within = kept <= asked and _numbers(latest) <= _numbers(sat)
+        return latest if is_within and latest.cover.language == sat.cover.language else sat
+
+    def usual(self, marked: Sequence[StoredPaper]) -> StoredPaper:
+        """One with the latest questions if anybody sat those, or else with the commonest."""
+        latest = next(self.manifest.current())
+        counts = Counter(map(self.layout, marked))
+        if not counts or self.layout(latest) in counts:
+            return latest
+        return max(marked, key=lambda paper: counts[self.layout(paper)])
+
+    def layout(self, paper: StoredPaper) -> Layout:
+        slots = tuple(paper.cover.slots)
+        if slots not in self._layouts:
+            layout = self._layouts[slots] = Layout({}, {}, {})
+            exercises = zip(slots, paper.read_as(_Outline).exercises, strict=True)
+            for number, (slot, exercise) in enumerate(exercises, 1):
+                for part in exercise.parts:
+                    label = f"{number}{part.label}"
+                    question = "/".join(map(str, (*slot.draw, slot.format, part.name)))
+                    layout.questions[label], layout.points[label] = question, part.points
+                    for place, column in enumerate(column_names(label, len(part.blanks))):
+                        layout.blanks[column] = question, place
+        return self._layouts[slots]
+
+    def name_of(self, paper: StoredPaper) -> str:
+        """What to type for it."""
+        cover = paper.cover
+        is_latest = self._latest.get(owner_of(cover)) is paper
+        return cover.student.id if is_latest and cover.role != "student" else cover.code
+
+    def described(self, paper: StoredPaper) -> str:
+        cover, name = paper.cover, self.name_of(paper)
+        if cover.role == "student":
+            return f"the paper {name} of {cover.student.id}"
+        owner = f"version {cover.student.id}" if cover.role == "version" else cover.student.id
+        return owner if name == cover.student.id else f"the earlier paper {name} of {owner}"
+
+
+def _numbers(paper: StoredPaper) -> frozenset[str]:
+    return frozenset(givens for givens, _ in paper.cover.fingerprints)
+
+
+def _squeezed(typed: str) -> str:
+    return re.sub(r"[\W_]", "", tidied(typed[:200]))

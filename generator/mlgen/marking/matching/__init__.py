@@ -1,0 +1,1 @@
+"""Whose each submission is, and which paper it answers."""

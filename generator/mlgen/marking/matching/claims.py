@@ -1,0 +1,51 @@
+"""What is known about one submission while it is being matched."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mlgen.manifest import StoredPaper
+from mlgen.marking.decisions import RowDecision
+from mlgen.marking.marks import PartMark
+from mlgen.marking.submission import Batch, Received, Submission
+from mlgen.papers import Student
+
+Script = tuple[StoredPaper, Mapping[str, str]]
+# Marks each paper from the answers beside it.
+MarkScripts = Callable[[Sequence[Script]], Iterable[list[PartMark]]]
+
+
+@dataclass(eq=False)
+class Claim:
+    received: Received
+    batch: Batch
+    decision: RowDecision | None
+    typed_id: str = ""
+    student: Student | None = None
+    # Others whose work it may be.
+    candidates: list[Student] = field(default_factory=list)
+    paper: StoredPaper | None = None
+    # A paper that the answers fit better, for a person to confirm.
+    suggested_paper: StoredPaper | None = None
+    # Why it needs a person.
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def submission(self) -> Submission:
+        return self.received.submission
+
+    @property
+    def typed_paper(self) -> str:
+        return (self.decision and self.decision.paper) or self.submission.paper
+
+    def doubt(self, reason: str) -> None:
+        """Nothing is doubted about a submission that a person has already looked at."""
+        if self.decision is None and reason not in self.doubts:
+            self.doubts.append(reason)
+
+
+def by_student(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
+    groups: dict[str, list[Claim]] = {}
+    for claim in claims:
+        if claim.student:
+            groups.setdefault(claim.student.id, []).append(claim)
+    return groups

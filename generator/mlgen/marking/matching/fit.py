@@ -1,0 +1,79 @@
+"""How well a student's answers fit a paper, as against a paper that they never saw.
+
+A fit is in bits: 10 means that the answers are 1,000 times likelier if they were meant for this
+paper. The student's skill is unknown, so the likelihood is averaged over several.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlgen.marking.answer_index import AnswerIndex
+from mlgen.marking.marker import TOO_FEW_FIGURES
+from mlgen.marking.marks import BlankMark, PartMark
+from mlgen.records import Blank
+
+Floats = NDArray[np.float64]
+
+_SKILLS = np.array([0.2, 0.4, 0.6, 0.8, 0.95])[:, np.newaxis]
+# How often an answer to one paper is right on another, until the papers themselves show it.
+_CHANCES = {"count": 0.15, "number": 0.04, "letters": 0.1}
+_CHANCE_OF_SEVERAL_NUMBERS = 0.01
+_WORTH_IN_PAPERS = 8
+_CHANCE_OF_A_SLIP = 0.1
+# An answer that follows from an earlier one mostly repeats its evidence.
+_FOLLOWED_WEIGHT = 0.3
+# Flawless scripts are commoner than any one skill would make them.
+_IF_PERFECT = 3
+
+
+@dataclass(frozen=True)
+class Fits:
+    own: float
+    # To each paper of the index.
+    all: Floats
+
+
+def readable(parts: Sequence[PartMark]) -> list[BlankMark]:
+    return [blank for part in parts for blank in part.blanks if blank.value is not None]
+
+
+def fits(parts: Sequence[PartMark], place: int, index: AnswerIndex) -> Fits:
+    """From the marks on the paper at `place` in the index."""
+    blanks = readable(parts)
+    hits = np.zeros((len(blanks), len(index.papers)))
+    for row, blank in enumerate(blanks):
+        hits[row, index.accepting(blank.column, blank.value)] = 1
+    usual = np.array([_usual_chance(index.blank(blank.column, place)) for blank in blanks])
+    others = np.maximum(hits.sum(axis=1) - 1, 0)
+    chances = (others + _WORTH_IN_PAPERS * usual) / (len(index.papers) - 1 + _WORTH_IN_PAPERS)
+    return Fits(
+        _own_bits(blanks, chances),
+        _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks),
+    )
+
+
+def _own_bits(blanks: Sequence[BlankMark], chances: Floats) -> float:
+    """A known mistake on this paper's numbers shows that it was sat, as a right answer does."""
+    right = np.array([blank.verdict == "right" for blank in blanks], dtype=bool)
+    near = [b.verdict == "slip" or b.note == TOO_FEW_FIGURES for b in blanks]
+    chances = np.where(near, np.maximum(chances, _CHANCE_OF_A_SLIP), chances)
+    hits = (right | np.array(near, dtype=bool))[:, np.newaxis].astype(float)
+    return float(_bits(blanks, hits, chances)[0]) + _IF_PERFECT * bool(blanks and right.all())
+
+
+def _usual_chance(blank: Blank) -> float:
+    if blank.kind == "choice":
+        return 1 / len(blank.options)
+    return _CHANCES.get(blank.kind, _CHANCE_OF_SEVERAL_NUMBERS)
+
+
+def _bits(blanks: Sequence[BlankMark], hits: Floats, chances: Floats) -> Floats:
+    is_weak = [blank.verdict in ("follow-through", "review") for blank in blanks]
+    weights = np.where(is_weak, _FOLLOWED_WEIGHT, 1)
+    if_wrong = np.log2(1 - _SKILLS) * weights
+    if_right = np.log2(_SKILLS / chances + 1 - _SKILLS) * weights
+    by_skill = (if_right - if_wrong) @ hits + if_wrong.sum(axis=1, keepdims=True)
+    return np.asarray(np.logaddexp2.reduce(by_skill, axis=0) - np.log2(len(_SKILLS)))

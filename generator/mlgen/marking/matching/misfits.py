@@ -1,0 +1,139 @@
+"""Submissions, and whole files, that seem to answer some other assignment."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import log2
+
+from mlgen.acceptance import flat
+from mlgen.manifest import Manifest
+from mlgen.marking.answer_index import AnswerIndex
+from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.marks import BlankMark
+from mlgen.marking.matching.claims import Claim, MarkScripts
+from mlgen.marking.matching.fit import fits, readable
+from mlgen.marking.matching.papers import CERTAIN, Trial
+from mlgen.roster.directory import Directory
+
+# The course's other assignments, by name. They are read only if some row fits poorly.
+OtherAssignments = Callable[[], Iterable[tuple[str, Manifest]]]
+
+# In bits. A row fits from the first; a row alone, or a file, is out of place below the others.
+_FITS = 3
+_ROW_MISFITS = -3.5
+_FILE_MISFITS = -4
+_AGAINST_ANOTHER_ASSIGNMENT = 8
+# Fewer than these can all be wrong by honest error.
+_FEWEST_EXERCISES, _FEWEST_NUMBERS, _SMALL_CLASS = 3, 6, 8
+_FEWEST_TO_AGREE = 3
+
+
+def doubt_other_assignments(
+    trials: Mapping[Claim, Trial], others: OtherAssignments, mark: MarkScripts
+) -> dict[Claim, str]:
+    """Doubt the rows that fit the same student's paper elsewhere. Returns where each does."""
+    poor = [c for c, trial in trials.items() if trial.fits.own < CERTAIN and _is_open(c)]
+    found: dict[Claim, str] = {}
+    for name, manifest in others() if poor else ():
+        issued = IssuedPapers(manifest)
+        directory = Directory(issued.known)
+        scripts = [
+            (claim, paper)
+            for claim in poor
+            for paper in issued.versions
+            or filter(None, [issued.own(directory.find(_id_of(claim)))])
+            if claim.submission.filled.keys() <= issued.layout(paper).blanks.keys()
+        ]
+        marked = mark([(paper, claim.submission.answers) for claim, paper in scripts])
+        index = AnswerIndex(issued.all if scripts else [])
+        for (claim, paper), parts in zip(scripts, marked, strict=True):
+            fit = fits(parts, issued.all.index(paper), index).own
+            if fit - max(trials[claim].fits.own, 0) > _AGAINST_ANOTHER_ASSIGNMENT:
+                found[claim] = name
+                claim.doubt(f"the answers fit the assignment {name} better than this one")
+    return found
+
+
+def misfit_of_file(
+    trials: Mapping[Claim, Trial], elsewhere: Mapping[Claim, str], issued: IssuedPapers
+) -> str:
+    """Doubt the rows of one file that fit nothing. Returns the reason if that is all of them."""
+    if homes := [elsewhere.get(claim) for claim in trials]:
+        home, count = Counter(homes).most_common(1)[0]
+        if home and count > len(homes) / 2:
+            return f"its answers fit the assignment {home}, not this one"
+    judged = {c: trial for c, trial in trials.items() if _is_open(c) and _is_varied(trial)}
+    if _agree_on_another_key(judged):
+        return "its rows agree with one another, but fit nobody's paper"
+    evidence = sum(min(trial.fits.own, _FITS) for trial in judged.values())
+    is_astray = len(judged) > 1 and evidence < _FILE_MISFITS
+    is_suspect = is_astray or (len(judged) >= _SMALL_CLASS and evidence < len(judged) / 4)
+    for claim, trial in judged.items():
+        fit = trial.fits.own
+        is_flawed = any(blank.verdict != "right" for blank in readable(trial.parts))
+        is_alone_astray = fit < _ROW_MISFITS and _is_long(trial)
+        if not claim.doubts and (
+            is_alone_astray or (is_suspect and is_flawed and fit < 2 * CERTAIN)
+        ):
+            claim.doubt("the answers fit no paper of this assignment")
+    bar = CERTAIN + log2(len(trials) * len(issued.all) or 1)
+    fits_someone = any(trial.fits.all.max() > bar for trial in trials.values())
+    if is_astray and not fits_someone and not _are_one_script(judged):
+        return "its answers fit nobody's paper"
+    return ""
+
+
+def strange_columns(claims: Sequence[Claim], issued: IssuedPapers) -> tuple[list[str], bool]:
+    """The filled columns that no paper has, and whether the file also lacks some of theirs."""
+    layouts = [each.blanks.keys() for each in {issued.layout(paper) for paper in issued.all}]
+    filled = {column for claim in claims for column in claim.submission.filled}
+    offered = {column for claim in claims for column in claim.submission.answers}
+    return sorted(filled.difference(*layouts)), not any(each <= offered for each in layouts)
+
+
+def _is_open(claim: Claim) -> bool:
+    return claim.decision is None and not claim.batch.is_trusted
+
+
+def _id_of(claim: Claim) -> str:
+    return claim.student.id if claim.student else claim.typed_id
+
+
+def _is_varied(trial: Trial) -> bool:
+    """One number in every box is no answer to another paper."""
+    cells = {cell for blank in readable(trial.parts) for cell in flat(blank.value)}
+    return len({cell for cell in cells if not isinstance(cell, bool)}) > 1
+
+
+def _is_long(trial: Trial) -> bool:
+    numeric = [
+        part.label[:-1]
+        for part in trial.parts
+        for blank in readable([part])
+        if blank.verdict != "review" and not isinstance(blank.value, str | bool)
+    ]
+    return len(numeric) >= _FEWEST_NUMBERS and len(set(numeric)) >= _FEWEST_EXERCISES
+
+
+def _are_one_script(trials: Mapping[Claim, Trial]) -> bool:
+    """The same answers to different papers were passed round, and were no student's own work."""
+    papers: defaultdict[object, set[str]] = defaultdict(set)
+    for claim, trial in trials.items():
+        papers[tuple(claim.submission.filled.items())].add(trial.paper.cover.code)
+    return all(len(codes) > 1 for codes in papers.values())
+
+
+def _agree_on_another_key(trials: Mapping[Claim, Trial]) -> bool:
+    """Whether, for most numbers of a shared paper, the class agrees on a wrong answer."""
+    given: defaultdict[tuple[str, str], list[BlankMark]] = defaultdict(list)
+    for trial in trials.values():
+        for blank in readable(trial.parts):
+            if isinstance(blank.value, int | float) and not isinstance(blank.value, bool):
+                given[trial.paper.cover.code, blank.column].append(blank)
+    agreed = []
+    for blanks in (each for each in given.values() if len(each) >= _FEWEST_TO_AGREE):
+        wrong = Counter(
+            f"{b.value:.2g}" for b in blanks if b.verdict in ("wrong", "follow-through")
+        )
+        right = sum(blank.verdict == "right" for blank in blanks)
+        agreed.append(max(wrong.values(), default=0) >= max(_FEWEST_TO_AGREE, 10 * right))
+    return sum(agreed) >= _FEWEST_TO_AGREE and sum(agreed) > len(agreed) / 2

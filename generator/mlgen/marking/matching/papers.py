@@ -1,0 +1,169 @@
+"""Which paper each submission answers: the one that it names, unless its answers say otherwise."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from mlgen.manifest import StoredPaper
+from mlgen.marking.answer_index import AnswerIndex
+from mlgen.marking.issued import IssuedPapers, owner_of
+from mlgen.marking.marks import PartMark
+from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
+from mlgen.marking.matching.fit import Fits, Floats, fits
+
+# All in bits: the evidence that makes a paper certain, and the odds against each kind of mix-up.
+CERTAIN = 6
+_TOO_CLOSE = 4
+_AGAINST_ANOTHER_VERSION = 6
+_AGAINST_ANOTHER_STUDENT = 9
+_AGAINST_ANOTHER_EDITION = 5
+_AGAINST_STRANGE_COLUMNS = 12
+# A paper is likelier to turn up in the wrong row if no row of its owner's fits it.
+_IF_UNANSWERED = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A submission marked on one paper."""
+
+    paper: StoredPaper
+    parts: list[PartMark]
+    fits: Fits
+
+    @property
+    def total(self) -> tuple[float, float]:
+        points, most = zip(*((part.points, part.max_points) for part in self.parts), strict=True)
+        return round(sum(points), 6), round(sum(most), 6)
+
+
+class PaperMatcher:
+    def __init__(self, issued: IssuedPapers, mark: MarkScripts) -> None:
+        self._issued, self._mark = issued, mark
+        self._index = AnswerIndex(issued.all)
+        self._places = {paper.cover.code: place for place, paper in enumerate(issued.all)}
+        owners = {owner_of(paper.cover): place for place, paper in enumerate(issued.all)}
+        self._owners = np.array([owners[owner_of(paper.cover)] for paper in issued.all])
+        self._owner_count = len(owners)
+
+    def match(self, claims: Sequence[Claim]) -> dict[Claim, Trial]:
+        """Sets each claim's paper where it can, and returns the trial that fitted it best."""
+        editions = {claim: self._editions_to_try(claim) for claim in claims}
+        scripts = [(p, c.submission.answers) for c, papers in editions.items() for p in papers]
+        marked = iter(self._mark(scripts))
+        trials = self._best_editions(
+            {c: [self._trial(p, next(marked)) for p in papers] for c, papers in editions.items()}
+        )
+        answered = {owner_of(c.paper.cover) for c in claims if c.paper and trials[c].fits.own > 0}
+        odds = np.full(len(self._owners), -float(_AGAINST_ANOTHER_VERSION))
+        if not self._issued.versions:
+            unanswered = [owner_of(paper.cover) not in answered for paper in self._issued.all]
+            odds = _IF_UNANSWERED * np.array(unanswered, dtype=float) - _AGAINST_ANOTHER_STUDENT
+        for claim in claims:
+            if claim.paper is None:
+                trials[claim] = self._find_paper(claim, trials[claim])
+            elif claim.decision is None:
+                self._check_other_papers(claim, trials[claim], odds)
+        for own in by_student(claims).values():
+            # An answer that is sent again is to the version that the student gave before.
+            papers = list({claim.paper for claim in own if claim.paper})
+            for claim in own if len(papers) == 1 else ():
+                claim.paper = claim.paper or (None if claim.typed_paper else papers[0])
+        return trials
+
+    def _editions_to_try(self, claim: Claim) -> list[StoredPaper]:
+        issued = self._issued
+        claim.paper = stated_paper(claim, issued)
+        any_paper = issued.as_it_was(issued.manifest.papers[0], claim.received.superseded)
+        editions = issued.editions(claim.paper or any_paper)
+        return editions[:1] if claim.decision and claim.decision.paper else editions
+
+    def _trial(self, paper: StoredPaper, parts: list[PartMark]) -> Trial:
+        return Trial(paper, parts, fits(parts, self._places[paper.cover.code], self._index))
+
+    def _best_editions(self, tried: dict[Claim, list[Trial]]) -> dict[Claim, Trial]:
+        """The first is the one expected. The other rows of the same file tip the balance."""
+
+        def group(claim: Claim, trial: Trial) -> object:
+            return id(claim.batch), self._issued.edition_key(trial.paper)
+
+        scores = {c: np.array([self._score(c, trial) for trial in tried[c]]) for c in tried}
+        votes = {
+            claim: group(claim, tried[claim][own.argmax()])
+            for claim, own in scores.items()
+            if len(own) > 1 and np.diff(np.sort(own))[-1] >= CERTAIN
+        }
+        tally, chosen = Counter(votes.values()), {}
+        for claim, trials in tried.items():
+            groups = [group(claim, trial) for trial in trials]
+            support = np.array([tally[each] - (votes.get(claim) == each) for each in groups])
+            beforehand = [1, *[2.0**-_AGAINST_ANOTHER_EDITION] * (len(trials) - 1)]
+            odds = scores[claim] + np.log2(support + beforehand)
+            best = chosen[claim] = trials[odds.argmax()]
+            claim.paper = claim.paper and best.paper
+            is_expected = odds.argmax() == scores[claim].argmax() == support.argmax() == 0
+            for other, gap in zip(trials, odds.max() - odds, strict=True):
+                if (
+                    claim.paper
+                    and not is_expected
+                    and gap < _TOO_CLOSE
+                    and other.total != best.total
+                ):
+                    both = (self._issued.described(each.paper) for each in (best, other))
+                    claim.doubt(f"it may answer {' or '.join(both)}")
+        return chosen
+
+    def _score(self, claim: Claim, trial: Trial) -> float:
+        strange = claim.submission.answers.keys() - self._issued.layout(trial.paper).blanks.keys()
+        return trial.fits.own - _AGAINST_STRANGE_COLUMNS * bool(strange)
+
+    def _elsewhere(self, trial: Trial) -> Floats:
+        """The fit to each paper of another owner."""
+        is_own = self._owners == self._owners[self._places[trial.paper.cover.code]]
+        return np.where(is_own, -np.inf, trial.fits.all)
+
+    def _check_other_papers(self, claim: Claim, trial: Trial, beforehand: Floats) -> None:
+        """A better fit elsewhere is never certain, since the answers may have been copied."""
+        issued, rivals = self._issued, max(self._owner_count - 1, 1)
+        odds = self._elsewhere(trial) - trial.fits.own + beforehand - log2(rivals)
+        other = issued.all[odds.argmax()]
+        if odds.max() > 0:
+            claim.suggested_paper = other
+            described = map(issued.described, (other, trial.paper))
+            claim.doubt("the answers fit {} better than {}".format(*described))
+        elif claim.typed_paper and not issued.named(claim.typed_paper) and trial.fits.own < CERTAIN:
+            claim.doubt(f"no paper is called '{claim.typed_paper[:40]}'")
+
+    def _find_paper(self, claim: Claim, trial: Trial) -> Trial:
+        """With no version or no known student, the answers may still show the paper."""
+        scores = self._elsewhere(trial)
+        scores[self._places[trial.paper.cover.code]] = trial.fits.own
+        best = int(scores.argmax())
+        runner_up = scores[self._owners != self._owners[best]].max(initial=0)
+        if scores[best] - runner_up < CERTAIN:
+            return trial
+        paper = self._issued.all[best]
+        if paper.cover.role == "version":
+            claim.paper = paper
+        else:
+            claim.suggested_paper = paper
+        [parts] = self._mark([(paper, claim.submission.answers)])
+        return self._trial(paper, parts)
+
+
+def stated_paper(claim: Claim, issued: IssuedPapers) -> StoredPaper | None:
+    """The paper that the row names, or else its student's own, as it was when the row came."""
+    student, typed = claim.student, claim.typed_paper
+    named = issued.named(typed) if typed else None
+    if named and named.cover.role == "student" and student and not claim.decision:
+        if named.cover.student.id.casefold() != student.id.casefold():
+            claim.doubt(f"it names {issued.described(named)}")
+            claim.suggested_paper, named = named, None
+    elif not (named or student or issued.versions):
+        named = issued.named(claim.typed_id)  # a spare, with its name for an id
+    if named and named.cover.code.casefold() in typed.casefold():
+        return named
+    paper = named or issued.own(student)
+    return paper and issued.as_it_was(paper, claim.received.superseded)

@@ -1,0 +1,95 @@
+"""marking.json: what marking remembers of an assignment from one run to the next."""
+
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from mlgen.errors import MlgenError
+from mlgen.manifest import Manifest
+from mlgen.marking.changes import Result, results_in_gradebook
+from mlgen.marking.decisions import PartDecision, RowDecision
+from mlgen.marking.submission import Batch
+from mlgen.papers import Policy
+from mlgen.records import Record
+from mlgen.sheets import read_rows
+
+FORMAT = 1
+FILE_NAME = "marking.json"
+RESULTS = "marks"
+
+
+class Setting(Record, frozen=True):
+    """A flag holds until the exam file says something new about the same thing."""
+
+    value: float | bool
+    in_exam_file: float | bool
+
+
+class Listed(Record, frozen=True):
+    """What a row of the review list showed, which a spreadsheet may alter when it saves it."""
+
+    student: str
+    paper: str
+
+
+class MarkingRecord(msgspec.Struct):
+    format: int
+    # A digest of the assignment's seed and name.
+    assignment: str
+    # The title of its column in the uploads.
+    column: str = ""
+    flags: dict[str, Setting] = {}
+    batches: list[Batch] = []
+    # The rows of overrides.csv that have been tied to their questions.
+    overrides: list[PartDecision] = []
+    # What was typed into review lists.
+    reviewed: list[PartDecision] = []
+    rows: dict[str, RowDecision] = {}
+    # The last marking: its review list by item, its policy and its results.
+    listed: dict[str, Listed] = {}
+    policy: Policy | None = None
+    results: list[Result] = []
+    # The rows of changes.csv, and how many markings have changed a total.
+    changes: list[list[str]] = []
+    markings: int = 0
+
+    def policy_with(self, flags: dict[str, float | bool], in_exam_file: Policy) -> Policy:
+        stated = asdict(in_exam_file)
+        self.flags = {k: each for k, each in self.flags.items() if each.in_exam_file == stated[k]}
+        self.flags |= {key: Setting(value, stated[key]) for key, value in flags.items()}
+        return replace(in_exam_file, **{key: each.value for key, each in self.flags.items()})
+
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def read_record(folder: Path, manifest: Manifest) -> MarkingRecord:
+    """With no record, the gradebook tells what the last marking gave, and on which papers."""
+    header, path = manifest.header, folder / FILE_NAME
+    assignment = sha256(msgspec.json.encode((header.seed, header.name))).hexdigest()[:16]
+    if not path.exists():
+        gradebook = folder / RESULTS / "gradebook.csv"
+        results = results_in_gradebook(read_rows(gradebook)) if gradebook.exists() else []
+        return MarkingRecord(FORMAT, assignment, results=results)
+    content = path.read_bytes()
+    try:
+        if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
+            raise MlgenError(f"{path} has format {version}, from a newer mlgen. Upgrade mlgen.")
+        record = msgspec.json.decode(content, type=MarkingRecord)
+    except msgspec.DecodeError as error:
+        raise MlgenError(
+            f"{path} is damaged ({error}). Restore it from a backup, or move it away and give "
+            "every table of responses again."
+        ) from None
+    if record.assignment != assignment:
+        raise MlgenError(
+            f"{path} belongs to other papers than those of the manifest beside it. Restore their "
+            f"manifest, or move {FILE_NAME}, overrides.csv and {RESULTS}/ out of the folder."
+        )
+    return record
