@@ -33,8 +33,9 @@ def pay_constants(families: list[str], variants: int) -> None:
             typed = typed_script(exercise, 1, constant_script(exercise, constant, dice), 4)
             paid[exercise.family] += followed_points(marker.mark(exercise, 1, typed))
         worst = max(families, key=lambda each: paid[each] / most[each])
+        share = sum(paid.values()) / sum(most.values())
         print(
-            f"{constant:g} in every box: {sum(paid.values()) / sum(most.values()):.2%} of the points"
+            f"{constant:g} in every box: {share:.2%} of the points"
             + f"; most in {worst}, {paid[worst] / most[worst]:.1%}" * bool(paid[worst])
         )
 

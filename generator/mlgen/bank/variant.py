@@ -20,7 +20,7 @@ from mlgen.core.expression import Num, comparisons
 from mlgen.core.givens import Givens, givens_to_json
 from mlgen.core.numbers import Value
 from mlgen.core.rounding import could_flip
-from mlgen.core.work import Replacements, Sheet, Work
+from mlgen.core.work import LastPartDone, Replacements, Sheet, Work
 from mlgen.errors import FamilyError, GivenError
 from mlgen.records import Blank, Json
 
@@ -164,10 +164,11 @@ def rerun(
     slip: str | None = None,
     replacements: Replacements | None = None,
     carry: Callable[[Num], Value] | None = None,
+    last_part: str | None = None,
 ) -> list[Question]:
     """The parts that a student reaches with a slip, with their own values, or with rounding."""
-    sheet = Sheet()
-    with blaming(family.folder), suppress(*OFF_DOMAIN):
+    sheet = Sheet(last_part)
+    with blaming(family.folder), suppress(LastPartDone, *OFF_DOMAIN):
         family.solve(given, Work(sheet, family.facts.precision, slip, replacements, carry))
     return sheet.questions
 

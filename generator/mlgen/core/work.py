@@ -42,10 +42,15 @@ _RELATIONS: dict[Relation, Callable[[Num, Num], bool]] = {
 }
 
 
+class LastPartDone(Exception):  # noqa: N818
+    """Ends a run whose later parts nobody will read."""
+
+
 class Sheet:
     """All that one run of a solver produced."""
 
-    def __init__(self) -> None:
+    def __init__(self, last_part: str | None = None) -> None:
+        self.last_part = last_part
         self.steps: dict[str, list[Calculation | Decision]] = {}
         self.questions: list[Question] = []
         # The working since the last question; at the end, the closing checks.
@@ -242,6 +247,8 @@ class Work:
         sheet = self._sheet
         sheet.questions.append(Question(name, points, blanks, up_to_scale, sheet.working))
         sheet.working = []
+        if name == sheet.last_part:
+            raise LastPartDone
 
     def slip(self, name: str) -> bool:
         """True only in the run that makes this mistake."""

@@ -27,9 +27,10 @@ _NEAR = 20
 
 
 class Consequences:
-    """One exercise, solved at most once for each set of departures."""
+    """One exercise, solved as far as the part `last`, at most once for each set of departures."""
 
-    def __init__(self, family: Family, exercise: Exercise) -> None:
+    def __init__(self, family: Family, exercise: Exercise, last: Part) -> None:
+        self._last_part = last.name
         self._family, self._digits = family, exercise.precision
         self._given = family.read_givens(exercise.given)
         self._runs: dict[object, Reworking] = {}
@@ -99,7 +100,9 @@ class Consequences:
     def _run(self, departures: Departures, slip: str | None = None) -> Reworking:
         state = frozenset(departures.items()), slip
         if state not in self._runs:
-            self._runs[state] = Reworking(self._family, self._given, departures, slip)
+            self._runs[state] = Reworking(
+                self._family, self._given, departures, slip, self._last_part
+            )
         return self._runs[state]
 
     def _widths(self, run: Reworking, cells: list[Num]) -> list[float]:

@@ -13,6 +13,8 @@ def is_rounded_key(blank: Blank, value: Json) -> bool:
     """Whether each entry is right, or would be with more figures."""
     if not blank.is_numeric or blank.kind == "count":
         return False
+    if blank.kind == "number":
+        return _rounds_to(blank.answer, value)
     entries = zip(_entries(blank), flat(value), strict=True)
     return all(accepts(entry, cell) or _rounds_to(entry.answer, cell) for entry, cell in entries)
 

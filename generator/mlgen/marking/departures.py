@@ -60,7 +60,8 @@ def altered(departures: Departures) -> Departures:
 def _carried(written: Written, step: Num, value: float, width: float) -> Carried:
     is_count = isinstance(step.value, int)
     if written.is_right or (not is_count and abs(value - float(step)) <= width):
-        return Carried(step.value, width, is_key=True)
+        is_exact = value == step.value and value % 1 == 0
+        return Carried(step.value, 0 if is_exact else width, is_key=True)
     if is_count and value == int(value):
         return Carried(int(value))
     number = as_decimal(float(value))

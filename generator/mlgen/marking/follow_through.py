@@ -6,7 +6,7 @@ place of that step, and later blanks are compared with what the solver then give
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Literal
 
 from mlgen.acceptance import flat
@@ -52,12 +52,12 @@ def follow_through(
     first = next((index for index in wrong[:-1] if written[index].can_be_followed), None)
     if first is None:
         return {}
+    needed = written[: wrong[-1] + 1]
     try:
-        solver = Consequences(find_family(exercise.family), exercise)
-        if not all(map(solver.gives_key, {each.part.name: each.part for each in written}.values())):
+        solver = Consequences(find_family(exercise.family), exercise, needed[-1].part)
+        if not all(map(solver.gives_key, {each.part.name: each.part for each in needed}.values())):
             raise MlgenError("it no longer gives the stored answers")
-        trail = _Trail(solver, written, policy)
-        return {each: trail.take(each) for each in written[first : wrong[-1] + 1]}
+        return _Trail(solver, written, policy).findings(needed[first:])
     except Exception as error:  # whatever a family's code does, the class still gets its marks
         reason = str(error) if isinstance(error, MlgenError) else "it fails on these values"
         raise CannotReworkError(reason) from error
@@ -68,7 +68,6 @@ class _Trail:
 
     def __init__(self, solver: Consequences, written: Sequence[Written], policy: Policy) -> None:
         self._solver, self._written, self._policy = solver, written, policy
-        self._fillers = fillers(written)
         self._last = next(each for each in reversed(written) if not each.is_right)
         self._departures: Departures = {}
         self._latest_error: Departures = {}
@@ -77,7 +76,17 @@ class _Trail:
         self._followed: list[Written] = []
         self._has_shown_work = False
 
-    def take(self, written: Written) -> Finding:
+    @cached_property
+    def _fillers(self) -> set[Written]:
+        return fillers(self._written)
+
+    def findings(self, answers: Sequence[Written]) -> dict[Written, Finding]:
+        found = {each: self._take(each) for each in answers}
+        # They refer back to the trail, which would leave every run to the garbage collector.
+        self._standings.clear()
+        return found
+
+    def _take(self, written: Written) -> Finding:
         """Judge the next blank, and carry it on if it departs from the work so far."""
         match = self._solver.match(self._departures, written) if self._departures else "no"
         finding = Finding()

@@ -1,9 +1,8 @@
 """Marks one exercise from what the student typed."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from mlgen.acceptance import accepts
@@ -26,7 +25,7 @@ _DOUBTS = {"blurred": BLURRED, "from-implausible": FROM_IMPLAUSIBLE}
 
 
 def family_finder(own_banks: Sequence[Path] = ()) -> Callable[[str], Family]:
-    return lambda family_id: load_family(open_bank(own_banks).find(family_id))
+    return cache(lambda family_id: load_family(open_bank(own_banks).find(family_id)))
 
 
 @dataclass
@@ -80,14 +79,19 @@ class Marker:
     ) -> PartMark:
         marks, slip_name = [box.mark for box in boxes], None
         lost = [i for i, mark in enumerate(marks) if mark.verdict in ("wrong", "review")]
-        found = diagnose(part, [mark.value for mark in marks], digits) if lost else None
+        pays_more = self.policy.slip_credit > self.policy.follow_through_credit
+        seeks_slip = any(pays_more or boxes[i].finding.follows != "yes" for i in lost)
+        found = diagnose(part, [mark.value for mark in marks], digits) if seeks_slip else None
         for index in lost:
             box = boxes[index]
             slip = found[0] if found and index in found[1] else box.finding.slip
             self._settle(box, slip, box.written in guesses)
-            if box.mark.verdict != "follow-through":
+            # Only a reviewer needs an option's formulas in words, which is slow.
+            has_formulas = any("$" in option.text for option in box.blank.options)
+            if box.mark.verdict == "review" or not has_formulas:
                 box.mark.key = _key_as_shown(box.blank, digits)
-                slip_name = slip.name if slip else slip_name
+            if slip and box.mark.verdict != "follow-through":
+                slip_name = slip.name
         points = part.points * (sum(mark.credit for mark in marks) / len(marks))
         return PartMark(f"{number}{part.label}", points, part.points, slip_name, marks)
 
@@ -153,9 +157,8 @@ def _key_as_shown(blank: Blank, digits: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(markdown: str) -> str:
-    text = re.sub(r"\$(-?[\d.]+)\$", r"\1", markdown)
-    if "$" not in text:
-        return " ".join(text.replace("**", "").split())
+    if "$" not in markdown:
+        return " ".join(markdown.replace("**", "").split())
     from mlgen.render.formulas import plain_text  # slow to import
 
     return plain_text(markdown)

@@ -44,13 +44,13 @@ def standing_of(written: Written, expected: Json, is_filler: bool) -> Standing:
     targets = [flat(blank.answer)]
     if expected is not None and shape_of(expected) == shape_of(blank.answer):
         targets.append(flat(expected))
-    if written.is_slip:
-        return PLAUSIBLE
     figures = _figures(cells)
     implausible = _DOUBTFUL if figures >= _CALCULATED_FIGURES else MADE_UP
     if is_filler:
         return implausible
-    if blank.kind == "direction" or any(all(map(_is_common_error, cells, t)) for t in targets):
+    if blank.kind == "direction" or written.is_slip:
+        return PLAUSIBLE
+    if any(all(map(_is_common_error, cells, t)) for t in targets):
         return PLAUSIBLE
     factor = min(_factor_between(cells, target) for target in targets)
     if not _is_possible(written, factor):

@@ -28,10 +28,15 @@ class Carried:
 
 class Reworking:
     def __init__(
-        self, family: Family, given: Givens, carried: Mapping[StepKey, Carried], slip: str | None
+        self,
+        family: Family,
+        given: Givens,
+        carried: Mapping[StepKey, Carried],
+        slip: str | None,
+        last_part: str,
     ) -> None:
         replacements = {key: each.value for key, each in carried.items()}
-        questions = rerun(family, given, slip=slip, replacements=replacements)
+        questions = rerun(family, given, slip=slip, replacements=replacements, last_part=last_part)
         self._questions = {question.name: question for question in questions}
         self._digits = family.facts.precision
         self._errors = {key: each.error for key, each in carried.items()}

@@ -43,7 +43,10 @@ class Written:
 
 
 def fillers(written: Sequence[Written]) -> set[Written]:
-    """The blanks that hold one constant, if it fills most of the exercise whatever is asked."""
+    """The blanks that hold one constant, if it fills most of the exercise whatever is asked.
+
+    There are none if slips give it everywhere.
+    """
     numeric = [each for each in written if each.blank.is_numeric]
     by_constant = defaultdict(list)
     for each in numeric:
@@ -54,7 +57,7 @@ def fillers(written: Sequence[Written]) -> set[Written]:
         wrong = {each for each in group if not each.is_right}
         is_repeated = len(keys) > 1 and len(flat([each.value for each in wrong])) > 1
         if is_repeated and (group == numeric or 2 * len(wrong) > len(numeric)):
-            return wrong
+            return set() if all(each.is_slip for each in wrong) else wrong
     return set()
 
 
