@@ -21,6 +21,7 @@ FILES = {
     "class.csv": "id,name\n00123,Ada Okafor\n00124,Ben Silva\n",
     "registry.csv": "Roll No,Given,Family\n7,Ada,Okafor\n",
     "answers.csv": "id,1a,1b\n00123,0.5,2\n",
+    "late.csv": "id,1a,1b\n00124,0.25,3\n",
     "my-data.json": '{"durations": [2, 3, 5, 8], "event_observed": [true, false, true, true]}',
 }
 # What a page takes for granted from an earlier one.

@@ -65,6 +65,13 @@ def test_another_heading_keeps_the_numbers_only_with_update(place, heading):
     assert givens("output/final") == old
 
 
+def test_a_date_may_be_corrected_on_the_first_day_but_later_it_may_be_a_resit(wait):
+    run(f"{EXAM} --name e --date '3 May 2030'")
+    run(f"{EXAM} --name e --date '4 May 2030'")
+    wait(20)
+    assert "--update" in refusal(f"{EXAM} --name e --date '1 June 2030'")
+
+
 def test_a_heading_may_be_filled_in_but_a_named_exam_is_not_retitled():
     run(f"{EXAM} --name e")
     run(f"{EXAM} --name e --title Final --course Sums --date May")

@@ -104,3 +104,13 @@ def test_marks_made_before_there_was_a_record_are_compared_and_kept(room):
     marks = room.grade([room.perfect("007") | {"1c": "sqrt(2)"}])
     assert (lost(marks), marks.changes[0].before) == ({"007": 0.5}, f"1 of {most}")
     assert room.table("replaced/1/marks/gradebook.csv") == [old]
+
+
+def test_a_format_1_record_opens_whole_and_gives_the_same_marks(tmp_path):
+    for name in ("manifest.json", "marking.json"):
+        shutil.copy(SAMPLES / name, tmp_path)
+    room = Classroom(tmp_path)
+    room.override("001,2a,-0.5,Units")
+    marks = room.grade()
+    assert (lost(marks), marks.unknown, marks.changes) == ({"001": 10.5}, [], [])
+    assert room.table("marks/changes.csv")[0]["why"] == "1b from 0 to 2 (your decision)"

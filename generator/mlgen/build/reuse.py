@@ -38,7 +38,7 @@ def refusing_guessable_seed(request: Request, before: Header) -> Iterator[None]:
     raise MlgenError(refusal)
 
 
-def confirm_same_assignment(request: Request, before: Header) -> None:
+def confirm_same_assignment(request: Request, before: Header, history: History) -> None:
     plan, differences = request.plan, []
     if before.design.kind != request.kind:
         differences.append(f"it was made by `mlgen {before.design.kind}`")
@@ -51,7 +51,7 @@ def confirm_same_assignment(request: Request, before: Header) -> None:
             f"{request.folder} holds a different {before.design.kind}: {differences[0]}. "
             "Choose another --name or --out, or add --force to replace it."
         )
-    if not request.update and (change := _changed_heading(request, before)):
+    if not request.update and (change := _changed_heading(request, before, history)):
         raise MlgenError(
             f"{request.folder} holds {change}. To keep its numbers under the new heading, add "
             "--update. For new numbers, choose another --name or --out, or add --force."
@@ -95,13 +95,16 @@ def _looks_drawn(seed: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{32}", seed) and not is_patterned)
 
 
-def _changed_heading(request: Request, before: Header) -> str:
-    """Filling in a heading that had been left out is no change."""
+def _changed_heading(request: Request, before: Header, history: History) -> str:
+    """Filling in a heading is no change, nor is correcting a date on the first day."""
     default = default_design(request.kind, before.request.get("format") == "quick")
     for key, word in OCCASION_FIELDS.items():
         old, new = getattr(before.design, key), getattr(request.plan, key)
         is_the_name = key == "title" and not request.plan.name
         was_set = old != getattr(default, key) or key in before.occasion or is_the_name
-        if old and new and was_set and plain(old) != plain(new):
+        if not (old and new and was_set and plain(old) != plain(new)):
+            continue
+        is_same_year = re.findall(r"\d{4}", old) == re.findall(r"\d{4}", new)
+        if not (key in ("date", "due") and is_same_year and history.days <= _MOST_DAYS_UNNAMED):
             return f"papers with the {word} '{old}', not '{new}'"
     return ""

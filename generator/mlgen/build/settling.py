@@ -41,7 +41,7 @@ def settled(
         history = History(time.time())
     else:
         with refusing_guessable_seed(request, found.header):
-            confirm_same_assignment(request, found.header)
+            confirm_same_assignment(request, found.header, history)
             if confirm_age(request, folder, history):
                 history = History(time.time(), history.redrawn)
             header = _next_header(request, folder, found)
