@@ -9,6 +9,7 @@ import pytest
 
 import mlgen
 from assignments.desk import run
+from classroom import Classroom, write_rows
 from generate import family_list
 from mlgen import author
 from mlgen.bank.index import open_bank
@@ -20,8 +21,6 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FILES = {
     "class.csv": "id,name\n00123,Ada Okafor\n00124,Ben Silva\n",
     "registry.csv": "Roll No,Given,Family\n7,Ada,Okafor\n",
-    "answers.csv": "id,1a,1b\n00123,0.5,2\n",
-    "late.csv": "id,1a,1b\n00124,0.25,3\n",
     "my-data.json": '{"durations": [2, 3, 5, 8], "event_observed": [true, false, true, true]}',
 }
 # What a page takes for granted from an earlier one.
@@ -48,6 +47,10 @@ def apply(diff, folder):
         path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
 
+def answer(folder, path):
+    write_rows(path, Classroom(folder).everyone()[: 1 if path.stem == "answers" else None])
+
+
 @pytest.fixture(autouse=True)
 def _desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -67,6 +70,8 @@ def test_the_commands_of_a_page_run_in_order(page):
             if "my-bank" in words:  # a process reads a bank once, and the page edits it
                 subprocess.run([sys.executable, "-m", *words], check=True)
             elif words[0] == "mlgen":
+                if "--responses" in words:
+                    answer(Path(words[2]), Path(words[words.index("--responses") + 1]))
                 run(shlex.join(words[1:]))
 
 

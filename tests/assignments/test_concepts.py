@@ -94,6 +94,7 @@ def test_every_kind_is_marked_and_a_student_cannot_award_their_own_points():
         chosen = set(selection[0]["answer"]) ^ (set() if is_right else {"A", "B", "C", "D"})
         rows.append(
             {
+                **dict.fromkeys(table("hw/responses.csv")[0], ""),
                 "id": student,
                 "2a": single[0]["answer"].lower() if is_right else single[0]["slips"][0]["answer"],
                 **{f"3{each['label']}": each["answer"] == is_right for each in truths},

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pypdfium2
 import pytest
-from mlgen.marking.printing import legible
 
 import mlgen
+from mlgen.marking.reports.printing import legible
 from mlgen.render.direction import isolated
 from mlgen.render.names import printable
 
