@@ -11,11 +11,12 @@ nox.options.default_venv_backend = "uv|virtualenv"
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Ruff on all code, and strict mypy on the source."""
+    """Ruff on all code; strict mypy and the rule for imports on the source."""
     session.install("-e", ".[dev]", "nox")
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
     session.run("mypy")
+    session.run("lint-imports", "--no-cache")
 
 
 @nox.session

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from faker import Faker
 
-from mlgen.errors import MlgenError
-from mlgen.sheets.decoding import decoded
+from mlgen.spreadsheets.decoding import decoded
+from mlgen.support.errors import MlgenError
 
 # A plus mixes names from several countries.
 LOCALES = {

@@ -8,13 +8,13 @@ from collections import Counter, defaultdict
 
 import click
 
-from marking import CAST, FAMILIES, answers, draw_class, marked
-from mlgen.acceptance import flat
-from mlgen.bank.compose import compose
-from mlgen.bank.index import open_bank
-from mlgen.bank.variant import draw_variants
+from grading import FAMILIES, STORY_NAMES, answers, draw_class, marked
 from mlgen.checks.marking import constant_script, followed_points, typed_script
+from mlgen.families.compose import compose
+from mlgen.families.index import open_bank
+from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker, family_finder
+from mlgen.model.acceptance import flat
 
 CONSTANTS = (7, 0.3, 1e9, 0.5, 2, 10, 100, -1, 0, 1, 3.14)
 # Students share papers, since drawing takes longer than marking.
@@ -23,7 +23,7 @@ PAPERS = 100
 
 def pay_constants(families: list[str], variants: int) -> None:
     streams = [draw_variants(family_finder()(each), "benchmark") for each in families]
-    exercises = [compose(next(stream), CAST) for stream in streams for _ in range(variants)]
+    exercises = [compose(next(stream), STORY_NAMES) for stream in streams for _ in range(variants)]
     most, dice, marker = defaultdict[str, float](float), random.Random(1), Marker()
     for exercise in exercises:
         most[exercise.family] += exercise.points

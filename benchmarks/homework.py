@@ -52,7 +52,7 @@ def build(folder, students, jobs):
 
 def stock_seconds(folder):
     """CPU seconds a student, for rendering alone. This process never loads mlgen's press."""
-    from mlgen.manifest import read_manifest
+    from mlgen.assignment.manifest_file import read_manifest
     from stock import stock_pdf
 
     manifest = read_manifest(folder)

@@ -6,10 +6,10 @@ from functools import cache
 import weasyprint
 from weasyprint.text.fonts import FontConfiguration
 
-from mlgen.locations import TEMPLATES
 from mlgen.render.documents import LINE_EMS, document_html, stylesheet
 from mlgen.render.formulas import empty_boxes, typeset
 from mlgen.render.markup import Html
+from mlgen.support.locations import TEMPLATES
 
 _OPENING = re.compile(r'<svg [^>]*?(viewBox="[^"]*")[^>]*>')
 _HIDDEN = re.compile(r"<(metadata|style|text|title)\b.*?</\1>", re.DOTALL)

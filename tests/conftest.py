@@ -1,4 +1,29 @@
+import pytest
 from hypothesis import settings
+
+from helpers.toy_bank import write_bank
+from mlgen.families import index
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def toy_folder(tmp_path_factory):
+    return write_bank(tmp_path_factory.mktemp("bank"))
+
+
+@pytest.fixture
+def toys(toy_folder, tmp_path_factory, monkeypatch):
+    """Puts the toy bank in place of the real one. Call it to change the toy families."""
+
+    def use(folder):
+        monkeypatch.setattr(index, "BUILT_IN_BANK", folder)
+
+    use(toy_folder)
+    return lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))

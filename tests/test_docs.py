@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import mlgen
-from assignments.desk import run
-from classroom import Classroom, write_rows
 from generate import family_list
+from helpers.classroom import Classroom, write_rows
+from helpers.command_line import run
 from mlgen import author
-from mlgen.bank.index import open_bank
 from mlgen.checks.pools import pool_faults
-from mlgen.concepts.pools import find_pool
+from mlgen.families.index import open_bank
+from mlgen.questions.pools import find_pool
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mlgen.api import draw_exercise, list_families, solve_exercise
-    from mlgen.assignments import make_exam, make_homework, print_keys
-    from mlgen.errors import MlgenError
-    from mlgen.marking import grade
-    from mlgen.records import Exercise
+    from mlgen.api.assignments import make_exam, make_homework, print_keys
+    from mlgen.api.families import draw_exercise, list_families, solve_exercise
+    from mlgen.api.marking import grade
+    from mlgen.model.exercise import Exercise
+    from mlgen.support.errors import MlgenError
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that `mlgen --help` stays quick.
 _HOMES = {
-    "Exercise": "records",
-    "MlgenError": "errors",
-    "draw_exercise": "api",
-    "grade": "marking",
-    "list_families": "api",
-    "make_exam": "assignments",
-    "make_homework": "assignments",
-    "print_keys": "assignments",
-    "solve_exercise": "api",
+    "Exercise": "model.exercise",
+    "MlgenError": "support.errors",
+    "draw_exercise": "api.families",
+    "grade": "api.marking",
+    "list_families": "api.families",
+    "make_exam": "api.assignments",
+    "make_homework": "api.assignments",
+    "print_keys": "api.assignments",
+    "solve_exercise": "api.families",
 }
 __all__ = [
     "Exercise",

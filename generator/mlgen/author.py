@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from mlgen.core.algebra import adjugate, determinant, dot, identity, norm, squared_norm, trace
-from mlgen.core.diagram import Diagram
-from mlgen.core.draws import Draw
-from mlgen.core.entries import Decision
-from mlgen.core.expression import Num, num
-from mlgen.core.functions import (
+from mlgen.solver.algebra import adjugate, determinant, dot, identity, norm, squared_norm, trace
+from mlgen.solver.diagram import Diagram
+from mlgen.solver.draws import Draw
+from mlgen.solver.entries import Decision
+from mlgen.solver.expression import Num, num
+from mlgen.solver.functions import (
     PI,
     argmax,
     argmin,
@@ -32,10 +32,10 @@ from mlgen.core.functions import (
     total,
     written,
 )
-from mlgen.core.givens import Count, Givens, Label, PositiveCount
-from mlgen.core.matrix import Matrix, matrix, vector
-from mlgen.core.plot import Plot
-from mlgen.core.work import Work
+from mlgen.solver.givens import Count, Givens, Label, PositiveCount
+from mlgen.solver.matrix import Matrix, matrix, vector
+from mlgen.solver.plot import Plot
+from mlgen.solver.work import Work
 
 __all__ = [
     "PI",

@@ -9,18 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlgen.bank.exercises import seeded_variant
-from mlgen.bank.family import load_family
-from mlgen.bank.index import open_bank
 from mlgen.checks.reproducibility import fingerprint
 from mlgen.checks.suite import check_family, variant_faults
+from mlgen.families.exercises import seeded_variant
+from mlgen.families.family import load_family
+from mlgen.families.index import open_bank
 
 LISTINGS = list(open_bank())
 VARIANTS = 200
 FINGERPRINTS = """
 import json
-from mlgen.bank.family import load_family
-from mlgen.bank.index import open_bank
+from mlgen.families.family import load_family
+from mlgen.families.index import open_bank
 from mlgen.checks.reproducibility import fingerprint
 listings = reversed([*open_bank()])
 print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings}))
@@ -32,7 +32,7 @@ def test_family_passes_every_check(listing):
     report = check_family(load_family(listing), VARIANTS)
     assert report.faults == []
     assert (report.variants, report.distinct_givens) == (VARIANTS, 1000)
-    assert len(listing.facts.stories) >= 3
+    assert len(listing.metadata.stories) >= 3
 
 
 @settings(max_examples=150)

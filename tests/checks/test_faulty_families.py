@@ -5,15 +5,15 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from mlgen.bank.family import load_family
-from mlgen.bank.index import Listing
 from mlgen.checks import variety
 from mlgen.checks.arithmetic import line_fault
 from mlgen.checks.suite import check_family
 from mlgen.cli import main
-from mlgen.core import lines
-from mlgen.locations import BUILT_IN_BANK
-from mlgen.records import Line
+from mlgen.families.family import load_family
+from mlgen.families.index import Listing
+from mlgen.model.exercise import Line
+from mlgen.solver import lines
+from mlgen.support.locations import BUILT_IN_BANK
 
 CLOSING_CHECK = '    work.check("from_disagreements"'
 DRAW = "    items = random.choice((50, 100, 200))"
@@ -98,12 +98,12 @@ def test_operands_with_too_few_digits_are_caught(tmp_path, monkeypatch):
 
 
 def test_a_tolerance_too_tight_for_honest_rounding_is_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr("mlgen.bank.answers.tolerance", lambda *_: 1e-9)
+    monkeypatch.setattr("mlgen.families.answers.tolerance", lambda *_: 1e-9)
     assert "a student who rounds" in complaints(copy_of_kappa(tmp_path))
 
 
 def test_a_slip_inside_the_tolerance_is_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr("mlgen.bank.variant._is_wrong", lambda *_: True)
+    monkeypatch.setattr("mlgen.families.variant._is_wrong", lambda *_: True)
     assert "the slip 'assumed-half' is accepted" in complaints(copy_of_kappa(tmp_path))
 
 

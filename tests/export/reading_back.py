@@ -8,20 +8,20 @@ from functools import cache
 
 from PIL import Image
 
-from mlgen.acceptance import accepts, flat, shape_of
-from mlgen.bank.compose import compose
-from mlgen.bank.family import load_family
-from mlgen.bank.index import open_bank
-from mlgen.export.specimens import Specimen
-from mlgen.issue.stock import draw_stock
+from mlgen.export.items import ExportItem
+from mlgen.families.compose import compose
+from mlgen.families.family import load_family
+from mlgen.families.index import open_bank
+from mlgen.generation.variant_sets import draw_variant_set
+from mlgen.model.acceptance import accepts, flat, shape_of
 
 FAMILIES = [listing.id for listing in open_bank()]
 
 
 @cache
 def specimens_of(family_id, count=2):
-    stock = draw_stock(load_family(open_bank().find(family_id)), count, "tests", "export")
-    return [Specimen(compose(each.variant, each.cast), each.path) for each in stock]
+    variants = draw_variant_set(load_family(open_bank().find(family_id)), count, "tests", "export")
+    return [ExportItem(compose(each.variant, each.story_names), each.path) for each in variants]
 
 
 def numbers_in(text):

@@ -7,15 +7,15 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from assignments.toy_bank import write_bank
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
+from helpers.toy_bank import write_bank
 from mlgen.cli import main
-from mlgen.errors import FamilyError
-from mlgen.export import specimens
-from mlgen.issue.choice import as_choice
-from mlgen.language import phrasebook
-from mlgen.locations import TEMPLATES
+from mlgen.export import items
+from mlgen.languages import phrasebook
+from mlgen.questions.choice import as_choice
+from mlgen.support.errors import FamilyError
+from mlgen.support.locations import TEMPLATES
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +88,7 @@ def test_a_variant_with_no_room_for_options_is_left_out_alone(tmp_path, monkeypa
             raise FamilyError
         return as_choice(exercise, *path)
 
-    monkeypatch.setattr(specimens, "as_choice", failing_for_the_second)
+    monkeypatch.setattr(items, "as_choice", failing_for_the_second)
     flags = "--families apples --variants 3 --groups exercise --seed 1"
     content, result = exported(tmp_path, "canvas", flags)
     assert [len(group.items) for group in read_canvas(content).groups] == [2]

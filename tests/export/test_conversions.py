@@ -10,10 +10,10 @@ from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
 from export.reading_back import option_for, specimens_of
 from mlgen.export.bitmaps import ZOOM, png_of
+from mlgen.export.items import ExportItem, UnexportableError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
-from mlgen.export.specimens import Specimen, UnexportableError
-from mlgen.records import Blank, Exercise, Option, Part, Slip
+from mlgen.model.exercise import Blank, Exercise, Option, Part, Slip
 from mlgen.render.drawing import Drawing, Pen, Shape, Text
 
 
@@ -29,9 +29,11 @@ def part(*blanks, points=1, slips=(), prompt="Find it."):
     )
 
 
-def specimen(*parts, statement="A story."):
+def item(*parts, statement="A story."):
     parts = [replace(each, label=label) for each, label in zip(parts, "abcd", strict=False)]
-    return Specimen(Exercise("toy", 1, "Toy", 5, 4, {}, {}, statement, "", [], parts, ""), ("toy",))
+    return ExportItem(
+        Exercise("toy", 1, "Toy", 5, 4, {}, {}, statement, "", [], parts, ""), ("toy",)
+    )
 
 
 def moodle(one, name="Bank"):
@@ -40,21 +42,21 @@ def moodle(one, name="Bank"):
     return read_moodle(bank.content())[0]
 
 
-def canvas(*specimens, grouping="part"):
+def canvas(*items, grouping="part"):
     quiz = CanvasQuiz("Quiz", True, grouping, "en")
-    conversions = quiz.add(specimens)
+    conversions = quiz.add(items)
     return read_canvas(quiz.content()).groups, " ".join(reason for reason, _ in conversions)
 
 
 def test_moodle_weights_keep_halves_and_thirds():
     vector = number([1, 2, 3], [0, 0, 0], "vector")
-    question = moodle(specimen(part(number(5, 0.1), points=1.5), part(number(7, 0.1), vector)))
+    question = moodle(item(part(number(5, 0.1), points=1.5), part(number(7, 0.1), vector)))
     assert [field.weight for field in question.fields] == [9, 3, 1, 1, 1]
     assert question.score([5, 0, 0, 0, 0]) == 1.5 / 2.5
 
 
 def test_a_lopsided_count_keeps_both_its_ends():
-    lopsided = specimen(part(number(100, 3, "count", bounds=(100, 103))))
+    lopsided = item(part(number(100, 3, "count", bounds=(100, 103))))
     question, ((group,), _) = moodle(lopsided), canvas(lopsided)
     for count, score in {99: 0, 100: 1, 103: 1, 104: 0}.items():
         assert question.score([count]) == group.items[0].score(str(count)) == score
@@ -67,7 +69,7 @@ def test_the_marks_of_cloze_syntax_stay_text():
     blank = Blank("choice", "", "2", 0, texts[2], options)
     statement = "Not a field: {1:NUMERICAL:=1} or {#1} ]]> <script>."
     slips = [("0", "wrote } ~ # <i>.")]
-    question = moodle(specimen(part(blank, slips=slips), statement=statement))
+    question = moodle(item(part(blank, slips=slips), statement=statement))
     (field,) = question.fields
     assert [each.text for each in field.alternatives] == [
         *("=a~b", "%50%#1}", r"\(\{x^{2}\} &lt; 1\)", "R&amp;", "&lt;b&gt;\\")
@@ -79,19 +81,19 @@ def test_the_marks_of_cloze_syntax_stay_text():
 
 
 def test_the_width_of_a_moodle_box_does_not_show_a_zero():
-    question = moodle(specimen(part(number(0, 0.0006), number(-0.3141593, 0.0008))))
+    question = moodle(item(part(number(0, 0.0006), number(-0.3141593, 0.0008))))
     widths = [max(len(a.text.split(":")[0]) for a in f.alternatives) for f in question.fields]
     assert widths[0] == widths[1]
 
 
 @pytest.mark.parametrize("name", ["A/B", "/", "Week 1/", "R&D <1>", "সপ্তাহ ১"])
 def test_a_name_is_one_category(name):
-    question = moodle(specimen(part(number(1, 0.1))), name)
+    question = moodle(item(part(number(1, 0.1))), name)
     assert question.category == ["$course$", "top", name, "Toy (toy)"]
 
 
 def test_canvas_scales_a_whole_group_for_its_smallest_answer():
-    small, large = specimen(part(number(3.2327e-5, 2e-7))), specimen(part(number(0.5, 0.002)))
+    small, large = item(part(number(3.2327e-5, 2e-7))), item(part(number(0.5, 0.002)))
     (group,), conversions = canvas(small, large)
     assert all(r"Multiply your answer by \(10\,000\)" in item.text for item in group.items)
     assert [group.items[0].score(each) for each in ("0.323", "0.327", "0.0000323")] == [1, 0, 0]
@@ -101,14 +103,14 @@ def test_canvas_scales_a_whole_group_for_its_smallest_answer():
 
 
 def test_canvas_scales_when_rounding_would_let_a_slip_in():
-    (group,), _ = canvas(specimen(part(number(0.12344, 0.0006), slips=[(0.12274, "erred.")])))
+    (group,), _ = canvas(item(part(number(0.12344, 0.0006), slips=[(0.12274, "erred.")])))
     assert [group.items[0].score(each) for each in ("12.344", "12.274")] == [1, 0]
 
 
 def test_canvas_offers_a_choice_to_a_whole_group_if_one_answer_is_zero():
-    specimens = [specimen(part(number(answer, 0, "count"))) for answer in (3, 0)]
-    (group,), conversions = canvas(*specimens)
-    for item, each in zip(group.items, specimens, strict=True):
+    items = [item(part(number(answer, 0, "count"))) for answer in (3, 0)]
+    (group,), conversions = canvas(*items)
+    for item, each in zip(group.items, items, strict=True):
         blank, (options,) = each.exercise.parts[0].blanks[0], item.choices.values()
         assert item.score(option_for(blank, blank.answer, [text for text, _ in options])) == 1
     assert "as 0" in conversions
@@ -116,7 +118,7 @@ def test_canvas_offers_a_choice_to_a_whole_group_if_one_answer_is_zero():
 
 def test_a_canvas_item_has_what_earlier_parts_define_but_no_answers():
     first = part(number(41.25, 0.1), prompt="Let $q$ be the rate. Find it.")
-    groups, _ = canvas(specimen(first, part(number(82.5, 0.2), prompt="Double it.")))
+    groups, _ = canvas(item(first, part(number(82.5, 0.2), prompt="Double it.")))
     early, late = (group.items[0] for group in groups)
     assert all(words in late.text for words in ("A story.", "be the rate", "Double it."))
     assert not any(words in late.text for words in ("41.25", "82.5"))
@@ -127,9 +129,9 @@ def test_a_canvas_item_has_what_earlier_parts_define_but_no_answers():
 @pytest.mark.parametrize("family", ["kaplan-meier", "svm-dual"])
 @pytest.mark.parametrize("grouping", ["answer", "exercise"])
 def test_other_groupings_ask_for_every_answer_once(family, grouping):
-    specimens = specimens_of(family)
-    groups, _ = canvas(*specimens, grouping=grouping)
-    exercise = specimens[1].exercise
+    items = specimens_of(family)
+    groups, _ = canvas(*items, grouping=grouping)
+    exercise = items[1].exercise
     blanks = [blank for each in exercise.parts for blank in each.blanks]
     assert sum(group.points for group in groups) == pytest.approx(exercise.points)
     shares = [blanks] if grouping == "exercise" else [[blank] for blank in blanks]
@@ -145,9 +147,9 @@ def test_other_groupings_ask_for_every_answer_once(family, grouping):
 
 def test_canvas_refuses_what_it_would_cut_or_mismatch():
     with pytest.raises(UnexportableError, match="longer than Canvas allows"):
-        canvas(specimen(part(number(1, 0.1)), statement="Words. " * 2500))
+        canvas(item(part(number(1, 0.1)), statement="Words. " * 2500))
     with pytest.raises(UnexportableError, match="differ"):
-        canvas(specimen(part(number(1, 0.1))), specimen(part(number(1, 0.1), points=2)))
+        canvas(item(part(number(1, 0.1))), item(part(number(1, 0.1), points=2)))
 
 
 def test_a_bitmap_has_its_fills_dashes_clipping_and_text():

@@ -9,9 +9,9 @@ import pytest
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
 from export.reading_back import FAMILIES, check_html, option_for, slipped_values, specimens_of
-from mlgen.acceptance import accepts, flat
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
+from mlgen.model.acceptance import accepts, flat
 
 
 def figures_of(blocks):
@@ -57,12 +57,12 @@ def at_edge(blank, side, reach):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_moodle_marks_as_the_key_does(family):
-    bank, specimens = MoodleBank("Bank", with_formulas=True), specimens_of(family)
-    bank.add(specimens)
+    bank, items = MoodleBank("Bank", with_formulas=True), specimens_of(family)
+    bank.add(items)
     questions = read_moodle(bank.content())
     assert len({tuple(question.category) for question in questions}) == 1
-    for question, specimen in zip(questions, specimens, strict=True):
-        exercise = specimen.exercise
+    for question, item in zip(questions, items, strict=True):
+        exercise = item.exercise
         mark = sum(field.weight for field in question.fields)
         for part, fields in zip(exercise.parts, fields_by_part(question, exercise), strict=True):
             share = Fraction(str(part.points)) / Fraction(str(exercise.points)) / len(fields)
@@ -109,16 +109,16 @@ def canvas_score(item, blanks, values):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_canvas_marks_as_the_key_does(family):
-    package, specimens = CanvasQuiz("Quiz", True, "part", "en"), specimens_of(family)
-    package.add(specimens)
+    package, items = CanvasQuiz("Quiz", True, "part", "en"), specimens_of(family)
+    package.add(items)
     quiz = read_canvas(package.content())
-    parts = specimens[0].exercise.parts
+    parts = items[0].exercise.parts
     assert [(group.pick, group.points) for group in quiz.groups] == [(1, p.points) for p in parts]
-    assert quiz.points == specimens[0].exercise.points
+    assert quiz.points == items[0].exercise.points
     for index, group in enumerate(quiz.groups):
         assert len({item.kind for item in group.items}) == 1
-        for item, specimen in zip(group.items, specimens, strict=True):
-            exercise = specimen.exercise
+        for item, item in zip(group.items, items, strict=True):
+            exercise = item.exercise
             check_canvas_item(item, exercise.parts[index])
             prompts = re.findall(r"<strong>\((\w)\)</strong>", item.text)
             assert prompts == [part.label for part in parts[: index + 1]]

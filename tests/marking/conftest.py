@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from classroom import FAMILIES, ROSTER, Classroom, build, build_exam
+from helpers.classroom import FAMILIES, ROSTER, Classroom, build, build_exam
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from marked_kappa import KAPPA, mark, verdicts
+from helpers.marked_kappa import KAPPA, mark, verdicts
 from mlgen import draw_exercise
 from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
-from mlgen.papers import Policy
-from mlgen.records import Blank, Option
+from mlgen.model.exercise import Blank, Option
+from mlgen.model.paper import Policy
 
 VECTOR = Blank("vector", "", [1.234, -0.5678, 3.0, 0.96], [0.002] * 4, "")
 STATEMENTS = [Option(letter, f"Statement {letter}.") for letter in "ABCD"]

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 import openpyxl
 import pytest
 
-from classroom import Classroom, answers_to, build, build_exam
+from helpers.classroom import Classroom, answers_to, build, build_exam
 from mlgen import MlgenError, grade
 
 FAMILIES = ["cohen-kappa", "kaplan-meier", "svd-low-rank"]

@@ -1,6 +1,6 @@
 import pytest
 
-from classroom import FAMILIES, lost
+from helpers.classroom import FAMILIES, lost
 from mlgen import MlgenError, print_keys
 
 UNREADABLE = {"1c": "sqrt(2)"}

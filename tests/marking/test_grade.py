@@ -6,10 +6,11 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
-from classroom import answers_to, lost
+from helpers.classroom import answers_to, lost
 from mlgen import MlgenError, grade
+from mlgen.assignment.manifest_file import write_manifest
 from mlgen.cli import main
-from mlgen.manifest import StoredPaper, write_manifest
+from mlgen.model.manifest import StoredPaper
 
 
 def test_the_empty_table_has_a_row_for_each_paper_and_a_column_for_each_blank(room):

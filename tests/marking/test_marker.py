@@ -1,13 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
-from marked_kappa import KAPPA, mark, verdicts
+from helpers.marked_kappa import KAPPA, mark, verdicts
 from mlgen import draw_exercise, solve_exercise
-from mlgen.bank.compose import compose
-from mlgen.bank.exercises import seeded_variant
 from mlgen.checks.marking import marking_faults
+from mlgen.families.compose import compose
+from mlgen.families.exercises import seeded_variant
 from mlgen.marking.marker import Marker, family_finder
-from mlgen.records import Option
+from mlgen.model.exercise import Option
 
 
 @pytest.mark.parametrize(

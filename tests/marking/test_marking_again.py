@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from classroom import Classroom, lost, write_rows
+from helpers.classroom import Classroom, lost, write_rows
 from mlgen import MlgenError
 
 SAMPLES = Path(__file__).parent.parent / "samples"

@@ -3,22 +3,22 @@ from fractions import Fraction
 
 import pytest
 
-from marked_kappa import mark, verdicts
+from helpers.marked_kappa import mark, verdicts
 from mlgen import draw_exercise, solve_exercise
-from mlgen.bank.compose import compose
-from mlgen.bank.exercises import seeded_variant
-from mlgen.bank.family import load_family
-from mlgen.bank.index import open_bank
 from mlgen.checks.marking import constant_script, erring_script, followed_points, typed_script
+from mlgen.families.compose import compose
+from mlgen.families.exercises import seeded_variant
+from mlgen.families.family import load_family
+from mlgen.families.index import open_bank
 from mlgen.marking.marker import FROM_IMPLAUSIBLE, Marker
 
-CAST = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
+STORY_NAMES = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
 
 
 @pytest.fixture(scope="module")
 def drawn():
     variants = [seeded_variant(load_family(listing), "1") for listing in open_bank()]
-    return [(variant, compose(variant, CAST)) for variant in variants]
+    return [(variant, compose(variant, STORY_NAMES)) for variant in variants]
 
 
 def marked(exercise, script):

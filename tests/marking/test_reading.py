@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlgen.acceptance import accepts, flat, shape_of
-from mlgen.api import draw_exercise
-from mlgen.bank.index import open_bank
+from mlgen.api.families import draw_exercise
+from mlgen.families.index import open_bank
 from mlgen.marking.reading import Reading, read_answer
-from mlgen.records import Blank, Option
+from mlgen.model.acceptance import accepts, flat, shape_of
+from mlgen.model.exercise import Blank, Option
 from mlgen.render.formulas import plain_text
 
 

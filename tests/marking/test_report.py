@@ -4,18 +4,18 @@ from itertools import islice
 import pytest
 from scipy.stats import pearsonr
 
-from classroom import answers_to
-from mlgen.bank.compose import compose
-from mlgen.bank.variant import draw_variants
-from mlgen.manifest import StoredPaper
+from helpers.classroom import answers_to
+from mlgen.families.compose import compose
+from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker, family_finder
-from mlgen.marking.marks import BlankMark, PartMark, StudentMarks
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.marking.reports.copying import find_matches
 from mlgen.marking.reports.statistics import part_statistics, reliability, slip_counts
-from mlgen.papers import Paper, Student
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import BlankMark, PartMark, StudentMarks
+from mlgen.model.paper import Paper, Student
 
-CAST = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
+STORY_NAMES = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")
 
 
 def scored(points):
@@ -54,7 +54,12 @@ def papers():
     families = ("cohen-kappa", "multiple-testing", "adam", "cohen-kappa")
     streams = [draw_variants(family_finder()(each), n) for n, each in enumerate(families)]
     return [
-        Paper(Student(str(n), None), "", [], exercises=[compose(each, CAST) for each in variants])
+        Paper(
+            Student(str(n), None),
+            "",
+            [],
+            exercises=[compose(each, STORY_NAMES) for each in variants],
+        )
         for n, variants in enumerate(islice(zip(*streams, strict=True), 30))
     ]
 

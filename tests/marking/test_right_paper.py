@@ -1,6 +1,6 @@
 import pytest
 
-from classroom import FAMILIES, answers_to, build, build_exam, lost
+from helpers.classroom import FAMILIES, answers_to, build, build_exam, lost
 from mlgen import MlgenError
 
 FULL = {"007": 0, "008": 0, "009": 0}

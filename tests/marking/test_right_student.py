@@ -1,6 +1,6 @@
 import pytest
 
-from classroom import build_exam, lost
+from helpers.classroom import build_exam, lost
 from mlgen import MlgenError
 
 WRONG = {"1c": "0.111"}

@@ -1,9 +1,9 @@
 import openpyxl
 import pytest
 
-from mlgen.errors import MlgenError
 from mlgen.marking.inputs.headings import column_named
 from mlgen.marking.inputs.table import read_table
+from mlgen.support.errors import MlgenError
 
 HEADER = ["id", "1a", "1b"]
 ADA = ["007", 0.5, 2]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from mlgen.marking.inputs.times import oldest_first, with_clues_to_order
-from mlgen.marking.submission import Submission
+from mlgen.model.submission import Submission
 
 
 def table(*times, source="form.csv", who="7"):

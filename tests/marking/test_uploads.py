@@ -9,7 +9,6 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from mlgen.errors import MlgenError
 from mlgen.marking.uploads import (
     Total,
     canvas_upload,
@@ -18,11 +17,12 @@ from mlgen.marking.uploads import (
     moodle_notices,
     moodle_upload,
 )
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.made_ids import id_from_name
 from mlgen.roster.reader import read_roster
+from mlgen.support.errors import MlgenError
 
-ROSTERS = Path(__file__).parents[1] / "rosters"
+ROSTERS = Path(__file__).parents[1] / "samples/rosters"
 SAMPLES = {
     "canvas": "canvas_gradebook.csv",
     "moodle": "moodle_grades.csv",

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from mlgen.build.responses import columns_of
+from mlgen.assignment.responses import columns_of
 from mlgen.marking.marker import TOO_FEW_FIGURES, Marker
 from mlgen.marking.reading import as_typed
-from mlgen.records import Blank, Exercise, Option, Part, Slip
+from mlgen.model.exercise import Blank, Exercise, Option, Part, Slip
 
 
 class Case(NamedTuple):

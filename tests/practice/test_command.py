@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import uharfbuzz
 
-from assignments.toy_bank import write_bank
-from mlgen.bank import shares
+from helpers.toy_bank import write_bank
+from mlgen.families import practice_share as shares
 from mlgen.practice.words import FOLDER
 from practice.pages import families_in, invoke, make_page
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from mlgen.bank.blame import likeliest_place
-from mlgen.bank.variant import Variant
 from mlgen.checks.calculator import calculate
-from mlgen.core.entries import Calculation
-from mlgen.core.expression import Num
-from mlgen.records import Exercise, Line
+from mlgen.families.error_locations import likeliest_place
+from mlgen.families.variant import Variant
+from mlgen.model.exercise import Exercise, Line
+from mlgen.solver.entries import Calculation
+from mlgen.solver.expression import Num
 
 _RELATION = re.compile(r" (<|>|\\le|\\ge|\\ne) ")
 _HOLDS = {

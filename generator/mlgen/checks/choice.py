@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from mlgen.acceptance import accepts, flat
-from mlgen.errors import FamilyError
-from mlgen.issue.choice import as_choice
-from mlgen.records import Blank, Exercise
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Blank, Exercise
+from mlgen.questions.choice import as_choice
+from mlgen.support.errors import FamilyError
 
 
 def choice_faults(exercise: Exercise) -> Iterator[str]:

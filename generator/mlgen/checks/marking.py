@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
-from mlgen.acceptance import accepts, flat
-from mlgen.bank.answers import answers_of
-from mlgen.bank.variant import Variant, rerun
-from mlgen.build.responses import columns_of
-from mlgen.checks.students import Rounder
-from mlgen.core.entries import Decision, Question
-from mlgen.core.expression import StepKey
-from mlgen.core.numbers import Value, round_significant
+from mlgen.assignment.responses import columns_of
+from mlgen.checks.rounding_students import Rounder
+from mlgen.families.answers import answers_of
+from mlgen.families.variant import Variant, rerun
 from mlgen.marking.marker import BLURRED, Marker
-from mlgen.marking.marks import PartMark
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.reworking import cells_of, keys_of
 from mlgen.marking.written import Written
-from mlgen.records import Exercise, Json, Part
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Exercise, Json, Part
+from mlgen.model.marks import PartMark
 from mlgen.render.formulas import plain_text
+from mlgen.solver.entries import Decision, SolvedPart
+from mlgen.solver.expression import StepKey
+from mlgen.solver.numbers import Value, round_significant
 
 # What a student writes, by the part's name: a value for each blank.
 Script = dict[str, list[Json]]
@@ -92,7 +92,7 @@ def honest_script(
     variant: Variant, error: dict[StepKey, Value | str | bool] | None = None
 ) -> Script:
     """The work of a student who rounds everything and reads the tables, with an error put in."""
-    rounder = Rounder(variant.family.facts.precision, lambda: True)
+    rounder = Rounder(variant.family.metadata.precision, lambda: True)
     questions = rerun(variant.family, variant.given, replacements=error, carry=rounder)
     shapes = {question.name: _shape(question) for question in variant.sheet.questions}
     # A part that the error turned into another question has no answer to give.
@@ -109,17 +109,17 @@ def erring_script(variant: Variant, part: Part, factor: Fraction = Fraction("0.8
         wrong.append(value + 1 + 2 * int(flat(blank.tolerance)[0]))
     else:
         changed = float(value) * float(factor) or float(factor) / 3
-        wrong.append(Fraction(round_significant(changed, variant.family.facts.precision)))
+        wrong.append(Fraction(round_significant(changed, variant.family.metadata.precision)))
     script = honest_script(variant, {keys_of(answer)[0]: wrong[0]}) if wrong else {}
     if part.name not in script or accepts(blank, script[part.name][0], 1.5):
         return {}
-    digits = variant.family.facts.precision
+    digits = variant.family.metadata.precision
     read = read_answer(as_typed(script[part.name][0], digits - 1), blank).value
     is_trivial = read is not None and not Written(part, 0, read, False, digits).can_be_followed
     return {} if is_trivial else script
 
 
-def _shape(question: Question) -> list[tuple[type, int]]:
+def _shape(question: SolvedPart) -> list[tuple[type, int]]:
     return [(type(answer), len(keys_of(answer))) for answer in question.answers]
 
 

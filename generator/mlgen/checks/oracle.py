@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mlgen.bank.answers import as_json, step_name
-from mlgen.bank.blame import described, likeliest_place
-from mlgen.bank.family import Family
-from mlgen.bank.variant import Variant
-from mlgen.errors import MlgenError
+from mlgen.families.answers import as_json, step_name
+from mlgen.families.error_locations import described, likeliest_place
+from mlgen.families.family import Family
+from mlgen.families.variant import Variant
+from mlgen.support.errors import MlgenError
 
 _RELATIVE, _ABSOLUTE = 1e-5, 1e-7
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from mlgen.bank.blame import likeliest_place
 from mlgen.checks.typography import tex_fault
-from mlgen.concepts.pools import Pool
+from mlgen.families.error_locations import likeliest_place
+from mlgen.questions.pools import Pool
 
 _MOST_LENGTH_RATIO = 1.25
 

@@ -4,9 +4,9 @@ from hashlib import sha256
 
 import msgspec
 
-from mlgen.bank.exercises import seeded_exercise
-from mlgen.bank.family import Family
-from mlgen.papers import Design, specimen
+from mlgen.families.exercises import seeded_exercise
+from mlgen.families.family import Family
+from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.render.documents import key_pdf, paper_pdf
 
 _EXERCISES = 10
@@ -15,10 +15,10 @@ _EXERCISES = 10
 def fingerprint(family: Family) -> dict[str, str]:
     """Digests of some exercises, and of the first one's paper and key."""
     exercises = [seeded_exercise(family, str(seed)) for seed in range(_EXERCISES)]
-    paper = specimen(exercises[:1])
+    paper = preview_paper(exercises[:1])
     made = {
         "exercises": msgspec.json.encode(exercises),
-        "paper": paper_pdf(paper, Design()),
-        "key": key_pdf(paper, Design()),
+        "paper": paper_pdf(paper, PageSettings()),
+        "key": key_pdf(paper, PageSettings()),
     }
     return {name: sha256(content).hexdigest() for name, content in made.items()}

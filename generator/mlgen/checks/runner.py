@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlgen.bank.blame import described
-from mlgen.bank.family import load_family
-from mlgen.bank.index import Listing, as_id, open_bank
 from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.pools import pool_faults
 from mlgen.checks.reproducibility import fingerprint
 from mlgen.checks.suite import Fault, Report, check_family
-from mlgen.concepts.pools import Pool, pools_of
-from mlgen.language import ENGLISH, load_language
-from mlgen.workers import worker_pool
+from mlgen.families.error_locations import described
+from mlgen.families.family import load_family
+from mlgen.families.index import Listing, as_id, open_bank
+from mlgen.languages import ENGLISH, load_language
+from mlgen.questions.pools import Pool, pools_of
+from mlgen.support.workers import process_pool
 
 # Enough to meet a crash that comes once in 2,000 draws, 993 times in 1,000.
 OWN_DRAWS = 10_000
@@ -39,7 +39,7 @@ def things_to_check(
 
 def check_families(listings: Sequence[Listing], variants: int, jobs: int) -> Iterator[Report]:
     """Each family is checked in a worker, and printed again here to compare the bytes."""
-    with worker_pool(max(min(jobs, len(listings)), 1)) as pool:
+    with process_pool(max(min(jobs, len(listings)), 1)) as pool:
         futures = [pool.submit(_check, each.folder, each.rewording, variants) for each in listings]
         for listing, future in zip(listings, futures, strict=True):
             report, theirs = future.result()

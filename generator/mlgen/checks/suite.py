@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 
-from mlgen.bank.blame import described, likeliest_place
-from mlgen.bank.cast import draw_cast
-from mlgen.bank.compose import Composer
-from mlgen.bank.exercises import seeded_variant
-from mlgen.bank.family import Family
-from mlgen.bank.variant import Variant, draw_variants
 from mlgen.checks.arithmetic import arithmetic_faults, float_faults
 from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import load_oracle, oracle_faults
-from mlgen.checks.students import student_faults
+from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
-from mlgen.checks.variety import Census, class_faults, deal_class, practice_faults
-from mlgen.language import ENGLISH
-from mlgen.records import Exercise
+from mlgen.checks.variety import VarietyCount, class_faults, deal_class, practice_faults
+from mlgen.families.compose import Composer
+from mlgen.families.error_locations import described, likeliest_place
+from mlgen.families.exercises import seeded_variant
+from mlgen.families.family import Family
+from mlgen.families.story_names import draw_story_names
+from mlgen.families.variant import Variant, draw_variants
+from mlgen.languages import ENGLISH
+from mlgen.model.exercise import Exercise
 
 _MOST_FAULTS = 8
 # Multiple choice, marking and translations run none of a family's code, so they get a share.
@@ -84,14 +84,14 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
         load_oracle(family)
     # Some libraries collect garbage on every call, which is slow once they are all imported.
     gc.freeze()
-    report, census = Report(family.id), Census(family)
+    report, variety = Report(family.id), VarietyCount(family)
     report.faults += [Fault("wording", text) for text in wording_faults(family.listing)]
     for seed in range(max(variants, draws)):
         if len(report.faults) >= (_MOST_FAULTS if seed < variants else 1):
             return report
         try:
             if seed < variants:
-                report.faults += _seed_faults(family, seed, report, census)
+                report.faults += _seed_faults(family, seed, report, variety)
             else:
                 seeded_variant(family, str(seed))
         except Exception as error:  # any fault in an author's code is a finding
@@ -99,24 +99,24 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
-        report.distinct_givens, report.answer_lists = deal_class(family, census)
+        report.distinct_givens, report.answer_lists = deal_class(family, variety)
         complaints = list(practice_faults(family))
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
-    report.spread = list(census.spread())
-    complaints += [*class_faults(report.distinct_givens, report.answer_lists), *census.faults()]
+    report.spread = list(variety.spread())
+    complaints += [*class_faults(report.distinct_givens, report.answer_lists), *variety.faults()]
     place = family.place_of(family.draw)
     report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
-    report.faults += [Fault("points", text) for text in census.points_faults()]
+    report.faults += [Fault("points", text) for text in variety.points_faults()]
     return report
 
 
-def _seed_faults(family: Family, number: int, report: Report, census: Census) -> list[Fault]:
+def _seed_faults(family: Family, number: int, report: Report, variety: VarietyCount) -> list[Fault]:
     seed, thorough = str(number), number % _THOROUGH_EVERY == 0
     variant = next(draw_variants(family, seed, "show", redraws=report.redraws))
     report.variants += 1
-    census.add(variant)
+    variety.add(variant)
     faults = [Fault(check, text, seed) for check, text in variant_faults(variant, thorough)]
     for language in sorted(family.listing.wordings.keys() - {ENGLISH}) if thorough else ():
         try:
@@ -128,7 +128,7 @@ def _seed_faults(family: Family, number: int, report: Report, census: Census) ->
 
 
 def _worded(variant: Variant, language: str) -> tuple[Exercise, Exercise]:
-    composer = Composer(variant, _cast(language), language)
+    composer = Composer(variant, _story_names(language), language)
     exercise = composer.exercise()
     return exercise, composer.quick(exercise)
 
@@ -141,5 +141,5 @@ def _placed_typography(family: Family, *exercises: Exercise) -> Iterator[str]:
 
 
 @cache
-def _cast(language: str) -> dict[str, str]:
-    return draw_cast("check", language=language)
+def _story_names(language: str) -> dict[str, str]:
+    return draw_story_names("check", language=language)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlgen.bank.blame import likeliest_place
-from mlgen.bank.index import Listing
-from mlgen.bank.phrasing import MATHS
-from mlgen.bank.wording import read_wording, wording_file
-from mlgen.language import ENGLISH, load_language
+from mlgen.families.error_locations import likeliest_place
+from mlgen.families.index import Listing
+from mlgen.families.phrasing import MATHS
+from mlgen.families.wording import read_wording, wording_file
+from mlgen.languages import ENGLISH, load_language
 
 _HEADING = re.compile(r"## (.+?) *$")
 _ENTRY = re.compile(r"([\w.-]+): *")
@@ -44,7 +44,7 @@ class _Passage:
     def values(self) -> set[str]:
         return {name for tag in _TAG.findall(self.text) for name in _VALUE.findall(tag)}
 
-    def facts(self) -> set[str]:
+    def metadata(self) -> set[str]:
         """What no translation may lose: formulas, conditions and numbers."""
         maths = MATHS.findall(_TAG.sub(lambda tag: tag[0].replace("$", "\0"), self.text))
         tests = (_WORDS_IN_TEX.sub("", test) for test in _TEST.findall(self.text))
@@ -58,7 +58,7 @@ class _Passage:
 
 def wording_faults(listing: Listing) -> Iterator[str]:
     original = listing.folder / f"{ENGLISH}.md"
-    for story in sorted({*wording_file(original).stories} - {*listing.facts.stories}):
+    for story in sorted({*wording_file(original).stories} - {*listing.metadata.stories}):
         place = likeliest_place("stories =", [listing.folder / "family.toml"])
         yield f"{place}: add the story '{story}', or it is never told"
     for language, path in listing.wordings.items():
@@ -77,7 +77,9 @@ def _translation_faults(path: Path, original: Path) -> Iterator[str]:
             yield f"{path} lacks '{name}', which {original.name} has on line {english.line}"
             continue
         place, own = f"{path}, line {ours[name].line}: '{name}'", ours[name]
-        if lacking := sorted((english.values() - own.values()) | (english.facts() - own.facts())):
+        if lacking := sorted(
+            (english.values() - own.values()) | (english.metadata() - own.metadata())
+        ):
             yield f"{place} lacks {', '.join(lacking)}, which {original.name} has"
         if extra := sorted(own.values() - english.values()):
             yield f"{place} uses {', '.join(extra)}, which {original.name} does not"

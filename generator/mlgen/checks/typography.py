@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlgen.bank.phrasing import MATHS
-from mlgen.errors import FamilyError
-from mlgen.records import Block, Exercise, Figure, Line
+from mlgen.families.phrasing import MATHS
+from mlgen.model.exercise import Block, Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
 from mlgen.render.figures import figure_drawing
 from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
+from mlgen.support.errors import FamilyError
 
 _BLEMISHES = {
     "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?!\.?\d)",

@@ -6,17 +6,17 @@ from itertools import combinations
 
 import msgspec
 
-from mlgen.acceptance import flat, shape_of
-from mlgen.bank.answers import as_json, step_name
-from mlgen.bank.blame import likeliest_place
-from mlgen.bank.family import Family
-from mlgen.bank.variant import Variant, identity
-from mlgen.errors import MlgenError
-from mlgen.issue.dealer import Dealer, OutOfVariantsError
-from mlgen.issue.stock import draw_stock
-from mlgen.issue.tailoring import asked_answers
-from mlgen.papers import Slot
-from mlgen.records import Blank
+from mlgen.families.answers import as_json, step_name
+from mlgen.families.error_locations import likeliest_place
+from mlgen.families.family import Family
+from mlgen.families.variant import Variant, identity
+from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.generation.variant_sets import draw_variant_set
+from mlgen.model.acceptance import flat, shape_of
+from mlgen.model.exercise import Blank
+from mlgen.model.paper import Slot
+from mlgen.questions.apply_slot import asked_answers
+from mlgen.support.errors import MlgenError
 
 CLASS_SIZE = 1000
 LEAST_ANSWER_LISTS = 100
@@ -26,7 +26,7 @@ _COMMONEST_SHARE = 0.8
 _ENOUGH_TO_JUDGE = 100
 
 
-class Census:
+class VarietyCount:
     """Tallies the variants of one family."""
 
     def __init__(self, family: Family) -> None:
@@ -68,7 +68,7 @@ class Census:
                 yield f"{step}: {_spread(answers)}"
 
     def points_faults(self) -> Iterator[str]:
-        stated = self._family.facts.points
+        stated = self._family.metadata.points
         if wrong := self._points - {stated}:
             place = likeliest_place("points =", [self._family.folder / "family.toml"])
             yield (
@@ -77,7 +77,7 @@ class Census:
             )
 
     def faults(self) -> Iterator[str]:
-        facts = self._family.facts
+        metadata = self._family.metadata
         if len(self._layouts) > 1:
             one, other, *_ = sorted(self._layouts)
             yield f"variants differ in their parts, points or blanks: {one!r} and {other!r}"
@@ -85,7 +85,7 @@ class Census:
             return
         for (part, _, step), answers in self._answers.items():
             answer, times = answers.most_common(1)[0]
-            if times > _COMMONEST_SHARE * self._size and step not in facts.constant_answers:
+            if times > _COMMONEST_SHARE * self._size and step not in metadata.constant_answers:
                 yield f"'{step}' in '{part}' is {answer.decode()} {times} times in {self._size}"
         for (first, second), times in self._twins.items():
             if times > self._size / 2:
@@ -109,17 +109,17 @@ def _form(blank: Blank) -> object:
     return "choice" if blank.kind == "choice" else shape_of(blank.answer)
 
 
-def deal_class(family: Family, census: Census) -> tuple[int, int]:
+def deal_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
     """Deal papers to a class. Return how many got givens of their own, and the lists of answers."""
     slot = Slot(family.id)
-    dealer = Dealer(family, slot)
+    sampler = UniqueSampler(family, slot)
     givens, answers = set(), set()
     for student in range(CLASS_SIZE):
         try:
-            variant = dealer.deal("check", student)
+            variant = sampler.sample("check", student)
         except OutOfVariantsError:
             break
-        census.add(variant)
+        variety.add(variant)
         givens.add(variant.given_key)
         answers.add(asked_answers(variant, slot))
     return len(givens), len(answers)
@@ -127,8 +127,8 @@ def deal_class(family: Family, census: Census) -> tuple[int, int]:
 
 def practice_faults(family: Family) -> Iterator[str]:
     try:
-        if family.facts.practice != "none":
-            list(draw_stock(family, PAGE_SIZE, "check", for_practice=True))
+        if family.metadata.practice != "none":
+            list(draw_variant_set(family, PAGE_SIZE, "check", for_practice=True))
     except MlgenError:
         yield (
             f"a practice page cannot get {PAGE_SIZE} variants; widen the draws or, if they differ "

@@ -6,7 +6,7 @@ import click
 
 from mlgen import __version__
 from mlgen.cli import assignments, authoring, export, families, grade, practice, roster
-from mlgen.errors import MlgenError
+from mlgen.support.errors import MlgenError
 
 
 class _Commands(click.Group):

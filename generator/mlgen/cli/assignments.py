@@ -11,7 +11,7 @@ import click
 from mlgen.cli import options, roster
 
 if TYPE_CHECKING:
-    from mlgen.build.assignment import Result
+    from mlgen.assignment.building import BuildResult
 
 _MOST_IDS_SHOWN = 8
 
@@ -97,7 +97,7 @@ def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
     mlgen exam --seed 42 --topics stats,boosting
     mlgen exam --topics all --minutes 90 --versions 4 --title Midterm --roster class.csv
     """
-    from mlgen.assignments import make_exam
+    from mlgen.api.assignments import make_exam
 
     _report(make_exam(file, jobs=options.cores(jobs), progress=options.progress, **flags))
 
@@ -116,7 +116,7 @@ def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
     \b
     mlgen homework --roster class.csv --topics stats,boosting --name week-1
     """
-    from mlgen.assignments import make_homework
+    from mlgen.api.assignments import make_homework
 
     _report(make_homework(file, jobs=options.cores(jobs), progress=options.progress, **flags))
 
@@ -131,7 +131,7 @@ def key(
     folder: Path, student: str | None, recompute: bool, bank: tuple[Path, ...], jobs: int | None
 ) -> None:
     """Print the keys of DIR again, from its manifest."""
-    from mlgen.assignments import print_keys
+    from mlgen.api.assignments import print_keys
 
     result = print_keys(
         folder,
@@ -157,15 +157,15 @@ def key(
 )
 def init(file: Path, example: str | None) -> None:
     """Write a commented exam FILE to edit. [default: exam.toml]"""
-    from mlgen.locations import TEMPLATES
-    from mlgen.outputs import Output
+    from mlgen.support.locations import TEMPLATES
+    from mlgen.support.outputs import Output
 
     source = f"examples/{example}.toml" if example else "starter/exam.toml"
     Output(file).write((TEMPLATES / source).read_bytes())
     click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
 
 
-def _report(result: Result, made: str = "Papers") -> None:
+def _report(result: BuildResult, made: str = "Papers") -> None:
     click.echo(f"Exercises: {', '.join(result.exercises)}")
     changes = vars(result.changes)
     if any(ids for what, ids in changes.items() if what != "new"):

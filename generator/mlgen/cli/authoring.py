@@ -32,9 +32,9 @@ def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
     mlgen new stats/my-test --bank my-bank
     mlgen new stats/cohen-kappa --bank my-bank --reword
     """
-    from mlgen.bank.index import as_id
-    from mlgen.bank.starter import start_family, start_rewording
-    from mlgen.language import load_language
+    from mlgen.families.index import as_id
+    from mlgen.families.starter import start_family, start_rewording
+    from mlgen.languages import load_language
 
     language = load_language(lang).code
     made = start_rewording(name, bank, language) if reword else start_family(name, bank)

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import click
 
-from mlgen.errors import MlgenError
+from mlgen.support.errors import MlgenError
 
 
 def families(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.bank.index import open_bank
+    from mlgen.families.index import open_bank
 
     with suppress(MlgenError):
         return _after_commas(
@@ -19,7 +19,7 @@ def families(context: click.Context, _parameter: click.Parameter, typed: str) ->
 
 
 def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.bank.index import open_bank
+    from mlgen.families.index import open_bank
 
     with suppress(MlgenError):
         return _after_commas(typed, ["all", *open_bank(context.params.get("bank") or ()).topics()])
@@ -27,15 +27,15 @@ def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> l
 
 
 def difficulties(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.bank.index import DIFFICULTIES
+    from mlgen.families.index import DIFFICULTIES
 
     return _after_commas(typed, DIFFICULTIES)
 
 
 def languages(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen import language
+    from mlgen.languages import languages as known
 
-    return _after_commas(typed, (each.code for each in language.languages()))
+    return _after_commas(typed, (each.code for each in known()))
 
 
 def _after_commas(typed: str, names: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ _shared = options.together(
     options.topics,
     options.families,
     options.difficulty,
-    options.stock_variants,
+    options.variant_count,
     click.option("--out", type=options.NEW_FILE, required=True, help="The file to write."),
     options.secret_seed,
     click.option(

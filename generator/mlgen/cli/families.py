@@ -10,12 +10,12 @@ import click
 from mlgen.cli import completion, options
 
 if TYPE_CHECKING:
-    from mlgen.outputs import Output
-    from mlgen.records import Exercise
+    from mlgen.model.exercise import Exercise
+    from mlgen.support.outputs import Output
 
 
 def _preview_output(context: click.Context, _option: object, path: Path | None) -> Output | None:
-    from mlgen.outputs import PREVIEW, Output
+    from mlgen.support.outputs import PREVIEW, Output
 
     # Completing a command line also runs this, and must not fail.
     return Output(path, PREVIEW) if path and not context.resilient_parsing else None
@@ -49,7 +49,7 @@ def list_(
     """List the exercise families."""
     import msgspec
 
-    from mlgen.api import list_families, list_pools
+    from mlgen.api.families import list_families, list_pools
 
     if concepts:
         found = msgspec.to_builtins(list_pools(topics, bank))
@@ -91,7 +91,7 @@ def show(
     """Print one exercise of FAMILY, worked."""
     import secrets
 
-    from mlgen.api import draw_exercise
+    from mlgen.api.families import draw_exercise
 
     chosen = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
     _present(draw_exercise(family, chosen, lang=lang, bank=bank), bank, lang, as_json, pdf)
@@ -123,8 +123,8 @@ def solve(
 
     To see a family's fields, look at "given" in `mlgen show FAMILY --json`.
     """
-    from mlgen.api import solve_exercise
-    from mlgen.given_file import read_given_file
+    from mlgen.api.families import solve_exercise
+    from mlgen.families.given_file import read_given_file
 
     with click.open_file(given, "rb") as file:
         data = read_given_file(file, given)
@@ -147,11 +147,11 @@ def catalogue(
     lang: str | None,
 ) -> None:
     """Make a PDF with one worked variant of each family."""
-    from mlgen.api import draw_exercise, list_families
-    from mlgen.language import fallback_notices, load_language
-    from mlgen.outputs import CATALOGUE, Output
-    from mlgen.papers import Design
+    from mlgen.api.families import draw_exercise, list_families
+    from mlgen.languages import fallback_notices, load_language
+    from mlgen.model.paper import PageSettings
     from mlgen.render.documents import document_pdf
+    from mlgen.support.outputs import CATALOGUE, Output
 
     output = Output(out, CATALOGUE)
     entries = [
@@ -159,16 +159,16 @@ def catalogue(
         for each in list_families(topics, families, bank=bank)
     ]
     title, language = "Catalogue of exercise families", load_language(lang).code
-    design = Design(course="mlgen", title=title, language=language)
+    design = PageSettings(course="mlgen", title=title, language=language)
     output.write(document_pdf("catalogue.html", design, entries=entries))
     click.echo(f"Wrote {out}. Families: {len(entries)}.")
     options.echo_notices(fallback_notices((exercise for _, exercise in entries), lang))
 
 
 def _example_seed(family: str, seed: str, bank: tuple[Path, ...]) -> str:
-    from mlgen.bank.exercises import example_seed
-    from mlgen.bank.family import load_family
-    from mlgen.bank.index import open_bank
+    from mlgen.families.exercises import example_seed
+    from mlgen.families.family import load_family
+    from mlgen.families.index import open_bank
 
     return example_seed(load_family(open_bank(bank).find(family)), seed)
 
@@ -176,9 +176,9 @@ def _example_seed(family: str, seed: str, bank: tuple[Path, ...]) -> str:
 def _present(
     exercise: Exercise, bank: tuple[Path, ...], lang: str | None, as_json: bool, pdf: Output | None
 ) -> None:
-    from mlgen.bank.blame import placing_formulas
-    from mlgen.bank.index import open_bank
-    from mlgen.language import fallback_notices
+    from mlgen.families.error_locations import placing_formulas
+    from mlgen.families.index import open_bank
+    from mlgen.languages import fallback_notices
 
     with placing_formulas(open_bank(bank).find(exercise.family).sources(exercise.language)):
         if bank:  # an author should not first learn of bad TeX when the class is printed

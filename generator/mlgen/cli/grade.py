@@ -11,7 +11,7 @@ import click
 from mlgen.cli import options
 
 if TYPE_CHECKING:
-    from mlgen.marking.marks import ClassMarks
+    from mlgen.model.marks import ClassMarks
 
 _MOST_LISTED = 20
 
@@ -64,7 +64,7 @@ def grade(
     Responses and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
     to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
     """
-    from mlgen import marking
+    from mlgen.api import marking
 
     marks = marking.grade(
         folder,

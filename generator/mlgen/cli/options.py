@@ -76,7 +76,7 @@ avoid = click.option(
 secret_seed = click.option(
     "--seed", help="Whoever guesses it can print the key. [default: long and random]"
 )
-stock_variants = click.option(
+variant_count = click.option(
     "--variants",
     type=click.IntRange(1, 500),
     default=20,
@@ -106,7 +106,7 @@ def echo_notices(notices: Iterable[str]) -> None:
 
 
 def cores(jobs: int | None) -> int:
-    from mlgen.workers import available_cores
+    from mlgen.support.workers import available_cores
 
     return jobs or available_cores()
 

@@ -11,7 +11,7 @@ from mlgen.cli import options
 @options.topics
 @options.families
 @options.difficulty
-@options.stock_variants
+@options.variant_count
 @click.option("--seed", help="Any text; the same seed gives the same page. [default: random]")
 @options.avoid
 @click.option("--title", help="The page's heading. [default: Practice]")
@@ -38,16 +38,16 @@ def practice(
     """
     import secrets
 
-    from mlgen.bank.index import open_bank
-    from mlgen.errors import MlgenError
-    from mlgen.issue.stock import stocked_families
-    from mlgen.outputs import PRACTICE_PAGE, Output
+    from mlgen.families.index import open_bank
+    from mlgen.generation.variant_sets import chosen_families
     from mlgen.practice.page import practice_page
+    from mlgen.support.errors import MlgenError
+    from mlgen.support.outputs import PRACTICE_PAGE, Output
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise MlgenError(f"{out} would not open as a web page. Give --out a name ending in .html.")
     output = Output(out, PRACTICE_PAGE)
-    listings = stocked_families(open_bank(bank), topics, families, difficulty)
+    listings = chosen_families(open_bank(bank), topics, families, difficulty)
     chosen = secrets.token_hex(8) if seed is None else seed
     page = practice_page(
         listings,

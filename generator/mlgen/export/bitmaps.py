@@ -9,9 +9,9 @@ from itertools import cycle, groupby, pairwise
 import uharfbuzz
 from PIL import Image, ImageDraw, ImageFont, features
 
-from mlgen.errors import MlgenError
-from mlgen.locations import FONTS
 from mlgen.render.drawing import FONT_SIZE, Drawing, Point, Shape, Text
+from mlgen.support.errors import MlgenError
+from mlgen.support.locations import FONTS
 
 # Pixels of the file to one of the drawing's.
 ZOOM = 2

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from mlgen.core.numbers import as_decimal, decimal_tex, round_places
+from mlgen.export.accepted_ranges import Span, span_of
+from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
 from mlgen.export.passages import Passages
-from mlgen.export.spans import Span, span_of
-from mlgen.export.specimens import Place, Specimen, UnexportableError, places_of
 from mlgen.export.words import Words
-from mlgen.issue.choice.rivals import is_wrong_number
-from mlgen.issue.points import shared_out
-from mlgen.records import Exercise
+from mlgen.model.exercise import Exercise
+from mlgen.model.points import shared_out
+from mlgen.questions.choice.distractors import is_wrong_number
 from mlgen.render.formulas import plain_text
+from mlgen.solver.numbers import as_decimal, decimal_tex, round_places
 
 Grouping = Literal["part", "answer", "exercise"]
 
@@ -59,12 +59,12 @@ class Group:
 
 
 class Grouper:
-    def __init__(self, specimens: Sequence[Specimen], with_formulas: bool) -> None:
-        self._specimens, self._model = specimens, specimens[0].exercise
+    def __init__(self, export_items: Sequence[ExportItem], with_formulas: bool) -> None:
+        self._specimens, self._model = export_items, export_items[0].exercise
         self._words = Words(self._model.language)
-        if any(_layout(each.exercise) != _layout(self._model) for each in specimens):
+        if any(_layout(each.exercise) != _layout(self._model) for each in export_items):
             raise UnexportableError("its variants differ in their parts, blanks or points")
-        self.passages = [Passages(each.exercise, "images", with_formulas) for each in specimens]
+        self.passages = [Passages(each.exercise, "images", with_formulas) for each in export_items]
 
     def groups(self, grouping: Grouping) -> Iterator[Group]:
         places, title = places_of(self._model), plain_text(self._model.title)
@@ -85,15 +85,15 @@ class Grouper:
         """The form is the same for all variants, or it would hint at the answer."""
         power = self._power(asked[0]) if len(asked) == 1 else None
         items = [
-            self._item(specimen, passages, asked, power)
-            for specimen, passages in zip(self._specimens, self.passages, strict=True)
+            self._item(export_item, passages, asked, power)
+            for export_item, passages in zip(self._specimens, self.passages, strict=True)
         ]
         if any(len(item.text) > _LONGEST_TEXT for item in items):
             raise UnexportableError("its text is longer than Canvas allows")
         return Group(title, points, items, [*self._conversions(asked, power)])
 
     def _kinds(self, place: Place) -> set[str]:
-        return {specimen.blank(place).kind for specimen in self._specimens}
+        return {export_item.blank(place).kind for export_item in self._specimens}
 
     def _power(self, place: Place) -> int | None:
         """The least power of ten at which a box marks every variant rightly; None if none does."""
@@ -112,7 +112,7 @@ class Grouper:
                 yield (alone if len(asked) == 1 else _AS_MENUS), letter
 
     def _item(
-        self, specimen: Specimen, passages: Passages, asked: list[Place], power: int | None
+        self, export_item: ExportItem, passages: Passages, asked: list[Place], power: int | None
     ) -> Item:
         factor = f"${decimal_tex(as_decimal(10**power))}$" if power else ""
         menus = {place: f"answer{number}" for number, place in enumerate(asked, 1)}
@@ -121,41 +121,45 @@ class Grouper:
         )
         number, afterword = None, ""
         if power is not None:
-            number = _span(specimen, asked[0]).scaled(power).rounded(_PLACES)
+            number = _span(export_item, asked[0]).scaled(power).rounded(_PLACES)
             typed = f"${decimal_tex(number.centre.normalize())}$"
             afterword = self._words("scaled_answer", factor=factor, typed=typed) if power else ""
         solution = passages.solution(asked[-1].part + 1, afterword)
         if number:
             return Item(text, solution, number)
         if len(asked) == 1:
-            offers = specimen.offers(asked[0])
+            offers = export_item.offers(asked[0])
             options = [Option(str(passages.html.inline(o.text)), o.is_right) for o in offers]
             return Item(text, solution, options=options)
-        return Item(text, solution, menus=[(menus[each], _menu(specimen, each)) for each in asked])
+        return Item(
+            text, solution, menus=[(menus[each], _menu(export_item, each)) for each in asked]
+        )
 
 
 def _layout(exercise: Exercise) -> list[tuple[str, int, float]]:
     return [(part.name, len(part.blanks), part.points) for part in exercise.parts]
 
 
-def _span(specimen: Specimen, place: Place) -> Span:
-    blank = specimen.blank(place)
+def _span(export_item: ExportItem, place: Place) -> Span:
+    blank = export_item.blank(place)
     return span_of(blank.answer, blank.tolerance, blank.bounds)
 
 
-def _fits(specimen: Specimen, place: Place, power: int) -> bool:
+def _fits(export_item: ExportItem, place: Place, power: int) -> bool:
     """Whether four decimals keep the range, and keep out of it every slip and 0."""
-    exact, part = _span(specimen, place).scaled(power), specimen.exercise.parts[place.part]
+    exact, part = _span(export_item, place).scaled(power), export_item.exercise.parts[place.part]
     if 0 < exact.margin < _FINEST_TOLERANCE:
         return False
     slipped = (part.by_blank(slip.answer)[place.blank] for slip in part.slips)
-    wrong = [0, *(each for each in slipped if is_wrong_number(specimen.blank(place), each))]
+    wrong = [0, *(each for each in slipped if is_wrong_number(export_item.blank(place), each))]
     kept = exact.rounded(_PLACES)
     return not any(kept.holds(round_places(each * 10**power, _PLACES)) for each in wrong)
 
 
-def _menu(specimen: Specimen, place: Place) -> list[Option]:
-    options = [Option(plain_text(offer.text), offer.is_right) for offer in specimen.offers(place)]
+def _menu(export_item: ExportItem, place: Place) -> list[Option]:
+    options = [
+        Option(plain_text(offer.text), offer.is_right) for offer in export_item.offers(place)
+    ]
     if len({option.text for option in options}) < len(options):
         raise UnexportableError("two options read alike in a menu, which cannot show maths")
     return options

@@ -9,21 +9,15 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mlgen.acceptance import flat
-from mlgen.core.numbers import as_decimal
+from mlgen.export.accepted_ranges import Span, numeral, span_of
+from mlgen.export.items import ExportItem, Place, UnexportableError, own_slips_first, places_of
 from mlgen.export.passages import Passages
-from mlgen.export.spans import Span, numeral, span_of
-from mlgen.export.specimens import (
-    Place,
-    Specimen,
-    UnexportableError,
-    own_slips_first,
-    places_of,
-)
-from mlgen.issue.choice.rivals import is_wrong_number
 from mlgen.marking.slips import slip_width
-from mlgen.records import Blank, Exercise, Slip
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Blank, Exercise, Slip
+from mlgen.questions.choice.distractors import is_wrong_number
 from mlgen.render.formulas import plain_text
+from mlgen.solver.numbers import as_decimal
 
 # Moodle stores a question's mark with five digits before the point.
 _LARGEST_MARK = 99_999
@@ -62,10 +56,10 @@ def field_weights(exercise: Exercise) -> dict[Place, int]:
 
 
 class Cloze:
-    def __init__(self, specimen: Specimen, passages: Passages) -> None:
-        self._specimen, self._passages = specimen, passages
-        self._exercise = specimen.exercise
-        self._weights = field_weights(specimen.exercise)
+    def __init__(self, item: ExportItem, passages: Passages) -> None:
+        self._export_item, self._passages = item, passages
+        self._exercise = item.exercise
+        self._weights = field_weights(item.exercise)
 
     def text(self) -> str:
         entries: list[list[Entry]] = [[] for _ in self._exercise.parts]
@@ -75,7 +69,7 @@ class Cloze:
         return _LIKE_A_FIELD.sub("&#123;", text).replace(_OPENING, "{")
 
     def _entry(self, place: Place) -> Entry:
-        blank = self._specimen.blank(place)
+        blank = self._export_item.blank(place)
         if is_chosen(blank):
             return Entry(blank.label, "choice", [[self._choice(place)]])
         cells = [
@@ -87,7 +81,7 @@ class Cloze:
         return Entry(blank.label, blank.kind, rows)
 
     def _choice(self, place: Place) -> Markup:
-        offers = self._specimen.offers(place)
+        offers = self._export_item.offers(place)
         alternatives = [
             ("=" if offer.is_right else "%0%")
             + _escaped(self._passages.html.inline(offer.text))
@@ -100,7 +94,7 @@ class Cloze:
 
     def _numbers(self, place: Place, cell: int) -> Iterator[str]:
         """The first that matches counts, so the right answer comes before any slip."""
-        part, blank = self._exercise.parts[place.part], self._specimen.blank(place)
+        part, blank = self._exercise.parts[place.part], self._export_item.blank(place)
         answer, tolerance = flat(blank.answer)[cell], flat(blank.tolerance)[cell]
         right = span_of(answer, tolerance, blank.bounds)
         if blank.bounds:

@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from mlgen.bank.compose import compose
-from mlgen.bank.family import load_family
-from mlgen.bank.index import open_bank
-from mlgen.errors import MlgenError
+from mlgen.assignment.manifest_file import read_manifest
 from mlgen.export.canvas_groups import Grouping
+from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
-from mlgen.export.specimens import Specimen, UnexportableError, UnexportableVariantError
-from mlgen.issue.stock import Stocked, draw_stock, issued_in, stocked_families
-from mlgen.language import ENGLISH, fallback_notices, load_language
-from mlgen.outputs import CANVAS_QUIZ, MOODLE_BANK, Output
-from mlgen.workers import Progress
+from mlgen.families.compose import compose
+from mlgen.families.family import load_family
+from mlgen.families.index import open_bank
+from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_variant_set, issued_in
+from mlgen.languages import ENGLISH, fallback_notices, load_language
+from mlgen.support.errors import MlgenError
+from mlgen.support.outputs import CANVAS_QUIZ, MOODLE_BANK, Output
+from mlgen.support.workers import Progress
 
 MOST_VARIANTS = 5000
 LONGEST_NAME = 100
@@ -53,23 +54,28 @@ class Exported:
 
 
 def export(request: Request, progress: Progress | None = None) -> Exported:
-    listings = stocked_families(
+    listings = chosen_families(
         open_bank(request.bank), request.topics, request.families, request.difficulty
     )
     _check(request, len(listings))
     output = Output(request.out, MOODLE_BANK if request.system == "moodle" else CANVAS_QUIZ)
     seed = secrets.token_hex(16) if request.seed is None else request.seed
-    language, issued = load_language(request.lang).code, issued_in(request.avoid)
+    language, issued = (
+        load_language(request.lang).code,
+        issued_in(map(read_manifest, request.avoid)),
+    )
     target, stream = _target(request, language), (seed, "export", request.name.strip())
     converted: dict[str, list[tuple[str, str]]] = {}
     samples, left_out = [], list[str]()
     for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
         family, avoid = load_family(listing), issued[listing.id].givens
-        stock = draw_stock(family, request.variants, *stream, avoid=avoid, language=language)
-        specimens = [_specimen(each, language) for each in stock]
+        variants = draw_variant_set(
+            family, request.variants, *stream, avoid=avoid, language=language
+        )
+        items = [_export_item(each, language) for each in variants]
         try:
-            converted[listing.id] = _add_what_fits(target, specimens, left_out)
-            samples.append(specimens[0].exercise)
+            converted[listing.id] = _add_what_fits(target, items, left_out)
+            samples.append(items[0].exercise)
         except UnexportableError as reason:
             left_out.append(f"{listing.id} is left out, because {reason}.")
     if not converted:
@@ -80,10 +86,10 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     return Exported(seed, list(converted), target.questions, len(content), notices)
 
 
-def _specimen(stocked: Stocked, language: str) -> Specimen:
-    exercise = compose(stocked.variant, stocked.cast, language)
-    english = None if exercise.language == ENGLISH else compose(stocked.variant, stocked.cast)
-    return Specimen(exercise, stocked.path, english)
+def _export_item(drawn: DrawnVariant, language: str) -> ExportItem:
+    exercise = compose(drawn.variant, drawn.story_names, language)
+    english = None if exercise.language == ENGLISH else compose(drawn.variant, drawn.story_names)
+    return ExportItem(exercise, drawn.path, english)
 
 
 def _target(request: Request, language: str) -> MoodleBank | CanvasQuiz:
@@ -94,17 +100,17 @@ def _target(request: Request, language: str) -> MoodleBank | CanvasQuiz:
 
 
 def _add_what_fits(
-    target: MoodleBank | CanvasQuiz, specimens: list[Specimen], left_out: list[str]
+    target: MoodleBank | CanvasQuiz, items: list[ExportItem], left_out: list[str]
 ) -> list[tuple[str, str]]:
     """Leaves out, and notes, any single variant that the format cannot hold."""
-    kept, notes = specimens, list[str]()
+    kept, notes = items, list[str]()
     while True:
         try:
             conversions = target.add(kept)
         except UnexportableVariantError as error:
-            if not (kept := [each for each in kept if each is not error.specimen]):
+            if not (kept := [each for each in kept if each is not error.item]):
                 raise
-            family = error.specimen.exercise.family
+            family = error.item.exercise.family
             notes = [f"{family} has {len(kept)} variants, because in the others {error}."]
         else:
             left_out += notes

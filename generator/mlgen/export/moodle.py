@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from xml.dom.minidom import Document, Element
 
 from mlgen.export.cloze import Cloze
+from mlgen.export.items import ExportItem
 from mlgen.export.passages import Passages
-from mlgen.export.specimens import Specimen
 from mlgen.export.words import Words
-from mlgen.outputs import MOODLE_MARK
 from mlgen.render.formulas import plain_text
+from mlgen.support.outputs import MOODLE_MARK
 
 _AS_CHOICE = "A field cannot accept every multiple of a vector, so these are chosen from four"
 
@@ -24,19 +24,18 @@ class MoodleBank:
         self._document.appendChild(self._quiz)
         self.questions = 0
 
-    def add(self, specimens: Sequence[Specimen]) -> list[tuple[str, str]]:
+    def add(self, items: Sequence[ExportItem]) -> list[tuple[str, str]]:
         """Add one family. Returns each conversion that it needed, with the part's letter."""
-        first = specimens[0].exercise
-        title, digits = plain_text(first.title), len(str(len(specimens)))
+        first = items[0].exercise
+        title, digits = plain_text(first.title), len(str(len(items)))
         questions = [
-            self._cloze(f"{title} {number:0{digits}}", specimen)
-            for number, specimen in enumerate(specimens, 1)
+            self._cloze(f"{title} {number:0{digits}}", item) for number, item in enumerate(items, 1)
         ]
         about = Words(first.language)("category", points=first.points)
         for question in (self._category(f"{title} ({first.family})", about), *questions):
             self._quiz.appendChild(question)
         self.questions += len(questions)
-        return [*_conversions(specimens)]
+        return [*_conversions(items)]
 
     def content(self) -> bytes:
         return self._document.toprettyxml("  ", encoding="UTF-8")
@@ -50,12 +49,12 @@ class MoodleBank:
         self._text(self._element(question, "info", format="plain_text"), about)
         return question
 
-    def _cloze(self, name: str, specimen: Specimen) -> Element:
-        exercise = specimen.exercise
+    def _cloze(self, name: str, item: ExportItem) -> Element:
+        exercise = item.exercise
         passages = Passages(exercise, "@@PLUGINFILE@@", self._with_formulas)
         question = self._element(None, "question", type="cloze")
         self._text(self._element(question, "name"), name)
-        text = Cloze(specimen, passages).text()
+        text = Cloze(item, passages).text()
         solution = passages.solution(len(exercise.parts))
         self._html(question, "questiontext", text, passages.pictures)
         self._html(question, "generalfeedback", solution, passages.pictures)
@@ -81,7 +80,7 @@ class MoodleBank:
         return element
 
 
-def _conversions(specimens: Sequence[Specimen]) -> Iterator[tuple[str, str]]:
-    for part in (part for specimen in specimens for part in specimen.exercise.parts):
+def _conversions(items: Sequence[ExportItem]) -> Iterator[tuple[str, str]]:
+    for part in (part for item in items for part in item.exercise.parts):
         if any(blank.kind == "direction" for blank in part.blanks):
             yield _AS_CHOICE, part.label

@@ -12,11 +12,11 @@ from markupsafe import Markup, escape
 
 from mlgen.export.bitmaps import png_of
 from mlgen.export.words import Words
-from mlgen.locations import TEMPLATES
-from mlgen.records import Exercise
+from mlgen.model.exercise import Exercise
 from mlgen.render.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
+from mlgen.support.locations import TEMPLATES
 
 # A drawing's text is set smaller than a web page's.
 _FIGURE_ENLARGEMENT = 1.3

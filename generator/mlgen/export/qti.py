@@ -8,9 +8,9 @@ from html import escape
 from itertools import count
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from mlgen.export.accepted_ranges import Span, numeral
 from mlgen.export.canvas_groups import Group, Grouper, Grouping, Item, Option
-from mlgen.export.spans import Span, numeral
-from mlgen.export.specimens import Specimen
+from mlgen.export.items import ExportItem
 from mlgen.export.words import Words
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -28,9 +28,9 @@ class CanvasQuiz:
         self._pictures: dict[str, bytes] = {}
         self.questions = 0
 
-    def add(self, specimens: Sequence[Specimen]) -> list[tuple[str, str]]:
+    def add(self, export_items: Sequence[ExportItem]) -> list[tuple[str, str]]:
         """Add one family. Returns each conversion that it needed, with the part's letter."""
-        grouper = Grouper(specimens, self._with_formulas)
+        grouper = Grouper(export_items, self._with_formulas)
         groups = list(grouper.groups(self._grouping))
         self._groups += groups
         for passages in grouper.passages:

@@ -1,6 +1,6 @@
 """The sentences that an export adds to a question, from templates/export/<language>.toml."""
 
-from mlgen.language import load_language, phrasebook
+from mlgen.languages import load_language, phrasebook
 
 
 class Words:

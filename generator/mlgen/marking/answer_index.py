@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from mlgen.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
-from mlgen.manifest import StoredPaper
-from mlgen.papers import column_names
-from mlgen.records import Blank, Json
+from mlgen.model.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
+from mlgen.model.exercise import Blank, Json
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.paper import column_names
 
 Places = NDArray[np.int_]
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mlgen.marking.matching.students import are_alike
-from mlgen.marking.submission import Batch, Received, Submission
+from mlgen.model.submission import Batch, Received, Submission
 from mlgen.roster.directory import id_key
 
 Sender = tuple[str, ...]

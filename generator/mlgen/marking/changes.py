@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict
 
-from mlgen.marking.marks import Change, PartMark, StudentMarks, points_text
-from mlgen.papers import Policy, Student
-from mlgen.records import Record
+from mlgen.model.exercise import Record
+from mlgen.model.marks import Change, PartMark, StudentMarks, points_text
+from mlgen.model.paper import Policy, Student
 from mlgen.roster.directory import Directory
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
 
 _LONGEST_QUOTE = 40
 

@@ -6,8 +6,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
-from mlgen.manifest import Manifest, StoredPaper
 from mlgen.marking.decisions import (
     EVERYONE,
     Decisions,
@@ -18,13 +16,15 @@ from mlgen.marking.decisions import (
 )
 from mlgen.marking.issued import IssuedPapers
 from mlgen.marking.marker import Marker
-from mlgen.marking.marks import ClassMarks, PartMark, Status, StudentMarks
 from mlgen.marking.matching.claims import MarkScripts, Script
 from mlgen.marking.matching.misfits import OtherAssignments
 from mlgen.marking.matching.sittings import Sitting, match_class
-from mlgen.marking.submission import Batch
-from mlgen.papers import Policy
+from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks
+from mlgen.model.paper import Policy
+from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
+from mlgen.support.errors import MlgenError
 
 NO_COLUMN = "no table has this column for the student"
 
@@ -168,7 +168,7 @@ def _student_marks(
     return StudentMarks(
         sitting.student.id,
         sitting.student.name,
-        sitting.paper.cover.code,
+        sitting.paper.header.code,
         # Rounded only enough to shed float noise, so that thirds of a point still add up.
         round(sum(part.points for part in parts), 9),
         round(sum(part.max_points for part in parts), 9),

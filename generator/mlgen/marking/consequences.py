@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from mlgen.acceptance import accepts, flat, shape_of
-from mlgen.bank.answers import as_json
-from mlgen.bank.family import Family
-from mlgen.core.entries import Answer, Decision
-from mlgen.core.expression import Num
-from mlgen.core.rounding import tolerance
+from mlgen.families.answers import as_json
+from mlgen.families.family import Family
 from mlgen.marking.departures import Departures, at_end_of_rounding
 from mlgen.marking.reworking import Reworking, cells_of
 from mlgen.marking.written import Written
-from mlgen.records import Blank, Exercise, Json, Part
+from mlgen.model.acceptance import accepts, flat, shape_of
+from mlgen.model.exercise import Blank, Exercise, Json, Part
+from mlgen.solver.entries import Answer, Decision
+from mlgen.solver.expression import Num
+from mlgen.solver.rounding import tolerance
 
 Match = Literal["yes", "no", "blurred"]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mlgen.acceptance import accepts, flat
-from mlgen.core.numbers import as_decimal, round_significant
 from mlgen.marking.written import BARE
-from mlgen.papers import Policy
-from mlgen.records import Blank, Json
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Blank, Json
+from mlgen.model.paper import Policy
+from mlgen.solver.numbers import as_decimal, round_significant
 
 
 def is_rounded_key(blank: Blank, value: Json) -> bool:

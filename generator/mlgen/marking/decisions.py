@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
-from mlgen.manifest import StoredPaper
 from mlgen.marking.issued import IssuedPapers, Layout
-from mlgen.marking.marks import PartMark, points_text
-from mlgen.records import Record
+from mlgen.model.exercise import Record
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import PartMark, points_text
+from mlgen.support.errors import MlgenError
 
 EVERYONE = "*"
 Action = Literal["set", "add", "full", "void"]

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from mlgen.acceptance import flat
-from mlgen.core.entries import Answer, Decision
-from mlgen.core.expression import Num, StepKey
-from mlgen.core.numbers import as_decimal
 from mlgen.marking.reworking import Carried, cells_of, keys_of
 from mlgen.marking.written import Written
+from mlgen.model.acceptance import flat
+from mlgen.solver.entries import Answer, Decision
+from mlgen.solver.expression import Num, StepKey
+from mlgen.solver.numbers import as_decimal
 
 Departures = dict[StepKey, Carried]
 

@@ -9,11 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Literal
 
-from mlgen.acceptance import flat
-from mlgen.bank.family import Family
-from mlgen.core.entries import Answer
-from mlgen.core.expression import StepKey
-from mlgen.errors import MlgenError
+from mlgen.families.family import Family
 from mlgen.marking.consequences import Consequences, Match
 from mlgen.marking.departures import (
     Departures,
@@ -24,8 +20,12 @@ from mlgen.marking.departures import (
 )
 from mlgen.marking.plausibility import MADE_UP, PLAUSIBLE, Standing, Trust, standing_of
 from mlgen.marking.written import BARE, Written, fillers
-from mlgen.papers import Policy
-from mlgen.records import Exercise, Slip
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Exercise, Slip
+from mlgen.model.paper import Policy
+from mlgen.solver.entries import Answer
+from mlgen.solver.expression import StepKey
+from mlgen.support.errors import MlgenError
 
 
 class CannotReworkError(Exception):

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from mlgen.bank.index import open_bank
-from mlgen.build.folder import Folder, locked
-from mlgen.errors import MlgenError, suggestion
-from mlgen.manifest import FILE_NAME, Manifest, StoredPaper, read_manifest
+from mlgen.assignment.folder import Folder, locked
+from mlgen.assignment.manifest_file import read_manifest
+from mlgen.families.index import open_bank
 from mlgen.marking import record as records
 from mlgen.marking.batches import received, with_batch
 from mlgen.marking.changes import changes_between, results_of
@@ -21,16 +20,18 @@ from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.table import read_table
 from mlgen.marking.intake import REVIEW_LISTS, record_with_decisions
 from mlgen.marking.marker import Marker, family_finder
-from mlgen.marking.marks import ClassMarks, PartMark
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.record import RESULTS, MarkingRecord
 from mlgen.marking.reports.results_folder import Download, ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
-from mlgen.marking.submission import Batch
 from mlgen.marking.uploads import column_title
-from mlgen.papers import Policy
-from mlgen.sheets import csv_bytes
-from mlgen.workers import Crew, Progress, crew_for
+from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
+from mlgen.model.marks import ClassMarks, PartMark
+from mlgen.model.paper import Policy
+from mlgen.model.submission import Batch
+from mlgen.spreadsheets import csv_bytes
+from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.workers import Progress, WorkerPool, workers_for
 
 # Marking this many students takes about as long as printing one paper.
 _STUDENTS_A_PAPER = 50
@@ -64,18 +65,18 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         decisions = Decisions([*record.overrides, *record.reviewed], record.rows)
         rows = sum(len(batch.rows) for batch in record.batches)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
-        with crew_for(load, options.jobs, options.progress) as crew:
+        with workers_for(load, options.jobs, options.progress) as workers:
             marking = mark_class(
                 manifest,
                 record.batches,
                 policy,
                 decisions,
-                mark=partial(_mark_in_crew, crew, options.own_banks),
+                mark=partial(_mark_in_workers, workers, options.own_banks),
                 others=partial(_other_assignments, path, manifest),
             )
             _refuse_misfits(marking, options)
             notices += _bank_notices(manifest, options.own_banks)
-            notices += _write_results(marking, record, policy, options, crew)
+            notices += _write_results(marking, record, policy, options, workers)
     marking.marks.notices[:0] = notices
     return marking.marks
 
@@ -126,11 +127,11 @@ def _refuse_misfits(marking: Marking, options: GradeOptions) -> None:
         raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
 
 
-def _mark_in_crew(
-    crew: Crew, own_banks: Sequence[Path], policy: Policy, scripts: Sequence[Script]
+def _mark_in_workers(
+    workers: WorkerPool, own_banks: Sequence[Path], policy: Policy, scripts: Sequence[Script]
 ) -> Iterable[list[PartMark]]:
     jobs = ((bytes(paper.content), dict(answers), policy, own_banks) for paper, answers in scripts)
-    return list(crew.map(_mark_job, jobs, "Marking", len(scripts)))
+    return list(workers.map(_mark_job, jobs, "Marking", len(scripts)))
 
 
 def _mark_job(job: tuple[bytes, dict[str, str], Policy, Sequence[Path]]) -> list[PartMark]:
@@ -162,7 +163,11 @@ def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str
 
 
 def _write_results(
-    marking: Marking, record: MarkingRecord, policy: Policy, options: GradeOptions, crew: Crew
+    marking: Marking,
+    record: MarkingRecord,
+    policy: Policy,
+    options: GradeOptions,
+    workers: WorkerPool,
 ) -> list[str]:
     path, marks, header = options.folder, marking.marks, marking.issued.manifest.header
     folder = Folder(path, "marked")
@@ -181,7 +186,7 @@ def _write_results(
         results.add_table("changes.csv", [heading, *record.changes])
     results.add_uploads(record.column, options.download)
     results.add_report(options.report)
-    results.add_feedback(options.feedback, crew)
+    results.add_feedback(options.feedback, workers)
     rewrite = {records.FILE_NAME: record.encoded()}
     if not (path / overrides.FILE_NAME).exists():
         rewrite[overrides.FILE_NAME] = csv_bytes([overrides.HEADER])

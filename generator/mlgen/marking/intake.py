@@ -5,8 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlgen.build.folder import Folder
-from mlgen.manifest import Manifest
+from mlgen.assignment.folder import Folder
 from mlgen.marking import record as records
 from mlgen.marking.changes import Result
 from mlgen.marking.decisions import Circumstances, PartDecision, tied
@@ -14,7 +13,8 @@ from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.review import read_review
 from mlgen.marking.issued import IssuedPapers
 from mlgen.marking.record import RESULTS, MarkingRecord, read_record
-from mlgen.papers import Student
+from mlgen.model.manifest import Manifest
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory
 
 REVIEW_LISTS = (f"{RESULTS}/review.csv", f"{RESULTS}/review.xlsx")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mlgen.manifest import Manifest, StoredPaper
 from mlgen.marking.numerals import tidied
-from mlgen.papers import Cover, Slot, Student, column_names
+from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.model.paper import PaperHeader, Slot, Student, column_names
 
 # A student, a version or a spare: whatever keeps its name when its paper is replaced.
 Owner = tuple[str, str]
@@ -51,27 +51,29 @@ class Layout:
         return {column: typed[blank] for column, blank in self.blanks.items() if blank in typed}
 
 
-def owner_of(cover: Cover) -> Owner:
-    return cover.role, cover.student.id.casefold()
+def owner_of(header: PaperHeader) -> Owner:
+    return header.role, header.student.id.casefold()
 
 
 class IssuedPapers:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         self._layouts: dict[tuple[Slot, ...], Layout] = {}
-        self._latest = {owner_of(paper.cover): paper for paper in manifest.papers}
+        self._latest = {owner_of(paper.header): paper for paper in manifest.papers}
         self._earlier: defaultdict[Owner, list[tuple[int, StoredPaper]]] = defaultdict(list)
         for place, paper in enumerate(manifest.superseded):
-            self._earlier[owner_of(paper.cover)].append((place, paper))
+            self._earlier[owner_of(paper.header)].append((place, paper))
         # A key that was corrected keeps its code, and then the corrected paper must win.
-        self._codes = {p.cover.code.casefold(): p for p in (*manifest.superseded, *manifest.papers)}
-        shared = [paper for paper in manifest.papers if paper.cover.role != "student"]
-        self._names = {_squeezed(paper.cover.student.id): paper for paper in shared}
-        self.versions = [p for p in shared if p.cover.role == "version" and not p.cover.dropped]
+        self._codes = {
+            p.header.code.casefold(): p for p in (*manifest.superseded, *manifest.papers)
+        }
+        shared = [paper for paper in manifest.papers if paper.header.role != "student"]
+        self._names = {_squeezed(paper.header.student.id): paper for paper in shared}
+        self.versions = [p for p in shared if p.header.role == "version" and not p.header.dropped]
         self.all = list(self._codes.values())
-        own = [paper.cover for paper in manifest.papers if paper.cover.role == "student"]
+        own = [paper.header for paper in manifest.papers if paper.header.role == "student"]
         # Dropped students can still be marked, but are neither missed nor uploaded.
-        self.known = [*manifest.header.roster, *(cover.student for cover in own)]
+        self.known = [*manifest.header.roster, *(header.student for header in own)]
         self.enrolled = [*manifest.header.roster, *(c.student for c in own if not c.dropped)]
 
     def own(self, student: Student | None) -> StoredPaper | None:
@@ -89,16 +91,16 @@ class IssuedPapers:
         words = re.findall(r"spare\W?\d+|[a-z0-9]+", tidied(typed[:200]))
         coded = {paper for word in words if (paper := self.by_code(word))}
         found = coded | {paper for word in words if (paper := self._names.get(_squeezed(word)))}
-        return next(iter(coded or found)) if len({owner_of(p.cover) for p in found}) == 1 else None
+        return next(iter(coded or found)) if len({owner_of(p.header) for p in found}) == 1 else None
 
     def as_it_was(self, paper: StoredPaper, superseded: int) -> StoredPaper:
         """Its owner's paper at the time when so many papers had been superseded."""
-        later = (each for at, each in self._earlier[owner_of(paper.cover)] if at >= superseded)
+        later = (each for at, each in self._earlier[owner_of(paper.header)] if at >= superseded)
         return next(later, paper)
 
     def editions(self, paper: StoredPaper) -> list[StoredPaper]:
         """The latest of each set of questions that the paper's owner has had, its own first."""
-        owner = owner_of(paper.cover)
+        owner = owner_of(paper.header)
         history = [*(each for _, each in self._earlier[owner]), self._latest.get(owner, paper)]
 
         def content(each: StoredPaper) -> object:
@@ -109,14 +111,14 @@ class IssuedPapers:
 
     def edition_key(self, paper: StoredPaper) -> object:
         """The same for all the papers that were issued together."""
-        return tuple(self.layout(paper).blanks.items()), paper.cover.language
+        return tuple(self.layout(paper).blanks.items()), paper.header.language
 
     def to_mark_on(self, sat: StoredPaper) -> StoredPaper:
         """The latest paper, if it only weighs, orders or leaves out what this one asked."""
-        latest = self._latest.get(owner_of(sat.cover), sat)
+        latest = self._latest.get(owner_of(sat.header), sat)
         asked, kept = (set(self.layout(each).questions.values()) for each in (sat, latest))
         is_within = kept <= asked and _numbers(latest) <= _numbers(sat)
-        return latest if is_within and latest.cover.language == sat.cover.language else sat
+        return latest if is_within and latest.header.language == sat.header.language else sat
 
     def usual(self, marked: Sequence[StoredPaper]) -> StoredPaper:
         """One with the latest questions if anybody sat those, or else with the commonest."""
@@ -127,7 +129,7 @@ class IssuedPapers:
         return max(marked, key=lambda paper: counts[self.layout(paper)])
 
     def layout(self, paper: StoredPaper) -> Layout:
-        slots = tuple(paper.cover.slots)
+        slots = tuple(paper.header.slots)
         if slots not in self._layouts:
             layout = self._layouts[slots] = Layout({}, {}, {})
             exercises = zip(slots, paper.read_as(_Outline).exercises, strict=True)
@@ -142,20 +144,20 @@ class IssuedPapers:
 
     def name_of(self, paper: StoredPaper) -> str:
         """What to type for it."""
-        cover = paper.cover
-        is_latest = self._latest.get(owner_of(cover)) is paper
-        return cover.student.id if is_latest and cover.role != "student" else cover.code
+        header = paper.header
+        is_latest = self._latest.get(owner_of(header)) is paper
+        return header.student.id if is_latest and header.role != "student" else header.code
 
     def described(self, paper: StoredPaper) -> str:
-        cover, name = paper.cover, self.name_of(paper)
-        if cover.role == "student":
-            return f"the paper {name} of {cover.student.id}"
-        owner = f"version {cover.student.id}" if cover.role == "version" else cover.student.id
-        return owner if name == cover.student.id else f"the earlier paper {name} of {owner}"
+        header, name = paper.header, self.name_of(paper)
+        if header.role == "student":
+            return f"the paper {name} of {header.student.id}"
+        owner = f"version {header.student.id}" if header.role == "version" else header.student.id
+        return owner if name == header.student.id else f"the earlier paper {name} of {owner}"
 
 
 def _numbers(paper: StoredPaper) -> frozenset[str]:
-    return frozenset(givens for givens, _ in paper.cover.fingerprints)
+    return frozenset(givens for givens, _ in paper.header.fingerprints)
 
 
 def _squeezed(typed: str) -> str:

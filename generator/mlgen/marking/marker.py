@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
-from mlgen.acceptance import accepts
-from mlgen.bank.family import Family, load_family
-from mlgen.bank.index import open_bank
-from mlgen.build.responses import columns_of
+from mlgen.assignment.responses import columns_of
+from mlgen.families.family import Family, load_family
+from mlgen.families.index import open_bank
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
 from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
-from mlgen.marking.marks import BlankMark, PartMark, Verdict
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.slips import diagnose
 from mlgen.marking.written import Written, fillers
-from mlgen.papers import Policy
-from mlgen.records import Blank, Exercise, Part, Slip
+from mlgen.model.acceptance import accepts
+from mlgen.model.exercise import Blank, Exercise, Part, Slip
+from mlgen.model.marks import BlankMark, PartMark, Verdict
+from mlgen.model.paper import Policy
 
 BLURRED = "may follow from an earlier answer, whose rounding blurs it too much to tell"
 FROM_IMPLAUSIBLE = "follows from an earlier answer that is far from plausible"

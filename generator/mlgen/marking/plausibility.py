@@ -5,10 +5,10 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from mlgen.acceptance import flat, shape_of
-from mlgen.core.numbers import as_decimal
 from mlgen.marking.written import Written
-from mlgen.records import Json
+from mlgen.model.acceptance import flat, shape_of
+from mlgen.model.exercise import Json
+from mlgen.solver.numbers import as_decimal
 
 # Factors from the expected size: within the first a value is near, and past the second it is wild.
 _NEAR, _WILD = 3, 30

@@ -6,14 +6,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
-from mlgen.errors import MlgenError
-from mlgen.manifest import Manifest
 from mlgen.marking.changes import Result, results_in_gradebook
 from mlgen.marking.decisions import PartDecision, RowDecision
-from mlgen.marking.submission import Batch
-from mlgen.papers import Policy
-from mlgen.records import Record
-from mlgen.sheets import read_rows
+from mlgen.model.exercise import Record
+from mlgen.model.manifest import Manifest
+from mlgen.model.paper import Policy
+from mlgen.model.submission import Batch
+from mlgen.spreadsheets import read_rows
+from mlgen.support.errors import MlgenError
 
 FORMAT = 1
 FILE_NAME = "marking.json"

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from mlgen.bank.family import Family
-from mlgen.bank.variant import rerun
-from mlgen.core.entries import Answer, Calculation, Decision, Tabulation
-from mlgen.core.expression import Num, StepKey
-from mlgen.core.givens import Givens
-from mlgen.core.matrix import Matrix
-from mlgen.core.numbers import Value
-from mlgen.core.operations import CEILING, FLOOR
-from mlgen.core.rounding import error_bound
+from mlgen.families.family import Family
+from mlgen.families.variant import rerun
+from mlgen.solver.entries import Answer, Calculation, Decision, Tabulation
+from mlgen.solver.expression import Num, StepKey
+from mlgen.solver.givens import Givens
+from mlgen.solver.matrix import Matrix
+from mlgen.solver.numbers import Value
+from mlgen.solver.operations import CEILING, FLOOR
+from mlgen.solver.rounding import error_bound
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Reworking:
         replacements = {key: each.value for key, each in carried.items()}
         questions = rerun(family, given, slip=slip, replacements=replacements, last_part=last_part)
         self._questions = {question.name: question for question in questions}
-        self._digits = family.facts.precision
+        self._digits = family.metadata.precision
         self._errors = {key: each.error for key, each in carried.items()}
         self._expressions: dict[StepKey | None, Num] = {}
 

@@ -4,9 +4,9 @@ import math
 
 from msgspec.structs import replace
 
-from mlgen.acceptance import accepts, flat, shape_of
-from mlgen.core.rounding import tolerance
-from mlgen.records import Blank, Json, Part, Slip
+from mlgen.model.acceptance import accepts, flat, shape_of
+from mlgen.model.exercise import Blank, Json, Part, Slip
+from mlgen.solver.rounding import tolerance
 
 # The manifest has no tolerance for a slip, whose working may magnify rounding more than the key's.
 _HEADROOM = 2

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mlgen.acceptance import flat
 from mlgen.marking.slips import is_from_slip
-from mlgen.records import Blank, Json, Part
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Blank, Json, Part
 
 BARE = {0, 1, -1}
 # Miscounting turns a whole number up to this into 0.

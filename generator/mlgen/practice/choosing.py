@@ -4,17 +4,17 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from mlgen.bank.family import Family
-from mlgen.errors import MlgenError
-from mlgen.issue.stock import Issued, Stocked, draw_stock
+from mlgen.families.family import Family
+from mlgen.generation.variant_sets import DrawnVariant, Issued, draw_variant_set
+from mlgen.support.errors import MlgenError
 
 _USE = "practice"
 # Further variants to look through for answers that no paper has.
 _SPARE = 200
 
 
-def chosen_variants(family: Family, count: int, seed: str, issued: Issued) -> list[Stocked]:
-    stock = partial(draw_stock, family, avoid=issued.givens, for_practice=True)
+def chosen_variants(family: Family, count: int, seed: str, issued: Issued) -> list[DrawnVariant]:
+    stock = partial(draw_variant_set, family, avoid=issued.givens, for_practice=True)
     drawn = list(stock(count, seed, _USE))
     fresh = [each for each in drawn if not issued.has_answers_of(each)]
     if len(fresh) < count:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import uharfbuzz
 
-from mlgen.locations import FONTS
+from mlgen.support.locations import FONTS
 
 _MATHS = "STIXTwoMath-Regular"
 _TEXT_FACES = {

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mlgen.bank.exercises import worded
-from mlgen.bank.family import load_family
-from mlgen.bank.index import Listing
-from mlgen.bank.variant import digest
-from mlgen.issue.stock import Issued
+from mlgen.families.exercises import worded
+from mlgen.families.family import load_family
+from mlgen.families.index import Listing
+from mlgen.families.variant import digest
+from mlgen.generation.variant_sets import Issued
 from mlgen.marking.reading import LONGEST_ANSWER
+from mlgen.model.exercise import Exercise, Json
 from mlgen.practice.choosing import chosen_variants
 from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
 from mlgen.practice.words import words_in
-from mlgen.records import Exercise, Json
 
 
 @dataclass(frozen=True)
-class Order:
+class PracticeJob:
     listing: Listing
     count: int
     seed: str
@@ -42,20 +42,20 @@ class Packed:
     with_issued_answers: int
 
 
-def packed(order: Order) -> Packed:
-    chosen = chosen_variants(load_family(order.listing), order.count, order.seed, order.issued)
-    exercises = [worded(each.variant, each.path, order.language) for each in chosen]
+def packed(job: PracticeJob) -> Packed:
+    chosen = chosen_variants(load_family(job.listing), job.count, job.seed, job.issued)
+    exercises = [worded(each.variant, each.path, job.language) for each in chosen]
     typesetter = FormulaList()
-    variants = [_variant(each, ScreenHtml(typesetter), order.language) for each in exercises]
+    variants = [_variant(each, ScreenHtml(typesetter), job.language) for each in exercises]
     content = msgspec.json.encode({"formulas": typesetter.formulas, "variants": variants})
     return Packed(
-        listing=order.listing,
+        listing=job.listing,
         sample=exercises[0],
         content=b64encode(zlib.compress(content, 9)).decode(),
         keys=[*map(_key, exercises)],
         glyphs=typesetter.glyphs,
         characters={character for each in variants for character in each["html"]},
-        with_issued_answers=sum(map(order.issued.has_answers_of, chosen)),
+        with_issued_answers=sum(map(job.issued.has_answers_of, chosen)),
     )
 
 

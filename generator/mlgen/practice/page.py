@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from mlgen.bank.index import DIFFICULTIES, Listing
-from mlgen.errors import MlgenError
-from mlgen.issue.stock import issued_in
-from mlgen.language import fallback_notices, load_language
+from mlgen.assignment.manifest_file import read_manifest
+from mlgen.families.index import DIFFICULTIES, Listing
+from mlgen.generation.variant_sets import issued_in
+from mlgen.languages import fallback_notices, load_language
 from mlgen.practice.fonts import font_faces, maths_outlines
-from mlgen.practice.packing import Order, Packed, packed
+from mlgen.practice.packing import Packed, PracticeJob, packed
 from mlgen.practice.rules import reading_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.words import FOLDER, words_in
-from mlgen.workers import Progress, crew_for
+from mlgen.support.errors import MlgenError
+from mlgen.support.workers import Progress, workers_for
 
 MOST_EXERCISES = 10_000
 LONGEST_TITLE = 200
@@ -46,7 +47,7 @@ def practice_page(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Page:
-    barred = [each.id for each in listings if each.facts.practice == "none"]
+    barred = [each.id for each in listings if each.metadata.practice == "none"]
     why = f'Left out, because family.toml says practice = "none": {", ".join(barred)}.'
     if not (listings := [each for each in listings if each.id not in barred]):
         raise MlgenError(f"{why} Choose other families.")
@@ -58,11 +59,15 @@ def practice_page(
         )
     if title and len(title) > LONGEST_TITLE:
         raise MlgenError(f"The title is over {LONGEST_TITLE} characters long. Shorten it.")
-    code, issued = load_language(language).code, issued_in(avoid)
-    easier_first = sorted(listings, key=lambda each: DIFFICULTIES.index(each.facts.difficulty))
-    orders = [Order(each, variants, seed, code, issued[each.id]) for each in easier_first]
-    with crew_for(exercises // _EXERCISES_A_PAPER, min(jobs, len(orders)), progress) as crew:
-        families = list(crew.map(packed, orders, "Drawing"))
+    code, issued = load_language(language).code, issued_in(map(read_manifest, avoid))
+    easier_first = sorted(listings, key=lambda each: DIFFICULTIES.index(each.metadata.difficulty))
+    family_jobs = [
+        PracticeJob(each, variants, seed, code, issued[each.id]) for each in easier_first
+    ]
+    with workers_for(
+        exercises // _EXERCISES_A_PAPER, min(jobs, len(family_jobs)), progress
+    ) as workers:
+        families = list(workers.map(packed, family_jobs, "Drawing"))
     heading = (title or "").strip() or words_in(code).sentences["title"]
     notices = _notices(families, code) + [why] * bool(barred)
     return Page(_html(families, heading, code), len(families), notices)

@@ -2,12 +2,12 @@
 
 import re
 
-from mlgen.acceptance import accepts, shape_of
 from mlgen.marking import numerals
 from mlgen.marking.reading import LONGEST_ANSWER, NO_ANSWER, notation, numbers, units
 from mlgen.marking.slips import slip_target
 from mlgen.marking.vocabulary import WORDS
-from mlgen.records import Blank, Json, Part, Slip
+from mlgen.model.acceptance import accepts, shape_of
+from mlgen.model.exercise import Blank, Json, Part, Slip
 
 
 def reading_rules() -> Json:

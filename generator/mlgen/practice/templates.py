@@ -4,7 +4,7 @@ from functools import cache
 
 import jinja2
 
-from mlgen.language import load_language
+from mlgen.languages import load_language
 from mlgen.practice.words import FOLDER, words_in
 from mlgen.render.formulas import plain_text
 from mlgen.render.statistical_tables import statistical_table

@@ -8,7 +8,7 @@ from itertools import count
 
 from markupsafe import Markup
 
-from mlgen.records import Figure, Json, Line
+from mlgen.model.exercise import Figure, Json, Line
 from mlgen.render.drawing import Drawing
 from mlgen.render.figures import figure_drawing
 from mlgen.render.formulas import Formula, pieces, typeset

@@ -4,8 +4,8 @@ from functools import cache
 
 from markupsafe import Markup, escape
 
-from mlgen.language import load_language, phrasebook
-from mlgen.locations import TEMPLATES
+from mlgen.languages import load_language, phrasebook
+from mlgen.support.locations import TEMPLATES
 
 FOLDER = TEMPLATES / "practice"
 

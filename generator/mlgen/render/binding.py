@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from mlgen.files import replacing
+from mlgen.support.files import replacing
 
 # A reference, or else a string, inside which nothing is one.
 _REFERENCE = re.compile(rb"\((?:\\.|[^\\()])*\)|(?<![\d.])(\d+) 0 R", re.DOTALL)

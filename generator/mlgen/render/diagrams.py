@@ -2,7 +2,7 @@
 
 import math
 
-from mlgen.records import Figure, Mark
+from mlgen.model.exercise import Figure, PlotLayer
 from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
 from mlgen.render.shapes import (
     CHARACTER_WIDTH,
@@ -24,7 +24,7 @@ def diagram_drawing(figure: Figure) -> Drawing:
     ys = [y for mark in figure.marks for y in mark.y] or [0.0]
     unit = min(_UNIT, _MOST_WIDTH / (max(xs) - min(xs) + 1), _MOST_HEIGHT / (max(ys) - min(ys) + 1))
 
-    def points(mark: Mark) -> list[Point]:
+    def points(mark: PlotLayer) -> list[Point]:
         return [(unit * x, -unit * y) for x, y in zip(mark.x, mark.y, strict=True)]
 
     nodes = {point for mark in figure.marks if mark.kind == "nodes" for point in points(mark)}
@@ -40,7 +40,7 @@ def diagram_drawing(figure: Figure) -> Drawing:
     return _framed(shapes + clearings, texts)
 
 
-def _shapes(mark: Mark, points: list[Point], unit: float, nodes: set[Point]) -> list[Shape]:
+def _shapes(mark: PlotLayer, points: list[Point], unit: float, nodes: set[Point]) -> list[Shape]:
     if mark.kind == "cells":
         width = mark.width * unit
         runs = [box(x - width / 2, y - unit / 2, width, unit) for x, y in points]

@@ -10,11 +10,9 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import escape
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
-from mlgen.language import load_language
-from mlgen.locations import TEMPLATES
-from mlgen.papers import Design, Paper
-from mlgen.records import Exercise
+from mlgen.languages import load_language
+from mlgen.model.exercise import Exercise
+from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.direction import isolated, with_directions
 from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
 from mlgen.render.formulas import plain_text
@@ -24,21 +22,23 @@ from mlgen.render.markup import Html
 from mlgen.render.press import shared_press
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
+from mlgen.support.errors import MlgenError
+from mlgen.support.locations import TEMPLATES
 
-LINE_EMS = line_ems(Design())
+LINE_EMS = line_ems(PageSettings())
 
 
-def paper_pdf(paper: Paper, design: Design) -> bytes:
+def paper_pdf(paper: Paper, design: PageSettings) -> bytes:
     template = "quick_paper.html" if paper.is_quick else "paper.html"
     return document_pdf(template, in_language(design, paper.language), paper=paper)
 
 
-def key_pdf(paper: Paper, design: Design) -> bytes:
+def key_pdf(paper: Paper, design: PageSettings) -> bytes:
     template = "quick_key.html" if paper.is_quick else "key.html"
     return document_pdf(template, in_language(design, paper.language), paper=paper)
 
 
-def in_language(design: Design, language: str) -> Design:
+def in_language(design: PageSettings, language: str) -> PageSettings:
     heading = load_language(language).heading
     headings = {name: heading(getattr(design, name)) for name in ("course", "title", "duration")}
     return replace(design, language=language, **headings)
@@ -46,11 +46,11 @@ def in_language(design: Design, language: str) -> Design:
 
 def preview_pdf(exercise: Exercise) -> bytes:
     """One exercise as a student sees it, and then worked."""
-    design = in_language(Design(title=exercise.family), exercise.language)
+    design = in_language(PageSettings(title=exercise.family), exercise.language)
     return document_pdf("preview.html", design, exercise=exercise)
 
 
-def document_pdf(template: str, design: Design, css: str = "", **values: object) -> bytes:
+def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
     images = FormulaImages(line_ems(design))
     if design.large_print:
@@ -62,17 +62,19 @@ def document_pdf(template: str, design: Design, css: str = "", **values: object)
     return shared_press().pdf(html, images, stylesheet(design, css), galleys=is_stock)
 
 
-def document_html(template: str, design: Design, html: Html, values: Mapping[str, object]) -> str:
+def document_html(
+    template: str, design: PageSettings, html: Html, values: Mapping[str, object]
+) -> str:
     page = _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
     return with_directions(page)
 
 
-def stylesheet(design: Design, own: str = "") -> str:
+def stylesheet(design: PageSettings, own: str = "") -> str:
     large = _filled("large_print.css", design, {}) if design.large_print else ""
     return _filled("print.css", design, {}) + own + large + design.css
 
 
-def _filled(template: str, design: Design, values: Mapping[str, object]) -> str:
+def _filled(template: str, design: PageSettings, values: Mapping[str, object]) -> str:
     try:
         page = _environment(tuple(design.templates.items()), design.language).get_template(template)
         return page.render(values, design=design)

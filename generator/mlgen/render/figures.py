@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mlgen.records import Axis, Figure, Mark
+from mlgen.model.exercise import Axis, Figure, PlotLayer
 from mlgen.render.diagrams import diagram_drawing
 from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
 from mlgen.render.shapes import (
@@ -124,7 +124,7 @@ class _Layout:
         )
         drawing.texts.append(Text(-clear, bottom / 2, self._figure.y.title, upright=True))
 
-    def _points(self, mark: Mark) -> list[Point]:
+    def _points(self, mark: PlotLayer) -> list[Point]:
         right, bottom = self._x.length, self._y.length
         if mark.kind == "level":
             return [(x, bottom - self._y(mark.y[0])) for x in (0, right)]
@@ -132,7 +132,7 @@ class _Layout:
             return [(self._x(mark.x[0]), y) for y in (0, bottom)]
         return [(self._x(x), bottom - self._y(y)) for x, y in zip(mark.x, mark.y, strict=True)]
 
-    def _shapes(self, mark: Mark) -> Iterator[Shape]:
+    def _shapes(self, mark: PlotLayer) -> Iterator[Shape]:
         points = self._points(mark)
         if mark.kind == "band":
             yield Shape([points], Pen(None, fill=SHADES[mark.style]), clipped=True)
@@ -183,7 +183,7 @@ def _fitted(axis: Axis, values: list[float], length: float) -> _Scale:
     return _Scale(low if low == 0 < high else low - margin, high + margin, length)
 
 
-def _sample(mark: Mark, x: float, y: float) -> Shape:
+def _sample(mark: PlotLayer, x: float, y: float) -> Shape:
     if mark.kind == "points":
         return _markers([(x + 10, y)], mark.style)
     if mark.kind in ("bars", "band"):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mlgen.papers import Design
-from mlgen.records import Block, Exercise, Line, Part, Table
+from mlgen.model.exercise import Block, Exercise, Line, Part, Table
+from mlgen.model.paper import PageSettings
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
 
@@ -20,7 +20,7 @@ _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
 
 
-def line_ems(design: Design) -> float:
+def line_ems(design: PageSettings) -> float:
     """The narrowest line of working: A4, less margins and indents, in ems of the text."""
     return 25.0 if design.large_print else 42.0
 

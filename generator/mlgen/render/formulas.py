@@ -8,8 +8,8 @@ from itertools import product
 
 import mathra
 
-from mlgen.errors import FamilyError
 from mlgen.render.speech import mended, speakable
+from mlgen.support.errors import FamilyError
 
 UNITS_PER_EM = 1000
 # A formula hangs below the baseline by a whole number of these, so that a class can say how far.

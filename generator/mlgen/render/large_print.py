@@ -7,7 +7,7 @@ from html import unescape
 
 from markupsafe import Markup
 
-from mlgen.records import Figure
+from mlgen.model.exercise import Figure
 from mlgen.render.figures import figure_drawing
 from mlgen.render.fitting import column_runs
 from mlgen.render.folding import folded

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.acceptance import flat
-from mlgen.core.numbers import for_print, plain
-from mlgen.language import ENGLISH
-from mlgen.manifest import StoredPaper
-from mlgen.papers import Design, Paper
-from mlgen.records import Blank, Exercise, Json
+from mlgen.languages import ENGLISH
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Blank, Exercise, Json
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
+from mlgen.solver.numbers import for_print, plain
 
 
 class _Part(msgspec.Struct):
@@ -30,7 +30,7 @@ class _Answers(msgspec.Struct):
     exercises: list[_Exercise]
 
 
-def marking_sheet_pdf(papers: Sequence[Paper], design: Design, label: str) -> bytes:
+def marking_sheet_pdf(papers: Sequence[Paper], design: PageSettings, label: str) -> bytes:
     rows = [(paper, [*map(_parts, paper.exercises)]) for paper in papers]
     return document_pdf(
         "marking_sheet.html", replace(design, language=ENGLISH), rows=rows, label=label
@@ -49,8 +49,8 @@ def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
                     cells[f"{column} accept"] = accepted_range(blank)
         if not index:
             yield ["id", "name", "paper", *cells]
-        student = paper.cover.student
-        yield [student.id, student.name or "", paper.cover.code, *cells.values()]
+        student = paper.header.student
+        yield [student.id, student.name or "", paper.header.code, *cells.values()]
 
 
 def _parts(exercise: Exercise) -> list[tuple[str, str]]:

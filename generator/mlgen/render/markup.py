@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from mlgen.records import Figure, Json, Line
+from mlgen.model.exercise import Figure, Json, Line
 from mlgen.render.drawing import Drawing
 from mlgen.render.figures import figure_drawing
 from mlgen.render.formulas import pieces, plain_text, typeset

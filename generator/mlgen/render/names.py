@@ -9,11 +9,11 @@ import uharfbuzz
 from markupsafe import escape
 from msgspec.structs import replace
 
-from mlgen.locations import FONTS
-from mlgen.papers import Design, Paper, Student
+from mlgen.model.paper import PageSettings, Paper, Student
 from mlgen.render.documents import LINE_EMS, stylesheet
 from mlgen.render.images import FormulaImages
 from mlgen.render.press import LayoutError, shared_press
+from mlgen.support.locations import FONTS
 
 _SHIPPED = ("STIXTwoText-Regular.ttf", "NotoSerifBengali-Regular.ttf")
 _MOST_IDS_SHOWN = 8
@@ -26,7 +26,9 @@ def printable(text: str) -> bool:
         return True
     try:
         shared_press().pdf(
-            f'<div class="identity">{escape(text)}', FormulaImages(LINE_EMS), stylesheet(Design())
+            f'<div class="identity">{escape(text)}',
+            FormulaImages(LINE_EMS),
+            stylesheet(PageSettings()),
         )
     except LayoutError:
         return False

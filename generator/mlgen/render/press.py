@@ -8,11 +8,11 @@ from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
-from mlgen.errors import MlgenError
-from mlgen.locations import TEMPLATES
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM
 from mlgen.render.galleys.leaves import Leaf, footer_text, with_galleys
 from mlgen.render.images import FormulaImages
+from mlgen.support.errors import MlgenError
+from mlgen.support.locations import TEMPLATES
 
 _DEPTH_CLASSES = 200
 _NO_PANGO = """PDFs need the Pango library, which was not found. Install it:

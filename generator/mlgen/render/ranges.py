@@ -2,10 +2,10 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
-from mlgen.acceptance import flat
-from mlgen.core.numbers import as_decimal, plain
-from mlgen.language import ENGLISH, load_language
-from mlgen.records import Blank
+from mlgen.languages import ENGLISH, load_language
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Blank
+from mlgen.solver.numbers import as_decimal, plain
 
 _DOWN_TO_TWO_DIGITS = Context(prec=2, rounding=ROUND_FLOOR)
 

@@ -3,8 +3,8 @@
 from functools import cache
 from statistics import NormalDist
 
-from mlgen.core.numbers import plain, round_places
-from mlgen.core.operations import CHI_SQUARED_CRITICAL, T_CRITICAL
+from mlgen.solver.numbers import plain, round_places
+from mlgen.solver.operations import CHI_SQUARED_CRITICAL, T_CRITICAL
 
 _UPPER_TAILS = (0.1, 0.05, 0.025, 0.01, 0.005, 0.001)
 _CRITICAL = {"chi-squared": (CHI_SQUARED_CRITICAL, 10), "t": (T_CRITICAL, 30)}

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from mlgen.language import load_language
-from mlgen.records import Block, Exercise, Line
+from mlgen.languages import load_language
+from mlgen.model.exercise import Block, Exercise, Line
 from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markup import equation_sides
 from mlgen.render.ranges import accepted_range

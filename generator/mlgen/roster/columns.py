@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mlgen.errors import MlgenError, suggestion
 from mlgen.roster.header_row import (
     ID_MEANINGS,
     NAME_MEANINGS,
@@ -15,7 +14,8 @@ from mlgen.roster.header_row import (
 from mlgen.roster.headings import Meaning, heading_key
 from mlgen.roster.identity import looks_like_id
 from mlgen.roster.platforms import Platform, column_meanings, platform_of
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
+from mlgen.support.errors import MlgenError, suggestion
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.full_names import spelling
 
 # A spreadsheet keeps this many digits of a number, and turns the rest into zeros.

@@ -2,10 +2,10 @@
 
 import re
 
-from mlgen.errors import MlgenError
 from mlgen.roster.headings import Meaning, heading_key, meaning_of
 from mlgen.roster.identity import looks_like_id
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
+from mlgen.support.errors import MlgenError
 
 TITLE_ROWS = 30
 NO_HEADER = Row(0, [])

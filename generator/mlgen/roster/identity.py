@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from mlgen.errors import MlgenError
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import id_key, may_have_lost_digits
+from mlgen.support.errors import MlgenError
 
 # The accounts that belong to one person.
 ACCOUNTS = ("login", "email", "canvas_id")

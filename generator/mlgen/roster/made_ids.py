@@ -2,7 +2,7 @@
 
 import hashlib
 
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 
 # No 0, 1, I, L or O, which are misread.
 _ID_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"

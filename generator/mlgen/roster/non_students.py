@@ -2,12 +2,12 @@
 
 import re
 
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.columns import Columns
 from mlgen.roster.full_names import spelling
 from mlgen.roster.headings import heading_key, phrases
 from mlgen.roster.identity import identifier
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
 
 _COUNT = re.compile(r"(:.*|[\W\d]+(students|rows|records)?)$", re.IGNORECASE)
 # Words for a total that are people's names too.

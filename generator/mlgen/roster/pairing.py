@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NoReturn
 
-from mlgen.errors import MlgenError
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree, spelling
 from mlgen.roster.identity import ACCOUNTS, accounts_differ, own_accounts
 from mlgen.roster.made_ids import has_made_id
+from mlgen.support.errors import MlgenError
 
 _SAY_WHO = "add a column headed 'Former id' to the roster, and give"
 

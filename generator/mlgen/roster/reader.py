@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
-from mlgen.language import find_language
-from mlgen.papers import Student
+from mlgen.languages import find_language
+from mlgen.model.paper import Student
 from mlgen.roster.columns import Columns, find_columns
 from mlgen.roster.directory import Directory
 from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
@@ -21,7 +20,8 @@ from mlgen.roster.made_ids import id_from_name
 from mlgen.roster.non_students import why_no_student
 from mlgen.roster.repeats import without_repeats
 from mlgen.roster.webwork import headed_if_webwork
-from mlgen.sheets import Row, open_sheets
+from mlgen.spreadsheets import Row, open_sheets
+from mlgen.support.errors import MlgenError
 
 MAX_STUDENTS = 5_000
 MAX_LETTERS = 200

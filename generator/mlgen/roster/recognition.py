@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree
 from mlgen.roster.identity import ACCOUNTS
 from mlgen.roster.made_ids import has_made_id
 from mlgen.roster.pairing import Pairing
+from mlgen.support.errors import MlgenError
 
 
 def recognised(

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mlgen.errors import MlgenError
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import id_key, may_have_lost_digits
 from mlgen.roster.full_names import spelling
 from mlgen.roster.identity import accounts_differ, own_accounts
+from mlgen.support.errors import MlgenError
 
 
 def without_repeats(

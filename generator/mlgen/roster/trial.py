@@ -1,15 +1,15 @@
 """An invented class, for trying things out."""
 
-from mlgen.errors import MlgenError
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.reader import MAX_STUDENTS
+from mlgen.support.errors import MlgenError
 
 
 def trial_class(count: int, seed: str | int) -> list[Student]:
     """A larger class with the same seed begins with the same students."""
     from faker import Faker
 
-    from mlgen.core.draws import stream_seed
+    from mlgen.solver.draws import stream_seed
 
     if not 1 <= count <= MAX_STUDENTS:
         raise MlgenError(f"A trial class has from 1 to {MAX_STUDENTS:,} students, not {count:,}.")

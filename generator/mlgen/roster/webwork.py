@@ -1,6 +1,6 @@
 """WeBWorK's class lists, which have fixed columns and no headings."""
 
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
 
 _HEADINGS = [
     *("Student ID", "Last name", "First name", "Status", "Comment", "Section", "Recitation"),

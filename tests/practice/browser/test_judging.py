@@ -3,10 +3,10 @@
 import json
 import random
 
-from mlgen.acceptance import flat
-from mlgen.api import draw_exercise
-from mlgen.bank.index import open_bank
+from mlgen.api.families import draw_exercise
+from mlgen.families.index import open_bank
 from mlgen.marking.reading import as_typed
+from mlgen.model.acceptance import flat
 from mlgen.practice.rules import part_rules
 from practice.cases import (
     CASES,

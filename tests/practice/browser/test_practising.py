@@ -1,8 +1,8 @@
 """The page as a student uses it."""
 
-from assignments.toy_bank import write_bank
-from mlgen.acceptance import flat
-from mlgen.language import load_language
+from helpers.toy_bank import write_bank
+from mlgen.languages import load_language
+from mlgen.model.acceptance import flat
 from mlgen.practice.words import words_in
 from practice.pages import families_in, make_page
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from mlgen.marking.inputs.headings import answer_columns, paper_columns
 from mlgen.roster.forms import counts_rows, looks_like_time
 from mlgen.roster.headings import Meaning, heading_key, meaning_of
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
 
 _IDS = (Meaning.STUDENT_NUMBER, Meaning.ROLL_NUMBER, Meaning.PLATFORM_ID)
 _NAMES = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)

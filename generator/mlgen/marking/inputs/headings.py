@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from string import ascii_lowercase
 
-from mlgen.language import languages
+from mlgen.languages import languages
 from mlgen.marking.numerals import tidied
 from mlgen.roster.headings import heading_key
 

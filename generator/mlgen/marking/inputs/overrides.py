@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlgen.errors import MlgenError
 from mlgen.marking.decisions import EVERYONE, Action, PartDecision
 from mlgen.marking.inputs.headings import column_named
 from mlgen.marking.numerals import read_numeral, tidied
 from mlgen.roster.directory import id_key
 from mlgen.roster.headings import heading_key
-from mlgen.sheets import read_sheets
+from mlgen.spreadsheets import read_sheets
+from mlgen.support.errors import MlgenError
 
 FILE_NAME = "overrides.csv"
 HEADER = ("id", "part", "points", "note")

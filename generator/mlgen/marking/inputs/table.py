@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from mlgen.errors import MlgenError
 from mlgen.marking.inputs.columns import Columns, names_a_student
 from mlgen.marking.inputs.headings import answer_columns, joined_headings
 from mlgen.marking.inputs.times import with_clues_to_order
-from mlgen.marking.submission import Submission
+from mlgen.model.submission import Submission
 from mlgen.roster.identity import looks_like_id
-from mlgen.sheets import Row, Sheet, open_sheets
+from mlgen.spreadsheets import Row, Sheet, open_sheets
+from mlgen.support.errors import MlgenError
 
 _ROWS_ABOVE_THE_HEADER = 100
 _START = "Start from the responses.csv in the assignment's folder."

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mlgen.manifest import StoredPaper
 from mlgen.marking.decisions import RowDecision
-from mlgen.marking.marks import PartMark
-from mlgen.marking.submission import Batch, Received, Submission
-from mlgen.papers import Student
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import PartMark
+from mlgen.model.paper import Student
+from mlgen.model.submission import Batch, Received, Submission
 
 Script = tuple[StoredPaper, Mapping[str, str]]
 # Marks each paper from the answers beside it.

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.marker import TOO_FEW_FIGURES
-from mlgen.marking.marks import BlankMark, PartMark
-from mlgen.records import Blank
+from mlgen.model.exercise import Blank
+from mlgen.model.marks import BlankMark, PartMark
 
 Floats = NDArray[np.float64]
 

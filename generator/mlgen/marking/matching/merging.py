@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from mlgen.manifest import StoredPaper
 from mlgen.marking.inputs.times import oldest_first
 from mlgen.marking.issued import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.students import are_alike, email_of, is_mistyped
-from mlgen.papers import Student
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory
 
 
@@ -32,7 +32,7 @@ def _why_two_people(one: Claim, other: Claim, absent: Sequence[Student]) -> str:
         return "another email" * (emails[0] != emails[1])
     if not are_alike(*names):
         return "another name"
-    if not (one.paper and one.paper.cover.role == "version"):
+    if not (one.paper and one.paper.header.role == "version"):
         return ""  # on a paper of one's own, the answers show whose they are
     if not all(names) and one.batch is other.batch and one.submission.time is None:
         return "other answers" * _disagree(one, other)
@@ -52,7 +52,7 @@ def merged(own: Sequence[Claim], issued: IssuedPapers) -> tuple[StoredPaper, dic
     layout = issued.layout(paper)
     answers: dict[str, str] = {}
     for claim in ordered:
-        if owner_of(papers[claim].cover) != owner_of(paper.cover):
+        if owner_of(papers[claim].header) != owner_of(paper.header):
             for one, other in ((claim, newest), (newest, claim)):
                 one.doubt(f"{other.submission.place} answers {issued.described(papers[other])}")
             continue

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log2
 
-from mlgen.acceptance import flat
-from mlgen.manifest import Manifest
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.issued import IssuedPapers
-from mlgen.marking.marks import BlankMark
 from mlgen.marking.matching.claims import Claim, MarkScripts
 from mlgen.marking.matching.fit import fits, readable
 from mlgen.marking.matching.papers import CERTAIN, Trial
+from mlgen.model.acceptance import flat
+from mlgen.model.manifest import Manifest
+from mlgen.model.marks import BlankMark
 from mlgen.roster.directory import Directory
 
 # The course's other assignments, by name. They are read only if some row fits poorly.
@@ -118,7 +118,7 @@ def _are_one_script(trials: Mapping[Claim, Trial]) -> bool:
     """The same answers to different papers were passed round, and were no student's own work."""
     papers: defaultdict[object, set[str]] = defaultdict(set)
     for claim, trial in trials.items():
-        papers[tuple(claim.submission.filled.items())].add(trial.paper.cover.code)
+        papers[tuple(claim.submission.filled.items())].add(trial.paper.header.code)
     return all(len(codes) > 1 for codes in papers.values())
 
 
@@ -128,7 +128,7 @@ def _agree_on_another_key(trials: Mapping[Claim, Trial]) -> bool:
     for trial in trials.values():
         for blank in readable(trial.parts):
             if isinstance(blank.value, int | float) and not isinstance(blank.value, bool):
-                given[trial.paper.cover.code, blank.column].append(blank)
+                given[trial.paper.header.code, blank.column].append(blank)
     agreed = []
     for blanks in (each for each in given.values() if len(each) >= _FEWEST_TO_AGREE):
         wrong = Counter(

@@ -7,12 +7,12 @@ from math import log2
 
 import numpy as np
 
-from mlgen.manifest import StoredPaper
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.issued import IssuedPapers, owner_of
-from mlgen.marking.marks import PartMark
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
 from mlgen.marking.matching.fit import Fits, Floats, fits
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import PartMark
 
 # All in bits: the evidence that makes a paper certain, and the odds against each kind of mix-up.
 CERTAIN = 6
@@ -43,9 +43,9 @@ class PaperMatcher:
     def __init__(self, issued: IssuedPapers, mark: MarkScripts) -> None:
         self._issued, self._mark = issued, mark
         self._index = AnswerIndex(issued.all)
-        self._places = {paper.cover.code: place for place, paper in enumerate(issued.all)}
-        owners = {owner_of(paper.cover): place for place, paper in enumerate(issued.all)}
-        self._owners = np.array([owners[owner_of(paper.cover)] for paper in issued.all])
+        self._places = {paper.header.code: place for place, paper in enumerate(issued.all)}
+        owners = {owner_of(paper.header): place for place, paper in enumerate(issued.all)}
+        self._owners = np.array([owners[owner_of(paper.header)] for paper in issued.all])
         self._owner_count = len(owners)
 
     def match(self, claims: Sequence[Claim]) -> dict[Claim, Trial]:
@@ -56,10 +56,10 @@ class PaperMatcher:
         trials = self._best_editions(
             {c: [self._trial(p, next(marked)) for p in papers] for c, papers in editions.items()}
         )
-        answered = {owner_of(c.paper.cover) for c in claims if c.paper and trials[c].fits.own > 0}
+        answered = {owner_of(c.paper.header) for c in claims if c.paper and trials[c].fits.own > 0}
         odds = np.full(len(self._owners), -float(_AGAINST_ANOTHER_VERSION))
         if not self._issued.versions:
-            unanswered = [owner_of(paper.cover) not in answered for paper in self._issued.all]
+            unanswered = [owner_of(paper.header) not in answered for paper in self._issued.all]
             odds = _IF_UNANSWERED * np.array(unanswered, dtype=float) - _AGAINST_ANOTHER_STUDENT
         for claim in claims:
             if claim.paper is None:
@@ -81,7 +81,7 @@ class PaperMatcher:
         return editions[:1] if claim.decision and claim.decision.paper else editions
 
     def _trial(self, paper: StoredPaper, parts: list[PartMark]) -> Trial:
-        return Trial(paper, parts, fits(parts, self._places[paper.cover.code], self._index))
+        return Trial(paper, parts, fits(parts, self._places[paper.header.code], self._index))
 
     def _best_editions(self, tried: dict[Claim, list[Trial]]) -> dict[Claim, Trial]:
         """The first is the one expected. The other rows of the same file tip the balance."""
@@ -121,7 +121,7 @@ class PaperMatcher:
 
     def _elsewhere(self, trial: Trial) -> Floats:
         """The fit to each paper of another owner."""
-        is_own = self._owners == self._owners[self._places[trial.paper.cover.code]]
+        is_own = self._owners == self._owners[self._places[trial.paper.header.code]]
         return np.where(is_own, -np.inf, trial.fits.all)
 
     def _check_other_papers(self, claim: Claim, trial: Trial, beforehand: Floats) -> None:
@@ -139,13 +139,13 @@ class PaperMatcher:
     def _find_paper(self, claim: Claim, trial: Trial) -> Trial:
         """With no version or no known student, the answers may still show the paper."""
         scores = self._elsewhere(trial)
-        scores[self._places[trial.paper.cover.code]] = trial.fits.own
+        scores[self._places[trial.paper.header.code]] = trial.fits.own
         best = int(scores.argmax())
         runner_up = scores[self._owners != self._owners[best]].max(initial=0)
         if scores[best] - runner_up < CERTAIN:
             return trial
         paper = self._issued.all[best]
-        if paper.cover.role == "version":
+        if paper.header.role == "version":
             claim.paper = paper
         else:
             claim.suggested_paper = paper
@@ -157,13 +157,13 @@ def stated_paper(claim: Claim, issued: IssuedPapers) -> StoredPaper | None:
     """The paper that the row names, or else its student's own, as it was when the row came."""
     student, typed = claim.student, claim.typed_paper
     named = issued.named(typed) if typed else None
-    if named and named.cover.role == "student" and student and not claim.decision:
-        if named.cover.student.id.casefold() != student.id.casefold():
+    if named and named.header.role == "student" and student and not claim.decision:
+        if named.header.student.id.casefold() != student.id.casefold():
             claim.doubt(f"it names {issued.described(named)}")
             claim.suggested_paper, named = named, None
     elif not (named or student or issued.versions):
         named = issued.named(claim.typed_id)  # a spare, with its name for an id
-    if named and named.cover.code.casefold() in typed.casefold():
+    if named and named.header.code.casefold() in typed.casefold():
         return named
     paper = named or issued.own(student)
     return paper and issued.as_it_was(paper, claim.received.superseded)

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mlgen.manifest import StoredPaper
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued import IssuedPapers
-from mlgen.marking.marks import Doubt
 from mlgen.marking.matching import misfits
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, Trial, stated_paper
 from mlgen.marking.matching.students import identify, is_mistyped
-from mlgen.marking.submission import Batch
-from mlgen.papers import Student
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import Doubt
+from mlgen.model.paper import Student
+from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
 
 # Where ids run in sequence, a stray one is a digit away from too many to hold them all.
@@ -85,20 +85,20 @@ def _place_strangers(claims: Sequence[Claim], issued: IssuedPapers) -> None:
     for claim in claims:
         typed, paper = claim.typed_id, claim.paper or claim.suggested_paper
         if claim.student is None and not claim.doubts and claim.paper:
-            is_spare = claim.paper.cover.role == "spare"
+            is_spare = claim.paper.header.role == "spare"
             is_close = any(is_mistyped(typed, each) for each in absent)
             if (claim.decision and typed) or (is_spare and not is_close):
                 name = claim.submission.name or None
-                claim.student = Student(typed or claim.paper.cover.student.id, name)
+                claim.student = Student(typed or claim.paper.header.student.id, name)
         if claim.student is None:
             reason = f"the id {typed[:60]} is not on the roster" if typed else "it has no id"
             claim.doubts = claim.doubts or [reason]
             alike = [student for student in issued.known if is_mistyped(typed, student.id)]
             near = [student for student in alike if student.id in absent]
             claim.candidates = claim.candidates or (alike if len(alike) <= _FEW else [])
-            if paper and paper.cover.role == "student":
+            if paper and paper.header.role == "student":
                 claim.doubts.append(f"it seems to answer {issued.described(paper)}")
-                claim.student, claim.paper = absent.get(paper.cover.student.id), paper
+                claim.student, claim.paper = absent.get(paper.header.student.id), paper
             elif len(near) == 1:
                 claim.student, claim.paper = near[0], paper or issued.own(near[0])
         elif claim.paper is None:
@@ -109,8 +109,8 @@ def _place_strangers(claims: Sequence[Claim], issued: IssuedPapers) -> None:
 def _doubt_shared_spares(claims: Sequence[Claim]) -> None:
     takers: defaultdict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
-        if claim.student and claim.paper and claim.paper.cover.role == "spare":
-            takers[claim.paper.cover.student.id].append(claim)
+        if claim.student and claim.paper and claim.paper.header.role == "spare":
+            takers[claim.paper.header.student.id].append(claim)
     for spare, group in takers.items():
         for claim in group if len(ids := by_student(group)) > 1 else ():
             claim.doubt(f"{spare} is named by several students: {', '.join(list(ids)[:5])}")
@@ -157,8 +157,8 @@ def _sitting(
         matching.notices.append(
             f"{student.id} has {len(counted)} submissions. The newest answer to each blank counts."
         )
-    if paper.cover.slots != issued.manifest.header.slots:
-        matching.notices.append(f"{student.id} is marked on {paper.cover.code}, an earlier paper.")
+    if paper.header.slots != issued.manifest.header.slots:
+        matching.notices.append(f"{student.id} is marked on {paper.header.code}, an earlier paper.")
     return Sitting(student, paper, answers)
 
 
@@ -192,7 +192,7 @@ def _file_doubt(claim: Claim, issued: IssuedPapers, matching: Matching) -> None:
         matching.sittings[claim.student.id].doubts.append(doubt)
     else:
         matching.unknown.append(doubt)
-    owners = [paper.cover.student] if paper and paper.cover.role == "student" else []
+    owners = [paper.header.student] if paper and paper.header.role == "student" else []
     for other in {each.id: each for each in (*claim.candidates, *owners)}.values():
         empty = Sitting(other, issued.own(other) or issued.manifest.papers[0])
         sitting = matching.sittings.setdefault(other.id, empty)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, groupby
 
 from mlgen.marking.matching.claims import Claim
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits
 from mlgen.roster.full_names import names_agree, spelling
 

@@ -2,8 +2,6 @@
 
 import re
 
-from mlgen.acceptance import accepts
-from mlgen.core.numbers import round_significant
 from mlgen.marking.numerals import DATE, tidied, without_noise
 from mlgen.marking.reading.choices import read_choice, read_letters
 from mlgen.marking.reading.notation import in_plain_notation
@@ -11,7 +9,9 @@ from mlgen.marking.reading.numbers import read_cells, read_number
 from mlgen.marking.reading.result import Reading
 from mlgen.marking.reading.units import Question, asks_for_percent
 from mlgen.marking.vocabulary import WORDS, any_word, portable
-from mlgen.records import Blank, Json
+from mlgen.model.acceptance import accepts
+from mlgen.model.exercise import Blank, Json
+from mlgen.solver.numbers import round_significant
 
 __all__ = ["BY_RUBRIC", "LONGEST_ANSWER", "Reading", "as_typed", "asks_for_percent", "read_answer"]
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlgen.acceptance import flat
 from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
 from mlgen.marking.reading.notation import in_plain_notation
 from mlgen.marking.reading.numbers import read_cells, read_number
 from mlgen.marking.reading.result import Reading
 from mlgen.marking.reading.units import Question, prose_of
 from mlgen.marking.vocabulary import LETTER, WORDS
-from mlgen.records import Blank, Option
+from mlgen.model.acceptance import flat
+from mlgen.model.exercise import Blank, Option
 
 _TRUTHS = dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
 _ORDINALS = ("first", "second", "third", "fourth")

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from mlgen.acceptance import accepts, flat
 from mlgen.marking.numerals import Numeral, holds_other_answer, read_numeral, without_noise
 from mlgen.marking.reading.result import Reading
 from mlgen.marking.reading.units import Question, allowed_after, asks_for_percent
 from mlgen.marking.vocabulary import portable
-from mlgen.records import Blank
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Blank
 
 _BRACKETS = r"()\[\]{}<>⟨⟩"
 IN_BRACKETS = portable(r"^([^=]*= ?)?[(\[]+ ?([^()\[\]]*?) ?[)\]]+$")

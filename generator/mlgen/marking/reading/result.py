@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlgen.records import Json
+from mlgen.model.exercise import Json
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlgen.marking.numerals import NOT_A_UNIT, tidied
 from mlgen.marking.vocabulary import LETTER, UNITS, WORDS, Unit, any_word, portable
-from mlgen.records import Blank
+from mlgen.model.exercise import Blank
 
 _PER = any_word(["per", "a", "an", "each", "every", "one", "প্রতি", "এক"])
 # A word, and whether "per" comes before it.

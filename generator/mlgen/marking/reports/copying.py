@@ -13,11 +13,11 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from mlgen.manifest import StoredPaper
 from mlgen.marking.answer_index import AnswerIndex
-from mlgen.marking.marks import StudentMarks
 from mlgen.marking.matching.sittings import Sitting
-from mlgen.papers import Cover
+from mlgen.model.manifest import StoredPaper
+from mlgen.model.marks import StudentMarks
+from mlgen.model.paper import PaperHeader
 
 Scores = NDArray[np.int16]
 Chances = NDArray[np.float64]
@@ -31,7 +31,7 @@ _FEWEST_PEERS = 10
 @dataclass(frozen=True)
 class Match:
     student: StudentMarks
-    other: Cover
+    other: PaperHeader
     parts: list[str]
     # At most this share of honest classes has a match as strong anywhere in it.
     chance: float
@@ -57,7 +57,7 @@ def find_matches(
             if other in screen.index.accepting(column, value)
         )
         if len(parts) >= FEWEST_PARTS:
-            matches.append(Match(student, papers[other].cover, list(parts), chance))
+            matches.append(Match(student, papers[other].header, list(parts), chance))
     return sorted(matches, key=lambda match: match.chance)
 
 
@@ -75,9 +75,9 @@ class _Screen:
         self, papers: Sequence[StoredPaper], present: Sequence[tuple[Sitting, StudentMarks]]
     ) -> None:
         self.index = AnswerIndex(papers)
-        places = {paper.cover.student.id: place for place, paper in enumerate(papers)}
+        places = {paper.header.student.id: place for place, paper in enumerate(papers)}
         self._own = np.array(
-            [places.get(sitting.paper.cover.student.id, -1) for sitting, _ in present]
+            [places.get(sitting.paper.header.student.id, -1) for sitting, _ in present]
         )
         self._wrong = [_wrong_answers(student) for _, student in present]
         # With a few versions, other students say more about chance than other papers do.

@@ -6,18 +6,18 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.files import write_atomically
-from mlgen.marking.marks import StudentMarks
 from mlgen.marking.reports.printing import legible, marking_pdf
-from mlgen.papers import Design, Paper, Student
+from mlgen.model.marks import StudentMarks
+from mlgen.model.paper import PageSettings, Paper, Student
 from mlgen.render.documents import in_language
 from mlgen.render.names import with_printable_name
+from mlgen.support.files import write_atomically
 
 
 @dataclass(frozen=True)
 class FeedbackJob:
     content: bytes
-    design: Design
+    design: PageSettings
     marks: StudentMarks
     to: Path
 

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from mlgen.locations import TEMPLATES
-from mlgen.papers import Design
+from mlgen.model.paper import PageSettings
 from mlgen.render.documents import document_pdf
 from mlgen.render.names import printable
+from mlgen.support.locations import TEMPLATES
 
 
-def marking_pdf(template: str, design: Design, **values: object) -> bytes:
+def marking_pdf(template: str, design: PageSettings, **values: object) -> bytes:
     css = (TEMPLATES / "marking.css").read_text("utf-8")
     return document_pdf(template, design, css, legible=legible, **values)
 

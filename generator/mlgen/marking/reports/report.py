@@ -7,10 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from mlgen.files import write_atomically
-from mlgen.language import ENGLISH
-from mlgen.manifest import Manifest
-from mlgen.marking.marks import StudentMarks
+from mlgen.languages import ENGLISH
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.marking.reports.copying import find_matches
 from mlgen.marking.reports.printing import marking_pdf
@@ -20,7 +17,10 @@ from mlgen.marking.reports.statistics import (
     reliability,
     slip_counts,
 )
-from mlgen.records import Axis, Figure, Mark
+from mlgen.model.exercise import Axis, Figure, PlotLayer
+from mlgen.model.manifest import Manifest
+from mlgen.model.marks import StudentMarks
+from mlgen.support.files import write_atomically
 
 _COMMONEST_SLIPS = 10
 _LABELLED_PARTS = 8
@@ -31,7 +31,7 @@ def print_report(
     manifest: Manifest, present: Sequence[tuple[Sitting, StudentMarks]], to: Path
 ) -> None:
     # Titles and slips are quoted from the first paper that has them, so English ones go first.
-    present = sorted(present, key=lambda pair: pair[0].paper.cover.language != ENGLISH)
+    present = sorted(present, key=lambda pair: pair[0].paper.header.language != ENGLISH)
     # A submission in doubt may be on the wrong paper, so only the copying screen sees it.
     sound = [marks for _, marks in present if not marks.doubts]
     students = sound or [marks for _, marks in present]
@@ -39,7 +39,7 @@ def print_report(
     parts = part_statistics(students)
     # Some may have sat a superseded paper, with exercises that have since been taken off.
     fullest = max(
-        (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.cover.slots)
+        (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.header.slots)
     )
     titles = {number: each.title for number, each in enumerate(fullest.read().exercises, 1)}
     pdf = marking_pdf(
@@ -72,7 +72,7 @@ def _distribution(percents: Sequence[float]) -> Figure:
         "How many students scored in each band of ten per cent",
         Axis("Score (%)", (0, 100), edges.tolist()),
         Axis("Students", (0, counts.max() * 1.08), list(range(0, counts.max() + 1, step))),
-        [Mark("bars", (edges[:-1] + 5).tolist(), counts.tolist(), "light")],
+        [PlotLayer("bars", (edges[:-1] + 5).tolist(), counts.tolist(), "light")],
     )
 
 
@@ -96,8 +96,8 @@ def _part_map(parts: Sequence[PartStatistics]) -> Figure | None:
         Axis("Mean score (%)"),
         Axis("Discrimination"),
         [
-            Mark("level", [], [_WEAK], "dashed"),
-            Mark(
+            PlotLayer("level", [], [_WEAK], "dashed"),
+            PlotLayer(
                 "points",
                 list(x),
                 list(y),

@@ -7,14 +7,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.build.file_names import paper_file_names
-from mlgen.build.folder import Folder
-from mlgen.build.recipes import design_recipe, recipe_of
+from mlgen.assignment.file_names import paper_file_names
+from mlgen.assignment.folder import Folder
+from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.marking import uploads
 from mlgen.marking.class_marks import Marking
 from mlgen.marking.record import RESULTS
-from mlgen.sheets import csv_bytes
-from mlgen.workers import Crew
+from mlgen.spreadsheets import csv_bytes
+from mlgen.support.workers import WorkerPool
 
 
 @dataclass(frozen=True)
@@ -79,16 +79,16 @@ class ResultsFolder:
 
             print_report(marking.issued.manifest, marking.present, target)
 
-    def add_feedback(self, is_wanted: bool, crew: Crew) -> None:
+    def add_feedback(self, is_wanted: bool, workers: WorkerPool) -> None:
         """A submission in doubt gets none: it might show one student's key to another."""
         present = self._marking.present
         # Students share a version's code, so their place in the table tells like names apart.
-        covers = [
-            replace(sitting.paper.cover, student=sitting.student, code=str(place))
+        headers = [
+            replace(sitting.paper.header, student=sitting.student, code=str(place))
             for place, (sitting, _) in enumerate(present, 1)
         ]
         design, wanted = design_recipe(self._design), []
-        for (sitting, marks), name in zip(present, paper_file_names(covers), strict=True):
+        for (sitting, marks), name in zip(present, paper_file_names(headers), strict=True):
             recipe = recipe_of(design, sitting.paper.content, msgspec.json.encode(marks))
             if not marks.doubts and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
                 wanted.append((sitting.paper, marks, to))
@@ -96,7 +96,7 @@ class ResultsFolder:
             from mlgen.marking.reports.feedback import FeedbackJob, print_feedback  # needs Pango
 
             jobs = (FeedbackJob(bytes(p.content), self._design, m, to) for p, m, to in wanted)
-            list(crew.map(print_feedback, jobs, "Feedback", len(wanted)))
+            list(workers.map(print_feedback, jobs, "Feedback", len(wanted)))
 
     def _target(self, name: str, recipe: str, is_wanted: bool) -> Path | None:
         """Where to print it, if at all. One that is not wanted stays only while it is true."""

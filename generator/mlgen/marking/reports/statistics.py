@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mlgen.marking.marks import StudentMarks
+from mlgen.model.marks import StudentMarks
 
 Floats = NDArray[np.float64]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
 from mlgen.marking.inputs.overrides import HEADER
-from mlgen.marking.marks import ClassMarks, Doubt, StudentMarks, points_text
 from mlgen.marking.record import Listed
-from mlgen.papers import Student
+from mlgen.model.marks import ClassMarks, Doubt, StudentMarks, points_text
+from mlgen.model.paper import Student
 
 Table = list[list[str]]
 

@@ -6,7 +6,7 @@ import re
 
 from mlgen.marking.uploads.download import Column, Download, IdKind, Table, is_usable_id, number_in
 from mlgen.roster.headings import Meaning, meaning_of
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
 
 # "Homework 1 [Total Pts: 10 Score] |550101", in any language.
 _MARKS_HEADING = re.compile(r"(.+?) ?\[[^\[\]:]+: ?([^\[\]\d]*)([\d.,]+) ?([^\[\]]*)\] ?\|\d+")

@@ -3,9 +3,9 @@
 import math
 import re
 
-from mlgen.errors import MlgenError
 from mlgen.marking.uploads.download import Column, Download, number_in
 from mlgen.marking.uploads.titles import title_key
+from mlgen.support.errors import MlgenError
 
 _LISTED = 30
 

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from mlgen.sheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, csv_bytes
 
 IdKind = Literal["canvas_id", "number", "login", "email"]
 Table = list[list[str]]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlgen.errors import MlgenError
 from mlgen.marking.uploads.blackboard import BlackboardDownload
 from mlgen.marking.uploads.brightspace import BrightspaceDownload
 from mlgen.marking.uploads.canvas import CanvasDownload
@@ -14,8 +13,9 @@ from mlgen.marking.uploads.download import Column, Download, number_in
 from mlgen.marking.uploads.moodle import MoodleDownload
 from mlgen.marking.uploads.students import rows_by_student
 from mlgen.marking.uploads.totals import Total, label, with_marks
-from mlgen.papers import Student
-from mlgen.sheets import Row, read_sheets
+from mlgen.model.paper import Student
+from mlgen.spreadsheets import Row, read_sheets
+from mlgen.support.errors import MlgenError
 
 _PLATFORMS = (CanvasDownload, BrightspaceDownload, BlackboardDownload, MoodleDownload)
 _TITLE_ROWS = 10

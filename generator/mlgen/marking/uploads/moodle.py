@@ -16,7 +16,7 @@ from mlgen.marking.uploads.download import (
 from mlgen.marking.uploads.totals import Total, email_address, label, student_number, with_marks
 from mlgen.roster.directory import is_rounded
 from mlgen.roster.headings import Meaning, meaning_of
-from mlgen.sheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, csv_bytes
 
 _HEADER = ["ID number", "Email address", "Username", "Full name"]
 # Email first, since a site may have no ID numbers.

@@ -5,14 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from mlgen.errors import MlgenError
 from mlgen.marking.uploads.download import Download, IdKind
 from mlgen.marking.uploads.totals import label, student_number
-from mlgen.papers import Student
+from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits
 from mlgen.roster.full_names import spelling
 from mlgen.roster.made_ids import has_made_id
-from mlgen.sheets import Row
+from mlgen.spreadsheets import Row
+from mlgen.support.errors import MlgenError
 
 _CORRECT = "Correct the roster, or delete the row and enter that mark by hand."
 _DOWNLOAD_AGAIN = "Download the gradebook again, and do not save it from a spreadsheet."

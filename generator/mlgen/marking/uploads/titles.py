@@ -4,7 +4,7 @@ import re
 import unicodedata
 from hashlib import sha256
 
-from mlgen.build.file_names import folder_name
+from mlgen.assignment.file_names import folder_name
 
 # Canvas and Moodle keep 255 letters of a title.
 _LONGEST = 200

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mlgen.marking.marks import points_text
-from mlgen.papers import Student
+from mlgen.model.marks import points_text
+from mlgen.model.paper import Student
 from mlgen.roster.made_ids import has_made_id
 
 

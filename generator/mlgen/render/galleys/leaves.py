@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import unescape
 
-from mlgen.language import load_language
+from mlgen.languages import load_language
 from mlgen.render.galleys.ink import Ink
 from mlgen.render.galleys.inline import Images
 from mlgen.render.galleys.setting import Measure, set_paragraph, set_table

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import uharfbuzz
 
-from mlgen.locations import FONTS
 from mlgen.render.galleys.ink import BENGALI, BOLD, MATH, Glyph
 from mlgen.render.tags import pdf_text
+from mlgen.support.locations import FONTS
 
 _FILES = (
     "STIXTwoText-Regular.ttf",

@@ -1,0 +1,1 @@
+"""The public functions, which `mlgen` exports and the commands call."""

@@ -1,0 +1,87 @@
+"""The public functions about single families. `mlgen` exports them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mlgen.families.index import DIFFICULTIES, open_bank
+from mlgen.languages import load_language
+from mlgen.model.exercise import Exercise
+from mlgen.planning.plan import Names, names
+from mlgen.support.errors import MlgenError
+from mlgen.support.files import Places, as_paths
+
+
+@dataclass(frozen=True)
+class FamilySummary:
+    id: str
+    title: str
+    topics: tuple[str, ...]
+    difficulty: str
+    minutes: int
+    points: int
+
+
+@dataclass(frozen=True)
+class PoolSummary:
+    id: str
+    title: str
+    topics: tuple[str, ...]
+    statements: int
+    prompts: int
+
+
+def list_families(
+    topics: Names = (),
+    families: Names = (),
+    difficulty: Names = (),
+    *,
+    lang: str | None = None,
+    bank: Places = (),
+) -> list[FamilySummary]:
+    """The named families and those of the topics; with neither, all."""
+    levels = [level.lower() for level in names(difficulty)] or DIFFICULTIES
+    if unknown := sorted(set(levels) - set(DIFFICULTIES)):
+        raise MlgenError(f"There is no difficulty '{unknown[0]}'. Use easy, medium or hard.")
+    return [
+        FamilySummary(
+            each.id,
+            each.title(load_language(lang).code),
+            each.topics,
+            each.metadata.difficulty,
+            each.metadata.minutes,
+            each.metadata.points,
+        )
+        for each in open_bank(as_paths(bank)).select(names(topics), names(families))
+        if each.metadata.difficulty in levels
+    ]
+
+
+def list_pools(topics: Names = (), bank: Places = ()) -> list[PoolSummary]:
+    from mlgen.questions.pools import pools_in
+
+    return [
+        PoolSummary(each.id, each.title, each.topics, len(each.statements), len(each.prompts))
+        for each in pools_in(open_bank(as_paths(bank)), names(topics))
+    ]
+
+
+def draw_exercise(
+    family: str, seed: int | str, *, lang: str | None = None, bank: Places = ()
+) -> Exercise:
+    """One worked exercise. The same seed gives the same exercise within a release."""
+    from mlgen.families.exercises import seeded_exercise
+    from mlgen.families.family import load_family
+
+    listing = open_bank(as_paths(bank)).find(family)
+    return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
+
+
+def solve_exercise(
+    family: str, given: Mapping[str, object], *, lang: str | None = None, bank: Places = ()
+) -> Exercise:
+    """The exercise worked with your own numbers. A float stands for the decimal that it prints."""
+    from mlgen.families.exercises import solved_exercise
+    from mlgen.families.family import load_family
+
+    listing = open_bank(as_paths(bank)).find(family)
+    return solved_exercise(load_family(listing), given, load_language(lang).code)

@@ -1,0 +1,57 @@
+"""The public function that marks a class. docs/marking.md describes it."""
+
+from pathlib import Path
+
+from mlgen.model.marks import ClassMarks
+from mlgen.support.errors import MlgenError
+from mlgen.support.files import Place, Places, as_paths
+from mlgen.support.workers import Progress
+
+
+def grade(
+    folder: Place,
+    responses: Places = (),
+    *,
+    slip_credit: float | None = None,
+    follow_through_credit: float | None = None,
+    few_digits_credit: float | None = None,
+    credit_by_entry: bool | None = None,
+    gradebook: Place | None = None,
+    column: str | None = None,
+    column_max: float | None = None,
+    forget: Places = (),
+    trust: bool = False,
+    feedback: bool = True,
+    report: bool = True,
+    bank: Places = (),
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> ClassMarks:
+    """Do what `mlgen grade` does: add the responses, mark the class and write `folder/marks`."""
+    # A build needs none of these imports.
+    from mlgen.marking.grading import GradeOptions, grade_class
+    from mlgen.marking.reports.results_folder import Download
+    from mlgen.model.manifest import FILE_NAME
+
+    if gradebook is None and (column or column_max):
+        raise MlgenError("--column and --column-max describe a download. Add --gradebook FILE.")
+    flags = {
+        "slip_credit": slip_credit,
+        "follow_through_credit": follow_through_credit,
+        "few_digits_credit": few_digits_credit,
+        "credit_by_entry": credit_by_entry,
+    }
+    options = GradeOptions(
+        folder=Path(folder).parent if Path(folder).name == FILE_NAME else Path(folder),
+        responses=as_paths(responses),
+        forget=[path.name for path in as_paths(forget)],
+        trust=trust,
+        flags={name: value for name, value in flags.items() if value is not None},
+        download=None if gradebook is None else Download(Path(gradebook), column, column_max),
+        feedback=feedback,
+        report=report,
+        own_banks=as_paths(bank),
+        jobs=jobs,
+        progress=progress,
+    )
+    return grade_class(options)

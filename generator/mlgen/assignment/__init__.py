@@ -1,0 +1,1 @@
+"""An assignment's folder: what it should hold, and making it so."""

@@ -1,0 +1,76 @@
+"""Names for files and folders that are safe and distinct on every system."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256
+
+from anyascii import anyascii
+
+from mlgen.model.manifest import Manifest
+from mlgen.model.paper import PageSettings, PaperHeader
+
+MARKING_SHEET = "print/marking-sheet"
+_LONGEST = 40
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+def slug(text: str) -> str:
+    """ASCII letters, digits and hyphens; empty if the text has none."""
+    letters = anyascii(text).replace("'", "")
+    return re.sub(r"[^A-Za-z0-9]+", "-", letters)[:_LONGEST].strip("-")
+
+
+def folder_name(name: str) -> str:
+    """The name in its own script, without what a path would take for syntax."""
+    letters = unicodedata.normalize("NFC", name).lower()
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else "-" for each in letters)
+    whole = re.sub("-+", "-", kept).strip("-")
+    if len(whole) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(whole):
+        return whole
+    # Long names often differ only at the end: "..., week 1" and "..., week 2".
+    return f"{whole[:_LONGEST].strip('-')}-{sha256(whole.encode()).hexdigest()[:6]}"
+
+
+def paper_file_names(headers: Sequence[PaperHeader]) -> list[str]:
+    """`id_Name.pdf`, with the paper's code added where that would not tell it apart."""
+    stems = [
+        "_".join(filter(None, map(slug, (each.student.id, each.student.name or ""))))
+        for each in headers
+    ]
+    uses = Counter(stem.lower() for stem in stems)
+    return [
+        f"{stem}.pdf"
+        if stem and uses[stem.lower()] == 1 and not _WINDOWS_DEVICE.fullmatch(stem)
+        else f"{stem}_{header.code}.pdf".lstrip("_")
+        for stem, header in zip(stems, headers, strict=True)
+    ]
+
+
+def is_single(design: PageSettings) -> bool:
+    return design.kind == "exam" and not design.shows_versions
+
+
+def bound_name(design: PageSettings, kind: str) -> str:
+    """The one file with all the `papers`, or all the `keys`."""
+    if design.kind == "exam":
+        return "exam.pdf" if kind == "papers" else "key.pdf"
+    return f"print/{kind}.pdf"
+
+
+def own_names(manifest: Manifest, kind: str) -> list[str]:
+    """The file of each current paper, or of its key."""
+    if is_single(manifest.header.design):
+        return [bound_name(manifest.header.design, kind)]
+    headers = [paper.header for paper in manifest.current()]
+    return [f"{kind}/{name}" for name in paper_file_names(headers)]
+
+
+def printed_names(manifest: Manifest) -> list[str]:
+    design, kinds = manifest.header.design, ("papers", "keys")
+    names = [name for kind in kinds for name in own_names(manifest, kind)]
+    if is_single(design):
+        return names
+    sheets = [f"{MARKING_SHEET}.csv", f"{MARKING_SHEET}.pdf"]
+    return [*names, *(bound_name(design, kind) for kind in kinds), *sheets]

@@ -1,0 +1,42 @@
+"""When a folder's numbers were drawn, and what its last build redrew.
+
+This is kept apart from the manifest, which is the same byte for byte whenever it is made.
+"""
+
+import time
+from pathlib import Path
+
+import msgspec
+
+from mlgen.assignment.transaction import STATE
+from mlgen.model.manifest import FILE_NAME as MANIFEST
+
+FILE_NAME = f"{STATE}/history-1.json"
+DAY = 24 * 3600
+
+
+class History(msgspec.Struct, frozen=True):
+    # When the numbers were drawn, or last kept on purpose.
+    started: float
+    redrawn: list[int] = []
+
+    @property
+    def days(self) -> float:
+        return (time.time() - self.started) / DAY
+
+
+def read_history(folder: Path) -> History:
+    """Copying or rewriting a file makes it look new, so the oldest sign of age counts."""
+    signs = [folder / MANIFEST]
+    try:
+        history = msgspec.json.decode((folder / FILE_NAME).read_bytes(), type=History)
+    except (FileNotFoundError, msgspec.DecodeError):
+        history = History(time.time())
+        signs += [folder / "exam.pdf", *folder.glob("papers/*.pdf")]
+    times = [path.stat().st_mtime for path in signs if path.exists()]
+    return History(min([history.started, *times]), history.redrawn)
+
+
+def is_recent(note: Path) -> bool:
+    """Whether a note that a run left for the next one is of this sitting."""
+    return note.exists() and time.time() - note.stat().st_mtime < DAY

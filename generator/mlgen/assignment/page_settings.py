@@ -1,0 +1,85 @@
+"""The design that a plan asks for, with its logo, CSS and templates read in."""
+
+from base64 import b64encode
+from io import BytesIO
+from pathlib import Path
+from xml.etree import ElementTree
+
+from msgspec.structs import replace
+
+from mlgen.languages import load_language
+from mlgen.model.paper import Kind, PageSettings
+from mlgen.planning.plan import Plan
+from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.locations import TEMPLATES
+
+_MOST_BYTES = 2_000_000
+_LOGO_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
+_AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas", "large_print")
+
+
+def planned_settings(plan: Plan, kind: Kind, base: PageSettings | None) -> PageSettings:
+    """What the plan leaves unsaid comes from `base`, or else from the defaults."""
+    changes = {key: value for key in _AS_TYPED if (value := getattr(plan, key)) is not None}
+    if (duration := plan.duration or (plan.minutes if kind == "exam" else None)) is not None:
+        changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
+    if plan.lang:
+        changes["language"] = load_language(plan.lang).code
+    if plan.logo:
+        changes["logo"] = _logo(Path(plan.logo))
+    if plan.css:
+        changes["css"] = _text(Path(plan.css))
+    if plan.templates:
+        changes["templates"] = _templates(Path(plan.templates))
+    return replace(base or default_settings(kind, plan.format == "quick"), **changes)
+
+
+def default_settings(kind: Kind, is_quick: bool) -> PageSettings:
+    return PageSettings(kind=kind, title="Quick round" if is_quick else kind.title())
+
+
+def _logo(path: Path) -> str:
+    if path.suffix.lower() not in _LOGO_TYPES:
+        raise MlgenError(f"The logo {path} must be a PNG, JPEG or SVG file.")
+    kind, content = _LOGO_TYPES[path.suffix.lower()], _bytes(path)
+    if not _is_picture(content, kind):
+        raise MlgenError(f"The logo {path} cannot be read as a picture. Save it again as a PNG.")
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+
+
+def _is_picture(content: bytes, kind: str) -> bool:
+    from PIL import Image
+
+    try:
+        if kind == "svg+xml":
+            return ElementTree.fromstring(content).tag.endswith("svg")
+        Image.open(BytesIO(content)).load()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        return False
+    return True
+
+
+def _templates(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        raise MlgenError(f"There is no folder of templates at {folder}.")
+    files = sorted(path for path in folder.iterdir() if path.suffix in (".html", ".css"))
+    known = sorted(path.name for path in TEMPLATES.iterdir() if path.is_file())
+    if not any(path.name in known for path in files):
+        hint = suggestion(files[0].name, known) if files else ""
+        raise MlgenError(f"{folder} overrides no template.{hint} They are {', '.join(known)}.")
+    return {path.name: _text(path) for path in files}
+
+
+def _text(path: Path) -> str:
+    try:
+        return _bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MlgenError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _bytes(path: Path) -> bytes:
+    if not path.is_file():
+        raise MlgenError(f"There is no file {path}. Paths in an exam file start from its folder.")
+    if path.stat().st_size > _MOST_BYTES:
+        raise MlgenError(f"{path} is over the limit of 2 MB. Use a smaller file.")
+    return path.read_bytes()

@@ -1,0 +1,190 @@
+"""Every file that a manifest stands for, made where it is missing or out of date."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+from pathlib import Path
+
+import msgspec
+
+from mlgen.assignment.file_names import (
+    MARKING_SHEET,
+    bound_name,
+    is_single,
+    own_names,
+    paper_file_names,
+)
+from mlgen.assignment.folder import Folder
+from mlgen.assignment.printing import PaperJob, SheetJob, print_paper, print_sheet
+from mlgen.assignment.recipes import design_recipe, recipe_of
+from mlgen.assignment.responses import blank_table
+from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.render.binding import Binding, bind, page_count
+from mlgen.render.marking_sheet import marking_rows
+from mlgen.render.names import font_notices, unprintable, with_printable_name
+from mlgen.spreadsheets import csv_bytes
+from mlgen.support.files import write_atomically
+from mlgen.support.workers import WorkerPool
+
+RESPONSES = "responses.csv"
+# One document for a whole large class would take too much memory.
+_PAPERS_A_SHEET = 50
+
+
+@dataclass
+class Publication:
+    """Files are staged first; `recipes` then says where each belongs."""
+
+    recipes: dict[str, str] = field(default_factory=dict)
+    retire: list[str] = field(default_factory=list)
+    rendered: int = 0
+    reused: int = 0
+    notices: list[str] = field(default_factory=list)
+
+
+class Publisher:
+    def __init__(self, folder: Folder, manifest: Manifest, workers: WorkerPool) -> None:
+        self._folder = folder
+        self._manifest = manifest
+        self._design = manifest.header.design
+        self._workers = workers
+        self._papers = list(manifest.current())
+        self._base = design_recipe(self._design)
+        everyone = [header.student for header in manifest.paper_headers()]
+        self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
+        self._result = Publication()
+
+    def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> Publication:
+        """`found` is the manifest that the folder has now."""
+        self._publish(("papers", "keys"))
+        self._responses(found, is_fresh_start)
+        return self._result
+
+    def keys(self) -> Publication:
+        self._publish(("keys",))
+        return self._result
+
+    def one_key(self, paper: StoredPaper) -> Publication:
+        names = dict(zip(self._papers, own_names(self._manifest, "keys"), strict=True))
+        stem = paper_file_names([paper.header])[0].removesuffix(".pdf")
+        self._render([paper], {"keys": [names.get(paper, f"keys/{stem}_{paper.header.code}.pdf")]})
+        if paper not in names:
+            self._result.notices.append(f"Paper {paper.header.code} is no longer handed out.")
+        return self._result
+
+    def _publish(self, kinds: Sequence[str]) -> None:
+        names = {kind: own_names(self._manifest, kind) for kind in kinds}
+        sources = self._render(self._papers, names)
+        self._note_long_round(sources)
+        if is_single(self._design):
+            return
+        titles = [_bookmark(paper) for paper in self._papers]
+        bindings = []
+        for kind in kinds:
+            recipe = recipe_of(*(self._result.recipes[name] for name in names[kind]))
+            if target := self._target(bound_name(self._design, kind), recipe):
+                bindings.append(Binding(list(zip(titles, sources[kind], strict=True)), target))
+        bindings += self._marking_sheets()
+        list(self._workers.map(bind, bindings, "Binding"))
+
+    def _render(
+        self, papers: Sequence[StoredPaper], names: dict[str, list[str]]
+    ) -> dict[str, list[Path]]:
+        """Where each paper's PDFs now are, by kind."""
+        sources: dict[str, list[Path]] = {kind: [] for kind in names}
+        wanted: list[tuple[StoredPaper, dict[str, Path]]] = []
+        for index, paper in enumerate(papers):
+            content, targets = recipe_of(self._base, self._printed(paper)), {}
+            for kind, listed in names.items():
+                recipe = self._result.recipes[listed[index]] = recipe_of(content, kind)
+                found = self._folder.find(listed[index], recipe)
+                sources[kind].append(found or self._folder.staged(recipe))
+                if not found:
+                    targets[kind] = sources[kind][-1]
+            wanted += [(paper, targets)] if targets else []
+        jobs = (
+            PaperJob(self._printed(paper), self._design, to.get("papers"), to.get("keys"))
+            for paper, to in wanted
+        )
+        list(self._workers.map(print_paper, jobs, "Printing", len(wanted)))
+        lost = [paper.header.student for paper in papers if self._is_unprintable(paper)]
+        self._result.notices += font_notices(lost)
+        self._result.rendered, self._result.reused = len(wanted), len(papers) - len(wanted)
+        return sources
+
+    def _is_unprintable(self, paper: StoredPaper) -> bool:
+        return (paper.header.student.id, paper.header.student.name) in self._unprintable
+
+    def _printed(self, paper: StoredPaper) -> bytes:
+        """Recipes are made from this, so a paper is printed again once its font is installed."""
+        if self._is_unprintable(paper):
+            return msgspec.json.encode(with_printable_name(paper.read())[0])
+        return bytes(paper.content)
+
+    def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
+        is_quick = all(slot.format == "quick" for slot in self._manifest.header.slots)
+        if is_quick and not self._design.large_print:
+            pages = max(map(page_count, chain(*sources.values())), default=0)
+            if pages > 1:
+                self._result.notices.append(
+                    f"This quick round or its key takes {pages} pages. For one page, ask for "
+                    "fewer questions or shorten the instructions."
+                )
+
+    def _marking_sheets(self) -> list[Binding]:
+        printed = (recipe_of(each.content, self._printed(each)) for each in self._papers)
+        recipe = recipe_of(self._base, *printed)
+        if target := self._target(f"{MARKING_SHEET}.csv", recipe_of(recipe, "csv")):
+            write_atomically(target, csv_bytes(marking_rows(self._papers)))
+        target = self._target(f"{MARKING_SHEET}.pdf", recipe_of(recipe, "pdf"))
+        if not target:
+            return []
+        starts = range(0, len(self._papers), _PAPERS_A_SHEET)
+        labels = [
+            f"Papers {n + 1} to {min(n + _PAPERS_A_SHEET, len(self._papers))}" for n in starts
+        ]
+        parts = [self._folder.staged(recipe_of(recipe, label)) for label in labels]
+        jobs = (
+            SheetJob(
+                [self._printed(each) for each in self._papers[n : n + _PAPERS_A_SHEET]],
+                self._design,
+                label,
+                part,
+            )
+            for n, label, part in zip(starts, labels, parts, strict=True)
+        )
+        list(self._workers.map(print_sheet, jobs, "Marking sheet", len(parts)))
+        return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
+
+    def _responses(self, found: Manifest | None, is_fresh_start: bool) -> None:
+        content = csv_bytes(blank_table(self._manifest))
+        empty = {content, csv_bytes(blank_table(found or self._manifest))}
+        spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
+        others = sorted(path.name for path in self._folder.path.glob("responses-empty*.csv"))
+        filled = [each for each in (RESPONSES, *others) if not self._is_free(each, empty)]
+        if is_fresh_start:
+            self._result.retire, filled = filled, []
+        for each in filled:
+            self._folder.disown(each)
+        name = next(each for each in chain([RESPONSES], spares) if each not in filled)
+        if name != RESPONSES:
+            self._result.notices.append(
+                f"{RESPONSES} has been edited and stays as it is. An empty table is in {name}."
+            )
+        self._result.recipes[name] = self._folder.stage(name, content)
+
+    def _is_free(self, name: str, empty: set[bytes]) -> bool:
+        folder = self._folder
+        return not folder.is_foreign(name) or (folder.path / name).read_bytes() in empty
+
+    def _target(self, name: str, recipe: str) -> Path | None:
+        """Where to write the file, or None if it is already made."""
+        self._result.recipes[name] = recipe
+        return None if self._folder.find(name, recipe) else self._folder.staged(recipe)
+
+
+def _bookmark(paper: StoredPaper) -> str:
+    header = paper.header
+    if header.role == "version":
+        return f"Version {header.student.id}"
+    return f"{header.student.id} {header.student.name or ''}".strip()

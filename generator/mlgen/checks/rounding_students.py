@@ -1,0 +1,96 @@
+"""Simulated students: honest rounding is accepted, and each slip is rejected."""
+
+import random
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from mlgen.families.answers import as_json
+from mlgen.families.variant import Variant, rerun
+from mlgen.model.acceptance import accepts
+from mlgen.model.exercise import Json
+from mlgen.solver import operations as ops
+from mlgen.solver.expression import Num
+from mlgen.solver.numbers import Value, round_places, round_significant
+
+_TABLE_PLACES = {
+    ops.NORMAL_CDF: 4,
+    ops.NORMAL_QUANTILE: 4,
+    ops.CHI_SQUARED_CRITICAL: 3,
+    ops.T_CRITICAL: 3,
+}
+
+
+class Rounder:
+    """Rounds each step, and each operation within it for which `rounds` says so."""
+
+    def __init__(self, digits: int, rounds: Callable[[], bool]) -> None:
+        self._digits = digits
+        self._rounds = rounds
+
+    def __call__(self, step: Num) -> Value:
+        value = self._value(step)
+        return _rounded(value, self._digits) if step.operation else value
+
+    def _value(self, node: Num) -> Value:
+        if node.operation is None:
+            return node.value
+        operands = [self._value(operand) for operand in node.operands]
+        if not self._rounds():
+            return node.operation.compute(*operands)
+        if node.operation is ops.NORMAL_CDF:
+            operands = [Fraction(round_places(operands[0], 2))]
+        value = node.operation.compute(*operands)
+        if node.operation in _TABLE_PLACES:
+            return Fraction(round_places(value, _TABLE_PLACES[node.operation]))
+        passes_through = node.operation in (ops.WRITTEN, ops.NEGATE, ops.ABSOLUTE)
+        return value if passes_through else _rounded(value, self._digits)
+
+
+def honest_students(variant: Variant) -> dict[str, list[list[Json]]]:
+    """What each writes in every blank of every part."""
+    digits = variant.family.metadata.precision
+    coin = random.Random(variant.given_key)
+    habits: dict[str, Callable[[], bool]] = {
+        "rounds each step": lambda: False,
+        "rounds everything and reads the tables": lambda: True,
+        "rounds now and then": lambda: coin.random() < 0.5,
+    }
+    return {
+        habit: [
+            [_written(answer.value, digits - 1) for answer in question.answers]
+            for question in rerun(variant.family, variant.given, carry=Rounder(digits, rounds))
+        ]
+        for habit, rounds in habits.items()
+    }
+
+
+def student_faults(variant: Variant) -> Iterator[str]:
+    names = [question.name for question in variant.sheet.questions]
+    for habit, parts in honest_students(variant).items():
+        if len(parts) != len(names):
+            yield f"a student who {habit} cannot finish"
+        for name, blanks, written in zip(names, variant.blanks, parts, strict=False):
+            if len(written) != len(blanks) or not all(map(accepts, blanks, written)):
+                right = [(blank.answer, blank.tolerance) for blank in blanks]
+                yield f"a student who {habit} writes {written} for '{name}', outside {right}"
+    digits = variant.family.metadata.precision
+    for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
+        for slip in slips:
+            written = [_written(answer.value, digits - 1) for answer in slip.question.answers]
+            if all(map(accepts, blanks, slip.answers)) or all(map(accepts, blanks, written)):
+                yield f"the slip '{slip.name}' is accepted for '{name}'"
+
+
+def _rounded(value: Value, digits: int) -> Value:
+    is_whole = not isinstance(value, float) and value.denominator == 1
+    return value if is_whole else Fraction(round_significant(value, digits))
+
+
+def _written(value: object, digits: int) -> Json:
+    if isinstance(value, list):
+        return [_written(item, digits) for item in value]
+    return (
+        float(round_significant(value, digits))
+        if isinstance(value, Fraction | float)
+        else as_json(value)
+    )

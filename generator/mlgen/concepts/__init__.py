@@ -1,1 +1,0 @@
-"""Concept questions: statements and prompts from a data file, with no code of their own."""

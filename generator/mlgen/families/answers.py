@@ -1,0 +1,58 @@
+"""A solver's answers as JSON, with the range accepted for each."""
+
+from mlgen.model.exercise import Blank, BlankKind, Json
+from mlgen.solver.entries import Answer, Decision, SolvedPart
+from mlgen.solver.expression import Num
+from mlgen.solver.matrix import Matrix
+from mlgen.solver.numbers import round_significant, to_json
+from mlgen.solver.rounding import tolerance
+from mlgen.solver.work import Sheet
+
+# Two entries of a direction, each written to three figures, can put their ratio out by this.
+_DIRECTION_SHARE = 0.011
+
+
+def as_json(value: object) -> Json:
+    if isinstance(value, list):
+        return [as_json(item) for item in value]
+    return value if isinstance(value, str | bool) else to_json(value)  # type: ignore[arg-type]
+
+
+def answers_of(question: SolvedPart) -> list[Json]:
+    return [as_json(answer.value) for answer in question.answers]
+
+
+def unworded_blanks(question: SolvedPart, sheet: Sheet, digits: int) -> list[Blank]:
+    return [_blank(answer, question.up_to_scale, sheet, digits) for answer in question.answers]
+
+
+def step_name(answer: Answer) -> str:
+    key = (next(iter(answer)) if isinstance(answer, Matrix) else answer).key
+    assert key is not None
+    return key[0]
+
+
+def _blank(answer: Answer, up_to_scale: bool, sheet: Sheet, digits: int) -> Blank:
+    value = as_json(answer.value)
+    if isinstance(answer, Decision):
+        return Blank("choice", "", value, 0, "")
+    if isinstance(answer, Num):
+        return _scalar_blank(answer, sheet, digits)
+    widths = [tolerance(cell.value, cell.error, digits) for cell in answer]
+    if answer.cells.ndim == 2:
+        columns = answer.cells.shape[1]
+        rows = [widths[start : start + columns] for start in range(0, len(widths), columns)]
+        return Blank("matrix", "", value, rows, "")
+    kind: BlankKind = "vector"
+    if up_to_scale:
+        width = _DIRECTION_SHARE * max(map(abs, value)) + 2 * max(cell.error for cell in answer)
+        kind, widths = "direction", [float(round_significant(width, 2))] * len(value)
+    return Blank(kind, "", value, widths, "")
+
+
+def _scalar_blank(answer: Num, sheet: Sheet, digits: int) -> Blank:
+    value, width = to_json(answer.value), tolerance(answer.value, answer.error, digits)
+    if not isinstance(answer.value, int):
+        return Blank("number", "", value, width, "")
+    bounds = sheet.count_ranges.get(answer.key) if answer.key and width else None
+    return Blank("count", "", value, width, "", bounds=bounds)

@@ -1,0 +1,230 @@
+"""A variant put into words: the finished exercise."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from string import ascii_lowercase
+from types import SimpleNamespace
+
+from msgspec.structs import replace
+
+from mlgen.families.answers import as_json, step_name, unworded_blanks
+from mlgen.families.error_locations import locating_errors
+from mlgen.families.phrasing import Measured, in_prose
+from mlgen.families.variant import SlipOutcome, Variant
+from mlgen.families.wording import wording_file
+from mlgen.families.working import Working
+from mlgen.languages import ENGLISH, Language
+from mlgen.model.exercise import Blank, Block, Exercise, Json, Option, Part, Slip, Step
+from mlgen.solver.entries import Answer, Calculation, Decision, SolvedPart
+from mlgen.solver.givens import givens_to_json
+from mlgen.solver.lines import Operands, column_heading
+from mlgen.solver.matrix import Matrix
+from mlgen.solver.numbers import terminates
+from mlgen.solver.tex import formula_tex, with_slashes
+from mlgen.support.errors import suggestion
+
+QUICK_MINUTES = 2
+
+
+def compose(variant: Variant, story_names: Mapping[str, str], language: str = ENGLISH) -> Exercise:
+    """In English, if the family has no wording in the language."""
+    return Composer(variant, story_names, language).exercise()
+
+
+class Composer:
+    def __init__(
+        self, variant: Variant, story_names: Mapping[str, str], language: str = ENGLISH
+    ) -> None:
+        self._variant = variant
+        self._story_names = story_names
+        self._digits = variant.family.metadata.precision
+        self._given = givens_to_json(variant.given)
+        self._values = variant.sheet.values()
+        self._file = wording_file(variant.family.listing.wording_path(language))
+        self._context = self._wording_context()
+        self._wording = self._file.fill(variant.story, self._context)
+        self._working = Working(self._wording, self._digits)
+
+    def exercise(self) -> Exercise:
+        with locating_errors(self._variant.family.folder):  # figures are drawn only now
+            return self._exercise()
+
+    def _exercise(self) -> Exercise:
+        family, sheet = self._variant.family, self._variant.sheet
+        return Exercise(
+            family=family.id,
+            family_version=family.metadata.version,
+            title=self._wording.title,
+            minutes=family.metadata.minutes,
+            precision=self._digits,
+            given=self._given,
+            story={**self._story_names, "name": self._variant.story},
+            statement=self._wording.text("statement"),
+            formulas=self._wording.text("formulas"),
+            steps=[Step(name, as_json(value)) for name, value in self._values.items()],
+            parts=[self._part(index) for index in range(len(sheet.questions))],
+            lesson=self._wording.text("lesson"),
+            closing=self._working.blocks(sheet.working),
+            figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
+            tables=sorted(sheet.tables),
+            language=self._wording.language.code,
+        )
+
+    def quick(self, whole: Exercise) -> Exercise:
+        """The exercise cut down to one step, posed from the results before it."""
+        entry, sheet = self._variant.quick_entry, self._variant.sheet
+        answer = entry if isinstance(entry, Decision) else entry.result
+        question = SolvedPart("quick", 1, [answer], False, [])
+        blank = self._worded_blank(unworded_blanks(question, sheet, self._digits)[0], answer)
+        part = Part(
+            label="a",
+            name=question.name,
+            prompt=self._file.quick_question(self._variant.story, self._context),
+            points=question.points,
+            answer=blank.answer,
+            tolerance=blank.tolerance,
+            slips=[],
+            blanks=[blank],
+            working=[Block(entry.name, "", [self._working.line(entry)])],
+        )
+        return Exercise(
+            family=whole.family,
+            family_version=whole.family_version,
+            title=whole.title,
+            minutes=QUICK_MINUTES,
+            precision=whole.precision,
+            given=whole.given,
+            story=whole.story,
+            statement="",
+            formulas="",
+            steps=[Step(entry.name, blank.answer)],
+            parts=[part],
+            lesson="",
+            language=whole.language,
+        )
+
+    def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
+        shown = self._shown(answer)
+        if isinstance(answer, Decision):
+            options = [
+                Option(each, self._working.option_text(answer.name, each))
+                for each in answer.options
+            ]
+            return replace(blank, label=self._working.subject(answer), shown=shown, options=options)
+        assert answer.symbol is not None
+        sign = r"\propto" if blank.kind == "direction" else "="
+        label = f"${answer.symbol.tex} {sign}$" if answer.symbol.tex else ""
+        own = self._working.indexed_label(f"{step_name(answer)}.blank", answer.symbol.label)
+        return replace(blank, label=own or label, shown=shown)
+
+    def _part(self, index: int) -> Part:
+        question = self._variant.sheet.questions[index]
+        pairs = zip(self._variant.blanks[index], question.answers, strict=True)
+        blanks = [self._worded_blank(blank, answer) for blank, answer in pairs]
+        return Part(
+            label=ascii_lowercase[index],
+            name=question.name,
+            prompt=self._wording.entry("parts", question.name),
+            points=question.points,
+            answer=_whole([blank.answer for blank in blanks]),
+            tolerance=_whole([blank.tolerance for blank in blanks]),
+            slips=[self._slip(outcome, blanks) for outcome in self._variant.slips[index]],
+            blanks=blanks,
+            working=self._working.blocks(question.working, question.answers),
+        )
+
+    def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
+        language = self._wording.language
+        written = zip(blanks, outcome.answers, outcome.question.answers, strict=True)
+        shown = [
+            _as_written(blank, self._shown(answer), len(blanks) > 1, language)
+            for blank, value, answer in written
+            if value != blank.answer
+        ]
+        explanation = self._wording.entry("slips", outcome.name)
+        for twin in outcome.twins:
+            first = explanation.removesuffix(language.say("full_stop"))
+            explanation = language.say(
+                "either_slip", first=first, second=self._wording.entry("slips", twin)
+            )
+        return Slip(
+            outcome.name, _whole(outcome.answers), ", ".join(shown), explanation, outcome.inherited
+        )
+
+    def _shown(self, answer: Answer) -> str:
+        if isinstance(answer, Decision):
+            return self._working.option_text(answer.name, answer.value)
+        tex = Operands(self._digits).tex
+        if not isinstance(answer, Matrix):
+            return in_prose(with_slashes(tex(answer)))
+        if answer.cells.ndim == 1:
+            return "$(" + r",\ ".join(with_slashes(tex(cell)) for cell in answer) + ")$"
+        return f"${tex(answer)}$"
+
+    def _wording_context(self) -> dict[str, object]:
+        steps = self._variant.sheet.steps
+        printable = {
+            name: self._printable(value, _prints_fractions(steps[name][0]))
+            for name, value in self._values.items()
+        }
+        return {
+            **self._story_names,
+            "given": SimpleNamespace(**_with_fractions(self._given)),
+            "step": SimpleNamespace(**printable),
+            "formula": self._formula,
+        }
+
+    def _formula(self, name: str, index: str = "i") -> str:
+        """TeX for a step's formula; for a series, its general term."""
+        if name not in self._variant.sheet.steps:
+            raise ValueError(f"there is no step '{name}'.{suggestion(name, self._values)}")
+        uses = [use for use in self._variant.sheet.steps[name] if isinstance(use, Calculation)]
+        if uses[0].symbol.in_series:
+            heading = column_heading(uses, index)
+            if not heading.formula:
+                raise ValueError(f"the steps '{name}' share no formula")
+            return f"{heading.symbol} = {heading.formula}"
+        return f"{uses[0].symbol.tex} = {formula_tex(uses[0].expression)}"
+
+    def _printable(self, value: object, as_fraction: bool) -> object:
+        """Floats, so that the wording's `step.x >= 0.8` means what it says."""
+        if isinstance(value, list):
+            return [self._printable(item, as_fraction) for item in value]
+        if as_fraction and isinstance(value, Fraction) and not terminates(value):
+            return value
+        if isinstance(plain := as_json(value), float):
+            plain = Measured(plain)
+            plain.digits = self._digits
+        return plain
+
+
+def _as_written(blank: Blank, shown: str, is_one_of_many: bool, language: Language) -> str:
+    """Words that can follow "If they wrote"."""
+    value = f"“{shown}”" if blank.kind == "choice" else shown
+    if not is_one_of_many or not blank.label:
+        return value
+    if blank.label.endswith(("=$", "=", r"\propto$")):
+        return f"{blank.label}\N{NO-BREAK SPACE}{value}"
+    return language.say("value_for", value=value, label=blank.label.rstrip(":"))
+
+
+def _prints_fractions(entry: Calculation | Decision) -> bool:
+    if isinstance(entry, Decision):
+        return False
+    result = entry.result
+    return (next(iter(result)) if isinstance(result, Matrix) else result).form == "fraction"
+
+
+def _with_fractions(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {name: _with_fractions(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_fractions(item) for item in value]
+    return (
+        Fraction(value) if isinstance(value, str) and re.fullmatch(r"-?\d+/\d+", value) else value
+    )
+
+
+def _whole(by_blank: list[Json]) -> Json:
+    return by_blank if len(by_blank) > 1 else by_blank[0]

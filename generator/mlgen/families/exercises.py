@@ -1,0 +1,56 @@
+"""One finished exercise, from a seed or from the user's own numbers."""
+
+from collections.abc import Mapping, Sequence
+
+from mlgen.families.compose import compose
+from mlgen.families.error_locations import locating_errors
+from mlgen.families.family import Family
+from mlgen.families.practice_share import is_for_practice
+from mlgen.families.story_names import draw_story_names
+from mlgen.families.variant import OFF_DOMAIN, Variant, draw_variants, solve_variant
+from mlgen.languages import ENGLISH
+from mlgen.model.exercise import Exercise
+from mlgen.support.errors import FamilyError, GivenError
+
+_MOST_SEEDS = 200
+
+
+def seeded_variant(family: Family, seed: str) -> Variant:
+    """What `mlgen show` prints and `mlgen check` checks. No paper draws from this stream."""
+    return next(draw_variants(family, seed, "show"))
+
+
+def example_seed(family: Family, seed: str) -> str:
+    """A seed like this one whose variant no paper can have, if the family keeps any such."""
+    seeds = (f"{seed}-{number}" for number in range(_MOST_SEEDS))
+    fits = (each for each in seeds if is_for_practice(family, seeded_variant(family, each).given))
+    return next(fits, seed)
+
+
+def seeded_exercise(family: Family, seed: str, language: str = ENGLISH) -> Exercise:
+    return worded(seeded_variant(family, seed), (seed, family.id), language)
+
+
+def worded(variant: Variant, path: Sequence[str | int], language: str) -> Exercise:
+    """With the cast of the stream at `path`, in the language or else in English."""
+    return compose(variant, story_names_for(variant.family, path, language), language)
+
+
+def story_names_for(family: Family, path: Sequence[str | int], language: str) -> dict[str, str]:
+    return draw_story_names(*path, language=family.listing.language_for(language))
+
+
+def solved_exercise(
+    family: Family, data: Mapping[str, object], language: str = ENGLISH
+) -> Exercise:
+    given = family.read_givens(data)
+    try:
+        with locating_errors(family.folder):
+            return worded(solve_variant(family, given), (family.id,), language)
+    except FamilyError as fault:
+        if not isinstance(error := fault.__cause__, OFF_DOMAIN):
+            raise
+        fields = ", ".join(f"'{name}'" for name in data)
+        if isinstance(error, OverflowError):
+            raise GivenError(f"A result is too large to work with. Check {fields}.") from None
+        raise GivenError(f"These givens have no solution ({error}). Check {fields}.") from None

@@ -1,0 +1,239 @@
+"""A variant: one set of givens, solved, with its tolerances and slips. It has no words yet."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from itertools import count
+
+import msgspec
+
+from mlgen.families.answers import answers_of, unworded_blanks
+from mlgen.families.error_locations import likeliest_place, locating_errors
+from mlgen.families.family import Family
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Blank, Json
+from mlgen.solver.draws import Draw, Redraw
+from mlgen.solver.entries import Calculation, Decision, SolvedPart
+from mlgen.solver.expression import Num, comparisons
+from mlgen.solver.givens import Givens, givens_to_json
+from mlgen.solver.numbers import Value
+from mlgen.solver.rounding import could_flip
+from mlgen.solver.work import LastPartDone, Replacements, Sheet, Work
+from mlgen.support.errors import FamilyError, GivenError
+
+MOST_REDRAWS = 500
+# A kind of givens counts as absent after this many draws in a row of another kind.
+MOST_MISSES = 1000
+_NO_MAIN_SLIP = "the solver never reached the main slip"
+# A slip this many tolerances from the answer stays wrong after the student's own rounding.
+_CLEAR_OF_ANSWER = 2.5
+# Past this share of the answer, a tolerance would pass wrong work.
+_LOOSEST_TOLERANCE = 0.1
+# What a solver may raise when a slip or a student's value takes it off its domain.
+OFF_DOMAIN = (ArithmeticError, ValueError, LookupError, StopIteration)
+
+
+@dataclass(frozen=True)
+class SlipOutcome:
+    name: str
+    question: SolvedPart
+    answers: list[Json]
+    inherited: bool
+    # Later slips that give the same answers, so that the key must name them too.
+    twins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Variant:
+    family: Family
+    given: Givens
+    story: str
+    sheet: Sheet
+    # One list for each part.
+    blanks: list[list[Blank]]
+
+    @cached_property
+    def slips(self) -> list[list[SlipOutcome]]:
+        """For each part, the slips that show in it. The main slip has the first claim."""
+        outcomes = [list(part) for part in self.main_slip]
+        for name in self.sheet.slips:
+            if name != self.family.metadata.main_slip:
+                self._add_slip(name, outcomes)
+        return outcomes
+
+    @cached_property
+    def main_slip(self) -> list[list[SlipOutcome]]:
+        outcomes: list[list[SlipOutcome]] = [[] for _ in self.blanks]
+        self._add_slip(self.family.metadata.main_slip, outcomes)
+        return outcomes
+
+    @property
+    def quick_entry(self) -> Calculation | Decision:
+        name, _, use = self.family.metadata.quick_step.partition(".")
+        try:
+            return self.sheet.steps[name][int(use or 1) - 1]
+        except (LookupError, ValueError):
+            place = likeliest_place("quick_step =", [self.family.folder / "family.toml"])
+            steps = ", ".join(self.sheet.steps)
+            raise FamilyError(f"{place}: quick_step must be one of {steps}.") from None
+
+    @cached_property
+    def given_key(self) -> str:
+        return digest(givens_to_json(self.given))
+
+    def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
+        places = {question.name: index for index, question in enumerate(self.sheet.questions)}
+        seen = False
+        for question in rerun(self.family, self.given, slip=name):
+            index, answers = places.get(question.name), answers_of(question)
+            if index is None or not _is_wrong(answers, self.blanks[index], seen):
+                continue
+            known = outcomes[index]
+            rivals = [[*map(_as_rival, self.blanks[index], each.answers)] for each in known]
+            if all(_differing(rival, answers) for rival in rivals):
+                known.append(SlipOutcome(name, question, answers, seen))
+                seen = True
+            elif not seen:
+                for place, rival in enumerate(rivals):
+                    if all(map(accepts, rival, answers)):
+                        known[place] = replace(known[place], twins=(*known[place].twins, name))
+
+
+def identity(value: Json) -> bytes:
+    """Equal for equal givens or answers, whether fresh or read from a manifest."""
+    return msgspec.json.encode(value, order="sorted")
+
+
+def digest(value: Json) -> str:
+    return sha256(identity(value)).hexdigest()[:16]
+
+
+def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:
+    """Solve any valid givens, however poor an exercise they make."""
+    sheet, blanks = _solve_plainly(family, given)
+    return Variant(family, given, story or family.metadata.stories[0], sheet, blanks)
+
+
+def draw_variants(
+    family: Family,
+    *path: str | int,
+    redraws: Counter[str] | None = None,
+    wanted: Callable[[Givens], bool] = lambda _: True,
+) -> Iterator[Variant]:
+    """The variants of one stream. `redraws` tallies why draws were turned down.
+
+    Givens that are not `wanted` are passed over unsolved. Only a long run of them ends the stream.
+    """
+    misses = 0
+    for number in count():
+        story = Draw(*path, family.id, number, "story").choice(family.metadata.stories)
+        reasons: Counter[str] = Counter()
+        for attempt in range(MOST_REDRAWS):
+            with locating_errors(family.folder):
+                try:
+                    given = _drawn(family, Draw(*path, family.id, number, attempt, story=story))
+                    variant = _attempt(family, given, story) if wanted(given) else None
+                    break
+                except Redraw as reason:
+                    reasons[str(reason)] += 1
+        else:
+            commonest = reasons.most_common(1)[0][0]
+            if commonest == _NO_MAIN_SLIP:
+                place = likeliest_place("main_slip =", [family.folder / "family.toml"])
+                raise FamilyError(f"{place}: main_slip must name a work.slip() of family.py.")
+            raise FamilyError(
+                f"{family.place_of(family.draw)}: {MOST_REDRAWS} draws in a row were turned down "
+                f"for the story '{story}', most often because {commonest}."
+            )
+        if redraws is not None:
+            redraws.update(reasons)
+        misses = 0 if variant else misses + 1
+        if variant:
+            yield variant
+        elif misses == MOST_MISSES:
+            return
+
+
+def rerun(
+    family: Family,
+    given: Givens,
+    *,
+    slip: str | None = None,
+    replacements: Replacements | None = None,
+    carry: Callable[[Num], Value] | None = None,
+    last_part: str | None = None,
+) -> list[SolvedPart]:
+    """The parts that a student reaches with a slip, with their own values, or with rounding."""
+    sheet = Sheet(last_part)
+    with locating_errors(family.folder), suppress(LastPartDone, *OFF_DOMAIN):
+        family.solve(given, Work(sheet, family.metadata.precision, slip, replacements, carry))
+    return sheet.questions
+
+
+def _drawn(family: Family, draw: Draw) -> Givens:
+    try:
+        # Through JSON, so that the manifest's givens solve to the very same answers.
+        return family.read_givens(givens_to_json(family.draw(draw)))
+    except GivenError as error:
+        place = family.place_of(family.draw)
+        raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
+
+
+def _attempt(family: Family, given: Givens, story: str) -> Variant:
+    sheet, blanks = _solve_plainly(family, given)
+    if sheet.objections:
+        raise Redraw(sheet.objections[0])
+    variant = Variant(family, given, story, sheet, blanks)
+    if not any(variant.main_slip):
+        if sheet.slips and family.metadata.main_slip not in sheet.slips:
+            raise Redraw(_NO_MAIN_SLIP)
+        raise Redraw("the main slip gives the right answers")
+    return variant
+
+
+def _solve_plainly(family: Family, given: Givens) -> tuple[Sheet, list[list[Blank]]]:
+    sheet, digits = Sheet(), family.metadata.precision
+    compared: list[tuple[Num, Num]] = []
+    token = comparisons.set(compared)
+    try:
+        family.solve(given, Work(sheet, digits))
+    finally:
+        comparisons.reset(token)
+    if any(could_flip(left, right, digits) for left, right in compared):
+        sheet.objections.append("rounding could flip a comparison")
+    blanks = [unworded_blanks(question, sheet, digits) for question in sheet.questions]
+    for question, part in zip(sheet.questions, blanks, strict=True):
+        if any(map(_is_loose, part)):
+            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
+    return sheet, blanks
+
+
+def _is_loose(blank: Blank) -> bool:
+    if blank.kind == "choice":
+        return False
+    size = max(map(abs, flat(blank.answer)))
+    return bool(max(flat(blank.tolerance)) > _LOOSEST_TOLERANCE * (size or 0.1))
+
+
+def _is_wrong(answers: list[Json], blanks: list[Blank], inherited: bool) -> bool:
+    """Whether these answers can be told from the right ones, by more than an inherited choice."""
+    if len(answers) != len(blanks):
+        return False
+    wrong = _differing(blanks, answers)
+    return any(blank.kind != "choice" or not inherited for blank in wrong)
+
+
+def _as_rival(blank: Blank, answer: Json) -> Blank:
+    """The blank as if a slip's value were right. A larger value is written more coarsely."""
+    width = blank.tolerance
+    if blank.kind == "number" and blank.answer and not isinstance(answer, str | list):
+        width *= max(abs(answer / blank.answer), 1)
+    return msgspec.structs.replace(blank, answer=answer, tolerance=width, bounds=None)
+
+
+def _differing(blanks: list[Blank], answers: list[Json]) -> list[Blank]:
+    pairs = zip(blanks, answers, strict=True)
+    return [blank for blank, answer in pairs if not accepts(blank, answer, _CLEAR_OF_ANSWER)]

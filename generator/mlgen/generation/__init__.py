@@ -1,0 +1,1 @@
+"""Slots and students, made into papers that all differ."""

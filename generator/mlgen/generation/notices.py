@@ -1,0 +1,43 @@
+"""Notices of numbers and answers that papers share, and of exercises left in English."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from mlgen.languages import ENGLISH, fallback_notices
+from mlgen.model.manifest import Manifest
+from mlgen.model.paper import PaperHeader, Slot
+
+
+def repeat_notices(manifest: Manifest) -> Iterator[str]:
+    headers = [paper.header for paper in manifest.current()]
+    for index, slot in _numeric_slots(manifest):
+        for which, what in enumerate(("sets of numbers", "lists of answers")):
+            uses = Counter(header.fingerprints[index][which] for header in headers)
+            if len(uses) < len(headers):
+                yield (
+                    f"Exercise {index + 1} ({slot.family}) repeats: {len(headers)} papers share "
+                    f"{len(uses)} {what}, each used at most {max(uses.values())} times."
+                )
+
+
+def clash_notices(manifest: Manifest, avoided: Iterable[PaperHeader]) -> Iterator[str]:
+    """Papers keep their numbers, even when an assignment to avoid is named afterwards."""
+    taken = {(slot.family, givens) for header in avoided for slot, (givens, _) in header.contents()}
+    for index, slot in _numeric_slots(manifest):
+        held = (paper.header.fingerprints[index][0] for paper in manifest.current())
+        if clashes := sum((slot.family, givens) in taken for givens in held):
+            yield (
+                f"Exercise {index + 1} ({slot.family}) has numbers from an avoided assignment on "
+                f"{clashes} of the papers. --redraw {index + 1} gives everyone new ones."
+            )
+
+
+def language_notices(manifest: Manifest) -> Iterator[str]:
+    one_of_each = {paper.header.language: paper for paper in manifest.current()}
+    for language, paper in one_of_each.items():
+        if language != ENGLISH:
+            yield from fallback_notices(paper.read().exercises, language)
+
+
+def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
+    return ((index, slot) for index, slot in enumerate(manifest.header.slots) if not slot.concept)

@@ -1,0 +1,231 @@
+"""Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
+from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
+from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
+from mlgen.roster.recognition import with_earlier_selves
+from mlgen.solver.draws import stream_seed
+from mlgen.support.workers import WorkerPool
+
+# No I, L, O or U, which are misread, and no digits alone, which spreadsheets alter.
+_CODE_LETTERS = "ABCDFGHJKMNPQRSTVWXYZ"
+_CODE_CHARACTERS = _CODE_LETTERS + "23456789"
+_CODE_LENGTH = 5
+
+Recipient = tuple[Role, Student]
+
+
+@dataclass
+class Changes:
+    """Ids, by what happened to their paper."""
+
+    new: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)
+    id_changed: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    returned: list[str] = field(default_factory=list)
+
+
+class _Exercises(msgspec.Struct):
+    exercises: list[msgspec.Raw]
+
+
+class PaperGenerator:
+    def __init__(
+        self,
+        header: ManifestHeader,
+        earlier: Manifest | None,
+        avoid: Iterable[PaperHeader],
+        allow_repeats: bool,
+        own_banks: Sequence[Path],
+    ) -> None:
+        self._own_banks = own_banks
+        self._header = header
+        self._papers = (
+            {_key(each.header.role, each.header.student): each for each in earlier.papers}
+            if earlier
+            else {}
+        )
+        self._superseded = list(earlier.superseded) if earlier else []
+        self._paper_headers = earlier.paper_headers() if earlier else []
+        self._codes = {paper_header.code for paper_header in self._paper_headers}
+        self._avoid = list(avoid)
+        self._allow_repeats = allow_repeats
+        self.changes = Changes()
+
+    def issue(self, recipients: Sequence[Recipient], workers: WorkerPool) -> Manifest:
+        """Takers are served in order of id, so that the roster's order does not matter."""
+        recipients = self._recognised(recipients)
+        wanted = {
+            _key(*recipient): recipient
+            for recipient in sorted(recipients, key=lambda each: _order(*each))
+        }
+        made: dict[tuple[int, str], Made] = {}
+        languages = {key: self._language(student) for key, (_, student) in wanted.items()}
+        for results in workers.map(generate_exercises, self._jobs(languages), "Drawing"):
+            made.update(results)
+        papers = [self._paper(key, *recipient, made) for key, recipient in wanted.items()]
+        for key, paper in self._papers.items():
+            if key not in wanted:
+                self.changes.dropped += [] if paper.header.dropped else [paper.header.student.id]
+                papers.append(_with_header(paper, replace(paper.header, dropped=True)))
+        return Manifest(self._header, papers, self._superseded)
+
+    def _recognised(self, recipients: Sequence[Recipient]) -> list[Recipient]:
+        """Files each student's papers under the id that the student has now."""
+        paper_headers = [
+            each.header for each in self._papers.values() if each.header.role == "student"
+        ]
+        pairs = with_earlier_selves(
+            [student for role, student in recipients if role == "student"],
+            [paper_header.student for paper_header in paper_headers if not paper_header.dropped],
+            [paper_header.student for paper_header in paper_headers if paper_header.dropped],
+        )
+        now = {_key("student", before): student for student, before in pairs if before}
+        self._papers = {
+            _key("student", now[key]) if key in now else key: paper
+            for key, paper in self._papers.items()
+        }
+        for at, paper in enumerate(self._superseded):
+            if student := now.get(_key(paper.header.role, paper.header.student)):
+                self._superseded[at] = _with_student(paper, student)
+        students: list[Recipient] = [("student", student) for student, _ in pairs]
+        return students + [recipient for recipient in recipients if recipient[0] != "student"]
+
+    def _language(self, student: Student) -> str:
+        return student.language or self._header.design.language
+
+    def _jobs(self, languages: dict[str, str]) -> list[FamilyJob]:
+        """`languages` has every paper that is wanted, in order."""
+        header, avoid = self._header, self._givens_to_avoid()
+        stream = header.stream
+        jobs = {
+            slot.family: FamilyJob(
+                slot.family,
+                stream,
+                self._allow_repeats,
+                avoid[slot.family],
+                self._own_banks,
+                languages,
+            )
+            for slot in header.slots
+        }
+        for number, slot in enumerate(header.slots, 1):
+            jobs[slot.family].slots.append(self._slot_job(number, slot, jobs[slot.family]))
+        return [each for each in jobs.values() if any(s.to_draw or s.to_rework for s in each.slots)]
+
+    def _givens_to_avoid(self) -> defaultdict[str, set[str]]:
+        """Those of other assignments, and of this one's exercises that have been redrawn."""
+        live = {slot.draw for slot in self._header.slots}
+        avoid: defaultdict[str, set[str]] = defaultdict(set)
+        for paper_headers, is_own in ((self._avoid, False), (self._paper_headers, True)):
+            for slot, (givens, _) in (
+                pair for paper_header in paper_headers for pair in paper_header.contents()
+            ):
+                if not (is_own and slot.draw in live):
+                    avoid[slot.family].add(givens)
+        return avoid
+
+    def _slot_job(self, number: int, slot: Slot, job: FamilyJob) -> SlotJob:
+        each, needed = SlotJob(number, slot), set(job.languages)
+        for key, paper in self._papers.items():
+            place = _place(paper.header, slot)
+            if place is None:
+                continue
+            before, fingerprint = paper.header.slots[place], paper.header.fingerprints[place]
+            job.held[key].update(fingerprint)
+            if key in needed and (
+                before.adjustments != slot.adjustments
+                or paper.header.language != job.languages[key]
+            ):
+                each.to_rework[key] = before, (bytes(_exercises(paper)[place]), fingerprint)
+            else:
+                each.issued.append(fingerprint)
+            if each.model is None and before.adjustments == slot.adjustments:
+                each.model = bytes(_exercises(paper)[place])
+            needed.discard(key)
+        each.to_draw = [key for key in job.languages if key in needed]
+        return each
+
+    def _paper(
+        self, key: str, role: Role, student: Student, made: dict[tuple[int, str], Made]
+    ) -> StoredPaper:
+        slots, before = self._header.slots, self._papers.get(key)
+        language = self._language(student)
+        has_new_id = before is not None and _key(role, before.header.student) != key
+        self.changes.id_changed += [student.id] if has_new_id else []
+        if before and (before.header.slots, before.header.language) == (slots, language):
+            if before.header.dropped:
+                self.changes.returned.append(student.id)
+            elif before.header.student.name != student.name:
+                self.changes.renamed.append(student.id)
+            elif not has_new_id:
+                self.changes.kept.append(student.id)
+            return _with_header(before, replace(before.header, student=student, dropped=False))
+        held = {}
+        if before:
+            self._superseded.append(_with_student(before, student))
+            pairs = zip(before.header.contents(), _exercises(before), strict=True)
+            held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
+        (self.changes.updated if before else self.changes.new).append(student.id)
+        contents = [
+            unpacked(made.pop((n, key))) if (n, key) in made else held[slot.draw]
+            for n, slot in enumerate(slots, 1)
+        ]
+        fingerprints = [fingerprint for _, fingerprint in contents]
+        code = self._new_code(key, fingerprints)
+        paper_header = PaperHeader(student, code, slots, role, False, fingerprints, language)
+        return _stored(paper_header, [msgspec.Raw(content) for content, _ in contents])
+
+    def _new_code(self, key: str, fingerprints: list[Fingerprint]) -> str:
+        code = ""
+        while not code or code in self._codes:
+            number = stream_seed(key, code, *(givens for givens, _ in fingerprints))
+            code = ""
+            for characters in (_CODE_LETTERS, *[_CODE_CHARACTERS] * (_CODE_LENGTH - 1)):
+                number, index = divmod(number, len(characters))
+                code += characters[index]
+        self._codes.add(code)
+        return code
+
+
+def _key(role: Role, student: Student) -> str:
+    # As in a roster, ids that differ only in case are one student.
+    return f"{role}:{student.id.casefold() if role == 'student' else student.id}"
+
+
+def _order(role: Role, student: Student) -> tuple[bool, int, str]:
+    counts = role == "spare" or student.id.isdigit()
+    return role == "spare", len(student.id) if counts else 0, student.id
+
+
+def _place(paper_header: PaperHeader, slot: Slot) -> int | None:
+    return next(
+        (index for index, each in enumerate(paper_header.slots) if each.draw == slot.draw), None
+    )
+
+
+def _exercises(paper: StoredPaper) -> list[msgspec.Raw]:
+    return paper.read_as(_Exercises).exercises
+
+
+def _with_header(paper: StoredPaper, paper_header: PaperHeader) -> StoredPaper:
+    return paper if paper_header == paper.header else _stored(paper_header, _exercises(paper))
+
+
+def _with_student(paper: StoredPaper, student: Student) -> StoredPaper:
+    return _with_header(paper, replace(paper.header, student=student))
+
+
+def _stored(paper_header: PaperHeader, exercises: list[msgspec.Raw]) -> StoredPaper:
+    return StoredPaper.of({**asdict(paper_header), "exercises": exercises})

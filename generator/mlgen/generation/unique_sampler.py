@@ -1,0 +1,112 @@
+"""Deals one exercise so that no two papers share givens, nor answers while others last."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from mlgen.families.family import Family
+from mlgen.families.practice_share import graded_variants
+from mlgen.families.variant import Variant, solve_variant
+from mlgen.model.paper import Slot
+from mlgen.questions.apply_slot import asked_answers
+from mlgen.solver.givens import Givens
+
+# A family counts as having nothing new after this many draws in a row that brought nothing new.
+PATIENCE = 500
+# Given a family and a path, the stream of variants in one share of the family's givens.
+Share = Callable[..., Iterator[Variant]]
+
+
+class OutOfVariantsError(Exception):
+    """The family has no unused givens left."""
+
+
+class UniqueSampler:
+    """Givens and lists of answers are known by their digests."""
+
+    def __init__(
+        self,
+        family: Family,
+        slot: Slot,
+        avoid: Iterable[str] = (),
+        allow_repeats: bool = False,
+        share: Share = graded_variants,
+    ) -> None:
+        self._family = family
+        self._slot = slot
+        self._share = share
+        self._allow_repeats = allow_repeats
+        self._taken = set(avoid)
+        self._out_of_givens = False
+        self._answer_uses: Counter[str] = Counter()
+        # How often a list of answers may be used; it rises when every list has been.
+        self._ration = 1
+        # Fresh givens whose answers were over the ration, by answers and then by givens.
+        self._reserve: dict[str, dict[str, tuple[Givens, str]]] = {}
+        # Answers that the last fruitless search did not meet. Waiting for them would never end.
+        self._scarce: set[str] = set()
+
+    def note(self, givens: str, answers: str) -> None:
+        """Keep clear of a variant that has been issued."""
+        self._taken.add(givens)
+        self._answer_uses[answers] += 1
+        self._reserve.get(answers, {}).pop(givens, None)
+
+    def sample(self, *path: str | int, besides: Collection[str] = ()) -> Variant:
+        """A variant from the stream at `path`. `besides` is what that paper already holds."""
+        stream = self._share(self._family, *path)
+        variant = None if self._out_of_givens else self._fresh(stream, besides)
+        if variant is None:
+            self._out_of_givens = True
+            if not self._allow_repeats:
+                raise OutOfVariantsError
+            few = (next(stream) for _ in range(4))
+            variant = min(few, key=lambda each: self._answer_uses[asked_answers(each, self._slot)])
+        self.note(variant.given_key, asked_answers(variant, self._slot))
+        return variant
+
+    def _fresh(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
+        if self._ration > 1:
+            if variant := self._from_reserve(besides):
+                return variant
+            if self._is_round_over() and (variant := self._next_round(besides)):
+                return variant
+        return self._search(stream, besides) or self._next_round(besides)
+
+    def _search(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
+        for _ in range(PATIENCE):
+            variant = next(stream)
+            givens, answers = variant.given_key, asked_answers(variant, self._slot)
+            if givens in self._taken or givens in besides:
+                continue
+            self._scarce.discard(answers)
+            if self._answer_uses[answers] < self._ration and answers not in besides:
+                return variant
+            self._reserve.setdefault(answers, {})[givens] = (variant.given, variant.story)
+        self._scarce = {each for each in self._answer_uses if not self._reserve.get(each)}
+        return None
+
+    def _is_round_over(self) -> bool:
+        """Saves a search for each round, of which a question with few answers has hundreds."""
+        return all(
+            uses >= self._ration or answers in self._scarce
+            for answers, uses in self._answer_uses.items()
+        )
+
+    def _next_round(self, besides: Collection[str]) -> Variant | None:
+        uses = [
+            self._answer_uses[answers]
+            for answers, held in self._reserve.items()
+            if any(givens not in besides for givens in held)
+        ]
+        if not uses:
+            return None
+        self._ration = min(uses) + 1
+        return self._from_reserve(besides)
+
+    def _from_reserve(self, besides: Collection[str]) -> Variant | None:
+        for answers, held in self._reserve.items():
+            if self._answer_uses[answers] < self._ration:
+                for givens, (given, story) in held.items():
+                    if givens not in besides:
+                        return solve_variant(self._family, given, story)
+        return None

@@ -1,0 +1,95 @@
+"""Distinct variants of each family that belong to no paper: for practice and export."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlgen.families.exercises import story_names_for
+from mlgen.families.family import Family
+from mlgen.families.index import DIFFICULTIES, Bank, Listing
+from mlgen.families.practice_share import graded_variants, practice_variants
+from mlgen.families.variant import Variant
+from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.languages import ENGLISH
+from mlgen.model.manifest import Manifest
+from mlgen.model.paper import Slot
+from mlgen.planning.selection import Selector
+from mlgen.questions.apply_slot import asked_answers
+from mlgen.support.errors import MlgenError, suggestion
+
+
+class DrawnVariant(NamedTuple):
+    """`path` names the variant's own stream, for any further draws about it."""
+
+    variant: Variant
+    story_names: dict[str, str]
+    path: tuple[str | int, ...]
+
+
+def chosen_families(
+    bank: Bank, topics: Sequence[str], families: Sequence[str], difficulties: Sequence[str] = ()
+) -> list[Listing]:
+    """Every family named, and every family of the topics, once each."""
+    if not topics and not families:
+        raise MlgenError("Say what to ask about, with --topics or --families. See `mlgen list`.")
+    for typed in difficulties:
+        if typed.lower() not in DIFFICULTIES:
+            hint = suggestion(typed.lower(), DIFFICULTIES)
+            raise MlgenError(f"There is no difficulty '{typed}'.{hint} Use easy, medium or hard.")
+    selector = Selector(bank, "", [typed.lower() for typed in difficulties], ())
+    if chosen := list(filter(selector.suits, bank.select(topics, families))):
+        return chosen
+    raise selector.nothing_suits()
+
+
+@dataclass
+class Issued:
+    """Digests of what papers hold of one family. Answers depend on the parts that a slot asks."""
+
+    givens: set[str] = field(default_factory=set)
+    answers: dict[Slot, set[str]] = field(default_factory=dict)
+
+    def has_answers_of(self, each: DrawnVariant) -> bool:
+        return any(asked_answers(each.variant, slot) in held for slot, held in self.answers.items())
+
+
+def issued_in(manifests: Iterable[Manifest]) -> defaultdict[str, Issued]:
+    """By family, all that these assignments have ever issued."""
+    issued: defaultdict[str, Issued] = defaultdict(Issued)
+    headers = (header for manifest in manifests for header in manifest.paper_headers())
+    for slot, (givens, answers) in (pair for header in headers for pair in header.contents()):
+        issued[slot.family].givens.add(givens)
+        # A quick question has one short answer, which its absence would give away.
+        if slot.format != "quick":
+            issued[slot.family].answers.setdefault(slot, set()).add(answers)
+    return issued
+
+
+def draw_variant_set(
+    family: Family,
+    count: int,
+    *stream: str,
+    avoid: Collection[str] = (),
+    language: str = ENGLISH,
+    for_practice: bool = False,
+) -> Iterator[DrawnVariant]:
+    """Variants with distinct givens, and distinct answers while those last.
+
+    `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
+    The language decides only the names in the cast.
+    """
+    share = practice_variants if for_practice else graded_variants
+    sampler = UniqueSampler(family, Slot(family.id), avoid, share=share)
+    for index in range(count):
+        # A paper's stream has its role in this place, so that no name can make the two agree.
+        path: tuple[str | int, ...] = (*stream, "stock", family.id, index)
+        try:
+            variant = sampler.sample(*path)
+        except OutOfVariantsError:
+            why = "Most are kept for papers" if for_practice else "Some are kept for practice"
+            raise MlgenError(
+                f"{family.id} has unused numbers for only {index} of the {count} variants. {why}. "
+                f"Ask for fewer --variants{', or avoid fewer assignments' if avoid else ''}."
+            ) from None
+        yield DrawnVariant(variant, story_names_for(family, path, language), path)

@@ -1,1 +1,0 @@
-"""Choosing families and dealing their variants to papers."""

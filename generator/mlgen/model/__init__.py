@@ -1,0 +1,1 @@
+"""Records and their rules, as they are stored."""

@@ -1,0 +1,179 @@
+"""A finished exercise, as the manifest stores it and every output reads it.
+
+Text is Markdown with $TeX$ unless a field says that it is bare TeX. These classes are a stored
+format: add fields with defaults, and never rename or remove one.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+# A JSON number, string or boolean, or nested lists of them.
+Json = Any
+
+BlankKind = Literal[
+    "number", "count", "choice", "vector", "matrix", "direction", "letters", "prose"
+]
+ConceptKind = Literal["single-choice", "true-false", "select-all", "short-answer"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """Base of everything stored."""
+
+
+class Line(Record, frozen=True):
+    """symbol = formula = numbers = result, each bare TeX and each optional, then a remark."""
+
+    symbol: str = ""
+    formula: str = ""
+    numbers: str = ""
+    result: str = ""
+    rounded: bool = False
+    remark: str = ""
+
+
+class Table(Record, frozen=True):
+    """Working set out in columns. A heading's remark is its caption."""
+
+    headings: list[Line]
+    rows: list[list[Line]]
+
+
+class PlotLayer(Record, frozen=True):
+    """One layer of a figure, in data coordinates. Its texts are plain."""
+
+    kind: Literal[
+        "line", "points", "bars", "band", "arrows", "labels", "level", "upright", "cells", "nodes"
+    ]
+    x: list[float]
+    y: list[float]
+    style: str = ""
+    legend: str = ""
+    labels: list[str] = []
+    width: float = 0
+
+
+class Axis(Record, frozen=True):
+    title: str
+    limits: tuple[float, float] | None = None
+    ticks: list[float] = []
+    tick_labels: list[str] = []
+
+
+class Figure(Record, frozen=True):
+    alt: str
+    x: Axis
+    y: Axis
+    marks: list[PlotLayer]
+    equal_scales: bool = False
+    has_axes: bool = True
+
+
+class Block(Record, frozen=True):
+    """One move of a worked solution: a reason, then lines, a table or a figure."""
+
+    name: str
+    reason: str
+    lines: list[Line] = []
+    table: Table | None = None
+    figure: Figure | None = None
+
+
+class Option(Record, frozen=True):
+    """A lettered option has the `number` (or lists) that it prints, and may name a `slip`."""
+
+    value: str | bool
+    text: str
+    number: Json = None
+    slip: str = ""
+
+
+class Blank(Record, frozen=True):
+    """One thing that a student writes down.
+
+    A direction is a vector, right up to scale. Letters are a set of options, such as "AC".
+    Prose is marked by the instructor.
+    """
+
+    kind: BlankKind
+    label: str
+    answer: Json
+    tolerance: Json
+    shown: str
+    options: list[Option] = []
+    # Replaces the tolerance for a count whose honest range is lopsided.
+    bounds: tuple[int, int] | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind not in ("choice", "letters", "prose")
+
+    @property
+    def is_lettered(self) -> bool:
+        """Whether this is a number set as multiple choice, as against a decision."""
+        return bool(self.options) and self.options[0].number is not None
+
+
+class Slip(Record, frozen=True):
+    """What a named mistake gives for a part. `inherited` if an earlier part already shows it."""
+
+    name: str
+    answer: Json
+    shown: str
+    explanation: str
+    inherited: bool = False
+
+
+class Part(Record, frozen=True):
+    """With several blanks, `answer`, `tolerance` and each slip's answer list one item a blank."""
+
+    label: str
+    name: str
+    prompt: str
+    points: float
+    answer: Json
+    tolerance: Json
+    slips: list[Slip]
+    blanks: list[Blank]
+    working: list[Block]
+
+    @property
+    def is_lettered(self) -> bool:
+        return any(blank.is_lettered for blank in self.blanks)
+
+    def by_blank(self, answer: Json) -> list[Json]:
+        """Spread a whole-part answer, such as a slip's, over the blanks."""
+        return list(answer) if len(self.blanks) > 1 else [answer]
+
+
+class Step(Record, frozen=True):
+    name: str
+    value: Json
+
+
+class Exercise(Record, frozen=True):
+    family: str
+    family_version: int
+    title: str
+    minutes: int
+    precision: int
+    given: dict[str, Json]
+    story: dict[str, str]
+    statement: str
+    formulas: str
+    steps: list[Step]
+    parts: list[Part]
+    lesson: str
+    closing: list[Block] = []
+    figures: list[Figure] = []
+    tables: list[str] = []
+    language: str = "en"
+    concept: ConceptKind | None = None
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for part in self.parts for block in part.working] + self.closing

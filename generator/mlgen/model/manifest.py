@@ -1,0 +1,88 @@
+"""manifest.json: the lasting record of every paper that an assignment issued."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import msgspec
+
+from mlgen.model.exercise import Json
+from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student
+from mlgen.support.errors import MlgenError
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+
+Shape = TypeVar("Shape")
+
+
+class StoredPaper:
+    """A paper kept as JSON until it is wanted, so that thousands fit in memory."""
+
+    def __init__(self, content: msgspec.Raw | bytes) -> None:
+        # Raw is a view of a file that is in memory already; only new papers gain by packing.
+        self._held = zlib.compress(content, 1) if isinstance(content, bytes) else content
+        self.header = self.read_as(PaperHeader)
+
+    @property
+    def content(self) -> msgspec.Raw | bytes:
+        return zlib.decompress(self._held) if isinstance(self._held, bytes) else self._held
+
+    @classmethod
+    def of(cls, paper: object) -> "StoredPaper":
+        return cls(msgspec.json.encode(paper))
+
+    def read(self) -> Paper:
+        return self.read_as(Paper)
+
+    def read_as(self, shape: type[Shape]) -> Shape:
+        """Decode only the fields that `shape` names."""
+        try:
+            return msgspec.json.decode(self.content, type=shape)
+        except msgspec.ValidationError as error:
+            raise MlgenError(
+                f"A paper in {FILE_NAME} is damaged ({error}). Restore the file from a backup."
+            ) from None
+
+
+class ManifestHeader(msgspec.Struct, frozen=True):
+    format: int
+    mlgen: str
+    name: str
+    seed: str
+    design: PageSettings
+    # What was asked for. While it stays the same, so do the slots, however the bank grows.
+    request: Json
+    slots: list[Slot]
+    # Folders of earlier assignments, whose numbers later additions must avoid too.
+    avoid: list[str] = []
+    # Who is to sit an exam. Homework has a paper for each student instead.
+    roster: list[Student] = []
+    # What the exam file's [marking] table says.
+    marking: Policy = Policy()
+    # Digests of the givens in each folder of `avoid`, by family, in case the folder goes.
+    avoided: dict[str, dict[str, list[str]]] = {}
+    # The course, title and dates at the first build, so that a seed used again for another
+    # course or year gives other numbers.
+    occasion: dict[str, str] = {}
+
+    @property
+    def stream(self) -> tuple[str, str]:
+        """What the numbers are drawn from."""
+        return self.seed, "\n".join([self.name, *self.occasion.values()])
+
+
+@dataclass
+class Manifest:
+    header: ManifestHeader
+    papers: list[StoredPaper]
+    # Earlier states of papers whose exercises or keys have since been changed.
+    superseded: list[StoredPaper] = field(default_factory=list)
+
+    def current(self) -> Iterator[StoredPaper]:
+        return (paper for paper in self.papers if not paper.header.dropped)
+
+    def paper_headers(self) -> list[PaperHeader]:
+        """Of every paper that was ever issued."""
+        return [paper.header for paper in (*self.papers, *self.superseded)]

@@ -1,0 +1,135 @@
+"""Papers and how they are printed. Like the records, these are a stored format."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from mlgen.model.exercise import ConceptKind, Exercise, Record
+
+PageSize = Literal["a4", "letter"]
+FormulaPlace = Literal["given", "sheet", "none"]
+Format = Literal["worked", "choice", "quick"]
+Kind = Literal["exam", "homework"]
+# A version is shared by many students; a spare has no name until someone takes it.
+Role = Literal["student", "version", "spare"]
+# Digests of an exercise's givens and of its answers, by which others are kept different.
+Fingerprint = tuple[str, str]
+
+
+class PageSettings(Record, frozen=True):
+    """What every paper of an assignment shares, apart from its exercises.
+
+    The logo (a data address), CSS and templates are held whole, so that reprints need no files.
+    """
+
+    course: str = "Machine Learning and Statistics"
+    title: str = "Exam"
+    date: str = ""
+    duration: str = ""
+    due: str = ""
+    instructions: str = ""
+    page: PageSize = "a4"
+    formulas: FormulaPlace = "given"
+    kind: Kind = "exam"
+    shows_versions: bool = False
+    large_print: bool = False
+    # Of the papers whose students have none of their own.
+    language: str = "en"
+    logo: str = ""
+    css: str = ""
+    templates: dict[str, str] = {}
+
+
+class Slot(Record, frozen=True):
+    """One exercise's place on every paper, and how it is tailored."""
+
+    family: str
+    # Which use of the family on the paper this is, and how often it has been redrawn.
+    occurrence: int = 0
+    redraws: int = 0
+    format: Format = "worked"
+    omit: tuple[str, ...] = ()
+    points: float | None = None
+    space: float = 1.0
+    section: str = ""
+    section_text: str = ""
+    # For a concept question, `family` is its pool.
+    concept: ConceptKind | None = None
+
+    @property
+    def draw(self) -> tuple[str, int, int]:
+        """Slots that agree in this hold the same numbers."""
+        return self.source, self.occurrence, self.redraws
+
+    @property
+    def source(self) -> str:
+        return f"{self.family} {self.concept}" if self.concept else self.family
+
+    @property
+    def adjustments(self) -> tuple[Format, tuple[str, ...], float | None]:
+        return self.format, self.omit, self.points
+
+
+class Student(Record, frozen=True):
+    """`accounts` has what the roster gave: canvas_id or platform_id, login, email, section."""
+
+    id: str
+    name: str | None
+    accounts: dict[str, str] = {}
+    language: str = ""
+    # Ids that earlier rosters gave, which papers in the student's hands may still carry.
+    former_ids: tuple[str, ...] = ()
+
+
+class Policy(Record, frozen=True):
+    """The share of its points that an answer earns when it is not simply right."""
+
+    slip_credit: float = 0
+    follow_through_credit: float = 1
+    few_digits_credit: float = 0
+    # Whether each entry of a vector or matrix, and each option of a select-all, earns its share.
+    credit_by_entry: bool = False
+
+
+class PaperHeader(Record, frozen=True):
+    """A paper without its exercises, which is quick to read."""
+
+    student: Student
+    code: str
+    slots: list[Slot]
+    role: Role = "student"
+    # No longer on the roster. The paper is kept, but not printed.
+    dropped: bool = False
+    fingerprints: list[Fingerprint] = []
+    language: str = "en"
+
+    def contents(self) -> Iterator[tuple[Slot, Fingerprint]]:
+        return zip(self.slots, self.fingerprints, strict=True)
+
+
+class Paper(PaperHeader, frozen=True, kw_only=True):
+    exercises: list[Exercise]
+
+    @property
+    def points(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def minutes(self) -> int:
+        """The estimate, rounded up to five minutes."""
+        return -(-sum(exercise.minutes for exercise in self.exercises) // 5) * 5
+
+    @property
+    def is_quick(self) -> bool:
+        return all(slot.format == "quick" for slot in self.slots)
+
+
+def column_names(label: str, blanks: int) -> list[str]:
+    """What a table of responses calls the blanks of a part such as `2b`."""
+    return [label] if blanks == 1 else [f"{label}.{place}" for place in range(1, blanks + 1)]
+
+
+def preview_paper(exercises: list[Exercise]) -> Paper:
+    """A paper that belongs to no assignment, for previews and checks."""
+    slots = [Slot(exercise.family) for exercise in exercises]
+    language = exercises[0].language
+    return Paper(Student("A", None), "", slots, "version", language=language, exercises=exercises)

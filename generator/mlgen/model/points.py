@@ -1,0 +1,26 @@
+"""Scaling points to a total, in amounts that are easy to mark with."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from mlgen.support.errors import MlgenError
+
+_UNITS = [Fraction(1, parts) for parts in (1, 2, 4, 10, 100)]
+
+
+def shared_out(total: float, weights: Sequence[float]) -> list[float]:
+    """Shares in proportion to the weights that add up exactly, in the largest unit that is fair."""
+    whole, parts = Fraction(str(total)), [Fraction(str(weight)) for weight in weights]
+    exact = [whole * part / sum(parts) for part in parts]
+    for unit in _UNITS:
+        divides_all = all(share % unit == 0 for share in exact)
+        if whole % unit == 0 and (divides_all or min(exact) >= 2 * unit):
+            shares = [share // unit for share in exact]
+            by_remainder = sorted(range(len(exact)), key=lambda index: -(exact[index] % unit))
+            for index in by_remainder[: whole // unit - sum(shares)]:
+                shares[index] += 1
+            return [float(share * unit) for share in shares]
+    raise MlgenError(
+        f"{total:g} points cannot be shared out over {len(weights)} parts. "
+        "Use a larger, rounder number."
+    )

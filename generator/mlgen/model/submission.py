@@ -1,0 +1,54 @@
+"""What one student handed in at one time, whatever it came in. This is a stored format."""
+
+from mlgen.model.exercise import Record
+
+
+class Submission(Record, frozen=True, kw_only=True):
+    """Every text is as it was typed. Who sent it, and for which paper, is decided later."""
+
+    # The file's name, and the sheet's if a workbook has answers on several.
+    source: str
+    sheet: str = ""
+    row: int
+    # From each column that may hold a student's id, the likeliest first. Never a row counter.
+    ids: list[str] = []
+    # Emails and logins, with any that the form itself collected first.
+    accounts: list[str] = []
+    name: str = ""
+    # A version letter, a spare's name or a paper code.
+    paper: str = ""
+    # None if the source records no times.
+    time: str | None = None
+    # How the source's other rows show that 03/04 is to be read; None if they do not.
+    day_first: bool | None = None
+    # Parts equal times in one source: a form's counter, an attempt, or the row of a sorted table.
+    sequence: int | None = None
+    # By column, such as `1b.2`. A box left empty is here, and one that the source lacks is not.
+    answers: dict[str, str]
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.source, self.sheet, f"row {self.row}")))
+
+    @property
+    def filled(self) -> dict[str, str]:
+        return {column: text for column, text in self.answers.items() if text}
+
+
+class Received(Record, frozen=True):
+    """A submission as the assignment keeps it."""
+
+    submission: Submission
+    # A digest of what it holds, by which a decision names it.
+    key: str
+    # How many papers had been superseded when it was first read, which tells the paper of the day.
+    superseded: int = 0
+
+
+class Batch(Record, frozen=True):
+    """The submissions of one file."""
+
+    name: str
+    rows: list[Received]
+    # The instructor has said that these are this assignment's, however poorly they fit.
+    is_trusted: bool = False

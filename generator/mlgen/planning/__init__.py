@@ -1,0 +1,1 @@
+"""An exam file and flags, made into the slots that every paper has."""

@@ -1,0 +1,96 @@
+"""Which pools a paper's concept questions come from, and of what kind each is."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from mlgen.families.index import Bank, as_id
+from mlgen.model.exercise import ConceptKind
+from mlgen.model.paper import Slot
+from mlgen.planning.plan import Choice, Plan, names
+from mlgen.questions.concept import SIZES
+from mlgen.questions.pools import Pool, find_pool, pools_in
+from mlgen.solver.draws import stream_seed
+from mlgen.support.errors import MlgenError
+
+
+class ConceptSelector:
+    """Takes the kinds in turn, and the pools in turn. No idea is needed twice on a paper."""
+
+    def __init__(self, plan: Plan, bank: Bank, seed: str, kept: Collection[str]) -> None:
+        self._plan = plan
+        self._bank = bank
+        self._seed = seed
+        self._kept = kept
+        self._uses: Counter[Pool | str] = Counter()
+        self._statements: Counter[Pool] = Counter()
+        self._prompts: Counter[Pool] = Counter()
+        self._kinds: Counter[ConceptKind] = Counter()
+
+    def slots(self, choice: Choice) -> list[Slot]:
+        style, space = self._plan.format_for(choice), self._plan.space_for(choice)
+        if style == "quick":
+            raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
+        if choice.family or choice.families or choice.pick or choice.omit:
+            raise MlgenError(
+                "An [[exercise]] of concept questions takes 'concepts', 'pools' or 'topics', and "
+                "'kind'. Give the families an [[exercise]] of their own."
+            )
+        pools = names(choice.pools)
+        topics = names(choice.topics) or (() if pools else _topics_covered(self._plan, self._bank))
+        usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
+        taken = self._take(
+            choice.concepts or 1, topics, pools, [choice.kind] if choice.kind else usual
+        )
+        return [replace(slot, format=style, points=choice.points, space=space) for slot in taken]
+
+    def _take(
+        self, count: int, topics: Sequence[str], pools: Sequence[str], kinds: Sequence[ConceptKind]
+    ) -> list[Slot]:
+        """From the pools named and those of the topics; with neither, from all."""
+        offered = self._offered(topics, pools)
+        slots: list[Slot] = []
+        while len(slots) < count:
+            fitting = [(kind, pool) for kind in kinds for pool in offered if self._fits(pool, kind)]
+            if not fitting:
+                raise MlgenError(
+                    f"There are concept questions for only {len(slots)} of the {count} asked for "
+                    f"in {', '.join([*topics, *pools]) or 'the bank'}. Ask for fewer, or add "
+                    "topics; `mlgen list --concepts` shows the pools."
+                )
+            kind, pool = min(fitting, key=lambda each: self._wear(each[0], each[1], topics))
+            self._uses.update([pool, *pool.topics])
+            self._kinds[kind] += 1
+            self._statements[pool] += SIZES[kind].statements
+            self._prompts[pool] += kind == "short-answer"
+            slots.append(Slot(pool.id, concept=kind))
+        return slots
+
+    def _offered(self, topics: Sequence[str], named: Sequence[str]) -> list[Pool]:
+        found = pools_in(self._bank, topics) if topics or not named else []
+        return sorted(
+            {*found, *(find_pool(self._bank, name) for name in named)},
+            key=lambda pool: (pool.id not in self._kept, stream_seed(self._seed, "pool", pool.id)),
+        )
+
+    def _wear(self, kind: ConceptKind, pool: Pool, topics: Sequence[str]) -> tuple[int, int, int]:
+        """How often the pool, its topic and the kind have been taken."""
+        wanted = {*pool.topics} & {*map(as_id, topics)} or pool.topics
+        topic_uses = min((self._uses[topic] for topic in wanted), default=0)
+        return self._uses[pool], topic_uses, self._kinds[kind]
+
+    def _fits(self, pool: Pool, kind: ConceptKind) -> bool:
+        if kind == "short-answer":
+            return self._prompts[pool] < len(pool.prompts)
+        return self._statements[pool] + SIZES[kind].statements <= len(pool.ideas)
+
+
+def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:
+    """Those that the plan names, and those of the families that it names."""
+    choices = [*plan.exercise, *(each for section in plan.section for each in section.exercise)]
+    topics, families = list(names(plan.topics)), list(names(plan.families))
+    for choice in choices:
+        topics += names(choice.topics)
+        families += names(choice.family or ()) + names(choice.families)
+    return tuple(dict.fromkeys([*topics, *(bank.find(name).topic for name in families)]))

@@ -1,0 +1,163 @@
+"""Reading a plan from an exam file and from options, with a named cause for each mistake."""
+
+import datetime
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mlgen.planning.plan import Choice, Marking, Plan, Section, names
+from mlgen.support.errors import MlgenError, suggestion
+
+FILE_FORMAT = 1
+_MOST_BYTES = 1_000_000
+_FILE_KEYS = ("logo", "css", "templates")
+_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind")
+_LIST_KEYS = ("topics", "families", "difficulty")
+_TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
+# An option that names one key of a group replaces all of that group in the file.
+_RIVALS = (("topics", "families", *_TABLES), ("count", "minutes"))
+_TYPE_NAMES = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "array": "a list",
+    "object": "a table",
+    "bool": "true or false",
+}
+_ALLOWED = {
+    "page": "a4 or letter",
+    "formulas": "given, sheet or none",
+    "format": "worked, choice or quick",
+    "kind": "single-choice, true-false, select-all or short-answer",
+    "difficulty": "easy, medium or hard",
+    "marking.credit_by_entry": "true or false",
+    **dict.fromkeys(
+        ("marking.slip_credit", "marking.follow_through_credit", "marking.few_digits_credit"),
+        "a share from 0 to 1, such as 0.5 for half the points",
+    ),
+}
+
+
+def read_plan(file: Path | None, options: Mapping[str, object]) -> Plan:
+    """Options that are set win over the file's keys."""
+    given = {key: value for key, value in options.items() if value is not None and value != ()}
+    stored = _read_file(file) if file else {}
+    overruled = {key for group in _RIVALS if given.keys() & group for key in group}
+    stored = {key: value for key, value in stored.items() if key not in overruled}
+    paths = {key: str(given[key]) for key in _FILE_KEYS if key in given}
+    given = _tidied(given | paths, Plan, "The options")
+    if "marking" in given:
+        given["marking"] = stored.get("marking", {}) | given["marking"]
+    return _converted(stored | given, "The options")
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        raise MlgenError(f"There is no exam file {file}. `mlgen init` writes one.")
+    if file.stat().st_size > _MOST_BYTES:
+        raise MlgenError(f"{file} is over the limit of 1 MB for an exam file.")
+    try:
+        raw = tomllib.loads(file.read_text("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise MlgenError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        advice = _toml_advice(str(error))
+        raise MlgenError(f"{file} is not valid TOML: {error}. {advice}") from None
+    version = raw.get("file_format", FILE_FORMAT)
+    if isinstance(version, int) and version > FILE_FORMAT:
+        raise MlgenError(f"{file} has format {version}, from a newer mlgen. Upgrade mlgen.")
+    data = _tidied(raw, Plan, str(file))
+    _converted(data, str(file))
+    return data | {key: str(file.parent / data[key]) for key in _FILE_KEYS if data.get(key)}
+
+
+def _toml_advice(problem: str) -> str:
+    if "overwrite" in problem or "twice" in problem:
+        return "Set each key once, and start each exercise with double [[brackets]]."
+    if "in a string" in problem or "hex value" in problem:
+        return 'Write paths with /, as in logo = "art/logo.png".'
+    return 'Text needs straight quotes, as in title = "Midterm".'
+
+
+def _tidied(table: Mapping[str, Any], kind: type[msgspec.Struct], where: str) -> dict[str, Any]:
+    """The table with its keys checked, whatever their case, and its dates as text."""
+    tidy: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.lower().replace("-", "_")
+        if key not in kind.__struct_fields__:
+            raise MlgenError(f"{where}: '{typed}' is not a key here.{_key_advice(key, kind)}")
+        if key in tidy:
+            raise MlgenError(f"{where}: '{key}' is set twice. Remove one.")
+        tidy[key] = _tidied_value(key, value, where)
+    return tidy
+
+
+def _tidied_value(key: str, value: Any, where: str) -> Any:
+    if key in _TABLES:
+        tables = value if isinstance(value, list | tuple) else [value]
+        if not all(isinstance(each, Mapping) for each in tables):
+            raise MlgenError(f"{where}: start each {key} with a line [[{key}]].")
+        return [
+            _tidied(each, _TABLES[key], f"{where}, {key} {n}") for n, each in enumerate(tables, 1)
+        ]
+    if key == "marking":
+        if not isinstance(value, Mapping):
+            raise MlgenError(
+                f"{where}: 'marking' is one table, which starts with a line [marking]."
+            )
+        return _tidied(value, Marking, f"{where}, [marking]")
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().replace("T", " ")
+    if key in _LIST_KEYS and isinstance(value, str):
+        value = names(value)
+    if key in _ANY_CASE_KEYS and isinstance(value, list | tuple):
+        return [_lowered(each) for each in value]
+    return _lowered(value) if key in _ANY_CASE_KEYS else value
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
+    if key in Marking.__struct_fields__:
+        return " It belongs under a line [marking]."
+    if kind is not Plan and key in Plan.__struct_fields__ and (kind is Marking or key != "count"):
+        return " It belongs at the top of the file, above the first line in [brackets]."
+    if kind is not Choice and key in Choice.__struct_fields__:
+        advice = f" It belongs under a line [[{'' if kind is Plan else 'section.'}exercise]]."
+        return advice + suggestion(key, kind.__struct_fields__)
+    fields = kind.__struct_fields__
+    return suggestion(key, fields) or f" The keys are {', '.join(fields)}."
+
+
+def _converted(data: Mapping[str, Any], where: str) -> Plan:
+    try:
+        return msgspec.convert(data, Plan, strict=False)
+    except msgspec.ValidationError as error:
+        raise MlgenError(f"{where}: {_in_plain_words(str(error))}") from None
+
+
+def _in_plain_words(error: str) -> str:
+    problem, _, path = error.partition(" - at `$.")
+    place = re.sub(r"\[(\d+)\]\.?", lambda found: f" {int(found[1]) + 1}, ", path).strip("`, ")
+    if missing := re.search(r"missing required field `(\w+)`", problem):
+        return f"{place} has no '{missing[1]}'. Add one."
+    if allowed := next((text for key, text in _ALLOWED.items() if key in place.split()), ""):
+        return f"'{place}' must be {allowed}."
+    advice = (
+        "Put it in quotes."
+        if re.match(r"Expected `str.*got `(int|float)", problem)
+        else "Change it."
+    )
+    problem = re.sub("`([^`]*)`", lambda found: _type_names(found[1]), problem)
+    problem = problem.replace(">=", "of at least").replace("<=", "of at most")
+    return f"'{place}' is wrong: {problem[0].lower()}{problem[1:]}. {advice}"
+
+
+def _type_names(union: str) -> str:
+    return " or ".join(_TYPE_NAMES.get(each, each) for each in union.split(" | ") if each != "null")

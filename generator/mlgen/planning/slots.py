@@ -1,0 +1,181 @@
+"""A plan's exercises, settled into the slots that every paper will have."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from mlgen.families.compose import QUICK_MINUTES
+from mlgen.families.exercises import seeded_variant
+from mlgen.families.family import load_family
+from mlgen.families.index import Bank, Listing
+from mlgen.model.paper import Slot
+from mlgen.model.points import shared_out
+from mlgen.planning.concept_slots import ConceptSelector
+from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, names
+from mlgen.planning.selection import Selector
+from mlgen.questions.concept import SIZES
+from mlgen.support.errors import MlgenError
+
+QUICK_QUESTIONS = 8
+
+
+def plan_slots(
+    plan: Plan, bank: Bank, seed: str, earlier: Sequence[Slot] = (), history: Sequence[Slot] = ()
+) -> list[Slot]:
+    """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
+    kept = {slot.family for slot in earlier}
+    selector = Selector(bank, seed, names(plan.difficulty), kept)
+    concepts = ConceptSelector(plan, bank, seed, kept)
+    closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
+    reserved = sum(SIZES[slot.concept].minutes for slot in closing if slot.concept)
+    slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
+
+    def chosen(choice: Choice) -> list[Slot]:
+        if choice.concepts or choice.pools or choice.kind:
+            return concepts.slots(choice)
+        return [_slot(listing, choice, plan) for listing in _chosen(choice, selector)]
+
+    for section in (Section(title="", exercise=plan.exercise), *plan.section):
+        slots += _headed(section, [slot for each in section.exercise for slot in chosen(each)])
+    slots += closing
+    if not slots:
+        raise MlgenError(
+            "Say what to ask about, with --topics, --families or an exam file. See `mlgen list`."
+        )
+    if len(slots) > MOST_EXERCISES:
+        raise MlgenError(f"A paper holds at most {MOST_EXERCISES} exercises. Ask for fewer.")
+    if plan.total_points:
+        points = shared_out(plan.total_points, [_points(slot, bank) for slot in slots])
+        slots = [replace(slot, points=each) for slot, each in zip(slots, points, strict=True)]
+    return list(_numbered(slots, [*history, *earlier]))
+
+
+def redrawn(slots: Sequence[Slot], numbers: Sequence[int]) -> list[Slot]:
+    for number in numbers:
+        if not 1 <= number <= len(slots):
+            raise MlgenError(f"There is no exercise {number} to redraw. Choose 1 to {len(slots)}.")
+    return [replace(slot, redraws=slot.redraws + (n in numbers)) for n, slot in enumerate(slots, 1)]
+
+
+def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[Listing]:
+    topics, families, count = names(plan.topics), names(plan.families), plan.count
+    if count and plan.minutes:
+        raise MlgenError("Give the length once: with --count or with --minutes.")
+    if not topics and not families:
+        if (count or plan.minutes) and (plan.exercise or plan.section):
+            raise MlgenError(
+                "'count' and 'minutes' go with 'topics'. In an [[exercise]], use 'pick'."
+            )
+        return []
+    named = list(filter(selector.suits, selector.named(families)))
+    if not topics and not named:
+        raise selector.nothing_suits()
+    if plan.format == "quick" and not count:
+        count = (
+            max(plan.minutes // QUICK_MINUTES, 1)
+            if plan.minutes
+            else max(QUICK_QUESTIONS, len(named))
+        )
+    spent = reserved_minutes + sum(listing.metadata.minutes for listing in named)
+    if plan.minutes and not count:
+        return _filled(plan.minutes, named, spent, plan, selector)
+    if not topics:
+        return list(islice(cycle(named), count or len(named)))
+    pools = selector.pools(topics)
+    if count:
+        return named[:count] + selector.count(pools, count - len(named))
+    return named + selector.usual(pools, len(topics), spent)
+
+
+def _filled(
+    minutes: int, named: list[Listing], spent: int, plan: Plan, selector: Selector
+) -> list[Listing]:
+    if spent > minutes:
+        raise MlgenError(
+            f"The families and concept questions named take {spent} minutes. "
+            "Raise --minutes, or name fewer."
+        )
+    topics = names(plan.topics)
+    pools = selector.pools(topics, () if topics else names(plan.families))
+    chosen = named + selector.fill(pools, minutes - spent)
+    if not chosen:
+        shortest = min(listing.metadata.minutes for pool in pools for listing in pool)
+        raise MlgenError(f"The shortest exercise there takes {shortest} minutes. Raise --minutes.")
+    return chosen
+
+
+def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
+    if section.title and not slots:
+        raise MlgenError(
+            f"The section '{section.title}' is empty. Add a [[section.exercise]] under it."
+        )
+    if section.title:
+        slots[0] = replace(slots[0], section=section.title, section_text=section.text)
+    return slots
+
+
+def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
+    topics, families = names(choice.topics), names(choice.family or ()) + names(choice.families)
+    if not topics and not families:
+        raise MlgenError("Each [[exercise]] needs 'family', 'families', 'topics' or 'concepts'.")
+    if not topics and not choice.pick:
+        return selector.named(families)
+    pools, pick = selector.pools(topics, families), choice.pick or 1
+    if pick > (offered := len({listing for pool in pools for listing in pool})):
+        raise MlgenError(
+            f"'pick = {pick}' has only {offered} to pick from ({', '.join(topics + families)}). "
+            "Pick fewer, or offer more."
+        )
+    return selector.count(pools, pick)
+
+
+def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
+    style = plan.format_for(choice)
+    return Slot(
+        listing.id,
+        format=style,
+        omit=_part_names(listing, names(choice.omit)) if choice.omit and style != "quick" else (),
+        points=choice.points,
+        space=plan.space_for(choice),
+    )
+
+
+def _part_points(listing: Listing) -> dict[str, float]:
+    questions = seeded_variant(load_family(listing), "").sheet.questions
+    return {question.name: question.points for question in questions}
+
+
+def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
+    parts = dict(zip(ascii_lowercase, _part_points(listing), strict=False))
+    omitted = {parts.get(each.lower().strip("()"), each.lower()) for each in typed}
+    if unknown := sorted(omitted - set(parts.values())):
+        known = ", ".join(f"{letter} ({name})" for letter, name in parts.items())
+        raise MlgenError(f"{listing.id} has no part '{unknown[0]}' to omit. Its parts are {known}.")
+    if len(omitted) == len(parts):
+        raise MlgenError(
+            f"'omit' leaves nothing of {listing.id}. Keep a part, or remove the exercise."
+        )
+    return tuple(name for name in parts.values() if name in omitted)
+
+
+def _points(slot: Slot, bank: Bank) -> float:
+    if slot.points or slot.format == "quick":
+        return slot.points or 1
+    if slot.concept:
+        return SIZES[slot.concept].points
+    listing = bank.find(slot.family)
+    return listing.metadata.points - sum(_part_points(listing)[name] for name in slot.omit)
+
+
+def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:
+    redraws = {(slot.source, slot.occurrence): slot.redraws for slot in earlier}
+    uses: Counter[str] = Counter()
+    for slot in slots:
+        occurrence = uses[slot.source]
+        uses[slot.source] += 1
+        yield replace(
+            slot, occurrence=occurrence, redraws=redraws.get((slot.source, occurrence), 0)
+        )

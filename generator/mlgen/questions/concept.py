@@ -1,0 +1,123 @@
+"""One concept question, drawn from a pool as a finished exercise."""
+
+from collections.abc import Collection, Sequence
+from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
+
+from mlgen.families.index import FORMAT
+from mlgen.model.exercise import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
+from mlgen.questions.pools import Pool, Prompt, Statement
+from mlgen.solver.draws import Draw
+from mlgen.support.errors import MlgenError
+
+
+class Size(NamedTuple):
+    statements: int
+    points: int
+    minutes: int
+
+
+SIZES: dict[ConceptKind, Size] = {
+    "single-choice": Size(4, 2, 2),
+    "true-false": Size(3, 3, 3),
+    "select-all": Size(4, 3, 3),
+    "short-answer": Size(0, 3, 5),
+}
+_VERDICTS = {True: "true", False: "false"}
+
+
+def draw_question(
+    pool: Pool, kind: ConceptKind, *path: str | int, used: Collection[str] = ()
+) -> Exercise:
+    """It shares no idea or prompt with `used`. Its own are listed in its given `ideas`."""
+    draw, size = Draw(*path, "concept"), SIZES[kind]
+    prompts = {f"prompt.{number}": each for number, each in enumerate(pool.prompts, 1)}
+    unused = [each for each in (pool.ideas if size.statements else prompts) if each not in used]
+    if len(unused) < (size.statements or 1):
+        raise MlgenError(f"{pool.path} no longer has enough for this paper. Restore what it lost.")
+    ideas = draw.sample(unused, size.statements or 1)
+    if kind == "short-answer":
+        statement, parts = "", [_short_answer(prompts[ideas[0]], size.points)]
+    else:
+        statements = [
+            draw.choice([each for each in pool.statements if (each.idea, each.holds) == wanted])
+            for wanted in zip(ideas, _truths(kind, draw), strict=True)
+        ]
+        if kind == "true-false":
+            statement = "Is each statement true or false?"
+            parts = [*map(_true_or_false, ascii_lowercase, statements)]
+        else:
+            statement, parts = "", [_selection(kind, statements)]
+    return Exercise(
+        family=pool.id,
+        family_version=FORMAT,
+        title=pool.title,
+        minutes=size.minutes,
+        precision=4,
+        given={"ideas": ideas},
+        story={},
+        statement=statement,
+        formulas="",
+        steps=[],
+        parts=parts,
+        lesson="",
+        concept=kind,
+    )
+
+
+def _truths(kind: ConceptKind, draw: Draw) -> list[bool]:
+    count = SIZES[kind].statements
+    if kind == "single-choice":
+        return draw.shuffled([True] + [False] * (count - 1))
+    # Every pattern is as likely, but for a select-all with nothing to select.
+    pattern = draw.integer(int(kind == "select-all"), 2**count - 1)
+    return [bool(pattern >> place & 1) for place in range(count)]
+
+
+def _true_or_false(label: str, statement: Statement) -> Part:
+    options = [Option(value, text) for value, text in _VERDICTS.items()]
+    blank = Blank("choice", "", statement.holds, 0, _VERDICTS[statement.holds], options)
+    slip = _misjudged(statement, not statement.holds, _VERDICTS[not statement.holds])
+    working = [Block("why", "", [Line(remark=statement.why)])]
+    return Part(label, label, statement.text, 1, blank.answer, 0, [slip], [blank], working)
+
+
+def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
+    lettered = dict(zip(ascii_uppercase, statements, strict=False))
+    answer = "".join(letter for letter, each in lettered.items() if each.holds)
+    options = [Option(letter, each.text) for letter, each in lettered.items()]
+    if kind == "single-choice":
+        prompt = "Exactly one statement is true. Tick it."
+        blank = Blank("choice", "", answer, 0, answer, options)
+        wrong = {letter: each for letter, each in lettered.items() if not each.holds}
+    else:
+        prompt = "Tick every true statement. There is at least one."
+        blank = Blank("letters", "", answer, 0, ", ".join(answer), options)
+        wrong = {"".join(sorted({*answer} ^ {letter})): each for letter, each in lettered.items()}
+    slips = [_misjudged(each, typed, ", ".join(typed)) for typed, each in wrong.items() if typed]
+    working = [
+        Block(
+            letter,
+            f"{letter}. {each.text}",
+            [Line(remark=f"**{_VERDICTS[each.holds].title()}.** {each.why}")],
+        )
+        for letter, each in lettered.items()
+    ]
+    return Part("a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working)
+
+
+def _misjudged(statement: Statement, answer: str | bool, shown: str) -> Slip:
+    """Named for the statement, so that the class report can count who holds each misconception."""
+    believed = _VERDICTS[not statement.holds]
+    explanation = f"took this to be {believed}: “{statement.text}”"
+    return Slip(f"{statement.idea}-{believed}", answer, shown, explanation)
+
+
+def _short_answer(prompt: Prompt, points: int) -> Part:
+    blank = Blank("prose", "", prompt.answer, 0, "marked by the rubric")
+    criteria = [Line(remark=f"☐\N{EN SPACE}{each}") for each in prompt.rubric]
+    working = [
+        Block("answer", "A model answer:", [Line(remark=prompt.answer)]),
+        Block("rubric", "The rubric. Each line earns an equal share of the points.", criteria),
+    ]
+    return Part("a", "short-answer", prompt.text, points, prompt.answer, 0, [], [blank], working)

@@ -1,0 +1,88 @@
+"""A pool: one subject's true and false statements, and its short-answer prompts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from mlgen.families.error_locations import likeliest_place
+from mlgen.families.index import CONCEPTS, FORMAT, Bank, as_id, read_toml
+from mlgen.support.errors import FamilyError, MlgenError, suggestion
+
+Text = Annotated[str, Meta(min_length=1, max_length=2000)]
+
+
+class Statement(Struct, frozen=True, forbid_unknown_fields=True):
+    """Statements that restate, negate or hint at one another share an `idea`."""
+
+    idea: Annotated[str, Meta(pattern=r"^[\w-]+$")]
+    holds: bool
+    text: Text
+    why: Text
+
+
+class Prompt(Struct, frozen=True, forbid_unknown_fields=True):
+    text: Text
+    answer: Text
+    rubric: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=10)]
+
+
+class _Contents(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Text
+    topics: tuple[str, ...]
+    statements: tuple[Statement, ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+    format: int = FORMAT
+
+
+class Pool:
+    def __init__(self, path: Path) -> None:
+        contents = read_toml(path, _Contents)
+        if contents.format > FORMAT:
+            raise FamilyError(f"{path} has format {contents.format}. Upgrade mlgen.")
+        self.path, self.id, self.title = path, as_id(path.stem), contents.title
+        self.topics = tuple(map(as_id, contents.topics))
+        self.statements, self.prompts = contents.statements, contents.prompts
+        self.ideas = list(dict.fromkeys(each.idea for each in self.statements))
+        # With both at hand, whether a statement holds says nothing about which idea it is on.
+        sides = Counter(idea for idea, _ in {(each.idea, each.holds) for each in self.statements})
+        if lone := [idea for idea in self.ideas if sides[idea] < 2]:
+            place = likeliest_place(f'idea = "{lone[0]}"', [path])
+            raise FamilyError(f"{place}: the idea '{lone[0]}' needs a true and a false statement.")
+
+
+def pools_of(bank: Bank) -> dict[str, Pool]:
+    pools: dict[str, Pool] = {}
+    for root in bank.roots:
+        for pool in map(_pool, sorted(root.glob(f"{CONCEPTS}/*.toml"))):
+            if pool.id in pools or pool.id in bank:
+                other = pools[pool.id].path if pool.id in pools else bank.find(pool.id).folder
+                raise FamilyError(f"{other} and {pool.path} have the same id. Rename one.")
+            pools[pool.id] = pool
+    return pools
+
+
+def pools_in(bank: Bank, typed: Sequence[str]) -> list[Pool]:
+    """Those of the topics; with none, all."""
+    pools, topics = pools_of(bank).values(), set(map(as_id, typed))
+    for topic in topics - {topic for pool in pools for topic in pool.topics}:
+        bank.in_topic(topic)  # refuses a mistyped one
+    return [pool for pool in pools if not topics or topics & {"all", *pool.topics}]
+
+
+def find_pool(bank: Bank, typed: str) -> Pool:
+    pools = pools_of(bank)
+    if as_id(typed) not in pools:
+        raise MlgenError(
+            f"There is no pool of concept questions '{typed}'.{suggestion(as_id(typed), pools)} "
+            "`mlgen list --concepts` shows them all; a pool of your own needs --bank."
+        )
+    return pools[as_id(typed)]
+
+
+@cache
+def _pool(path: Path) -> Pool:
+    return Pool(path)

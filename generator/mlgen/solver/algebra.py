@@ -1,0 +1,47 @@
+"""Operations on vectors and matrices that families share."""
+
+from mlgen.solver.expression import Num
+from mlgen.solver.functions import sqrt, total, written
+from mlgen.solver.matrix import Matrix, matrix
+from mlgen.solver.tex import factor_tex, formula_tex
+
+
+def dot(left: Matrix, right: Matrix) -> Num:
+    terms = (a * b for a, b in zip(left, right, strict=True))
+    return written(rf"{factor_tex(left)} \cdot {factor_tex(right)}", total(terms))
+
+
+def squared_norm(of: Matrix) -> Num:
+    """The sum of squared cells: Euclidean for a vector, Frobenius for a matrix."""
+    return written(_norm_tex(of) + "^2", total(cell**2 for cell in of))
+
+
+def norm(of: Matrix) -> Num:
+    return written(_norm_tex(of), sqrt(total(cell**2 for cell in of)))
+
+
+def trace(of: Matrix) -> Num:
+    return written(
+        rf"\operatorname{{tr}} {factor_tex(of)}", total(of[i, i] for i in range(len(of)))
+    )
+
+
+def determinant(of: Matrix) -> Num:
+    """Of a 2 by 2 matrix."""
+    a, b, c, d = of
+    return written(rf"\det {factor_tex(of)}", a * d - b * c)
+
+
+def adjugate(of: Matrix) -> Matrix:
+    """Of a 2 by 2 matrix: its inverse times its determinant."""
+    a, b, c, d = of
+    return matrix([[d, -b], [-c, a]])
+
+
+def identity(size: int) -> list[list[int]]:
+    """Rows for `work.let_matrix("I", ...)`."""
+    return [[int(i == j) for j in range(size)] for i in range(size)]
+
+
+def _norm_tex(of: Matrix) -> str:
+    return rf"\lVert {formula_tex(of)} \rVert" + ("_F" if of.cells.ndim == 2 else "")

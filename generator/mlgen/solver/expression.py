@@ -1,0 +1,179 @@
+"""Num: a number that remembers how it was computed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextvars import ContextVar
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from mlgen.solver import operations as ops
+from mlgen.solver.numbers import Value
+
+# A step's name, which use of that name it is, and which cell of a matrix.
+StepKey = tuple[str, int, int]
+
+# While a solver runs, every comparison is noted, to see whether rounding could flip it.
+comparisons: ContextVar[list[tuple[Num, Num]] | None] = ContextVar("comparisons", default=None)
+
+
+class Symbol(NamedTuple):
+    """TeX for a named quantity. In one of a series, `#` stands for its index."""
+
+    template: str
+    position: int = 0
+    label: str = ""
+
+    @property
+    def tex(self) -> str:
+        return self.with_index(self.label)
+
+    @property
+    def in_series(self) -> bool:
+        return "#" in self.template
+
+    def with_index(self, index: str) -> str:
+        return self.template.replace("_#", "_{#}").replace("#", index)
+
+
+class Num:
+    """A leaf (a constant, given or finished step), or an operation on other Nums."""
+
+    __slots__ = ("error", "form", "key", "note", "operands", "operation", "symbol", "value")
+
+    def __init__(
+        self,
+        value: Value,
+        operation: ops.Operation | None = None,
+        operands: tuple[Num, ...] = (),
+        symbol: Symbol | None = None,
+    ) -> None:
+        self.value = value
+        self.operation = operation
+        self.operands = operands
+        self.symbol = symbol
+        self.form: Literal["given", "decimal", "fraction"] = "given"
+        self.key: StepKey | None = None
+        # How far honest rounding can move a leaf.
+        self.error = 0.0
+        # The index range of a sum, or the TeX that stands for a written expression.
+        self.note = ""
+
+    def __add__(self, other: Scalar) -> Num:
+        return _binary(ops.SUM, self, other)
+
+    def __radd__(self, other: Scalar) -> Num:
+        return _binary(ops.SUM, other, self)
+
+    def __sub__(self, other: Scalar) -> Num:
+        return _binary(ops.SUBTRACT, self, other)
+
+    def __rsub__(self, other: Scalar) -> Num:
+        return _binary(ops.SUBTRACT, other, self)
+
+    def __mul__(self, other: Scalar) -> Num:
+        return _binary(ops.MULTIPLY, self, other)
+
+    def __rmul__(self, other: Scalar) -> Num:
+        return _binary(ops.MULTIPLY, other, self)
+
+    def __truediv__(self, other: Scalar) -> Num:
+        return _binary(ops.DIVIDE, self, other)
+
+    def __rtruediv__(self, other: Scalar) -> Num:
+        return _binary(ops.DIVIDE, other, self)
+
+    def __pow__(self, other: Scalar) -> Num:
+        return _binary(ops.POWER, self, other)
+
+    def __rpow__(self, other: Scalar) -> Num:
+        return _binary(ops.POWER, other, self)
+
+    def __neg__(self) -> Num:
+        return apply(ops.NEGATE, self)
+
+    def __abs__(self) -> Num:
+        return apply(ops.ABSOLUTE, self)
+
+    def __lt__(self, other: Scalar) -> bool:
+        return self._order(other) < 0
+
+    def __le__(self, other: Scalar) -> bool:
+        return self._order(other) <= 0
+
+    def __gt__(self, other: Scalar) -> bool:
+        return self._order(other) > 0
+
+    def __ge__(self, other: Scalar) -> bool:
+        return self._order(other) >= 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Num | int | Fraction | float) and self._order(other) == 0
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __repr__(self) -> str:
+        return f"Num({self.value})"
+
+    def _order(self, other: Scalar) -> int:
+        right = num(other)
+        if (noted := comparisons.get()) is not None:
+            noted.append((self, right))
+        return (self.value > right.value) - (self.value < right.value)
+
+    def nodes(self) -> list[Num]:
+        """This expression and all within it, down to the leaves."""
+        found = [self]
+        for node in found:
+            found += node.operands
+        return found
+
+    def evaluate(self, leaf_value: Callable[[Num], Value]) -> Value:
+        """Compute the expression again with other values at its leaves."""
+        if self.operation is None:
+            return leaf_value(self)
+        return self.operation.compute(*[each.evaluate(leaf_value) for each in self.operands])
+
+
+Scalar = Num | Value
+_SCALAR_TYPES = frozenset({Num, int, Fraction, float})
+
+
+def num(value: Scalar) -> Num:
+    """Make a plain number a Num, so that arithmetic on it is printed."""
+    if isinstance(value, Num):
+        return value
+    if type(value) not in _SCALAR_TYPES:
+        raise TypeError(f"expected an int, Fraction or float, not {type(value).__name__}")
+    return Num(value)
+
+
+def apply(operation: ops.Operation, *operands: Scalar) -> Num:
+    nums = tuple(map(num, operands))
+    return Num(_finite(operation.compute(*[each.value for each in nums])), operation, nums)
+
+
+def _binary(operation: ops.Operation, left: Scalar, right: Scalar) -> Num:
+    if type(right) not in _SCALAR_TYPES:
+        return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
+    if not isinstance(left, Num):
+        left = num(left)
+    if not isinstance(right, Num):
+        right = Num(right)
+    return Num(_finite(operation.compute(left.value, right.value)), operation, (left, right))
+
+
+def _finite(value: Value) -> Value:
+    if isinstance(value, float) and not math.isfinite(value):
+        raise OverflowError("the result is too large")
+    return value

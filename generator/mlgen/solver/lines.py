@@ -1,0 +1,185 @@
+"""The printed line of each entry, with operands precise enough to give the printed result."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from mlgen.model.exercise import Line
+from mlgen.solver.entries import Calculation, Derivation, Relation
+from mlgen.solver.expression import Num
+from mlgen.solver.functions import PI
+from mlgen.solver.matrix import Matrix
+from mlgen.solver.numbers import (
+    Value,
+    as_decimal,
+    decimal_tex,
+    for_print,
+    fraction_tex,
+    given_tex,
+    is_exactly,
+    printed_places,
+    round_places,
+)
+from mlgen.solver.tex import Printer, formula_tex, general_tex
+
+_MOST_EXTRA_DIGITS = 8
+_LARGEST_DENOMINATOR = 10_000
+# For each relation: its sign when it holds, and the sign that is true when it does not.
+_SIGNS: dict[Relation, tuple[str, str]] = {
+    "<": ("<", r"\ge"),
+    "<=": (r"\le", ">"),
+    ">": (">", r"\le"),
+    ">=": (r"\ge", "<"),
+    "==": ("=", r"\ne"),
+}
+
+
+class Operands:
+    """One way of printing leaves: with so many extra digits, or as fractions."""
+
+    def __init__(self, digits: int, extra: int = 0, as_fractions: bool = False) -> None:
+        self._digits = digits
+        self._extra = extra
+        self._as_fractions = as_fractions
+
+    def tex(self, expression: Num | Matrix) -> str:
+        return Printer(self._leaf_tex, symbolic=False).text(expression)
+
+    def value(self, expression: Num) -> Value:
+        """What a calculator gives for the expression as printed."""
+        return expression.evaluate(self._leaf_value)
+
+    def is_exact(self, leaf: Num) -> bool:
+        number = self._decimal(leaf)
+        return number is None or is_exactly(number, leaf.value)
+
+    def _decimal(self, leaf: Num) -> Decimal | None:
+        """The leaf as rounded for print, or None where it is printed exactly."""
+        if leaf is PI or isinstance(leaf.value, int):
+            return None
+        if not isinstance(leaf.value, float) and (leaf.form == "given" or self._is_fraction(leaf)):
+            return None
+        return for_print(leaf.value, self._digits, self._extra)
+
+    def _is_fraction(self, leaf: Num) -> bool:
+        if isinstance(leaf.value, (int, float)) or leaf.form == "given":
+            return False
+        tidy = leaf.form == "fraction" and leaf.value.denominator <= _LARGEST_DENOMINATOR
+        return tidy or self._as_fractions
+
+    def _leaf_value(self, leaf: Num) -> Value:
+        number = self._decimal(leaf)
+        return leaf.value if number is None else Fraction(number)
+
+    def _leaf_tex(self, leaf: Num) -> str:
+        if leaf is PI:
+            return r"\pi"
+        if (number := self._decimal(leaf)) is not None:
+            return decimal_tex(number)
+        if not isinstance(leaf.value, float) and self._is_fraction(leaf):
+            return fraction_tex(leaf.value)
+        return given_tex(leaf.value)
+
+
+def calculation_line(entry: Calculation, digits: int) -> Line:
+    expressions, results = _cells(entry.expression), _cells(entry.result)
+    plain = Operands(digits)
+    operands = _sufficient(expressions, results, digits)
+    symbol, formula = entry.symbol.tex, formula_tex(entry.expression)
+    numbers, result = operands.tex(entry.expression), plain.tex(entry.result)
+    is_copy = all(expression.operation is None for expression in expressions)
+    if isinstance(entry.expression, Matrix) and entry.expression.operation:
+        is_copy = False
+    return Line(
+        symbol=symbol,
+        formula="" if _same(formula, symbol, numbers, result) else formula,
+        numbers="" if is_copy or numbers == result else numbers,
+        result=result,
+        rounded=not all(map(plain.is_exact, results)),
+        remark="✓" if entry.is_check else "",
+    )
+
+
+def column_heading(column: Sequence[Calculation], letter: str) -> Line:
+    """The column's symbol, and the formula that its rows share, if they do."""
+    symbol = column[-1].symbol.with_index(letter)
+    forms = [general_tex(cell.expression, letter, row) for row, cell in enumerate(column, 1)]
+    # A recurrence starts from a given, so its first row may differ.
+    is_recurrence = len(forms) > 2 and f"{letter}-1" in forms[-1]
+    shared = len(set(forms[1:] if is_recurrence else forms)) == 1
+    is_formula = any(node.symbol for cell in _cells(column[-1].expression) for node in cell.nodes())
+    formula = forms[-1] if shared and is_formula and not _same(forms[-1], symbol) else ""
+    return Line(symbol=symbol, formula=formula)
+
+
+def comparison_tex(left: Num, relation: Relation, right: Num, digits: int, named: bool) -> str:
+    """The true relation between the two, with enough digits to see that it is true."""
+    order = _order(left.value, right.value)
+    holds = {"<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0, "==": order == 0}
+    sign = _SIGNS[relation][not holds[relation]]
+    operands = next(
+        (way for way in _ways(digits) if _order(way.value(left), way.value(right)) == order),
+        Operands(digits),
+    )
+
+    def side(of: Num) -> str:
+        numbers, formula = operands.tex(of), formula_tex(of)
+        return numbers if not named or _same(formula, numbers) else f"{formula} = {numbers}"
+
+    return f"{side(left)} {sign} {side(right)}"
+
+
+def derivation_line(entry: Derivation, digits: int) -> Line:
+    tex = entry.tex
+    for value in entry.values:
+        before, _, after = tex.partition("%s")
+        shown = Operands(digits).tex(value)
+        follows_operator = before.rstrip().endswith(("+", "-", r"\times", r"\cdot"))
+        if shown.startswith("-") and (follows_operator or after.startswith("^")):
+            shown = f"({shown})"
+        tex = before + shown + after
+    return Line(formula=tex)
+
+
+def _sufficient(expressions: list[Num], results: list[Num], digits: int) -> Operands:
+    plain = Operands(digits)
+    if all(
+        plain.is_exact(node) for each in expressions for node in each.nodes() if not node.operation
+    ):
+        return plain
+    for operands in _ways(digits):
+        if all(_gives(operands, *pair, digits) for pair in zip(expressions, results, strict=True)):
+            return operands
+    return Operands(digits, _MOST_EXTRA_DIGITS)
+
+
+def _ways(digits: int) -> list[Operands]:
+    longer = [Operands(digits, extra) for extra in range(_MOST_EXTRA_DIGITS + 1)]
+    return [*longer[:5], Operands(digits, 4, as_fractions=True), *longer[5:]]
+
+
+def _gives(operands: Operands, expression: Num, result: Num, digits: int) -> bool:
+    try:
+        typed = operands.value(expression)
+    except (ArithmeticError, ValueError):  # the rounded operands left the function's domain
+        return False
+    exponent = int(for_print(result.value, digits).as_tuple().exponent)
+    places = max(printed_places(result.value, digits), -exponent)
+    return round_places(typed, places) == round_places(result.value, places)
+
+
+def _order(left: Value, right: Value) -> int:
+    return int(as_decimal(left).compare(as_decimal(right)))
+
+
+def _cells(quantity: Num | Matrix) -> list[Num]:
+    return list(quantity) if isinstance(quantity, Matrix) else [quantity]
+
+
+def _same(tex: str, *others: str) -> bool:
+    ignored = str.maketrans("", "", "{} ")
+
+    def bare(text: str) -> str:
+        return text.replace(r"\,", "").replace(r"\times", "").translate(ignored)
+
+    return bare(tex) in map(bare, others)

@@ -1,0 +1,106 @@
+"""Vectors and small matrices of Nums, which remember their expression as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlgen.solver.expression import Num, Scalar, Symbol, num
+
+MatrixOperation = Literal["+", "-", "*", "/", "@", "negate", "transpose"]
+
+
+class Matrix:
+    """A vector (one axis, printed as a column) or a matrix (two axes)."""
+
+    __slots__ = ("cells", "operands", "operation", "symbol")
+
+    def __init__(
+        self,
+        cells: NDArray[np.object_],
+        operation: MatrixOperation | None = None,
+        operands: tuple[Matrix | Num, ...] = (),
+        symbol: Symbol | None = None,
+    ) -> None:
+        self.cells = cells
+        self.operation = operation
+        self.operands = operands
+        self.symbol = symbol
+
+    @property
+    def value(self) -> list[Any]:
+        """The plain values: a list for a vector, a list of rows for a matrix."""
+        if self.cells.ndim == 1:
+            return [cell.value for cell in self]
+        return [[cell.value for cell in row] for row in self.cells]
+
+    @property
+    def T(self) -> Matrix:  # noqa: N802
+        """The transpose; of a vector, a matrix with one row."""
+        cells = self.cells.T if self.cells.ndim == 2 else self.cells.reshape(1, -1)
+        return Matrix(cells, "transpose", (self,))
+
+    def __add__(self, other: Matrix) -> Matrix:
+        return Matrix(self.cells + self._alike(other), "+", (self, other))
+
+    def __sub__(self, other: Matrix) -> Matrix:
+        return Matrix(self.cells - self._alike(other), "-", (self, other))
+
+    def __neg__(self) -> Matrix:
+        return Matrix(-self.cells, "negate", (self,))
+
+    def __rmul__(self, factor: Scalar) -> Matrix:
+        scale = num(factor)
+        return Matrix(self.mapped(scale * cell for cell in self), "*", (scale, self))
+
+    __mul__ = __rmul__
+
+    def __truediv__(self, divisor: Scalar) -> Matrix:
+        scale = num(divisor)
+        return Matrix(self.mapped(cell / scale for cell in self), "/", (self, scale))
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        left = self.cells.reshape(-1, 1) if self.cells.ndim == 1 else self.cells
+        return Matrix(left @ other.cells, "@", (self, other))
+
+    def __getitem__(self, index: int | tuple[int, int]) -> Num:
+        cell: Num = self.cells[index]
+        return cell
+
+    def __iter__(self) -> Iterator[Num]:
+        """Every cell, row by row."""
+        return iter(self.cells.ravel().tolist())
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def mapped(self, cells: Iterable[Num]) -> NDArray[np.object_]:
+        """Other cells in this one's shape."""
+        return np.fromiter(cells, dtype=object).reshape(self.cells.shape)
+
+    def cell_symbols(self, symbol: Symbol) -> list[Symbol]:
+        """A_{12} for each cell of A; a vector's cells are a series."""
+        name = symbol.tex
+        base = f"({name})" if any(mark in name for mark in "_^ ") else name
+        if self.cells.ndim == 1:
+            return [Symbol(base + "_#", i, str(i)) for i in range(1, len(self) + 1)]
+        return [Symbol(f"{base}_{{{i + 1}{j + 1}}}") for i, j in np.ndindex(self.cells.shape)]
+
+    def _alike(self, other: Matrix) -> NDArray[np.object_]:
+        if other.cells.shape != self.cells.shape:
+            raise ValueError(f"shapes {self.cells.shape} and {other.cells.shape} differ")
+        return other.cells
+
+
+def vector(entries: Iterable[Scalar]) -> Matrix:
+    return Matrix(np.fromiter(map(num, entries), dtype=object))
+
+
+def matrix(rows: Iterable[Iterable[Scalar]]) -> Matrix:
+    listed = [list(row) for row in rows]
+    if len({len(row) for row in listed}) != 1:
+        raise ValueError("a matrix needs rows of one length")
+    return Matrix(vector(cell for row in listed for cell in row).cells.reshape(len(listed), -1))

@@ -1,0 +1,112 @@
+"""What a family says to draw. Legends and axis titles are names, worded in its labels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, SupportsFloat
+
+import numpy as np
+
+from mlgen.model.exercise import PlotLayer
+
+Stroke = Literal["solid", "dashed", "dotted", "faint"]
+Marker = Literal["dot", "circle", "square", "triangle", "cross", "plus", "ring"]
+Shade = Literal["light", "dark", "white"]
+Numbers = Iterable[SupportsFloat]
+
+_CURVE_SAMPLES = 81
+
+
+@dataclass
+class Plot:
+    """Layers drawn in order, on axes that fit them unless limits are set."""
+
+    x_limits: tuple[SupportsFloat, SupportsFloat] | None = None
+    y_limits: tuple[SupportsFloat, SupportsFloat] | None = None
+    x_ticks: Sequence[SupportsFloat] = ()
+    x_tick_labels: Sequence[str] = ()
+    equal_scales: bool = False
+    marks: list[PlotLayer] = field(default_factory=list)
+
+    def line(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        return self._add(PlotLayer("line", _floats(x), _floats(y), stroke, legend))
+
+    def curve(
+        self,
+        function: Callable[[float], SupportsFloat],
+        start: SupportsFloat,
+        end: SupportsFloat,
+        stroke: Stroke = "solid",
+        legend: str = "",
+    ) -> "Plot":
+        x = np.linspace(float(start), float(end), _CURVE_SAMPLES).tolist()
+        return self.line(x, map(function, x), stroke, legend)
+
+    def hyperplane(
+        self, weights: Numbers, value: SupportsFloat, stroke: Stroke = "solid", legend: str = ""
+    ) -> "Plot":
+        """The line on which weights · (x, y) is `value`, right across the plot's set limits."""
+        if self.x_limits is None or self.y_limits is None:
+            raise TypeError("a hyperplane needs a plot with both limits set")
+        a, b = map(float, weights)
+        if abs(b) >= abs(a):
+            return self.line(
+                self.x_limits,
+                [(float(value) - a * float(x)) / b for x in self.x_limits],
+                stroke,
+                legend,
+            )
+        return self.line(
+            [(float(value) - b * float(y)) / a for y in self.y_limits],
+            self.y_limits,
+            stroke,
+            legend,
+        )
+
+    def stairs(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        """Each y holds from its own x to the next."""
+        return self.line(
+            np.repeat(_floats(x), 2)[1:], np.repeat(_floats(y), 2)[:-1], stroke, legend
+        )
+
+    def points(
+        self,
+        x: Numbers,
+        y: Numbers,
+        marker: Marker = "dot",
+        legend: str = "",
+        labels: Iterable[str] = (),
+    ) -> "Plot":
+        return self._add(PlotLayer("points", _floats(x), _floats(y), marker, legend, list(labels)))
+
+    def bars(self, x: Numbers, y: Numbers, shade: Shade = "light", legend: str = "") -> "Plot":
+        """Bars up from zero. Several layers of bars stand side by side."""
+        return self._add(PlotLayer("bars", _floats(x), _floats(y), shade, legend))
+
+    def band(self, x: Numbers, low: Numbers, high: Numbers, legend: str = "") -> "Plot":
+        along = _floats(x)
+        outline = _floats(low) + _floats(high)[::-1]
+        return self._add(PlotLayer("band", along + along[::-1], outline, "light", legend))
+
+    def arrows(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
+        """An arrow from each point to the next."""
+        return self._add(PlotLayer("arrows", _floats(x), _floats(y), stroke, legend))
+
+    def labels(self, x: Numbers, y: Numbers, texts: Iterable[str]) -> "Plot":
+        return self._add(PlotLayer("labels", _floats(x), _floats(y), labels=list(texts)))
+
+    def level(self, y: SupportsFloat, stroke: Stroke = "dashed", legend: str = "") -> "Plot":
+        """A horizontal line across the plot."""
+        return self._add(PlotLayer("level", [], _floats([y]), stroke, legend))
+
+    def upright(self, x: SupportsFloat, stroke: Stroke = "dashed", legend: str = "") -> "Plot":
+        """A vertical line across the plot."""
+        return self._add(PlotLayer("upright", _floats([x]), [], stroke, legend))
+
+    def _add(self, mark: PlotLayer) -> "Plot":
+        if mark.x or mark.y:
+            self.marks.append(mark)
+        return self
+
+
+def _floats(numbers: Numbers) -> list[float]:
+    return [float(f"{float(number):.5g}") + 0.0 for number in numbers]

@@ -1,0 +1,42 @@
+"""Tables as people keep them (CSV, TSV, xlsx or a plain list), read as text and written as CSV."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlgen.spreadsheets.decoding import decoded
+from mlgen.spreadsheets.rows import MAX_COLUMNS, Row, Sheet, filled_rows
+from mlgen.spreadsheets.text import text_rows
+from mlgen.spreadsheets.writing import csv_bytes, write_csv
+from mlgen.support.errors import MlgenError
+
+__all__ = ["Row", "Sheet", "csv_bytes", "open_sheets", "read_rows", "read_sheets", "write_csv"]
+
+MAX_MEGABYTES = 20
+
+
+def read_rows(path: Path) -> list[Row]:
+    """The rows that hold anything, with cells trimmed. Of a workbook, the first sheet in use."""
+    return next(read_sheets(path), [])
+
+
+def read_sheets(path: Path) -> Iterator[list[Row]]:
+    """The rows of each visible sheet, for a reader that needs every cell."""
+    for sheet in open_sheets(path):
+        if not sheet.is_hidden:
+            sheet.refuse_unclear_cells(sheet.rows[0].number, range(MAX_COLUMNS))
+            yield sheet.rows
+
+
+def open_sheets(path: Path) -> list[Sheet]:
+    """Each sheet that holds anything. The reader checks the cells that it will use."""
+    with path.open("rb") as file:
+        content = file.read(MAX_MEGABYTES * 2**20 + 1)
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise MlgenError(f"{path} is over {MAX_MEGABYTES} MB. Remove the columns you do not need.")
+    if content.startswith(b"PK\x03\x04"):
+        from mlgen.spreadsheets.workbook import workbook_sheets
+
+        sheets = workbook_sheets(content, path)
+    else:
+        sheets = [Sheet(path, filled_rows(text_rows(decoded(content, path), path), path))]
+    return [sheet for sheet in sheets if sheet.rows]

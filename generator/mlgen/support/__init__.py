@@ -1,0 +1,1 @@
+"""Errors, files and worker processes. Nothing here knows about exams."""

@@ -1,0 +1,102 @@
+"""Pools of worker processes that never outlive their parent."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from mlgen.support.errors import MlgenError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+# Wraps outcomes as they arrive; it is also given a label and their number.
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+# A worker takes about as long to start as a few papers take to print.
+_PAPERS_A_WORKER = 2
+_QUEUED_A_WORKER = 4
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
+    # Each worker is one core's worth; threads in numerical libraries would only fight over it.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Spawned, since Pango does not survive a fork.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(size, mp_context=context, initializer=_start_worker)
+    try:
+        yield pool
+    except BaseException as error:
+        # A job that is sent just as a worker dies fails with an OSError instead.
+        is_broken = isinstance(error, BrokenProcessPool | OSError) and pool._broken
+        for worker in list(pool._processes.values()):  # no public way before Python 3.14
+            worker.terminate()
+        if is_broken:
+            raise MlgenError("A worker process was killed. Run the same command again.") from None
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class WorkerPool:
+    """Does jobs in a pool, or in this process if there is none."""
+
+    def __init__(
+        self, pool: ProcessPoolExecutor | None, size: int, progress: Progress | None
+    ) -> None:
+        self._pool = pool
+        self._size = size
+        self._progress = progress
+
+    def map(
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job], label: str, length: int = 0
+    ) -> Iterable[Outcome]:
+        """Outcomes in order. Give the `length` of jobs that are made as they are needed."""
+        length = len(jobs) if isinstance(jobs, Sized) else length
+        outcomes = self._in_pool(self._pool, work, jobs) if self._pool else map(work, jobs)
+        return self._progress(outcomes, label, length) if self._progress else outcomes
+
+    def _in_pool(
+        self, pool: ProcessPoolExecutor, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[Outcome]:
+        waiting: deque[Future[Outcome]] = deque()
+        for job in jobs:
+            waiting.append(pool.submit(work, job))
+            if len(waiting) > _QUEUED_A_WORKER * self._size:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def workers_for(papers: int, jobs: int, progress: Progress | None) -> Iterator[WorkerPool]:
+    size = min(jobs, papers // _PAPERS_A_WORKER)
+    if size < 2:
+        yield WorkerPool(None, 1, progress)
+    else:
+        with process_pool(size) as pool:
+            yield WorkerPool(pool, size, progress)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,3 +1,0 @@
-from reference.cases import Mapping
-
-MAPPING = Mapping(givens=lambda given: {"negatives": 980, "positives": 20} | given)

@@ -1,3 +1,0 @@
-from reference.cases import Mapping
-
-MAPPING = Mapping(figures={"log_odds_second": lambda s: [-first for first in s.log_odds]})

@@ -1,7 +1,0 @@
-import numpy as np
-
-from reference.cases import Mapping
-
-MAPPING = Mapping(
-    figures={"inverse_times_determinant": lambda s: (np.array(s.inverse) * s.determinant).tolist()}
-)

@@ -1,3 +1,0 @@
-from reference.cases import Mapping
-
-MAPPING = Mapping(figures={"n": lambda s: len(s.counts)})

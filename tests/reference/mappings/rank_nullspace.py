@@ -1,3 +1,0 @@
-from reference.cases import Mapping
-
-MAPPING = Mapping(figures={"gram_singular": lambda s: r"A^\top A$ is singular" in s.text})

@@ -1,3 +1,0 @@
-from reference.cases import Mapping
-
-MAPPING = Mapping(figures={"interval": lambda s: [s.lower, s.upper]})

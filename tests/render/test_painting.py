@@ -1,0 +1,111 @@
+"""What mlgen paints itself looks as it would if stock WeasyPrint drew it."""
+
+import re
+
+import numpy as np
+import pypdfium2
+import pytest
+from scipy.ndimage import maximum_filter
+
+import mlgen
+from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.render.documents import LINE_EMS, document_pdf, stylesheet
+from mlgen.render.images import FormulaImages
+from mlgen.render.press import LayoutError, shared_press
+from stock import stock_pdf
+
+FORMULAS = [
+    r"\hat\kappa_{12}^2 = \frac{p_o - p_e}{\sqrt{1 - p_e}} \approx -0.4898",
+    r"\sum_{i=1}^{n} \left\lceil \frac{x_i}{2} \right\rceil \le \binom{7}{3} e^{-\lambda}",
+    r"\begin{pmatrix} 1 & -2 \\ 3.5 & 4 \end{pmatrix}^{\top} \mathbf{w}'_1 \cancel{2}",
+]
+
+
+def inked(pdf, page=0):
+    return (
+        pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 128
+    )
+
+
+def unmatched(one, other, reach):
+    """The share of either's ink that has none of the other's within `reach` pixels."""
+    pairs = ((one, other), (other, one))
+    return max((a & ~maximum_filter(b, 2 * reach + 1)).sum() / a.sum() for a, b in pairs)
+
+
+def text_area(ink):
+    """From the first line down, less the footer: only galleys keep a margin at a page's top."""
+    body = ink[: int(0.94 * len(ink))]
+    return np.roll(body, -body.any(axis=1).argmax(), axis=0)
+
+
+def page_of(body):
+    return PageSettings(templates={"test.html": f"<!DOCTYPE html><body>{body}"})
+
+
+def words(pdf):
+    text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf))
+    return re.findall(r"[A-Za-z]{5,}", text)
+
+
+@pytest.mark.parametrize("tex", FORMULAS)
+def test_a_painted_formula_matches_its_svg(tex):
+    design = page_of("<p>Before {{ tex | formula(true) }} after")
+    painted = inked(document_pdf("test.html", design, tex=tex))
+    assert unmatched(painted, inked(stock_pdf("test.html", design, tex=tex)), 1) < 0.002
+    changed = inked(stock_pdf("test.html", design, tex=tex.replace("2", "7")))
+    assert unmatched(painted, changed, 1) > 0.002
+
+
+@pytest.mark.parametrize("family", ["kaplan-meier", "svd-low-rank"])
+@pytest.mark.parametrize("template", ["paper.html", "key.html"])
+def test_galleys_match_weasyprints_own_layout(family, template):
+    paper = preview_paper([mlgen.draw_exercise(family, 1)])
+    fast = document_pdf(template, PageSettings(), paper=paper)
+    slow = document_pdf(template, PageSettings(css="/* Any CSS turns galleys off. */"), paper=paper)
+    assert fast != slow
+    assert sorted(words(fast)) == sorted(words(slow))
+    pages = len(pypdfium2.PdfDocument(slow))
+    assert len(pypdfium2.PdfDocument(fast)) == pages
+    for page in range(pages):
+        assert unmatched(text_area(inked(fast, page)), text_area(inked(slow, page)), 3) < 0.02
+
+
+def test_a_painted_figure_matches_its_svg():
+    figure = mlgen.draw_exercise("kaplan-meier", 1).closing[-1].figure
+    design = page_of("{{ figure | figure }}")
+    painted, stock = (
+        inked(make("test.html", design, figure=figure)) for make in (document_pdf, stock_pdf)
+    )
+    assert unmatched(painted, stock, 3) < 0.02
+
+
+def test_the_numbers_of_a_formula_can_be_copied():
+    pdf = document_pdf("test.html", page_of("{{ tex | formula }}"), tex=r"x^{12} = 0.4898")
+    assert "x12=0.4898" in "".join(
+        pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range().split()
+    )
+
+
+def test_what_a_galley_cannot_set_is_left_to_weasyprint():
+    html = "<p>A paragraph with <sup>raised</sup> words</p><p>অনন্যা <u>Chowdhury</u></p>"
+    pdf = shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
+    assert words(pdf) == ["paragraph", "raised", "words", "Chowdhury"]
+
+
+@pytest.mark.parametrize(
+    ("html", "complaint"),
+    [
+        ("<p>" + "wide" * 60 + "</p>", "would not fit"),
+        (
+            '<div style="break-inside: avoid"><table><td style="height: 40cm">x</table></div>',
+            "would not fit",
+        ),
+        ("<p>\U0010fffd</p>", "notdef"),
+        ('<img src="file:///no/such/logo.png" alt="logo">', "Failed to load"),
+        ('<img src="http://localhost/logo.png">', "disallowed protocol"),
+    ],
+)
+def test_a_page_that_would_print_wrongly_is_an_error(html, complaint):
+    with pytest.raises(LayoutError, match=complaint):
+        shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
