@@ -10,8 +10,8 @@ import click
 
 from grading import FAMILIES, STORY_NAMES, answers, draw_class, marked
 from mlgen.checks.marking import constant_script, followed_points, typed_script
-from mlgen.families.compose import compose
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
+from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.model.acceptance import flat

@@ -21,8 +21,8 @@ from mlgen import __version__
 from mlgen.assignment.manifest_file import write_manifest
 from mlgen.assignment.responses import blank_table
 from mlgen.checks.marking import Script, erring_script, honest_script, perfect_script, typed_script
-from mlgen.families.compose import compose
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
+from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.marking.batches import received
 from mlgen.marking.class_marks import mark_class

@@ -6,8 +6,8 @@ import sys
 import tempfile
 import time
 
+from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 from mlgen.families.variant import draw_variants
 
 VARIANTS = 50

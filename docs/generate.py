@@ -9,7 +9,7 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 import mlgen
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 
 DOCS = Path(__file__).parent
 SAMPLE = DOCS.parent / "output" / "sample"

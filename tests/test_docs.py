@@ -13,7 +13,7 @@ from helpers.classroom import Classroom, write_rows
 from helpers.command_line import run
 from mlgen import author
 from mlgen.checks.pools import pool_faults
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.questions.pools import find_pool
 
 ROOT = Path(__file__).parent.parent

@@ -5,7 +5,6 @@ from fractions import Fraction
 from mlgen.solver.algebra import adjugate, determinant, dot, identity, norm, squared_norm, trace
 from mlgen.solver.diagram import Diagram
 from mlgen.solver.draws import Draw
-from mlgen.solver.entries import Decision
 from mlgen.solver.expression import Num, num
 from mlgen.solver.functions import (
     PI,
@@ -35,6 +34,7 @@ from mlgen.solver.functions import (
 from mlgen.solver.givens import Count, Givens, Label, PositiveCount
 from mlgen.solver.matrix import Matrix, matrix, vector
 from mlgen.solver.plot import Plot
+from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
 
 __all__ = [

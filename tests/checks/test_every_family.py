@@ -9,18 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mlgen.checks.one_family import check_family, variant_faults
 from mlgen.checks.reproducibility import fingerprint
-from mlgen.checks.suite import check_family, variant_faults
-from mlgen.families.exercises import seeded_variant
+from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
+from mlgen.families.single_exercise import seeded_variant
 
 LISTINGS = list(open_bank())
 VARIANTS = 200
 FINGERPRINTS = """
 import json
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.checks.reproducibility import fingerprint
 listings = reversed([*open_bank()])
 print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings}))

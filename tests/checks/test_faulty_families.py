@@ -7,10 +7,10 @@ from click.testing import CliRunner
 
 from mlgen.checks import variety
 from mlgen.checks.arithmetic import line_fault
-from mlgen.checks.suite import check_family
+from mlgen.checks.one_family import check_family
 from mlgen.cli import main
+from mlgen.families.bank import Listing
 from mlgen.families.family import load_family
-from mlgen.families.index import Listing
 from mlgen.model.exercise import Line
 from mlgen.solver import lines
 from mlgen.support.locations import BUILT_IN_BANK

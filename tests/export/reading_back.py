@@ -9,9 +9,9 @@ from functools import cache
 from PIL import Image
 
 from mlgen.export.items import ExportItem
-from mlgen.families.compose import compose
+from mlgen.families.bank import open_bank
+from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 from mlgen.generation.variant_sets import draw_variant_set
 from mlgen.model.acceptance import accepts, flat, shape_of
 

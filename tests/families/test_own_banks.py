@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from helpers.command_line import homework, invoke, papers, refusal, run, text
-from mlgen.checks.suite import check_family
+from mlgen.checks.one_family import check_family
 from mlgen.cli.authoring import report_lines
+from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 
 FAMILY = Path("bank/stats/my_test")
 

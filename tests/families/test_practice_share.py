@@ -14,8 +14,8 @@ from helpers.toy_bank import write_bank
 from mlgen.cli import main
 from mlgen.families import practice_share as shares
 from mlgen.families import variant
+from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 from mlgen.generation.family_jobs import FamilyJob, SlotJob, generate_exercises, unpacked
 from mlgen.generation.variant_sets import draw_variant_set
 from mlgen.model.paper import Slot

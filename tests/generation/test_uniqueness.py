@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from helpers.command_line import CLASS, givens, homework, manifest, papers, points, refusal
+from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.model.paper import Slot
 

@@ -9,7 +9,7 @@ import pytest
 from helpers.command_line import invoke, papers, refusal, run, text
 from mlgen import draw_exercise
 from mlgen.checks.translation import wording_faults
-from mlgen.families.index import Listing, open_bank
+from mlgen.families.bank import Listing, open_bank
 from mlgen.languages import languages, load_language
 from mlgen.support.locations import BUILT_IN_BANK
 

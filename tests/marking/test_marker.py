@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from helpers.marked_kappa import KAPPA, mark, verdicts
 from mlgen import draw_exercise, solve_exercise
 from mlgen.checks.marking import marking_faults
-from mlgen.families.compose import compose
-from mlgen.families.exercises import seeded_variant
+from mlgen.families.exercise_builder import compose
+from mlgen.families.single_exercise import seeded_variant
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.model.exercise import Option
 

@@ -6,10 +6,10 @@ import pytest
 from helpers.marked_kappa import mark, verdicts
 from mlgen import draw_exercise, solve_exercise
 from mlgen.checks.marking import constant_script, erring_script, followed_points, typed_script
-from mlgen.families.compose import compose
-from mlgen.families.exercises import seeded_variant
+from mlgen.families.bank import open_bank
+from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
+from mlgen.families.single_exercise import seeded_variant
 from mlgen.marking.marker import FROM_IMPLAUSIBLE, Marker
 
 STORY_NAMES = dict.fromkeys(("person", "colleague", "firm", "town"), "Ada")

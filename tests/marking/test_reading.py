@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlgen.api.families import draw_exercise
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.marking.reading import Reading, read_answer
 from mlgen.model.acceptance import accepts, flat, shape_of
 from mlgen.model.exercise import Blank, Option

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import pearsonr
 
 from helpers.classroom import answers_to
-from mlgen.families.compose import compose
+from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.sittings import Sitting

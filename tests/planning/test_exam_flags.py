@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from helpers.command_line import families, names_in, pages, refusal, run, text
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.planning.plan import Plan
 from mlgen.planning.slots import plan_slots
 

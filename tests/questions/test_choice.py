@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 from mlgen.api.families import draw_exercise
 from mlgen.checks.choice import choice_faults, option_faults
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Exercise, Part, Slip
 from mlgen.model.paper import PageSettings, preview_paper

@@ -8,7 +8,7 @@ import pytest
 
 from helpers.command_line import homework, invoke, papers, refusal, run, table, text
 from mlgen.checks.pools import pool_faults
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.questions.concept import SIZES, draw_question
 from mlgen.questions.pools import pools_of
 

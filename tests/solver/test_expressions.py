@@ -12,7 +12,7 @@ from mlgen import author
 from mlgen.author import exp, ln, matrix, maximum, num, sqrt, total
 from mlgen.checks.arithmetic import line_fault
 from mlgen.checks.typography import text_fault
-from mlgen.solver.lines import calculation_line, column_heading
+from mlgen.solver.printed_lines import calculation_line, column_heading
 from mlgen.solver.tex import formula_tex
 from mlgen.solver.work import Sheet, Work
 

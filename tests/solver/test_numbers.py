@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlgen.families.phrasing import number, percent, polynomial, settle_numbers
+from mlgen.families.wording_filters import number, percent, place_numbers, polynomial
 from mlgen.languages import load_language
 from mlgen.solver.numbers import decimal_tex, for_print, given_tex, plain, round_places
 
@@ -49,11 +49,11 @@ def test_a_given_loses_nothing():
 def test_wording_prints_one_number_as_prose_and_as_tex():
     text = f"{number(-12000)} and ${number(-12000)}$, {number(Fraction(1, 3))}, {percent(0.035)}%"
     assert (
-        settle_numbers(text, load_language("en"))
+        place_numbers(text, load_language("en"))
         == "−12\u00a0000" + r" and $-12\,000$, $\frac{1}{3}$, 3.5%"
     )
 
 
 def test_polynomials_have_no_idle_terms():
     tex = polynomial([-1, 0, 1, -2.5], ["x^3", "x^2", "x", ""])
-    assert settle_numbers(f"${tex}$", load_language("en")) == "$-x^3 + x - 2.5$"
+    assert place_numbers(f"${tex}$", load_language("en")) == "$-x^3 + x - 2.5$"

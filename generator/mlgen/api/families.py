@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlgen.families.index import DIFFICULTIES, open_bank
+from mlgen.families.bank import DIFFICULTIES, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.planning.plan import Names, names
@@ -69,8 +69,8 @@ def draw_exercise(
     family: str, seed: int | str, *, lang: str | None = None, bank: Places = ()
 ) -> Exercise:
     """One worked exercise. The same seed gives the same exercise within a release."""
-    from mlgen.families.exercises import seeded_exercise
     from mlgen.families.family import load_family
+    from mlgen.families.single_exercise import seeded_exercise
 
     listing = open_bank(as_paths(bank)).find(family)
     return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
@@ -80,8 +80,8 @@ def solve_exercise(
     family: str, given: Mapping[str, object], *, lang: str | None = None, bank: Places = ()
 ) -> Exercise:
     """The exercise worked with your own numbers. A float stands for the decimal that it prints."""
-    from mlgen.families.exercises import solved_exercise
     from mlgen.families.family import load_family
+    from mlgen.families.single_exercise import solved_exercise
 
     listing = open_bank(as_paths(bank)).find(family)
     return solved_exercise(load_family(listing), given, load_language(lang).code)

@@ -22,7 +22,7 @@ from mlgen.assignment.refusals import (
     refuse_unread_assignments,
 )
 from mlgen.assignment.request import BuildRequest
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.generation.notices import clash_notices, language_notices, repeat_notices
 from mlgen.generation.papers import Changes, PaperGenerator, Recipient
 from mlgen.generation.recompute import ChangedAnswer, recomputed

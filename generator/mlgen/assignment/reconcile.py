@@ -19,7 +19,7 @@ from mlgen.assignment.reuse import (
     confirm_same_assignment,
     refusing_guessable_seed,
 )
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.model.exercise import Json
 from mlgen.model.manifest import FORMAT, Manifest, ManifestHeader
 from mlgen.model.paper import PageSettings, Policy, Slot

@@ -12,8 +12,8 @@ from mlgen.checks.calculator import calculate
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.variant import Variant
 from mlgen.model.exercise import Exercise, Line
-from mlgen.solver.entries import Calculation
 from mlgen.solver.expression import Num
+from mlgen.solver.sheet_entries import Calculation
 
 _RELATION = re.compile(r" (<|>|\\le|\\ge|\\ne) ")
 _HOLDS = {

@@ -17,9 +17,9 @@ from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Exercise, Json, Part
 from mlgen.model.marks import PartMark
 from mlgen.render.formulas import plain_text
-from mlgen.solver.entries import Decision, SolvedPart
 from mlgen.solver.expression import StepKey
 from mlgen.solver.numbers import Value, round_significant
+from mlgen.solver.sheet_entries import Decision, SolvedPart
 
 # What a student writes, by the part's name: a value for each blank.
 Script = dict[str, list[Json]]

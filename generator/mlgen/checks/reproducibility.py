@@ -4,8 +4,8 @@ from hashlib import sha256
 
 import msgspec
 
-from mlgen.families.exercises import seeded_exercise
 from mlgen.families.family import Family
+from mlgen.families.single_exercise import seeded_exercise
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.render.documents import key_pdf, paper_pdf
 

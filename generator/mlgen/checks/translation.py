@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlgen.families.bank import Listing
 from mlgen.families.error_locations import likeliest_place
-from mlgen.families.index import Listing
-from mlgen.families.phrasing import MATHS
 from mlgen.families.wording import read_wording, wording_file
+from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language
 
 _HEADING = re.compile(r"## (.+?) *$")

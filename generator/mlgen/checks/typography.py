@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlgen.families.phrasing import MATHS
+from mlgen.families.wording_filters import MATHS
 from mlgen.model.exercise import Block, Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
 from mlgen.render.figures import figure_drawing

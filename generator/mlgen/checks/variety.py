@@ -109,7 +109,7 @@ def _form(blank: Blank) -> object:
     return "choice" if blank.kind == "choice" else shape_of(blank.answer)
 
 
-def deal_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
+def draw_for_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
     """Deal papers to a class. Return how many got givens of their own, and the lists of answers."""
     slot = Slot(family.id)
     sampler = UniqueSampler(family, slot)

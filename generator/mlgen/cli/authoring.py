@@ -12,7 +12,7 @@ import click
 from mlgen.cli import completion, options
 
 if TYPE_CHECKING:
-    from mlgen.checks.suite import Report
+    from mlgen.checks.one_family import Report
 
 
 @click.command()
@@ -32,7 +32,7 @@ def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
     mlgen new stats/my-test --bank my-bank
     mlgen new stats/cohen-kappa --bank my-bank --reword
     """
-    from mlgen.families.index import as_id
+    from mlgen.families.bank import as_id
     from mlgen.families.starter import start_family, start_rewording
     from mlgen.languages import load_language
 
@@ -81,7 +81,7 @@ def check(
     """
     from itertools import chain
 
-    from mlgen.checks.runner import check_families, check_pool, things_to_check
+    from mlgen.checks.many_families import check_families, check_pool, things_to_check
 
     listings, pools = things_to_check(bank, topics, names + families, lang)
     reports = chain(check_families(listings, variants, options.cores(jobs)), map(check_pool, pools))

@@ -9,7 +9,7 @@ from mlgen.support.errors import MlgenError
 
 
 def families(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.index import open_bank
+    from mlgen.families.bank import open_bank
 
     with suppress(MlgenError):
         return _after_commas(
@@ -19,7 +19,7 @@ def families(context: click.Context, _parameter: click.Parameter, typed: str) ->
 
 
 def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.index import open_bank
+    from mlgen.families.bank import open_bank
 
     with suppress(MlgenError):
         return _after_commas(typed, ["all", *open_bank(context.params.get("bank") or ()).topics()])
@@ -27,7 +27,7 @@ def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> l
 
 
 def difficulties(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.index import DIFFICULTIES
+    from mlgen.families.bank import DIFFICULTIES
 
     return _after_commas(typed, DIFFICULTIES)
 

@@ -166,9 +166,9 @@ def catalogue(
 
 
 def _example_seed(family: str, seed: str, bank: tuple[Path, ...]) -> str:
-    from mlgen.families.exercises import example_seed
+    from mlgen.families.bank import open_bank
     from mlgen.families.family import load_family
-    from mlgen.families.index import open_bank
+    from mlgen.families.single_exercise import example_seed
 
     return example_seed(load_family(open_bank(bank).find(family)), seed)
 
@@ -176,8 +176,8 @@ def _example_seed(family: str, seed: str, bank: tuple[Path, ...]) -> str:
 def _present(
     exercise: Exercise, bank: tuple[Path, ...], lang: str | None, as_json: bool, pdf: Output | None
 ) -> None:
+    from mlgen.families.bank import open_bank
     from mlgen.families.error_locations import placing_formulas
-    from mlgen.families.index import open_bank
     from mlgen.languages import fallback_notices
 
     with placing_formulas(open_bank(bank).find(exercise.family).sources(exercise.language)):

@@ -38,7 +38,7 @@ def practice(
     """
     import secrets
 
-    from mlgen.families.index import open_bank
+    from mlgen.families.bank import open_bank
     from mlgen.generation.variant_sets import chosen_families
     from mlgen.practice.page import practice_page
     from mlgen.support.errors import MlgenError

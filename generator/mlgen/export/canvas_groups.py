@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from mlgen.export.accepted_ranges import Span, span_of
+from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
-from mlgen.export.passages import Passages
 from mlgen.export.words import Words
 from mlgen.model.exercise import Exercise
 from mlgen.model.points import shared_out
@@ -64,7 +64,9 @@ class Grouper:
         self._words = Words(self._model.language)
         if any(_layout(each.exercise) != _layout(self._model) for each in export_items):
             raise UnexportableError("its variants differ in their parts, blanks or points")
-        self.passages = [Passages(each.exercise, "images", with_formulas) for each in export_items]
+        self.passages = [
+            ExerciseHtml(each.exercise, "images", with_formulas) for each in export_items
+        ]
 
     def groups(self, grouping: Grouping) -> Iterator[Group]:
         places, title = places_of(self._model), plain_text(self._model.title)
@@ -112,7 +114,7 @@ class Grouper:
                 yield (alone if len(asked) == 1 else _AS_MENUS), letter
 
     def _item(
-        self, export_item: ExportItem, passages: Passages, asked: list[Place], power: int | None
+        self, export_item: ExportItem, passages: ExerciseHtml, asked: list[Place], power: int | None
     ) -> Item:
         factor = f"${decimal_tex(as_decimal(10**power))}$" if power else ""
         menus = {place: f"answer{number}" for number, place in enumerate(asked, 1)}

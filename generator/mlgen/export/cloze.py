@@ -10,8 +10,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mlgen.export.accepted_ranges import Span, numeral, span_of
+from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem, Place, UnexportableError, own_slips_first, places_of
-from mlgen.export.passages import Passages
 from mlgen.marking.slips import slip_width
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Exercise, Slip
@@ -56,7 +56,7 @@ def field_weights(exercise: Exercise) -> dict[Place, int]:
 
 
 class Cloze:
-    def __init__(self, item: ExportItem, passages: Passages) -> None:
+    def __init__(self, item: ExportItem, passages: ExerciseHtml) -> None:
         self._export_item, self._passages = item, passages
         self._exercise = item.exercise
         self._weights = field_weights(item.exercise)

@@ -13,9 +13,9 @@ from mlgen.export.canvas_groups import Grouping
 from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
-from mlgen.families.compose import compose
+from mlgen.families.bank import open_bank
+from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
-from mlgen.families.index import open_bank
 from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_variant_set, issued_in
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.support.errors import MlgenError

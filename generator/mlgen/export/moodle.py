@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from xml.dom.minidom import Document, Element
 
 from mlgen.export.cloze import Cloze
+from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem
-from mlgen.export.passages import Passages
 from mlgen.export.words import Words
 from mlgen.render.formulas import plain_text
 from mlgen.support.outputs import MOODLE_MARK
@@ -51,7 +51,7 @@ class MoodleBank:
 
     def _cloze(self, name: str, item: ExportItem) -> Element:
         exercise = item.exercise
-        passages = Passages(exercise, "@@PLUGINFILE@@", self._with_formulas)
+        passages = ExerciseHtml(exercise, "@@PLUGINFILE@@", self._with_formulas)
         question = self._element(None, "question", type="cloze")
         self._text(self._element(question, "name"), name)
         text = Cloze(item, passages).text()

@@ -1,11 +1,11 @@
 """A solver's answers as JSON, with the range accepted for each."""
 
 from mlgen.model.exercise import Blank, BlankKind, Json
-from mlgen.solver.entries import Answer, Decision, SolvedPart
 from mlgen.solver.expression import Num
 from mlgen.solver.matrix import Matrix
 from mlgen.solver.numbers import round_significant, to_json
 from mlgen.solver.rounding import tolerance
+from mlgen.solver.sheet_entries import Answer, Decision, SolvedPart
 from mlgen.solver.work import Sheet
 
 # Two entries of a direction, each written to three figures, can put their ratio out by this.

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mlgen.families.index import CONCEPTS, Bank, as_id
+from mlgen.families.bank import CONCEPTS, Bank, as_id
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import BUILT_IN_BANK, TEMPLATES
 from mlgen.support.outputs import Output

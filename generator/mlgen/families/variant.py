@@ -16,11 +16,11 @@ from mlgen.families.family import Family
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Json
 from mlgen.solver.draws import Draw, Redraw
-from mlgen.solver.entries import Calculation, Decision, SolvedPart
 from mlgen.solver.expression import Num, comparisons
 from mlgen.solver.givens import Givens, givens_to_json
 from mlgen.solver.numbers import Value
 from mlgen.solver.rounding import could_flip
+from mlgen.solver.sheet_entries import Calculation, Decision, SolvedPart
 from mlgen.solver.work import LastPartDone, Replacements, Sheet, Work
 from mlgen.support.errors import FamilyError, GivenError
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import jinja2
 
 from mlgen.families.error_locations import likeliest_place
-from mlgen.families.phrasing import environment, settle_numbers
+from mlgen.families.wording_filters import environment, place_numbers
 from mlgen.languages import Language, load_language
 from mlgen.support.errors import FamilyError, suggestion
 
@@ -75,11 +75,11 @@ class WordingFile:
 
     def fill(self, story: str, values: Mapping[str, object]) -> Wording:
         text = self._render(self._body, self._with_story(story, values))
-        return Wording(self._path, settle_numbers(text, self._language), self._language)
+        return Wording(self._path, place_numbers(text, self._language), self._language)
 
     def quick_question(self, story: str, values: Mapping[str, object]) -> str:
         text = self._render(self._section("quick"), self._with_story(story, values))
-        return " ".join(settle_numbers(text, self._language).split())
+        return " ".join(place_numbers(text, self._language).split())
 
     def _with_story(self, story: str, values: Mapping[str, object]) -> dict[str, object]:
         phrases = _entries(self._render(self._section(f"story {story}"), values))

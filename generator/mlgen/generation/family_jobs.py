@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.families.exercises import story_names_for
+from mlgen.families.bank import Bank, open_bank
 from mlgen.families.family import Family, load_family
-from mlgen.families.index import Bank, open_bank
+from mlgen.families.single_exercise import story_names_for
 from mlgen.families.variant import Variant, solve_variant
 from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.languages import ENGLISH

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from mlgen.families.bank import Bank
 from mlgen.families.family import load_family
-from mlgen.families.index import Bank
 from mlgen.generation.family_jobs import solved_again
 from mlgen.model.acceptance import shape_of
 from mlgen.model.exercise import Exercise, Json

@@ -11,9 +11,9 @@ from mlgen.marking.reworking import Reworking, cells_of
 from mlgen.marking.written import Written
 from mlgen.model.acceptance import accepts, flat, shape_of
 from mlgen.model.exercise import Blank, Exercise, Json, Part
-from mlgen.solver.entries import Answer, Decision
 from mlgen.solver.expression import Num
 from mlgen.solver.rounding import tolerance
+from mlgen.solver.sheet_entries import Answer, Decision
 
 Match = Literal["yes", "no", "blurred"]
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from mlgen.marking.reworking import Carried, cells_of, keys_of
 from mlgen.marking.written import Written
 from mlgen.model.acceptance import flat
-from mlgen.solver.entries import Answer, Decision
 from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.numbers import as_decimal
+from mlgen.solver.sheet_entries import Answer, Decision
 
 Departures = dict[StepKey, Carried]
 

@@ -23,8 +23,8 @@ from mlgen.marking.written import BARE, Written, fillers
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Exercise, Slip
 from mlgen.model.paper import Policy
-from mlgen.solver.entries import Answer
 from mlgen.solver.expression import StepKey
+from mlgen.solver.sheet_entries import Answer
 from mlgen.support.errors import MlgenError
 
 

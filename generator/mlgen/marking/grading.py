@@ -10,7 +10,7 @@ import msgspec
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.marking import record as records
 from mlgen.marking.batches import received, with_batch
 from mlgen.marking.changes import changes_between, results_of

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from mlgen.assignment.responses import columns_of
+from mlgen.families.bank import open_bank
 from mlgen.families.family import Family, load_family
-from mlgen.families.index import open_bank
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
 from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
 from mlgen.marking.reading import as_typed, read_answer

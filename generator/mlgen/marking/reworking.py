@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from mlgen.families.family import Family
 from mlgen.families.variant import rerun
-from mlgen.solver.entries import Answer, Calculation, Decision, Tabulation
 from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.givens import Givens
 from mlgen.solver.matrix import Matrix
 from mlgen.solver.numbers import Value
 from mlgen.solver.operations import CEILING, FLOOR
 from mlgen.solver.rounding import error_bound
+from mlgen.solver.sheet_entries import Answer, Calculation, Decision, Tabulation
 
 
 @dataclass(frozen=True)

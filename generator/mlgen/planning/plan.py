@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from mlgen.families.index import Difficulty
+from mlgen.families.bank import Difficulty
 from mlgen.model.exercise import ConceptKind
 from mlgen.model.paper import Format, FormulaPlace, PageSize
 

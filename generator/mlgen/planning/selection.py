@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from itertools import cycle
 
-from mlgen.families.index import DIFFICULTIES, Bank, Listing
+from mlgen.families.bank import DIFFICULTIES, Bank, Listing
 from mlgen.planning.plan import MOST_EXERCISES
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError

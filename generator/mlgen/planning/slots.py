@@ -7,10 +7,10 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from mlgen.families.compose import QUICK_MINUTES
-from mlgen.families.exercises import seeded_variant
+from mlgen.families.bank import Bank, Listing
+from mlgen.families.exercise_builder import QUICK_MINUTES
 from mlgen.families.family import load_family
-from mlgen.families.index import Bank, Listing
+from mlgen.families.single_exercise import seeded_variant
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector

@@ -7,11 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.index import DIFFICULTIES, Listing
+from mlgen.families.bank import DIFFICULTIES, Listing
 from mlgen.generation.variant_sets import issued_in
 from mlgen.languages import fallback_notices, load_language
+from mlgen.practice.family_data import Packed, PracticeJob, packed
 from mlgen.practice.fonts import font_faces, maths_outlines
-from mlgen.practice.packing import Packed, PracticeJob, packed
 from mlgen.practice.rules import reading_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.words import FOLDER, words_in

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from msgspec.structs import replace
 
 from mlgen.families.answers import as_json
-from mlgen.families.compose import Composer
+from mlgen.families.exercise_builder import Composer
 from mlgen.families.variant import Variant, digest
 from mlgen.languages import ENGLISH
 from mlgen.model.exercise import Block, Exercise, Part

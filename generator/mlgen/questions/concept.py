@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from mlgen.families.index import FORMAT
+from mlgen.families.bank import FORMAT
 from mlgen.model.exercise import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
 from mlgen.questions.pools import Pool, Prompt, Statement
 from mlgen.solver.draws import Draw

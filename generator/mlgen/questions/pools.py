@@ -8,8 +8,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from mlgen.families.bank import CONCEPTS, FORMAT, Bank, as_id, read_toml
 from mlgen.families.error_locations import likeliest_place
-from mlgen.families.index import CONCEPTS, FORMAT, Bank, as_id, read_toml
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
 
 Text = Annotated[str, Meta(min_length=1, max_length=2000)]

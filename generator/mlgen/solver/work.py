@@ -12,7 +12,12 @@ from typing import TypeVar
 
 from mlgen.solver import operations as ops
 from mlgen.solver.diagram import Diagram
-from mlgen.solver.entries import (
+from mlgen.solver.expression import Num, Scalar, StepKey, Symbol, num
+from mlgen.solver.matrix import Matrix, matrix, vector
+from mlgen.solver.numbers import Value, is_nearly_a_half
+from mlgen.solver.plot import Plot
+from mlgen.solver.rounding import error_bound, whole_range
+from mlgen.solver.sheet_entries import (
     Answer,
     Calculation,
     Cell,
@@ -24,11 +29,6 @@ from mlgen.solver.entries import (
     SolvedPart,
     Tabulation,
 )
-from mlgen.solver.expression import Num, Scalar, StepKey, Symbol, num
-from mlgen.solver.matrix import Matrix, matrix, vector
-from mlgen.solver.numbers import Value, is_nearly_a_half
-from mlgen.solver.plot import Plot
-from mlgen.solver.rounding import error_bound, whole_range
 
 Quantity = TypeVar("Quantity", Num, Matrix)
 Replacements = Mapping[StepKey, Value | str | bool]

@@ -4,7 +4,7 @@ import json
 import random
 
 from mlgen.api.families import draw_exercise
-from mlgen.families.index import open_bank
+from mlgen.families.bank import open_bank
 from mlgen.marking.reading import as_typed
 from mlgen.model.acceptance import flat
 from mlgen.practice.rules import part_rules

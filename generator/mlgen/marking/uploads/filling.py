@@ -8,8 +8,8 @@ from pathlib import Path
 from mlgen.marking.uploads.blackboard import BlackboardDownload
 from mlgen.marking.uploads.brightspace import BrightspaceDownload
 from mlgen.marking.uploads.canvas import CanvasDownload
-from mlgen.marking.uploads.choosing import assignment_column, column_maximum
 from mlgen.marking.uploads.download import Column, Download, number_in
+from mlgen.marking.uploads.marks_column import assignment_column, column_maximum
 from mlgen.marking.uploads.moodle import MoodleDownload
 from mlgen.marking.uploads.students import rows_by_student
 from mlgen.marking.uploads.totals import Total, label, with_marks

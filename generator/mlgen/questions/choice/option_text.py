@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mlgen.families.phrasing import in_prose
+from mlgen.families.wording_filters import in_prose
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Json, Option
 from mlgen.questions.choice.scales import ROUNDING_SHARE, Scale, as_fraction, places_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlgen.families.compose import compose
 from mlgen.families.error_locations import locating_errors
+from mlgen.families.exercise_builder import compose
 from mlgen.families.family import Family
 from mlgen.families.practice_share import is_for_practice
 from mlgen.families.story_names import draw_story_names

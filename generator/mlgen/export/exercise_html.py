@@ -61,7 +61,7 @@ class WebTypesetter:
         )
 
 
-class Passages:
+class ExerciseHtml:
     """The pieces of one exercise, each set once however many questions show it."""
 
     def __init__(self, exercise: Exercise, folder: str, with_formulas: bool) -> None:

@@ -41,7 +41,7 @@ def number(value: object) -> str:
     return str(value)
 
 
-def settle_numbers(text: str, language: Language) -> str:
+def place_numbers(text: str, language: Language) -> str:
     """Leave each number as TeX inside a formula, and as ordinary text outside.
 
     Prose takes the language's digits. A table's data, and names such as F1, keep Western ones.
@@ -53,7 +53,7 @@ def settle_numbers(text: str, language: Language) -> str:
         return written if is_western else language.digits(written)
 
     if language.code != ENGLISH:
-        text = _TABLE_ROW.sub(lambda row: settle_numbers(row[0], load_language(ENGLISH)), text)
+        text = _TABLE_ROW.sub(lambda row: place_numbers(row[0], load_language(ENGLISH)), text)
     return "".join(
         _NUMBER.sub(r"\1" if index % 2 else in_words, piece)
         for index, piece in enumerate(MATHS.split(text))
@@ -64,7 +64,7 @@ def with_index(label: str, index: str, language: Language) -> str:
     """A label with a series' index in place of its `#`."""
     if not index.isdecimal() or "#" not in label:
         return label.replace("#", index)
-    return settle_numbers(label.replace("#", _marked(index)), language)
+    return place_numbers(label.replace("#", _marked(index)), language)
 
 
 def in_prose(tex: str) -> str:

@@ -5,7 +5,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 from mlgen.model.exercise import Line
-from mlgen.solver.entries import Calculation, Derivation, Relation
 from mlgen.solver.expression import Num
 from mlgen.solver.functions import PI
 from mlgen.solver.matrix import Matrix
@@ -20,6 +19,7 @@ from mlgen.solver.numbers import (
     printed_places,
     round_places,
 )
+from mlgen.solver.sheet_entries import Calculation, Derivation, Relation
 from mlgen.solver.tex import Printer, formula_tex, general_tex
 
 _MOST_EXTRA_DIGITS = 8

@@ -5,12 +5,13 @@ from itertools import groupby, zip_longest
 
 from msgspec.structs import replace
 
-from mlgen.families.phrasing import with_index
 from mlgen.families.wording import Wording
+from mlgen.families.wording_filters import with_index
 from mlgen.model.exercise import Axis, Block, Figure, Line, Table
-from mlgen.solver import lines
+from mlgen.solver import printed_lines
 from mlgen.solver.diagram import Diagram
-from mlgen.solver.entries import (
+from mlgen.solver.expression import Num
+from mlgen.solver.sheet_entries import (
     Answer,
     Calculation,
     Cell,
@@ -20,7 +21,6 @@ from mlgen.solver.entries import (
     Entry,
     Tabulation,
 )
-from mlgen.solver.expression import Num
 
 _PLAIN_OPTIONS = {True: "yes", False: "no"}
 
@@ -69,10 +69,10 @@ class Working:
 
     def line(self, cell: Cell, in_table: bool = False) -> Line:
         if isinstance(cell, Calculation):
-            return lines.calculation_line(cell, self._digits)
+            return printed_lines.calculation_line(cell, self._digits)
         if isinstance(cell, Derivation):
-            return lines.derivation_line(cell, self._digits)
-        shown = cell.comparison and lines.comparison_tex(
+            return printed_lines.derivation_line(cell, self._digits)
+        shown = cell.comparison and printed_lines.comparison_tex(
             *cell.comparison, self._digits, not in_table
         )
         subject = "" if in_table else self.subject(cell)
@@ -107,7 +107,7 @@ class Working:
         caption = self._wording.label(name).replace("#", f"${letter}$")
         calculations = [cell for cell in cells if isinstance(cell, Calculation)]
         if calculations:
-            return replace(lines.column_heading(calculations, letter), remark=caption)
+            return replace(printed_lines.column_heading(calculations, letter), remark=caption)
         first = cells[0]
         symbol = first.symbol.with_index(letter) if isinstance(first, Decision) else ""
         return Line(symbol="" if caption else symbol, remark=caption)

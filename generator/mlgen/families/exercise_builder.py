@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from mlgen.families.answers import as_json, step_name, unworded_blanks
 from mlgen.families.error_locations import locating_errors
-from mlgen.families.phrasing import Measured, in_prose
 from mlgen.families.variant import SlipOutcome, Variant
 from mlgen.families.wording import wording_file
-from mlgen.families.working import Working
+from mlgen.families.wording_filters import Measured, in_prose
+from mlgen.families.worked_solution import Working
 from mlgen.languages import ENGLISH, Language
 from mlgen.model.exercise import Blank, Block, Exercise, Json, Option, Part, Slip, Step
-from mlgen.solver.entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.givens import givens_to_json
-from mlgen.solver.lines import Operands, column_heading
 from mlgen.solver.matrix import Matrix
 from mlgen.solver.numbers import terminates
+from mlgen.solver.printed_lines import Operands, column_heading
+from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.tex import formula_tex, with_slashes
 from mlgen.support.errors import suggestion
 

@@ -14,11 +14,11 @@ from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
-from mlgen.checks.variety import VarietyCount, class_faults, deal_class, practice_faults
-from mlgen.families.compose import Composer
+from mlgen.checks.variety import VarietyCount, class_faults, draw_for_class, practice_faults
 from mlgen.families.error_locations import described, likeliest_place
-from mlgen.families.exercises import seeded_variant
+from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family
+from mlgen.families.single_exercise import seeded_variant
 from mlgen.families.story_names import draw_story_names
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.languages import ENGLISH
@@ -99,7 +99,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
-        report.distinct_givens, report.answer_lists = deal_class(family, variety)
+        report.distinct_givens, report.answer_lists = draw_for_class(family, variety)
         complaints = list(practice_faults(family))
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))

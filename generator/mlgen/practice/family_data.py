@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mlgen.families.exercises import worded
+from mlgen.families.bank import Listing
 from mlgen.families.family import load_family
-from mlgen.families.index import Listing
+from mlgen.families.single_exercise import worded
 from mlgen.families.variant import digest
 from mlgen.generation.variant_sets import Issued
 from mlgen.marking.reading import LONGEST_ANSWER
 from mlgen.model.exercise import Exercise, Json
-from mlgen.practice.choosing import chosen_variants
 from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
+from mlgen.practice.variant_choice import chosen_variants
 from mlgen.practice.words import words_in
 
 

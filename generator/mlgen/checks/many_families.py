@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mlgen.checks.one_family import Fault, Report, check_family
 from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.pools import pool_faults
 from mlgen.checks.reproducibility import fingerprint
-from mlgen.checks.suite import Fault, Report, check_family
+from mlgen.families.bank import Listing, as_id, open_bank
 from mlgen.families.error_locations import described
 from mlgen.families.family import load_family
-from mlgen.families.index import Listing, as_id, open_bank
 from mlgen.languages import ENGLISH, load_language
 from mlgen.questions.pools import Pool, pools_of
 from mlgen.support.workers import process_pool
