@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from helpers.toy_bank import write_bank
-from mlgen.families import index
+from mlgen.families import bank as bank_module
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,7 +23,7 @@ def toys(toy_folder, tmp_path_factory, monkeypatch):
     """Puts the toy bank in place of the real one. Call it to change the toy families."""
 
     def use(folder):
-        monkeypatch.setattr(index, "BUILT_IN_BANK", folder)
+        monkeypatch.setattr(bank_module, "BUILT_IN_BANK", folder)
 
     use(toy_folder)
     return lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))

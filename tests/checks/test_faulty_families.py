@@ -12,7 +12,7 @@ from mlgen.cli import main
 from mlgen.families.bank import Listing
 from mlgen.families.family import load_family
 from mlgen.model.exercise import Line
-from mlgen.solver import lines
+from mlgen.solver import printed_lines
 from mlgen.support.locations import BUILT_IN_BANK
 
 CLOSING_CHECK = '    work.check("from_disagreements"'
@@ -93,7 +93,7 @@ def test_the_unaltered_copy_passes(tmp_path):
 
 
 def test_operands_with_too_few_digits_are_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "_sufficient", lambda *_: lines.Operands(1))
+    monkeypatch.setattr(printed_lines, "_sufficient", lambda *_: lines.Operands(1))
     assert "arithmetic: step" in complaints(copy_of_kappa(tmp_path))
 
 

@@ -59,14 +59,12 @@ class Group:
 
 
 class Grouper:
-    def __init__(self, export_items: Sequence[ExportItem], with_formulas: bool) -> None:
-        self._specimens, self._model = export_items, export_items[0].exercise
+    def __init__(self, variants: Sequence[ExportItem], with_formulas: bool) -> None:
+        self._variants, self._model = variants, variants[0].exercise
         self._words = Words(self._model.language)
-        if any(_layout(each.exercise) != _layout(self._model) for each in export_items):
+        if any(_layout(each.exercise) != _layout(self._model) for each in variants):
             raise UnexportableError("its variants differ in their parts, blanks or points")
-        self.passages = [
-            ExerciseHtml(each.exercise, "images", with_formulas) for each in export_items
-        ]
+        self.html = [ExerciseHtml(each.exercise, "images", with_formulas) for each in variants]
 
     def groups(self, grouping: Grouping) -> Iterator[Group]:
         places, title = places_of(self._model), plain_text(self._model.title)
@@ -87,21 +85,21 @@ class Grouper:
         """The form is the same for all variants, or it would hint at the answer."""
         power = self._power(asked[0]) if len(asked) == 1 else None
         items = [
-            self._item(export_item, passages, asked, power)
-            for export_item, passages in zip(self._specimens, self.passages, strict=True)
+            self._item(variant, passages, asked, power)
+            for variant, passages in zip(self._variants, self.html, strict=True)
         ]
         if any(len(item.text) > _LONGEST_TEXT for item in items):
             raise UnexportableError("its text is longer than Canvas allows")
         return Group(title, points, items, [*self._conversions(asked, power)])
 
     def _kinds(self, place: Place) -> set[str]:
-        return {export_item.blank(place).kind for export_item in self._specimens}
+        return {variant.blank(place).kind for variant in self._variants}
 
     def _power(self, place: Place) -> int | None:
         """The least power of ten at which a box marks every variant rightly; None if none does."""
         if not self._kinds(place) <= {"number", "count"}:
             return None
-        fitting = (p for p in _POWERS if all(_fits(each, place, p) for each in self._specimens))
+        fitting = (p for p in _POWERS if all(_fits(each, place, p) for each in self._variants))
         return next(fitting, None)
 
     def _conversions(self, asked: list[Place], power: int | None) -> Iterator[tuple[str, str]]:
@@ -114,7 +112,7 @@ class Grouper:
                 yield (alone if len(asked) == 1 else _AS_MENUS), letter
 
     def _item(
-        self, export_item: ExportItem, passages: ExerciseHtml, asked: list[Place], power: int | None
+        self, variant: ExportItem, passages: ExerciseHtml, asked: list[Place], power: int | None
     ) -> Item:
         factor = f"${decimal_tex(as_decimal(10**power))}$" if power else ""
         menus = {place: f"answer{number}" for number, place in enumerate(asked, 1)}
@@ -123,45 +121,41 @@ class Grouper:
         )
         number, afterword = None, ""
         if power is not None:
-            number = _span(export_item, asked[0]).scaled(power).rounded(_PLACES)
+            number = _span(variant, asked[0]).scaled(power).rounded(_PLACES)
             typed = f"${decimal_tex(number.centre.normalize())}$"
             afterword = self._words("scaled_answer", factor=factor, typed=typed) if power else ""
         solution = passages.solution(asked[-1].part + 1, afterword)
         if number:
             return Item(text, solution, number)
         if len(asked) == 1:
-            offers = export_item.offers(asked[0])
+            offers = variant.offers(asked[0])
             options = [Option(str(passages.html.inline(o.text)), o.is_right) for o in offers]
             return Item(text, solution, options=options)
-        return Item(
-            text, solution, menus=[(menus[each], _menu(export_item, each)) for each in asked]
-        )
+        return Item(text, solution, menus=[(menus[each], _menu(variant, each)) for each in asked])
 
 
 def _layout(exercise: Exercise) -> list[tuple[str, int, float]]:
     return [(part.name, len(part.blanks), part.points) for part in exercise.parts]
 
 
-def _span(export_item: ExportItem, place: Place) -> Span:
-    blank = export_item.blank(place)
+def _span(variant: ExportItem, place: Place) -> Span:
+    blank = variant.blank(place)
     return span_of(blank.answer, blank.tolerance, blank.bounds)
 
 
-def _fits(export_item: ExportItem, place: Place, power: int) -> bool:
+def _fits(variant: ExportItem, place: Place, power: int) -> bool:
     """Whether four decimals keep the range, and keep out of it every slip and 0."""
-    exact, part = _span(export_item, place).scaled(power), export_item.exercise.parts[place.part]
+    exact, part = _span(variant, place).scaled(power), variant.exercise.parts[place.part]
     if 0 < exact.margin < _FINEST_TOLERANCE:
         return False
     slipped = (part.by_blank(slip.answer)[place.blank] for slip in part.slips)
-    wrong = [0, *(each for each in slipped if is_wrong_number(export_item.blank(place), each))]
+    wrong = [0, *(each for each in slipped if is_wrong_number(variant.blank(place), each))]
     kept = exact.rounded(_PLACES)
     return not any(kept.holds(round_places(each * 10**power, _PLACES)) for each in wrong)
 
 
-def _menu(export_item: ExportItem, place: Place) -> list[Option]:
-    options = [
-        Option(plain_text(offer.text), offer.is_right) for offer in export_item.offers(place)
-    ]
+def _menu(variant: ExportItem, place: Place) -> list[Option]:
+    options = [Option(plain_text(offer.text), offer.is_right) for offer in variant.offers(place)]
     if len({option.text for option in options}) < len(options):
         raise UnexportableError("two options read alike in a menu, which cannot show maths")
     return options

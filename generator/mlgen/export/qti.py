@@ -33,7 +33,7 @@ class CanvasQuiz:
         grouper = Grouper(export_items, self._with_formulas)
         groups = list(grouper.groups(self._grouping))
         self._groups += groups
-        for passages in grouper.passages:
+        for passages in grouper.html:
             self._pictures |= {f"images/{name}": png for name, png in passages.pictures.items()}
         self.questions += sum(len(group.items) for group in groups)
         return [each for group in groups for each in group.conversions]
