@@ -14,7 +14,7 @@ from mlgen.export.items import ExportItem, UnexportableError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
 from mlgen.model.exercise import Blank, Exercise, Option, Part, Slip
-from mlgen.render.drawing import Drawing, Pen, Shape, Text
+from mlgen.render.figures.drawing import Drawing, Pen, Shape, Text
 
 
 def number(answer, tolerance, kind="number", **more):

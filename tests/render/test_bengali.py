@@ -9,25 +9,27 @@ from scipy.ndimage import maximum_filter
 
 from mlgen.model.paper import PageSettings
 from mlgen.render.documents import LINE_EMS, stylesheet
+from mlgen.render.engine import shared_engine
 from mlgen.render.images import FormulaImages
-from mlgen.render.press import shared_press
 
 # Conjuncts, reph, vowel signs before and around their letters, a nukta and a joiner.
 WORDS = "পরীক্ষার্থী শ্রেণিবিন্যাস কৌশল দৈর্ঘ্য সম্ভাবনা বিচ্যুতি গড় র\u200d্যান্ডম পাঁচটি দ্বিতীয় ক্ষুদ্র।"
 SENTENCE = f"{WORDS} Cohen’s kappa-র মান ০.৫ হলে {WORDS}"
-ROUTES = pytest.mark.parametrize("galleys", [True, False])
+ROUTES = pytest.mark.parametrize("fast", [True, False])
 
 
-def printed(body, galleys, language="bn"):
+def printed(body, fast, language="bn"):
     html = f'<html lang="{language}"><body>{body}'
-    return shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), galleys)
+    return shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast)
 
 
-def inked(pdf):
-    """The first page's ink, from the top left corner of all of it."""
-    ink = pypdfium2.PdfDocument(pdf)[0].render(scale=4, grayscale=True).to_numpy().squeeze() < 128
-    top, left = ink.any(axis=1).argmax(), ink.any(axis=0).argmax()
-    return ink[top : top + 1500, left : left + 1500]
+def dark_pixels(pdf):
+    """The first page, from the top left corner of what is printed."""
+    pixels = (
+        pypdfium2.PdfDocument(pdf)[0].render(scale=4, grayscale=True).to_numpy().squeeze() < 128
+    )
+    top, left = pixels.any(axis=1).argmax(), pixels.any(axis=0).argmax()
+    return pixels[top : top + 1500, left : left + 1500]
 
 
 def unmatched(one, other):
@@ -36,18 +38,18 @@ def unmatched(one, other):
 
 
 @pytest.mark.parametrize("emphasis", ["i", "b"])
-def test_galleys_shape_words_as_pango_does(emphasis):
+def test_fast_layout_shapes_words_as_pango_does(emphasis):
     line = f'<div style="height: 30px"><p><{emphasis}>{{}}</{emphasis}></p></div>'
     body = "".join(map(line.format, WORDS.split()))
     fast, slow = printed(body, True), printed(body, False)
     assert fast != slow
-    assert unmatched(inked(fast), inked(slow)) < 0.005
-    assert unmatched(inked(printed(body.replace("্", ""), True)), inked(slow)) > 0.05
+    assert unmatched(dark_pixels(fast), dark_pixels(slow)) < 0.005
+    assert unmatched(dark_pixels(printed(body.replace("্", ""), True)), dark_pixels(slow)) > 0.05
 
 
 @ROUTES
-def test_bold_has_a_face_of_its_own(galleys):
-    with pikepdf.open(io.BytesIO(printed("<h2>গড়</h2><p>গড়</p>", galleys))) as pdf:
+def test_bold_has_a_face_of_its_own(fast):
+    with pikepdf.open(io.BytesIO(printed("<h2>গড়</h2><p>গড়</p>", fast))) as pdf:
         fonts = [font.DescendantFonts[0] for _, font in pdf.pages[0].Resources.Font.items()]
         files = {
             font.FontDescriptor.FontFile2.read_bytes()
@@ -58,10 +60,10 @@ def test_bold_has_a_face_of_its_own(galleys):
 
 
 @ROUTES
-def test_lines_are_further_apart_than_in_english(galleys):
+def test_lines_are_further_apart_than_in_english(fast):
     body = f"<p>{'<br>'.join(['ক্ষুদ্র কীর্তি'] * 10)}</p>"
     bengali, english = (
-        inked(printed(body, galleys, language)).any(axis=1).nonzero()[0][-1]
+        dark_pixels(printed(body, fast, language)).any(axis=1).nonzero()[0][-1]
         for language in ("bn", "en")
     )
     assert bengali > 1.1 * english
@@ -69,17 +71,17 @@ def test_lines_are_further_apart_than_in_english(galleys):
 
 @ROUTES
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
-def test_the_text_can_be_extracted_letter_for_letter(galleys):
-    pdf = printed(f"<h2>{WORDS}</h2><p>{SENTENCE}</p>", galleys)
+def test_the_text_can_be_extracted_letter_for_letter(fast):
+    pdf = printed(f"<h2>{WORDS}</h2><p>{SENTENCE}</p>", fast)
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
     assert text.split()[: len(f"{WORDS} {SENTENCE}".split())] == f"{WORDS} {SENTENCE}".split()
 
 
 @ROUTES
-def test_english_words_slant_only_in_an_english_exercise(galleys):
+def test_english_words_slant_only_in_an_english_exercise(fast):
     def has_italic(language):
         body = f'<section lang="{language}"><p><i>kappa মান</i></p></section>'
-        with pikepdf.open(io.BytesIO(printed(body, galleys))) as pdf:
+        with pikepdf.open(io.BytesIO(printed(body, fast))) as pdf:
             return any("Italic" in str(f.BaseFont) for _, f in pdf.pages[0].Resources.Font.items())
 
     assert (has_italic("bn"), has_italic("en")) == (False, True)

@@ -15,18 +15,18 @@ import mlgen
 from mlgen.cli import main
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.render.documents import key_pdf, paper_pdf
-from mlgen.render.drawing import Drawing, Pen, Shape, Text
-from mlgen.render.folding import folded
+from mlgen.render.figures.drawing import Drawing, Pen, Shape, Text
+from mlgen.render.figures.shapes import box
 from mlgen.render.formulas import typeset
-from mlgen.render.shapes import box
-from mlgen.render.squeezing import squeezed
+from mlgen.render.large_print.diagrams import fitted_diagram
+from mlgen.render.large_print.formulas import wrapped_formula
 
 MM = 72 / 25.4
 # The margins, less what a glyph may overhang.
 SIDE, FOOT = 14 * MM, 23 * MM
 LEAST_POINTS = 15.99
-# The scale at which a galley, formula or figure is painted, in pixels to a thousandth of its em.
-INK_SCALE = re.compile(rb"rg (0\.\d+) 0 0 -\1 ")
+# The scale at which a block, formula or figure is painted, in pixels to a thousandth of its em.
+PAINT_SCALE = re.compile(rb"rg (0\.\d+) 0 0 -\1 ")
 FOOTER = b"/Artifact<</Type/Pagination>>"
 FAMILIES = [each.id for each in mlgen.list_families()]
 
@@ -50,7 +50,7 @@ def faults(data):
     with pikepdf.open(io.BytesIO(data)) as pdf:
         for number, page in enumerate(pdf.pages, 1):
             body = page.Contents.read_bytes().rpartition(FOOTER)[0]
-            sizes = [750 * float(each) for each in INK_SCALE.findall(body)]
+            sizes = [750 * float(each) for each in PAINT_SCALE.findall(body)]
             sizes += [0.75 * float(each) for each in re.findall(rb"/[A-Z]{6} (\S+) Tf\n", body)]
             if min(sizes, default=0) < LEAST_POINTS:
                 found.add(f"page {number}: {min(sizes, default=0):.1f} pt")
@@ -88,9 +88,9 @@ def test_the_normal_table_is_cut_into_columns_and_loses_no_entry():
     "shape",
     [r"\sqrt{\frac{SUM}{9}}", r"\frac{1}{2}\left(SUM\right)^{2}", r"\frac{SUM}{SUM}"],
 )
-def test_a_long_sum_inside_a_formula_is_folded_and_keeps_its_terms(shape):
+def test_a_long_sum_inside_a_formula_is_wrapped_and_keeps_its_terms(shape):
     tex = shape.replace("SUM", " + ".join(f"({number}.5 - 7)^{{2}}" for number in range(12)))
-    cut = folded(tex, True, 25)
+    cut = wrapped_formula(tex, True, 25)
     assert all(typeset(piece, True).ems <= 25 for piece in cut)
     layout = r"\\(begin|end)\{aligned\}|\\\\|&|\\quad|\{\}| "
     assert re.sub(layout, "", "".join(cut)) == tex.replace(" ", "")
@@ -100,7 +100,7 @@ def test_a_long_sum_inside_a_formula_is_folded_and_keeps_its_terms(shape):
 def test_a_wide_diagram_is_drawn_closer_or_turned_if_its_labels_fill_it(label, is_turned):
     cells = [Shape([box(30 * place, 0, 30, 30)], Pen()) for place in range(14)]
     texts = [Text(30 * place + 15, 18, label) for place in range(14)]
-    drawing = squeezed(Drawing((0, 0), (420, 30), (420, 30), cells, texts))
+    drawing = fitted_diagram(Drawing((0, 0), (420, 30), (420, 30), cells, texts))
     assert drawing.size == pytest.approx((30, 420) if is_turned else (350, 25))
     for cell, text in zip(drawing.shapes, drawing.texts, strict=True):
         xs, ys = zip(*cell.runs[0], strict=True)

@@ -10,8 +10,8 @@ from scipy.ndimage import maximum_filter
 import mlgen
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.render.documents import LINE_EMS, document_pdf, stylesheet
+from mlgen.render.engine import LayoutError, shared_engine
 from mlgen.render.images import FormulaImages
-from mlgen.render.press import LayoutError, shared_press
 from stock import stock_pdf
 
 FORMULAS = [
@@ -21,21 +21,21 @@ FORMULAS = [
 ]
 
 
-def inked(pdf, page=0):
+def dark_pixels(pdf, page=0):
     return (
         pypdfium2.PdfDocument(pdf)[page].render(scale=3, grayscale=True).to_numpy().squeeze() < 128
     )
 
 
 def unmatched(one, other, reach):
-    """The share of either's ink that has none of the other's within `reach` pixels."""
+    """The share of either one that has none of the other within `reach` pixels."""
     pairs = ((one, other), (other, one))
     return max((a & ~maximum_filter(b, 2 * reach + 1)).sum() / a.sum() for a, b in pairs)
 
 
-def text_area(ink):
-    """From the first line down, less the footer: only galleys keep a margin at a page's top."""
-    body = ink[: int(0.94 * len(ink))]
+def text_area(pixels):
+    """From the first line down, less the footer. Only fast layout keeps a top margin."""
+    body = pixels[: int(0.94 * len(pixels))]
     return np.roll(body, -body.any(axis=1).argmax(), axis=0)
 
 
@@ -51,31 +51,36 @@ def words(pdf):
 @pytest.mark.parametrize("tex", FORMULAS)
 def test_a_painted_formula_matches_its_svg(tex):
     design = page_of("<p>Before {{ tex | formula(true) }} after")
-    painted = inked(document_pdf("test.html", design, tex=tex))
-    assert unmatched(painted, inked(stock_pdf("test.html", design, tex=tex)), 1) < 0.002
-    changed = inked(stock_pdf("test.html", design, tex=tex.replace("2", "7")))
+    painted = dark_pixels(document_pdf("test.html", design, tex=tex))
+    assert unmatched(painted, dark_pixels(stock_pdf("test.html", design, tex=tex)), 1) < 0.002
+    changed = dark_pixels(stock_pdf("test.html", design, tex=tex.replace("2", "7")))
     assert unmatched(painted, changed, 1) > 0.002
 
 
 @pytest.mark.parametrize("family", ["kaplan-meier", "svd-low-rank"])
 @pytest.mark.parametrize("template", ["paper.html", "key.html"])
-def test_galleys_match_weasyprints_own_layout(family, template):
+def test_fast_layout_matches_weasyprints_own_layout(family, template):
     paper = preview_paper([mlgen.draw_exercise(family, 1)])
     fast = document_pdf(template, PageSettings(), paper=paper)
-    slow = document_pdf(template, PageSettings(css="/* Any CSS turns galleys off. */"), paper=paper)
+    slow = document_pdf(
+        template, PageSettings(css="/* Any CSS turns fast layout off. */"), paper=paper
+    )
     assert fast != slow
     assert sorted(words(fast)) == sorted(words(slow))
     pages = len(pypdfium2.PdfDocument(slow))
     assert len(pypdfium2.PdfDocument(fast)) == pages
     for page in range(pages):
-        assert unmatched(text_area(inked(fast, page)), text_area(inked(slow, page)), 3) < 0.02
+        assert (
+            unmatched(text_area(dark_pixels(fast, page)), text_area(dark_pixels(slow, page)), 3)
+            < 0.02
+        )
 
 
 def test_a_painted_figure_matches_its_svg():
     figure = mlgen.draw_exercise("kaplan-meier", 1).closing[-1].figure
     design = page_of("{{ figure | figure }}")
     painted, stock = (
-        inked(make("test.html", design, figure=figure)) for make in (document_pdf, stock_pdf)
+        dark_pixels(make("test.html", design, figure=figure)) for make in (document_pdf, stock_pdf)
     )
     assert unmatched(painted, stock, 3) < 0.02
 
@@ -87,9 +92,9 @@ def test_the_numbers_of_a_formula_can_be_copied():
     )
 
 
-def test_what_a_galley_cannot_set_is_left_to_weasyprint():
+def test_what_fast_layout_cannot_do_is_left_to_weasyprint():
     html = "<p>A paragraph with <sup>raised</sup> words</p><p>অনন্যা <u>Chowdhury</u></p>"
-    pdf = shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
+    pdf = shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
     assert words(pdf) == ["paragraph", "raised", "words", "Chowdhury"]
 
 
@@ -108,4 +113,4 @@ def test_what_a_galley_cannot_set_is_left_to_weasyprint():
 )
 def test_a_page_that_would_print_wrongly_is_an_error(html, complaint):
     with pytest.raises(LayoutError, match=complaint):
-        shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
+        shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))

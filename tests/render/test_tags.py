@@ -14,14 +14,14 @@ import pytest
 
 import mlgen
 from mlgen.model.paper import PageSettings, preview_paper
-from mlgen.render.binding import Binding, bind
 from mlgen.render.documents import LINE_EMS, key_pdf, paper_pdf, stylesheet
+from mlgen.render.engine import shared_engine
 from mlgen.render.formulas import typeset
 from mlgen.render.images import FormulaImages
-from mlgen.render.press import shared_press
+from mlgen.render.merge import MergeJob, merge
 
 FAMILIES = ("cohen-kappa", "kaplan-meier", "two-proportion-z-test")
-ROUTES = {"galleys": "", "weasyprint": "/* Any CSS turns galleys off. */"}
+ROUTES = {"fast": "", "weasyprint": "/* Any CSS turns fast layout off. */"}
 PAINTS = {"Tj", "TJ", "f", "f*", "S", "s", "B", "B*", "b", "Do", "sh"}
 needs_poppler = pytest.mark.skipif(not shutil.which("pdfinfo"), reason="needs poppler-utils")
 
@@ -99,9 +99,9 @@ def read_aloud(data, tmp_path):
     return " ".join(joined.split())
 
 
-def printed(body, galleys):
+def printed(body, fast):
     html = f'<html lang="en"><title>Test</title><body>{body}'
-    return shared_press().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), galleys)
+    return shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast)
 
 
 @pytest.fixture(scope="module")
@@ -163,7 +163,7 @@ def test_the_title_and_language_are_set_and_only_shipped_pages_claim_pdf_ua(pdfs
         assert pdf.Root.ViewerPreferences.DisplayDocTitle
         metadata = pdf.open_metadata()
         assert metadata["dc:title"] == "Quiz <1> & co"
-        assert metadata.get("pdfuaid:part") == ("1" if route == "galleys" else None)
+        assert metadata.get("pdfuaid:part") == ("1" if route == "fast" else None)
 
 
 def test_what_runs_over_pages_is_one_element_with_its_headings_once():
@@ -177,14 +177,14 @@ def test_what_runs_over_pages_is_one_element_with_its_headings_once():
     }
 
 
-@pytest.mark.parametrize("galleys", [True, False])
-def test_lists_links_languages_and_heading_levels(galleys):
+@pytest.mark.parametrize("fast", [True, False])
+def test_lists_links_languages_and_heading_levels(fast):
     body = (
         '<h2 id="top">Top</h2><ul><li>one</li><li><p>two</p></li></ul><h4>Next</h4>'
         '<section lang="bn" class="contents"><p>পরীক্ষা <a href="#top">back</a></p></section>'
         "<table><tr><td>only</td><td>arranged</td></tr></table>"
     )
-    tree = tree_of(printed(body, galleys))
+    tree = tree_of(printed(body, fast))
     assert [each.role for each in tree.children] == ["H1", "L", "H2", "Sect", "Div"]
     assert [[each.role for each in item.children] for item in tree.find("LI")] == [
         ["Lbl", "LBody"]
@@ -206,13 +206,13 @@ def test_a_formula_is_said_as_a_teacher_would(tex, said):
     assert typeset(tex, False).speech == said
 
 
-def test_a_bound_file_claims_no_tags(pdfs, tmp_path):
-    (tmp_path / "key.pdf").write_bytes(pdfs["galleys", "key"])
-    bind(Binding([("Key", tmp_path / "key.pdf")], tmp_path / "bound.pdf"))
-    with pikepdf.open(tmp_path / "bound.pdf") as bound:
-        assert not {"/StructTreeRoot", "/MarkInfo", "/Metadata"} & set(bound.Root.keys())
-        assert not any("/StructParents" in page for page in bound.pages)
-    assert b"/TD" not in (tmp_path / "bound.pdf").read_bytes()
+def test_a_merged_file_claims_no_tags(pdfs, tmp_path):
+    (tmp_path / "key.pdf").write_bytes(pdfs["fast", "key"])
+    merge(MergeJob([("Key", tmp_path / "key.pdf")], tmp_path / "merged.pdf"))
+    with pikepdf.open(tmp_path / "merged.pdf") as merged:
+        assert not {"/StructTreeRoot", "/MarkInfo", "/Metadata"} & set(merged.Root.keys())
+        assert not any("/StructParents" in page for page in merged.pages)
+    assert b"/TD" not in (tmp_path / "merged.pdf").read_bytes()
 
 
 def test_a_fresh_process_writes_the_same_bytes(paper):
@@ -229,7 +229,7 @@ def test_a_fresh_process_writes_the_same_bytes(paper):
 
 @pytest.mark.skipif(not shutil.which("verapdf"), reason="needs veraPDF")
 def test_verapdf_finds_pdf_ua(paper, pdfs, tmp_path):
-    files = [pdfs["galleys", "paper"], pdfs["galleys", "key"]]
+    files = [pdfs["fast", "paper"], pdfs["fast", "key"]]
     files.append(paper_pdf(paper, PageSettings(title="পরীক্ষা", large_print=True)))
     paths = [tmp_path / f"{number}.pdf" for number in range(len(files))]
     for path, data in zip(paths, files, strict=True):

@@ -19,8 +19,8 @@ from mlgen.assignment.printing import PaperJob, SheetJob, print_paper, print_she
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.assignment.responses import blank_table
 from mlgen.model.manifest import Manifest, StoredPaper
-from mlgen.render.binding import Binding, bind, page_count
 from mlgen.render.marking_sheet import marking_rows
+from mlgen.render.merge import MergeJob, merge, page_count
 from mlgen.render.names import font_notices, unprintable, with_printable_name
 from mlgen.spreadsheets import csv_bytes
 from mlgen.support.files import write_atomically
@@ -79,13 +79,13 @@ class Publisher:
         if is_single(self._design):
             return
         titles = [_bookmark(paper) for paper in self._papers]
-        bindings = []
+        merges = []
         for kind in kinds:
             recipe = recipe_of(*(self._result.recipes[name] for name in names[kind]))
             if target := self._target(bound_name(self._design, kind), recipe):
-                bindings.append(Binding(list(zip(titles, sources[kind], strict=True)), target))
-        bindings += self._marking_sheets()
-        list(self._workers.map(bind, bindings, "Binding"))
+                merges.append(MergeJob(list(zip(titles, sources[kind], strict=True)), target))
+        merges += self._marking_sheets()
+        list(self._workers.map(merge, merges, "Merging"))
 
     def _render(
         self, papers: Sequence[StoredPaper], names: dict[str, list[str]]
@@ -131,7 +131,7 @@ class Publisher:
                     "fewer questions or shorten the instructions."
                 )
 
-    def _marking_sheets(self) -> list[Binding]:
+    def _marking_sheets(self) -> list[MergeJob]:
         printed = (recipe_of(each.content, self._printed(each)) for each in self._papers)
         recipe = recipe_of(self._base, *printed)
         if target := self._target(f"{MARKING_SHEET}.csv", recipe_of(recipe, "csv")):
@@ -154,7 +154,7 @@ class Publisher:
             for n, label, part in zip(starts, labels, parts, strict=True)
         )
         list(self._workers.map(print_sheet, jobs, "Marking sheet", len(parts)))
-        return [Binding(list(zip(labels, parts, strict=True)), target, duplex=False)]
+        return [MergeJob(list(zip(labels, parts, strict=True)), target, duplex=False)]
 
     def _responses(self, found: Manifest | None, is_fresh_start: bool) -> None:
         content = csv_bytes(blank_table(self._manifest))

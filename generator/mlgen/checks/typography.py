@@ -8,7 +8,7 @@ from functools import lru_cache
 from mlgen.families.wording_filters import MATHS
 from mlgen.model.exercise import Block, Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
-from mlgen.render.figures import figure_drawing
+from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
 from mlgen.support.errors import FamilyError

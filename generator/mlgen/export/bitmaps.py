@@ -9,7 +9,7 @@ from itertools import cycle, groupby, pairwise
 import uharfbuzz
 from PIL import Image, ImageDraw, ImageFont, features
 
-from mlgen.render.drawing import FONT_SIZE, Drawing, Point, Shape, Text
+from mlgen.render.figures.drawing import FONT_SIZE, Drawing, Point, Shape, Text
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import FONTS
 

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from mlgen.export.bitmaps import png_of
 from mlgen.export.words import Words
 from mlgen.model.exercise import Exercise
-from mlgen.render.drawing import Drawing
+from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
 from mlgen.support.locations import TEMPLATES

@@ -9,8 +9,8 @@ from itertools import count
 from markupsafe import Markup
 
 from mlgen.model.exercise import Figure, Json, Line
-from mlgen.render.drawing import Drawing
-from mlgen.render.figures import figure_drawing
+from mlgen.render.figures.drawing import Drawing
+from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import Formula, pieces, typeset
 from mlgen.render.markup import Html, equation_sides
 

@@ -14,12 +14,12 @@ from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.direction import isolated, with_directions
+from mlgen.render.engine import shared_engine
 from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
 from mlgen.render.formulas import plain_text
 from mlgen.render.images import FormulaImages
-from mlgen.render.large_print import LargePrintHtml, with_narrow_tables
+from mlgen.render.large_print.tables import LargePrintHtml, with_narrow_tables
 from mlgen.render.markup import Html
-from mlgen.render.press import shared_press
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
 from mlgen.support.errors import MlgenError
@@ -59,7 +59,7 @@ def document_pdf(template: str, design: PageSettings, css: str = "", **values: o
     else:
         html = document_html(template, design, Html(images), values)
     is_stock = not (design.css or design.templates)
-    return shared_press().pdf(html, images, stylesheet(design, css), galleys=is_stock)
+    return shared_engine().pdf(html, images, stylesheet(design, css), fast=is_stock)
 
 
 def document_html(

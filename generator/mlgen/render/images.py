@@ -8,27 +8,27 @@ from html import unescape
 
 from markupsafe import escape
 
-from mlgen.render.drawing import FONT_SIZE, Drawing
+from mlgen.render.fast_layout.drawings import drawing_graphic
+from mlgen.render.fast_layout.graphic import Graphic, formula_graphic
+from mlgen.render.fast_layout.words import UnsupportedError
+from mlgen.render.figures.drawing import FONT_SIZE, Drawing
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, empty_boxes, typeset
-from mlgen.render.galleys.drawings import drawing_ink
-from mlgen.render.galleys.ink import Ink, formula_ink
-from mlgen.render.galleys.words import UnsettableError
 from mlgen.render.tags import END_MARK, Tag, pdf_text
 
 
 @dataclass(frozen=True)
 class Image:
-    """Without ink, it is painted from its SVG. Its size is in thousandths of an em."""
+    """Without graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
     address: str
     tag: str
     width: float
     height: float
     source: Formula | Drawing
-    ink: Ink | None
-    # How a screen reader is told of it, and the ink with that tag and its mark, for a galley.
+    graphic: Graphic | None
+    # How a screen reader is told of it, and the graphic with that tag, for fast layout.
     reading: Tag
-    marked_ink: Ink | None = None
+    marked_graphic: Graphic | None = None
 
     @property
     def svg(self) -> str:
@@ -49,15 +49,17 @@ class FormulaImages:
         return self._tag(_boxes_image(rows, columns, ems))
 
     def drawing(self, drawing: Drawing, alt: str) -> str:
-        address, ink = f"figure:{len(self.by_address)}", None
-        with suppress(UnsettableError):
-            ink = drawing_ink(drawing)
+        address, graphic = f"figure:{len(self.by_address)}", None
+        with suppress(UnsupportedError):
+            graphic = drawing_graphic(drawing)
         tag = f'<img class="figure" src="{address}" alt="{escape(alt)}">'
         width, height = (side * UNITS_PER_EM / FONT_SIZE for side in drawing.size)
-        return self._tag(Image(address, tag, width, height, drawing, ink, Tag("Figure", (None,))))
+        return self._tag(
+            Image(address, tag, width, height, drawing, graphic, Tag("Figure", (None,)))
+        )
 
-    def ink(self, address: str) -> Ink | None:
-        return self.by_address[address].marked_ink
+    def graphic(self, address: str) -> Graphic | None:
+        return self.by_address[address].marked_graphic
 
     def _tag(self, image: Image) -> str:
         self.by_address[image.address] = image
@@ -81,9 +83,9 @@ def _inline_image(name: str, formula: Formula, role: str) -> Image:
     tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
     # mathra speaks English, whatever the paper's language.
     reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(unescape(alt))}")
-    marked = ink = formula_ink(formula)
-    if ink:
-        operators = f"/{role}<</MCID %d>>BDC {ink.operators}{END_MARK}"
-        marked = ink._replace(operators=operators, tags=(reading,))
+    marked = graphic = formula_graphic(formula)
+    if graphic:
+        operators = f"/{role}<</MCID %d>>BDC {graphic.operators}{END_MARK}"
+        marked = graphic._replace(operators=operators, tags=(reading,))
     height = formula.height + formula.depth
-    return Image(address, tag, formula.width, height, formula, ink, reading, marked)
+    return Image(address, tag, formula.width, height, formula, graphic, reading, marked)

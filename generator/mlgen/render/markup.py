@@ -10,8 +10,8 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mlgen.model.exercise import Figure, Json, Line
-from mlgen.render.drawing import Drawing
-from mlgen.render.figures import figure_drawing
+from mlgen.render.figures.drawing import Drawing
+from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import pieces, plain_text, typeset
 
 # The widest row of answer boxes, which leaves room for its label on a line of the usual length.

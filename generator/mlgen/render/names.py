@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from mlgen.model.paper import PageSettings, Paper, Student
 from mlgen.render.documents import LINE_EMS, stylesheet
+from mlgen.render.engine import LayoutError, shared_engine
 from mlgen.render.images import FormulaImages
-from mlgen.render.press import LayoutError, shared_press
 from mlgen.support.locations import FONTS
 
 _SHIPPED = ("STIXTwoText-Regular.ttf", "NotoSerifBengali-Regular.ttf")
@@ -25,7 +25,7 @@ def printable(text: str) -> bool:
     if set(map(ord, text)) <= _shipped_letters():
         return True
     try:
-        shared_press().pdf(
+        shared_engine().pdf(
             f'<div class="identity">{escape(text)}',
             FormulaImages(LINE_EMS),
             stylesheet(PageSettings()),

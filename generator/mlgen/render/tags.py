@@ -1,4 +1,4 @@
-"""The structure that a screen reader follows: PDF's tags, and the marks that tie them to ink.
+"""The structure that a screen reader follows: PDF's tags, and the marks that tie them to graphic.
 
 A galley or formula is set once and painted on many pages, so its operators leave `%d` for the
 number of each mark, and its tags list the marks in the same order.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import uharfbuzz
 
-from mlgen.render.galleys.ink import BENGALI, BOLD, MATH, Glyph
+from mlgen.render.fast_layout.graphic import BENGALI, BOLD, MATH, Glyph
 from mlgen.render.tags import pdf_text
 from mlgen.support.locations import FONTS
 
@@ -30,7 +30,7 @@ _INVISIBLE = "\N{ZERO WIDTH SPACE}\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISO
 _TEXT_OF: dict[Glyph, str] = {}
 
 
-class UnsettableError(Exception):
+class UnsupportedError(Exception):
     """The content needs WeasyPrint's own layout."""
 
 
@@ -54,7 +54,7 @@ def shaped(text: str, face: int) -> tuple[Word, ...]:
         if letter in _JOINERS or (home == MATH and _is_bengali(letter)):
             home = BENGALI + (face & BOLD)
         if home == MATH and (face or ord(letter) not in _letters(MATH)):
-            raise UnsettableError
+            raise UnsupportedError
         if runs and runs[-1][0] == home:
             runs[-1] = (home, runs[-1][1] + letter)
         else:
@@ -109,7 +109,7 @@ def _shape(text: str, face: int) -> Word:
     ends = [info.cluster for info in infos[1:]] + [len(text)]
     for info, position, end in zip(infos, buffer.glyph_positions, ends, strict=True):
         if position.x_offset or position.y_offset:
-            raise UnsettableError
+            raise UnsupportedError
         advance = _WIDE_SPACES.get(text[info.cluster], position.x_advance)
         kerning = font.get_glyph_h_advance(info.codepoint) - advance
         shown += f"<{info.codepoint:04x}>{kerning or ''}"

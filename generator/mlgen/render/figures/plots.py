@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mlgen.model.exercise import Axis, Figure, PlotLayer
-from mlgen.render.diagrams import diagram_drawing
-from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
-from mlgen.render.shapes import (
+from mlgen.render.figures.diagrams import diagram_drawing
+from mlgen.render.figures.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.figures.shapes import (
     CHARACTER_WIDTH,
     HALF_TEXT,
     SHADES,

@@ -25,13 +25,13 @@ from weasyprint.layout.percent import resolve_percentages
 from weasyprint.pdf.fonts import Font
 from weasyprint.text.line_break import Layout
 
-from mlgen.render.drawing import Point
+from mlgen.render.fast_layout.blocks import Leaf
+from mlgen.render.fast_layout.graphic import BENGALI, BOLD, ITALIC, MATH, Glyph, Graphic
+from mlgen.render.fast_layout.inline import line_graphic, word_gap
+from mlgen.render.fast_layout.paragraphs import BlockStyle
+from mlgen.render.fast_layout.words import UnsupportedError, bengali_text, glyph_facts
+from mlgen.render.figures.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
-from mlgen.render.galleys.ink import BENGALI, BOLD, ITALIC, MATH, Glyph, Ink
-from mlgen.render.galleys.inline import line_ink, word_gap
-from mlgen.render.galleys.leaves import Leaf
-from mlgen.render.galleys.setting import Measure
-from mlgen.render.galleys.words import UnsettableError, bengali_text, glyph_facts
 from mlgen.render.images import Image
 from mlgen.render.tags import without_marks
 
@@ -45,7 +45,7 @@ _LAYOUT_TABLES = (b"BASE", b"DSIG", b"GDEF", b"GPOS", b"GSUB", b"JSTF", b"MATH",
 
 
 class Painter:
-    """Paints ink with the fonts of one FontConfiguration."""
+    """Paints graphic with the fonts of one FontConfiguration."""
 
     def __init__(self) -> None:
         # Pango's font for each face, and the layout that keeps it alive.
@@ -56,18 +56,22 @@ class Painter:
     def start_document(self) -> None:
         self._fonts, self._registered = {}, set()
 
-    def paint(self, stream: Any, ink: Ink, scale: float, style: Any, at: Point = (0, 0)) -> None:
-        for glyph in sorted(ink.glyphs - self._registered):
+    def paint(
+        self, stream: Any, graphic: Graphic, scale: float, style: Any, at: Point = (0, 0)
+    ) -> None:
+        for glyph in sorted(graphic.glyphs - self._registered):
             face, number = glyph
             if face not in self._fonts:
                 self._fonts[face], _ = stream.add_font(self._pango_font(face, style))
             font = self._fonts[face]
             font.widths[number], font.to_unicode[number] = glyph_facts(glyph)
             self._registered.add(glyph)
-        operators = ink.operators
+        operators = graphic.operators
         for face, font in self._fonts.items():
             operators = operators.replace(f"/@{face}", f"/{font.hash}")
-        placing = f"{scale:.6f} 0 0 {-scale:.6f} {at[0]:.3f} {at[1] + ink.height * scale:.3f} cm "
+        placing = (
+            f"{scale:.6f} 0 0 {-scale:.6f} {at[0]:.3f} {at[1] + graphic.height * scale:.3f} cm "
+        )
         stream.stream.append(f"q {_fill(style['color'])}{placing}{operators} Q".encode())
 
     def paint_space(self, stream: Any, text: Any) -> None:
@@ -76,8 +80,8 @@ class Painter:
             text.position_x + text.width,
             text.position_y + text.baseline - text.style["font_size"],
         )
-        ink = _space()._replace(height=UNITS_PER_EM)
-        self.paint(stream, ink, text.style["font_size"] / UNITS_PER_EM, text.style, end)
+        graphic = _space()._replace(height=UNITS_PER_EM)
+        self.paint(stream, graphic, text.style["font_size"] / UNITS_PER_EM, text.style, end)
 
     def _pango_font(self, face: int, like: Any) -> Any:
         if face not in self._faces:
@@ -106,21 +110,21 @@ class PaintedImage:
         return width * font_size / UNITS_PER_EM, height * font_size / UNITS_PER_EM, width / height
 
     def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
-        if self._image.ink:
-            self._painter.paint(stream, self._image.ink, width / self._image.width, style)
+        if self._image.graphic:
+            self._painter.paint(stream, self._image.graphic, width / self._image.width, style)
         else:
             svg = SVGImage(ElementTree.fromstring(self._image.svg), None, None, None)
             svg._svg.font_config = style.font_config
             svg.draw(stream, width, height, style)
 
 
-class GalleyImage:
+class BlockImage:
     """What stands in a galley's box. It is set once its width is known."""
 
     def __init__(self, leaf: Leaf, painter: Painter) -> None:
         self._leaf = leaf
         self._painter = painter
-        self.ink = Ink(1, 0, 1, "")
+        self.graphic = Graphic(1, 0, 1, "")
         self._scale = 1.0
         # The numbers of its marks on the page. Without any, it is an artifact.
         self.marks: range | None = None
@@ -131,7 +135,7 @@ class GalleyImage:
             box.margin_left = box.margin_right = 0
         box.width, self._scale = 0, style["font_size"] / UNITS_PER_EM
         room = container.width - box.margin_width()
-        measure = Measure(
+        measure = BlockStyle(
             width=round(room / self._scale),
             leading=style["line_height"] * UNITS_PER_EM,
             indent=round(style["text_indent"].value / self._scale),
@@ -140,10 +144,10 @@ class GalleyImage:
             slants=style["lang"] != "bn",
         )
         try:
-            self.ink = self._leaf.set(measure)
-        except UnsettableError:
+            self.graphic = self._leaf.set(measure)
+        except UnsupportedError:
             self._leaf.refused = True
-        box.width, box.height = self.ink.width * self._scale, self.ink.depth * self._scale
+        box.width, box.height = self.graphic.width * self._scale, self.graphic.depth * self._scale
         if box.margin_height() > _TALLEST_GALLEY:
             self._leaf.refused = True
         if auto:
@@ -152,11 +156,11 @@ class GalleyImage:
     def paint(self, stream: Any, box: Any) -> None:
         corner = box.content_box_x(), box.content_box_y()
         if self.marks is None:
-            operators = without_marks(self.ink.operators)
+            operators = without_marks(self.graphic.operators)
         else:
-            operators = self.ink.operators % tuple(self.marks)
-        ink = self.ink._replace(operators=operators)
-        self._painter.paint(stream, ink, self._scale, box.style, corner)
+            operators = self.graphic.operators % tuple(self.marks)
+        graphic = self.graphic._replace(operators=operators)
+        self._painter.paint(stream, graphic, self._scale, box.style, corner)
 
 
 class Page(weasyprint.HTML):  # type: ignore[misc]
@@ -191,7 +195,7 @@ def _galley_box(element: Any, box: Any, get_image_from_uri: Any, _base_url: obje
 
 
 def _lay_out_replaced(context: Any, box: Any, container: Any) -> Any:
-    if not isinstance(box.replacement, GalleyImage):
+    if not isinstance(box.replacement, BlockImage):
         return _stock_replaced_layout(context, box, container)
     box = box.copy()
     box.replacement.lay_out(box, container)
@@ -199,7 +203,7 @@ def _lay_out_replaced(context: Any, box: Any, container: Any) -> Any:
 
 
 def _draw_replaced(stream: Any, box: Any) -> None:
-    if isinstance(box.replacement, GalleyImage):
+    if isinstance(box.replacement, BlockImage):
         box.replacement.paint(stream, box)
     else:
         _stock_replaced_drawing(stream, box)
@@ -222,8 +226,8 @@ def _margin_boxes(context: Any, page: Any, state: Any) -> Iterable[Any]:
 
 
 @cache
-def _space() -> Ink:
-    return line_ink([word_gap(0)], UNITS_PER_EM, marked=False)
+def _space() -> Graphic:
+    return line_graphic([word_gap(0)], UNITS_PER_EM, marked=False)
 
 
 @cache

@@ -8,16 +8,16 @@ from html import unescape
 from markupsafe import Markup
 
 from mlgen.model.exercise import Figure
-from mlgen.render.figures import figure_drawing
+from mlgen.render.fast_layout.inline import Inline, line_graphic
+from mlgen.render.fast_layout.paragraphs import break_lines
+from mlgen.render.fast_layout.words import UnsupportedError
+from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.fitting import column_runs
-from mlgen.render.folding import folded
 from mlgen.render.formulas import UNITS_PER_EM, plain_text
-from mlgen.render.galleys.inline import Inline, line_ink
-from mlgen.render.galleys.setting import broken
-from mlgen.render.galleys.words import UnsettableError
 from mlgen.render.images import FormulaImages
+from mlgen.render.large_print.diagrams import fitted_diagram
+from mlgen.render.large_print.formulas import wrapped_formula
 from mlgen.render.markup import Html
-from mlgen.render.squeezing import squeezed
 
 # As in large_print.css: A4 between its margins, in ems of a table's text, and a cell's padding.
 _TABLE_EMS, _PADDING_EMS = 31.5, 1.2
@@ -33,12 +33,14 @@ _CELL = re.compile(r"<t[dh](?: [^>]*)?>(.*?)</t[dh]>", re.DOTALL)
 class LargePrintHtml(Html):
     def figure(self, figure: Figure) -> Markup:
         drawing = figure_drawing(figure, narrow=True)
-        drawing = drawing if figure.has_axes else squeezed(drawing)
+        drawing = drawing if figure.has_axes else fitted_diagram(drawing)
         return Markup(self._typesetter.drawing(drawing, plain_text(figure.alt)))
 
     def _images(self, cut: Sequence[str], display: bool) -> Markup:
         widest = self._typesetter.line_ems
-        return super()._images([p for tex in cut for p in folded(tex, display, widest)], display)
+        return super()._images(
+            [p for tex in cut for p in wrapped_formula(tex, display, widest)], display
+        )
 
 
 def with_narrow_tables(html: str, images: FormulaImages) -> str:
@@ -76,11 +78,11 @@ def _columns(content: str, run: Sequence[int]) -> str:
 def _least_ems(cell: str, images: FormulaImages) -> float:
     """How narrow a cell can be and still read well."""
     try:
-        chunks = Inline(cell, 0, UNITS_PER_EM, images.ink).chunks
-    except UnsettableError:
+        chunks = Inline(cell, 0, UNITS_PER_EM, images.graphic).chunks
+    except UnsupportedError:
         words = _CHARACTER_EMS * len(unescape(re.sub("<[^>]*>", "", cell)))
         formulas = [images.by_address[each].width for each in _SOURCE.findall(cell)]
         return min(words, _WRAPPED_EMS) + sum(formulas) / UNITS_PER_EM
-    lines = broken(chunks, math.inf, math.inf)
-    natural = max(line_ink(line, UNITS_PER_EM).width for line in lines) / UNITS_PER_EM
+    lines = break_lines(chunks, math.inf, math.inf)
+    natural = max(line_graphic(line, UNITS_PER_EM).width for line in lines) / UNITS_PER_EM
     return max(min(natural, _WRAPPED_EMS), *(chunk.width / UNITS_PER_EM for chunk in chunks))

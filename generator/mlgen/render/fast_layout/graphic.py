@@ -1,4 +1,4 @@
-"""Ink: something ready to paint. Lengths are thousandths of an em, with y upwards."""
+"""Graphic: something ready to paint. Lengths are thousandths of an em, with y upwards."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ ITALIC, BOLD, MATH, BENGALI = 1, 2, 4, 5
 Glyph = tuple[int, int]
 
 
-class Ink(NamedTuple):
+class Graphic(NamedTuple):
     """PDF operators drawn from the left end of a baseline. They name face 2 as `/@2`."""
 
     width: float
@@ -33,15 +33,15 @@ def rule(x: float, y: float, width: float, height: float) -> str:
     return f"{x:.0f} {y:.0f} {width:.0f} {height:.0f} re f "
 
 
-def glyphs_of(inks: Iterable[Ink]) -> frozenset[Glyph]:
-    return frozenset().union(*(ink.glyphs for ink in inks))
+def glyphs_of(graphics: Iterable[Graphic]) -> frozenset[Glyph]:
+    return frozenset().union(*(graphic.glyphs for graphic in graphics))
 
 
-def tags_of(inks: Iterable[Ink]) -> Tags:
-    return tuple([tag for ink in inks for tag in ink.tags])
+def tags_of(graphics: Iterable[Graphic]) -> Tags:
+    return tuple([tag for graphic in graphics for tag in graphic.tags])
 
 
-def formula_ink(formula: Formula) -> Ink | None:
+def formula_graphic(formula: Formula) -> Graphic | None:
     """None if the formula holds more than glyphs and rules."""
     shapes = formula.shapes()
     if shapes is None:
@@ -52,5 +52,5 @@ def formula_ink(formula: Formula) -> Ink | None:
         placed = [f"{size} 0 0 {size} {x} {y} Tm<{glyph:04x}>Tj" for glyph, x, y, size in glyphs]
         operators += f"BT{select_face(MATH)}{' '.join(placed)} ET"
     used = frozenset([(MATH, glyph[0]) for glyph in glyphs])
-    ink = Ink(formula.width, formula.height, formula.depth, operators, used)
-    return ink._replace(operators=ink.at(-formula.left, 0)) if formula.left else ink
+    graphic = Graphic(formula.width, formula.height, formula.depth, operators, used)
+    return graphic._replace(operators=graphic.at(-formula.left, 0)) if formula.left else graphic

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from mlgen.render.drawing import FONT_SIZE, Drawing, Point, Text
-from mlgen.render.shapes import CHARACTER_WIDTH, HALF_TEXT, clearing
+from mlgen.render.figures.drawing import FONT_SIZE, Drawing, Point, Text
+from mlgen.render.figures.shapes import CHARACTER_WIDTH, HALF_TEXT, clearing
 
 # The room that large_print.css leaves, in a drawing's pixels, when its labels are 16 pt.
 _ACROSS, _DOWN = 350, 438
 _LEAST_SCALE = 0.7
 
 
-def squeezed(drawing: Drawing) -> Drawing:
+def fitted_diagram(drawing: Drawing) -> Drawing:
     """Its parts drawn closer if their labels allow, or else the whole turned on its side."""
     (left, top), (width, height) = drawing.corner, drawing.size
     upright, sideways = min(_ACROSS / width, _DOWN / height), min(_DOWN / width, _ACROSS / height)

@@ -1,30 +1,30 @@
-"""A drawing as ink, whose em is the drawing's font size."""
+"""A drawing as a graphic, whose em is the drawing's font size."""
 
-from mlgen.render.drawing import FONT_SIZE, Drawing, Shape, Text
+from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
+from mlgen.render.fast_layout.inline import Chunk, line_graphic
+from mlgen.render.fast_layout.words import shaped
+from mlgen.render.figures.drawing import FONT_SIZE, Drawing, Shape, Text
 from mlgen.render.formulas import UNITS_PER_EM
-from mlgen.render.galleys.ink import Ink, glyphs_of
-from mlgen.render.galleys.inline import Chunk, line_ink
-from mlgen.render.galleys.words import shaped
 
 _UNITS_PER_PIXEL = UNITS_PER_EM / FONT_SIZE
 _ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
-def drawing_ink(drawing: Drawing) -> Ink:
+def drawing_graphic(drawing: Drawing) -> Graphic:
     unit = _UNITS_PER_PIXEL
     (left, top), (width, height) = drawing.corner, drawing.size
-    inks = [_label(each.text) for each in drawing.texts]
+    graphics = [_label(each.text) for each in drawing.texts]
     operators = [
         f"{unit:.3f} 0 0 {-unit:.3f} {-left * unit:.0f} {top * unit:.0f} cm ",
         *(_shape(shape, drawing) for shape in drawing.shapes),
-        *map(_text, drawing.texts, inks),
+        *map(_text, drawing.texts, graphics),
     ]
-    return Ink(width * unit, 0, height * unit, "".join(operators), glyphs_of(inks))
+    return Graphic(width * unit, 0, height * unit, "".join(operators), glyphs_of(graphics))
 
 
-def _label(text: str) -> Ink:
+def _label(text: str) -> Graphic:
     """It is not marked, since the whole drawing is one figure."""
-    return line_ink([Chunk([*shaped(text, 0)])], UNITS_PER_EM, marked=False)
+    return line_graphic([Chunk([*shaped(text, 0)])], UNITS_PER_EM, marked=False)
 
 
 def _shape(shape: Shape, drawing: Drawing) -> str:
@@ -42,9 +42,8 @@ def _shape(shape: Shape, drawing: Drawing) -> str:
     return f"q {clip}{style}{path}{paint} Q "
 
 
-def _text(text: Text, ink: Ink) -> str:
+def _text(text: Text, label: Graphic) -> str:
     size = 1 / _UNITS_PER_PIXEL
     turn = f"0 {-size} {-size} 0" if text.upright else f"{size} 0 0 {-size}"
-    return (
-        f"q {turn} {text.x:.1f} {text.y:.1f} cm {ink.at(-_ANCHORS[text.anchor] * ink.width, 0)}Q "
-    )
+    anchored = label.at(-_ANCHORS[text.anchor] * label.width, 0)
+    return f"q {turn} {text.x:.1f} {text.y:.1f} cm {anchored}Q "

@@ -3,8 +3,8 @@
 import math
 
 from mlgen.model.exercise import Figure, PlotLayer
-from mlgen.render.drawing import Drawing, Pen, Point, Shape, Text
-from mlgen.render.shapes import (
+from mlgen.render.figures.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.figures.shapes import (
     CHARACTER_WIDTH,
     HALF_TEXT,
     SHADES,

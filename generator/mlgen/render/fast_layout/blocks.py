@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from html import unescape
 
 from mlgen.languages import load_language
-from mlgen.render.galleys.ink import Ink
-from mlgen.render.galleys.inline import Images
-from mlgen.render.galleys.setting import Measure, set_paragraph, set_table
-from mlgen.render.galleys.words import UnsettableError, has_letters, shaped
+from mlgen.render.fast_layout.graphic import Graphic
+from mlgen.render.fast_layout.inline import Images
+from mlgen.render.fast_layout.paragraphs import BlockStyle, paragraph_graphic, table_graphic
+from mlgen.render.fast_layout.words import UnsupportedError, has_letters, shaped
 
 _LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
 # A table that may run over pages must stay one that WeasyPrint can break.
@@ -24,7 +24,7 @@ _BODY = re.compile(r"<body [^>]*>")
 _FOOTER_WORDS = re.compile(r'data-(footer|page|of)="([^"]*)"')
 _WIDEST_FOOTER = 53_000
 _MOST_REMEMBERED = 3000
-_remembered: dict[tuple[str, Measure], Ink] = {}
+_remembered: dict[tuple[str, BlockStyle], Graphic] = {}
 
 
 @dataclass
@@ -35,18 +35,18 @@ class Leaf:
     # Set when the content turns out to need WeasyPrint's own layout.
     refused: bool = False
 
-    def set(self, measure: Measure) -> Ink:
+    def set(self, measure: BlockStyle) -> Graphic:
         """Much of a class's text is the same for all, so the latest galleys are kept."""
         key = (self.html, measure)
-        ink = _remembered.pop(key, None)
-        if ink is None:
-            ink = (set_table if self.tag == "table" else set_paragraph)(
+        graphic = _remembered.pop(key, None)
+        if graphic is None:
+            graphic = (table_graphic if self.tag == "table" else paragraph_graphic)(
                 self.html, measure, self.images
             )
             if len(_remembered) >= _MOST_REMEMBERED:
                 del _remembered[next(iter(_remembered))]
-        _remembered[key] = ink
-        return ink
+        _remembered[key] = graphic
+        return graphic
 
 
 def with_galleys(
@@ -81,7 +81,7 @@ def footer_text(html: str) -> Callable[[int, int], str] | None:
     def text(page: int, pages: int) -> str:
         return words["footer"] + digits(f" · {words['page']} {page} {words['of']} {pages}")
 
-    with suppress(UnsettableError):
+    with suppress(UnsupportedError):
         if sum(word.width for word in shaped(unescape(text(1, 1)), 0)) < _WIDEST_FOOTER:
             return text
     return None

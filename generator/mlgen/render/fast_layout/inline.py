@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import unescape
 
-from mlgen.render.galleys.ink import BOLD, ITALIC, Ink, rule, select_face
-from mlgen.render.galleys.words import UnsettableError, Word, shaped
+from mlgen.render.fast_layout.graphic import BOLD, ITALIC, Graphic, rule, select_face
+from mlgen.render.fast_layout.words import UnsupportedError, Word, shaped
 from mlgen.render.tags import END_MARK, TEXT_MARK, Tag, artifact
 
-Atom = Word | Ink
-# Gives the ink of the image at an address.
-Images = Callable[[str], Ink | None]
+Atom = Word | Graphic
+# Gives the graphic of the image at an address.
+Images = Callable[[str], Graphic | None]
 
 _TOKEN = re.compile(r'<img class="m [^"]*" src="([^"]*)"[^>]*>|<(/?\w+[^>]*)>|([^<]+)')
 # Spaces, and the places where a line may break without one.
@@ -43,7 +43,7 @@ class Inline:
         self, html: str, face: int, leading: float, images: Images, slants: bool = True
     ) -> None:
         self.chunks = [Chunk()]
-        self.note: Ink | None = None
+        self.note: Graphic | None = None
         self._leading = leading
         self._emphasis = _EMPHASIS if slants else _EMPHASIS | {"i": 0}
         self._faces = [face]
@@ -53,10 +53,10 @@ class Inline:
                 self._text(unescape(text))
             elif tag:
                 self._tag(tag)
-            elif (ink := images(address)) is not None:
-                self.chunks[-1].add(ink)
+            elif (graphic := images(address)) is not None:
+                self.chunks[-1].add(graphic)
             else:
-                raise UnsettableError
+                raise UnsupportedError
 
     def _text(self, text: str) -> None:
         face = self._faces[-1]
@@ -88,23 +88,25 @@ class Inline:
         elif tag == "/span":
             self._close_group()
         elif tag not in ("bdi", "/bdi"):  # the shipped text fonts run only left to right
-            raise UnsettableError
+            raise UnsupportedError
 
     def _close_group(self) -> None:
-        ink = line_ink([*self.chunks, word_gap(self._faces[-1])], self._leading)
+        graphic = line_graphic([*self.chunks, word_gap(self._faces[-1])], self._leading)
         kind, self.chunks = self._groups.pop()
         self._faces.pop()
         if kind == "points":
-            self.note = ink
+            self.note = graphic
             return
-        ink = _framed(ink) if kind == "boxed" else ink
+        graphic = _framed(graphic) if kind == "boxed" else graphic
         left, right = _GROUPS[kind]
         self._break(None)
-        self.chunks[-1].add(ink._replace(width=left + ink.width + right, operators=ink.at(left, 0)))
+        self.chunks[-1].add(
+            graphic._replace(width=left + graphic.width + right, operators=graphic.at(left, 0))
+        )
         self._break(None)
 
 
-def line_ink(chunks: list[Chunk], leading: float, marked: bool = True) -> Ink:
+def line_graphic(chunks: list[Chunk], leading: float, marked: bool = True) -> Graphic:
     """The chunks on one line, at least as tall as a line of text."""
     atoms: list[Atom] = []
     for chunk in chunks:
@@ -130,7 +132,7 @@ def line_ink(chunks: list[Chunk], leading: float, marked: bool = True) -> Ink:
         x += atom.width
     parts.append(closing if face is not None else "")
     glyphs = frozenset().union(*[each.glyphs for each in atoms])
-    return Ink(x, height, depth, "".join(parts), glyphs, tuple(tags))
+    return Graphic(x, height, depth, "".join(parts), glyphs, tuple(tags))
 
 
 def word_gap(face: int) -> Chunk:
@@ -138,10 +140,10 @@ def word_gap(face: int) -> Chunk:
     return Chunk([shaped(" ", face)[0]._replace(width=0)])
 
 
-def _framed(ink: Ink) -> Ink:
-    width = ink.width + 2 * (_FRAME + _FRAME_SIDES)
-    height, depth = (side + _FRAME + _FRAME_ENDS for side in (ink.height, ink.depth))
+def _framed(graphic: Graphic) -> Graphic:
+    width = graphic.width + 2 * (_FRAME + _FRAME_SIDES)
+    height, depth = (side + _FRAME + _FRAME_ENDS for side in (graphic.height, graphic.depth))
     sides = [rule(x, -depth, _FRAME, height + depth) for x in (0, width - _FRAME)]
     ends = [rule(0, y, width, _FRAME) for y in (-depth, height - _FRAME)]
-    operators = artifact("".join(sides + ends)) + ink.at(_FRAME + _FRAME_SIDES, 0)
-    return Ink(width, height, depth + _FRAME_GAP, operators, ink.glyphs, ink.tags)
+    operators = artifact("".join(sides + ends)) + graphic.at(_FRAME + _FRAME_SIDES, 0)
+    return Graphic(width, height, depth + _FRAME_GAP, operators, graphic.glyphs, graphic.tags)

@@ -4,12 +4,12 @@ import gc
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from mlgen.render.fast_layout.blocks import Leaf, footer_text, with_galleys
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM
-from mlgen.render.galleys.leaves import Leaf, footer_text, with_galleys
 from mlgen.render.images import FormulaImages
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import TEMPLATES
@@ -25,7 +25,7 @@ class LayoutError(MlgenError):
     """A page would be printed wrongly."""
 
 
-class Press:
+class Engine:
     """Holds the fonts and parsed stylesheets, which are slow to set up."""
 
     def __init__(self) -> None:
@@ -34,44 +34,43 @@ class Press:
             from weasyprint.text.fonts import FontConfiguration
         except OSError:
             raise MlgenError(_NO_PANGO) from None
-        from mlgen.render import shortcuts, tagging, weasy
+        from mlgen.render.weasyprint import painting as weasy
+        from mlgen.render.weasyprint import tagging
 
         self._weasyprint, self._weasy, self._tagging = weasyprint, weasy, tagging
-        self._shortcuts = shortcuts.shortcuts
         self._fonts = FontConfiguration()
         self._painter = weasy.Painter()
         self._fetcher = weasyprint.URLFetcher(allowed_protocols=("file", "data"))
         self._sheets: dict[str, Any] = {}
 
-    def pdf(self, html: str, images: FormulaImages, css: str, galleys: bool = True) -> bytes:
+    def pdf(self, html: str, images: FormulaImages, css: str, fast: bool = True) -> bytes:
         """Galleys know only the shipped stylesheets, so turn them off for any other."""
         self._painter.start_document()
-        quickly = self._shortcuts() if galleys else nullcontext()
-        with _warnings_as_errors(), _collecting_garbage_once(), quickly:
-            document = self._laid_out(html, images, css, galleys)
+        with _warnings_as_errors(), _collecting_garbage_once():
+            document = self._laid_out(html, images, css, fast)
             for page, text in self._weasy.strays(document):
                 raise LayoutError(f"On page {page}, '{text}' would not fit. Shorten it.")
             # Only the shipped templates are known to meet PDF/UA.
-            pdf = self._tagging.tagged_pdf(document, self._painter, claims_ua=galleys)
+            pdf = self._tagging.tagged_pdf(document, self._painter, claims_ua=fast)
             del document
         return pdf
 
-    def _laid_out(self, html: str, images: FormulaImages, css: str, galleys: bool) -> Any:
+    def _laid_out(self, html: str, images: FormulaImages, css: str, fast: bool) -> Any:
         weasy, refused = self._weasy, set[str]()
         cached: dict[str, object] = {
             address: weasy.PaintedImage(image, self._painter)
             for address, image in images.by_address.items()
         }
-        if galleys and (footer := footer_text(html)):
-            cached[weasy.FOOTER] = lambda page, pages: weasy.GalleyImage(
-                Leaf("p", footer(page, pages), images.ink), self._painter
+        if fast and (footer := footer_text(html)):
+            cached[weasy.FOOTER] = lambda page, pages: weasy.BlockImage(
+                Leaf("p", footer(page, pages), images.graphic), self._painter
             )
         while True:
-            page, leaves = with_galleys(html, images.ink, refused) if galleys else (html, {})
+            page, leaves = with_galleys(html, images.graphic, refused) if fast else (html, {})
             cached |= {
-                address: weasy.GalleyImage(leaf, self._painter) for address, leaf in leaves.items()
+                address: weasy.BlockImage(leaf, self._painter) for address, leaf in leaves.items()
             }
-            kind = weasy.Page if galleys else self._weasyprint.HTML
+            kind = weasy.Page if fast else self._weasyprint.HTML
             document = kind(string=page, url_fetcher=self._fetcher).render(
                 self._fonts, stylesheets=[self._sheet(css)], cache=cached
             )
@@ -95,8 +94,8 @@ class Press:
 
 
 @cache
-def shared_press() -> Press:
-    return Press()
+def shared_engine() -> Engine:
+    return Engine()
 
 
 class _Collector(logging.Handler):

@@ -1,4 +1,4 @@
-"""Paragraphs broken into lines, and tables set in columns."""
+"""Paragraphs break_lines into lines, and tables set in columns."""
 
 import math
 import re
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlgen.render.galleys.ink import BOLD, Ink, glyphs_of, rule, tags_of
-from mlgen.render.galleys.inline import Chunk, Images, Inline, line_ink, word_gap
-from mlgen.render.galleys.words import UnsettableError
+from mlgen.render.fast_layout.graphic import BOLD, Graphic, glyphs_of, rule, tags_of
+from mlgen.render.fast_layout.inline import Chunk, Images, Inline, line_graphic, word_gap
+from mlgen.render.fast_layout.words import UnsupportedError
 from mlgen.render.tags import Tag, Tags, artifact, heading_scope
 
 _ROW = re.compile(r"<tr>(.*?)</tr>", re.DOTALL)
@@ -18,7 +18,7 @@ _ALIGNMENT = {"left": 0.0, "start": 0.0, "center": 0.5, "": 0.5, "right": 1.0, "
 _NOTE_GAP, _CELL_SIDES, _CELL_ENDS, _HEADING_RULE = 1000, 600, 130, 40
 
 
-class Measure(NamedTuple):
+class BlockStyle(NamedTuple):
     """What CSS says of a galley, in thousandths of its em."""
 
     width: float
@@ -30,48 +30,45 @@ class Measure(NamedTuple):
     slants: bool
 
 
-def set_paragraph(html: str, measure: Measure, images: Images) -> Ink:
-    """The ink hangs from its top left corner, as does a table's."""
-    inline = Inline(html, measure.face, measure.leading, images, measure.slants)
+def paragraph_graphic(html: str, style: BlockStyle, images: Images) -> Graphic:
+    """The graphic hangs from its top left corner, as does a table's."""
+    inline = Inline(html, style.face, style.leading, images, style.slants)
     reserved = inline.note.width + _NOTE_GAP if inline.note else 0
-    first_width = measure.width - measure.indent - reserved
-    lines = _lines(inline, first_width, measure.width, measure)
+    first_width = style.width - style.indent - reserved
+    lines = _lines(inline, first_width, style.width, style)
     parts, y = [], 0.0
     for number, line in enumerate(lines):
-        start, room = (0, measure.width) if number else (measure.indent, first_width)
+        start, room = (0, style.width) if number else (style.indent, first_width)
         if line.width > room + 1:
-            raise UnsettableError
+            raise UnsupportedError
         parts.append(
-            line.at(start + _ALIGNMENT[measure.alignment] * (room - line.width), y - line.height)
+            line.at(start + _ALIGNMENT[style.alignment] * (room - line.width), y - line.height)
         )
         y -= line.height + line.depth
     if inline.note:
-        parts.append(inline.note.at(measure.width - inline.note.width, -lines[0].height))
+        parts.append(inline.note.at(style.width - inline.note.width, -lines[0].height))
         lines.append(inline.note)
-    return _hanging(measure.width, y, parts, lines, tags_of(lines))
+    return _hanging(style.width, y, parts, lines, tags_of(lines))
 
 
-def set_table(html: str, measure: Measure, images: Images) -> Ink:
+def table_graphic(html: str, style: BlockStyle, images: Images) -> Graphic:
     rows = [_CELL.findall(row) for row in _ROW.findall(html)]
     if (
         len(rows) != html.count("<tr")
         or sum(map(len, rows)) != html.count("</td>") + html.count("</th>")
         or len(set(map(len, rows))) != 1
     ):
-        raise UnsettableError
+        raise UnsupportedError
     cells = [
-        [
-            _cell_lines(content, BOLD * bool(of_row), measure, images)
-            for _, of_row, _, content in row
-        ]
+        [_cell_lines(content, BOLD * bool(of_row), style, images) for _, of_row, _, content in row]
         for row in rows
     ]
     widths = [
         max(line.width for cell in column for line in cell) for column in zip(*cells, strict=True)
     ]
     width = sum(widths) + 2 * _CELL_SIDES * len(widths)
-    if width > measure.width:
-        raise UnsettableError
+    if width > style.width:
+        raise UnsupportedError
     parts, y = [], 0.0
     for row, lines in zip(rows, cells, strict=True):
         is_heading = row[0][:2] == ("th", "")
@@ -80,11 +77,11 @@ def set_table(html: str, measure: Measure, images: Images) -> Ink:
         )
         y -= height + 2 * _CELL_ENDS + is_heading * _HEADING_RULE
         parts += [*placed, artifact(rule(0, y, width, _HEADING_RULE)) if is_heading else ""]
-    inks = [line for row in cells for cell in row for line in cell]
-    return _hanging(width, y, parts, inks, tuple(map(_row_tag, rows, cells)))
+    graphics = [line for row in cells for cell in row for line in cell]
+    return _hanging(width, y, parts, graphics, tuple(map(_row_tag, rows, cells)))
 
 
-def _row_tag(row: Sequence[Sequence[str]], cells: Sequence[list[Ink]]) -> Tag:
+def _row_tag(row: Sequence[Sequence[str]], cells: Sequence[list[Graphic]]) -> Tag:
     tags = [
         Tag(name.upper(), tags_of(lines), heading_scope(bool(of_row)) if name == "th" else "")
         for (name, of_row, _, _), lines in zip(row, cells, strict=True)
@@ -93,7 +90,7 @@ def _row_tag(row: Sequence[Sequence[str]], cells: Sequence[list[Ink]]) -> Tag:
 
 
 def _row(
-    cells: Sequence[list[Ink]],
+    cells: Sequence[list[Graphic]],
     widths: Sequence[float],
     alignments: Sequence[float],
     is_heading: bool,
@@ -116,22 +113,22 @@ def _row(
     return parts, max(drop + own for drop, own in zip(drops, heights, strict=True))
 
 
-def _cell_lines(html: str, emphasis: int, measure: Measure, images: Images) -> list[Ink]:
-    inline = Inline(html, measure.face | emphasis, measure.leading, images, measure.slants)
-    return _lines(inline, math.inf, math.inf, measure)
+def _cell_lines(html: str, emphasis: int, style: BlockStyle, images: Images) -> list[Graphic]:
+    inline = Inline(html, style.face | emphasis, style.leading, images, style.slants)
+    return _lines(inline, math.inf, math.inf, style)
 
 
-def _lines(inline: Inline, first_width: float, width: float, measure: Measure) -> list[Ink]:
-    lines = list(broken(inline.chunks, first_width, width))
+def _lines(inline: Inline, first_width: float, width: float, style: BlockStyle) -> list[Graphic]:
+    lines = list(break_lines(inline.chunks, first_width, width))
     for line, following in pairwise(lines):
         if following[0].space_before or following[0].starts_line:
-            line.append(word_gap(measure.face))
+            line.append(word_gap(style.face))
     if inline.note:
-        lines[-1].append(word_gap(measure.face))
-    return [line_ink(line, measure.leading) for line in lines]
+        lines[-1].append(word_gap(style.face))
+    return [line_graphic(line, style.leading) for line in lines]
 
 
-def broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
+def break_lines(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
     line: list[Chunk] = []
     room = first_width
     for chunk in chunks:
@@ -144,5 +141,7 @@ def broken(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterato
     yield line
 
 
-def _hanging(width: float, bottom: float, parts: list[str], inks: list[Ink], tags: Tags) -> Ink:
-    return Ink(width, 0, -bottom, "".join(parts), glyphs_of(inks), tags)
+def _hanging(
+    width: float, bottom: float, parts: list[str], graphics: list[Graphic], tags: Tags
+) -> Graphic:
+    return Graphic(width, 0, -bottom, "".join(parts), glyphs_of(graphics), tags)

@@ -18,7 +18,7 @@ _REFERENCE = re.compile(rb"\((?:\\.|[^\\()])*\)|(?<![\d.])(\d+) 0 R", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Binding:
+class MergeJob:
     parts: Sequence[tuple[str, Path]]
     to: Path
     # Each part starts on a sheet of its own, however the file is printed.
@@ -32,14 +32,14 @@ def page_count(path: Path) -> int:
         return len(pdf.pages)
 
 
-def bind(binding: Binding) -> None:
-    with replacing(binding.to) as partial, partial.open("wb") as file:
+def merge(job: MergeJob) -> None:
+    with replacing(job.to) as partial, partial.open("wb") as file:
         out = _Writer(file)
         tree = out.reserve()
-        branches = [_copy_part(out, path, tree, binding.duplex) for _, path in binding.parts]
+        branches = [_copy_part(out, path, tree, job.duplex) for _, path in job.parts]
         kids, count = _references([node for node, _ in branches]), sum(len(p) for _, p in branches)
         out.write(tree, b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, count))
-        titles = [title for title, _ in binding.parts]
+        titles = [title for title, _ in job.parts]
         outline = _write_outline(out, titles, [pages[0] for _, pages in branches])
         out.finish(b"<</Type/Catalog/Pages %d 0 R/Outlines %d 0 R>>" % (tree, outline))
 

@@ -16,7 +16,7 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.layout.absolute import AbsolutePlaceholder
 
 from mlgen.render.tags import Element, Link, Structure, heading_scope, pdf_text
-from mlgen.render.weasy import GalleyImage, PaintedImage, Painter
+from mlgen.render.weasyprint.painting import BlockImage, PaintedImage, Painter
 
 _ROLES = {
     "p": "P", "section": "Sect", "blockquote": "BlockQuote", "ul": "L", "ol": "L", "li": "LI",
@@ -167,8 +167,8 @@ class _Reader:
 
     def _replaced(self, box: Any, parent: Element) -> None:
         image = box.replacement
-        if isinstance(image, GalleyImage):
-            numbers = self.structure.mark(self._tag(box, parent), self._page, image.ink.tags)
+        if isinstance(image, BlockImage):
+            numbers = self.structure.mark(self._tag(box, parent), self._page, image.graphic.tags)
         elif isinstance(image, PaintedImage) and image.reading.entries:
             numbers = self.structure.mark(self._holder(parent), self._page, (image.reading,))
         elif alt := _description(box.element):
@@ -222,7 +222,7 @@ def _paint(stock: Any, marks: _Marks, painter: Painter, stream: Any, scale: floa
         if numbers is None:
             return between("/Artifact<</Type/Pagination>>BDC")
         if not isinstance(box, boxes.TextBox):
-            if isinstance(box.replacement, GalleyImage):
+            if isinstance(box.replacement, BlockImage):
                 box.replacement.marks = numbers
                 return nullcontext()
             return between(f"/Figure<</MCID {numbers[0]}>>BDC")

@@ -2,7 +2,7 @@
 
 import math
 
-from mlgen.render.drawing import Pen, Point, Shape, Text
+from mlgen.render.figures.drawing import Pen, Point, Shape, Text
 
 CHARACTER_WIDTH = 6.0
 # From a line of text's middle down to its baseline.

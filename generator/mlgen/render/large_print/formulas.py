@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlgen.render.formulas import pieces, typeset
 
-_MOST_FOLDS = 6
+_MOST_WRAPS = 6
 # A matrix that follows another, as in a product, can start a line.
 _NEXT_MATRIX = re.compile(r"(?<=matrix\})(?=(?:\\,| )*\\begin\{[pb]matrix)")
 _TOKEN = re.compile(
@@ -17,7 +17,7 @@ _TOKEN = re.compile(
 _INDENT_EMS = 1.5
 
 
-def folded(tex: str, display: bool, widest: float) -> list[str]:
+def wrapped_formula(tex: str, display: bool, widest: float) -> list[str]:
     """The formula in pieces that fit, with a long numerator, root or bracket on several lines."""
     return [
         _stacked(factor, display, widest)
@@ -37,7 +37,7 @@ def _factors(tex: str) -> list[str]:
 
 
 def _stacked(tex: str, display: bool, widest: float) -> str:
-    for _ in range(_MOST_FOLDS):
+    for _ in range(_MOST_WRAPS):
         excess = typeset(tex, display).ems - widest
         if excess <= 0:
             break

@@ -1,0 +1,1 @@
+"""Plots and diagrams, laid out as drawings: paths and texts that any output can draw."""

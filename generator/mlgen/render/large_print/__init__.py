@@ -1,0 +1,1 @@
+"""What large print needs beyond its stylesheet: figures, formulas and tables for a short line."""
