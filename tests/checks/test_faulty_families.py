@@ -93,7 +93,7 @@ def test_the_unaltered_copy_passes(tmp_path):
 
 
 def test_operands_with_too_few_digits_are_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr(printed_lines, "_sufficient", lambda *_: lines.Operands(1))
+    monkeypatch.setattr(printed_lines, "_sufficient", lambda *_: printed_lines.Operands(1))
     assert "arithmetic: step" in complaints(copy_of_kappa(tmp_path))
 
 
