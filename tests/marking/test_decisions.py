@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from helpers.classroom import FAMILIES, lost
@@ -12,7 +13,9 @@ def points(marks, label):
 
 def test_overrides_change_void_and_survive(room):
     rows = [room.perfect("007") | {"1b": "x+y"}, room.perfect("008") | {"1a": "9"}]
-    room.override('7,1b,"1,5",Half right', "*,1a,void,", "008,1a,1,", "009,2,full,", "008,1c,,")
+    room.override(
+        '7,1b,"1,5",Half right', "*,1a,void,", "008,1a,1,", "009,2,full,", "009,1,0,", "008,1c,,"
+    )
     before = (room.folder / "overrides.csv").read_bytes()
     for _ in range(2):
         marks = room.grade(rows)
@@ -141,3 +144,19 @@ def test_two_rows_of_one_part_are_not_added_up(room):
     room.grade([room.perfect("007") | {"2a.1": "x+y", "2a.2": "x+y"}])
     with pytest.raises(MlgenError, match="whole part"):
         room.settle({"points": "1"}, {"points": "0"})
+
+
+def test_one_override_gives_no_total_to_a_student_who_sent_nothing(room):
+    room.override("009,1a,1")
+    assert lost(room.grade([room.perfect("007")])) == {"007": 0, "009": None}
+
+
+def test_overrides_may_be_a_workbook_but_not_in_two_places(room):
+    book = openpyxl.Workbook()
+    for cells in (["id", "part", "points"], [7, "1b", 1]):
+        book.active.append(cells)
+    book.save(room.folder / "overrides.xlsx")
+    assert lost(room.grade([room.perfect("007")])) == {"007": 2}
+    room.override("007,1a,0")
+    with pytest.raises(MlgenError, match="both"):
+        room.grade()

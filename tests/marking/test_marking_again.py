@@ -23,9 +23,26 @@ def test_submissions_add_up(room, late_name):
     assert [(each.id, each.before) for each in marks.changes] == [("009", None)]
 
 
-def test_the_same_answers_from_a_late_student_are_no_correction(exam):
+def test_the_same_answers_under_another_id_may_be_a_correction_or_a_late_student(exam):
     exam.grade([exam.perfect("A", id="x")])
-    assert lost(exam.grade([exam.perfect("A", id="y")])) == {"x": 0, "y": 0}
+    assert lost(exam.grade([exam.perfect("A", id="y")], "late.csv")) == {"x": 0, "y": 0}
+    assert lost(exam.grade([exam.perfect("A", id="z")], "late.csv")) == {"x": 0, "y": None, "z": 0}
+    assert lost(exam.settle({"decision": "ignore"})) == {"x": 0, "z": 0}
+
+
+@pytest.mark.parametrize("filler", ["", "-", "n/a"])
+def test_a_box_that_is_only_filled_to_get_past_the_form_replaces_nothing(room, filler):
+    right = room.perfect("007")
+    room.grade([right | WRONG])
+    again = dict.fromkeys(right, filler) | {"id": "007", "1c": right["1c"]}
+    assert lost(room.grade([again], "late.csv")) == {"007": 0}
+
+
+def test_forgetting_a_table_undoes_the_decisions_on_its_rows(versions):
+    rows = [versions.perfect("B", id="007", paper="A"), versions.perfect("A", id="008", paper="A")]
+    versions.grade(rows)
+    assert "Ignored, as you decided" in " ".join(versions.settle({"decision": "ignore"}).notices)
+    assert lost(versions.grade(rows, forget="filled.csv")) == {"007": None, "008": 0}
 
 
 @pytest.mark.parametrize("name", ["filled.csv", "corrected.csv"])
@@ -101,6 +118,8 @@ def test_marks_made_before_there_was_a_record_are_compared_and_kept(room):
     old = {"id": "007", "paper": code, "points": "1", "max_points": most, "1c": "1"}
     room.write([old], "marks/gradebook.csv")
     room.write([{"id": "007", "part": "1c", "points": "1.5"}], "marks/review.csv")
+    with pytest.raises(MlgenError, match="totals for 007, whose answers it did not keep"):
+        room.grade([room.perfect("008")])
     marks = room.grade([room.perfect("007") | {"1c": "sqrt(2)"}])
     assert (lost(marks), marks.changes[0].before) == ({"007": 0.5}, f"1 of {most}")
     assert room.table("replaced/1/marks/gradebook.csv") == [old]

@@ -124,3 +124,11 @@ def test_a_class_that_agrees_on_another_exam_s_key_is_refused_despite_coincidenc
     other = build_exam(tmp_path / "far/exam", families=families, seed="2")
     with pytest.raises(MlgenError, match="fit nobody"):
         here.grade([other.perfect("A", id=name) for name in "abc"])
+
+
+@pytest.mark.parametrize("were_swapped", [True, False])
+def test_a_classmate_s_paper_counts_only_if_the_instructor_types_its_code(room, were_swapped):
+    code = room.papers["008"].code
+    room.grade([room.perfect("008", id="007", paper=code), room.perfect("008")])
+    marks = room.settle({"paper": code} if were_swapped else {"decision": "ok"})
+    assert marks.students[0].paper == (code if were_swapped else room.papers["007"].code)

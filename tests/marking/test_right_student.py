@@ -44,9 +44,10 @@ def test_with_no_roster_a_cut_id_is_nobody(exam, cut):
     assert (lost(marks), len(marks.unknown)) == ({"A": 0}, 2)
 
 
-def test_with_no_roster_an_id_of_odd_length_is_held(exam):
-    rows = [exam.perfect("A", id=name) for name in ("10234", "20456", "789")]
-    assert lost(exam.grade(rows)) == {"10234": 0, "20456": 0, "789": None}
+@pytest.mark.parametrize("odd", ["789", "2O789"])
+def test_with_no_roster_an_id_unlike_the_rest_is_held(exam, odd):
+    rows = [exam.perfect("A", id=name) for name in ("10234", "20456", odd)]
+    assert lost(exam.grade(rows)) == {"10234": 0, "20456": 0, odd: None}
     assert lost(exam.settle({"id": "00789"})) == {"10234": 0, "20456": 0, "00789": 0}
 
 
@@ -119,3 +120,17 @@ def test_a_decision_that_cannot_be_followed_is_refused_and_kept(versions, edit, 
     with pytest.raises(MlgenError, match=f"review.csv, row 2.*{complaint}"):
         versions.settle(edit)
     assert edit.items() <= versions.table("marks/review.csv")[0].items()
+
+
+def test_an_answer_resent_under_a_classmate_s_id_holds_both_and_is_offered_to_its_owner(room):
+    rows = [room.perfect("007"), room.perfect("008") | WRONG]
+    room.grade(rows)
+    marks = room.grade([{"id": "007", "1c": room.perfect("008")["1c"]}], "late.csv")
+    assert lost(marks) == {"007": None, "008": None}
+    assert lost(room.settle({"decision": "ok"})) == {"007": 0, "008": 0}
+
+
+def test_a_second_exam_under_one_id_is_held_while_someone_is_missing(versions):
+    first = versions.perfect("A", id="007", paper="A")
+    versions.grade([first])
+    assert lost(versions.grade([first | WRONG | {"1a": "0.2"}], "late.csv")) == {"007": None}

@@ -14,7 +14,7 @@ from mlgen.assignment.transaction import digest_of
 from mlgen.model.manifest import FILE_NAME, Manifest
 
 # What marking keeps in the folder, all of it about the papers that the manifest has.
-_MARKING = ("marks", "overrides.csv", "marking.json")
+_MARKING = ("marks", "overrides.csv", "overrides.xlsx", "marking.json")
 # Given the papers as they were, it stages files to write back and names paths to retire.
 BeforeChange = Callable[[Folder, Manifest], tuple[dict[str, str], list[str]]]
 

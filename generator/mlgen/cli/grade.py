@@ -103,9 +103,9 @@ def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
     held = [student for student in marks.students if student.status == "to review"]
     doubts = {d.key: d for d in (*marks.unknown, *(d for each in held for d in each.doubts))}
     for doubt in list(doubts.values())[:_MOST_LISTED]:
-        yield f"Not marked: {doubt.place}, id {doubt.id[:60]!r}: {doubt.reason}."
+        yield f"To settle: {doubt.place}, id {doubt.id[:60]!r}: {doubt.reason}."
     if len(doubts) > _MOST_LISTED:
-        yield f"{len(doubts):,} rows in all are not marked."
+        yield f"{len(doubts):,} rows in all are to be settled."
     if held:
         ids = ", ".join(student.id for student in held)
         yield f"In review, and so not in the uploads ({len(held)}): {ids}."

@@ -38,13 +38,19 @@ def with_batch(
         old, now = row.submission, by_place.get((row.submission.sheet, row.submission.row))
         return bool(now and now.filled == old.filled and are_alike(now.name, old.name))
 
+    def uncorrected(old: Batch) -> Iterator[Received]:
+        for row in old.rows:
+            if not (row.submission.filled and is_corrected(row)):
+                yield row
+            elif row.key not in doubted:
+                now = _sender(by_place[row.submission.sheet, row.submission.row])
+                is_renamed = old.name == new.name and now != _sender(row.submission)
+                yield replace(row, now_under=now[0]) if is_renamed else row
+
     original = next((old for old in reversed(batches) if _is_copied(old, new, by_sender)), None)
     if original is None:
-        rows = [[r for r in b.rows if not (r.key in doubted and is_corrected(r))] for b in batches]
-        return [
-            *(replace(b, rows=own) for b, own in zip(batches, rows, strict=True) if own),
-            new,
-        ], []
+        earlier = [replace(old, rows=list(uncorrected(old))) for old in batches]
+        return [*(old for old in earlier if old.rows), new], []
     gone = [
         row
         for row in original.rows

@@ -158,10 +158,10 @@ def _student_marks(
         for each in decisions
         if each.student != EVERYONE and each.action != "void" and not each.is_from_review
     )
-    if not handed_in:
-        decisions = [each for each in decisions if each.action == "void"]
-    if sitting.has_answers:
+    if handed_in:
         parts = [_with_lost_columns(part, sitting) for part in parts]
+    else:
+        decisions = [each for each in decisions if each.action == "void"]
     parts = [decided(part, questions[part.label], decisions) for part in parts]
     is_held = sitting.doubts or (handed_in and any(part.to_review for part in parts))
     status: Status = "to review" if is_held else "marked" if handed_in else "missing"

@@ -29,6 +29,7 @@ from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
 from mlgen.model.marks import ClassMarks, PartMark
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
+from mlgen.roster.directory import Directory
 from mlgen.spreadsheets import csv_bytes
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.workers import Progress, WorkerPool, workers_for
@@ -75,6 +76,8 @@ def grade_class(options: GradeOptions) -> ClassMarks:
                 others=partial(_other_assignments, path, manifest),
             )
             _refuse_misfits(marking, options)
+            if record.policy is None and not options.trust:
+                _refuse_lost_tables(marking, record)
             notices += _bank_notices(manifest, options.own_banks)
             notices += _write_results(marking, record, policy, options, workers)
     marking.marks.notices[:0] = notices
@@ -90,6 +93,8 @@ def _check(options: GradeOptions) -> None:
     for path in (*options.responses, *([options.download.path] if options.download else [])):
         if path.resolve().is_relative_to(results.resolve()):
             raise MlgenError(f"Marking rewrites {results}. Move {path.name} out of it.")
+    for misplaced in results.glob("overrides.*"):
+        raise MlgenError(f"{misplaced} is not read there. Move it to {options.folder}.")
     open_bank(options.own_banks)
     if not (options.folder / FILE_NAME).is_file():
         read_manifest(options.folder)
@@ -101,6 +106,8 @@ def _take_responses(record: MarkingRecord, manifest: Manifest, options: GradeOpt
         if name not in names:
             known = suggestion(name, names) or f" Those read so far: {', '.join(names) or 'none'}."
             raise MlgenError(f"No responses came from a file called {name}.{known}")
+    forgotten = {row.key for b in record.batches if b.name in options.forget for row in b.rows}
+    record.rows = {key: each for key, each in record.rows.items() if key not in forgotten}
     record.batches = [batch for batch in record.batches if batch.name not in options.forget]
     for path in options.responses:
         rows = list(received(read_table(path), len(manifest.superseded)))
@@ -125,6 +132,17 @@ def _refuse_misfits(marking: Marking, options: GradeOptions) -> None:
             )
     if options.responses and not (marking.present or marking.marks.unknown):
         raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
+
+
+def _refuse_lost_tables(marking: Marking, record: MarkingRecord) -> None:
+    """Marks that were made with no record cannot be added to, as their tables were not kept."""
+    now = Directory(sitting.student for sitting, _ in marking.present)
+    if lacking := [each.id for each in record.results if not now.candidates(each.id)]:
+        raise MlgenError(
+            f"The last marking has totals for {', '.join(lacking[:10])}, whose answers it did not "
+            "keep. Give all its tables again, oldest first, each with --responses. To go on "
+            "without those students, add --trust."
+        )
 
 
 def _mark_in_workers(

@@ -30,7 +30,7 @@ def record_with_decisions(
         parts, rows = read_review(folder / name, record, issued)
         by_part = {(d.student, *d.questions): d for d in (*record.reviewed, *map(tie, parts))}
         record.reviewed, record.rows = list(by_part.values()), record.rows | rows
-    record.overrides = overrides.read_overrides(folder / overrides.FILE_NAME, record.overrides)
+    record.overrides = overrides.read_overrides(folder, record.overrides)
     is_marked_without_record = record.results and not (folder / records.FILE_NAME).exists()
     if are_papers_changing or is_marked_without_record:
         record.overrides = [*map(tie, record.overrides)]
@@ -39,7 +39,7 @@ def record_with_decisions(
 
 def before_papers_change(folder: Folder, earlier: Manifest) -> tuple[dict[str, str], list[str]]:
     """For a build: the recipes of files to write back, and the paths that go out of date."""
-    names = (records.FILE_NAME, overrides.FILE_NAME, RESULTS)
+    names = (records.FILE_NAME, overrides.FILE_NAME, overrides.WORKBOOK, RESULTS)
     if not any((folder.path / name).exists() for name in names):
         return {}, []
     record = record_with_decisions(folder.path, earlier, are_papers_changing=True)

@@ -43,6 +43,8 @@ class Received(Record, frozen=True):
     key: str
     # How many papers had been superseded when it was first read, which tells the paper of the day.
     superseded: int = 0
+    # Another id that its file later gave the same answers: a correction, or a second student.
+    now_under: str = ""
 
 
 class Batch(Record, frozen=True):

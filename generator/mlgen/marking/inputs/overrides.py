@@ -15,6 +15,7 @@ from mlgen.spreadsheets import read_sheets
 from mlgen.support.errors import MlgenError
 
 FILE_NAME = "overrides.csv"
+WORKBOOK = "overrides.xlsx"
 HEADER = ("id", "part", "points", "note")
 _LONGEST_NOTE = 2000
 # A spreadsheet drops the sign from a typed +1, and leaves words alone.
@@ -23,9 +24,15 @@ _POINTS = re.compile(r"(\+|plus|add)?(-|minus|subtract)?(?:exactly)? ?([\d.,]+)(
 Cells = Mapping[str, str]
 
 
-def read_overrides(path: Path, tied: Sequence[PartDecision]) -> list[PartDecision]:
+def read_overrides(folder: Path, tied: Sequence[PartDecision]) -> list[PartDecision]:
     """A row that was there before keeps its tie. Rows with no points are skipped."""
-    rows = [part_decision(*each) for each in decision_rows(path) if each[1].get("points")]
+    tables = [
+        [part_decision(*each) for each in decision_rows(folder / name) if each[1].get("points")]
+        for name in (FILE_NAME, WORKBOOK)
+    ]
+    if all(tables):
+        raise MlgenError(f"{folder} has rows in both {FILE_NAME} and {WORKBOOK}. Keep one file.")
+    rows = tables[0] or tables[1]
     known = {_content(each): each.questions for each in tied}
     gone = known.keys() - set(map(_content, rows))
     for row in rows:

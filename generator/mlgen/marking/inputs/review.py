@@ -29,7 +29,10 @@ def read_review(
             decision = part_decision(place, {**cells, "id": student})
             parts.append(replace(decision, is_from_review=True))
         elif cells.get("part") and cells.get("decision"):
-            raise MlgenError(f"{place} is about one answer. Type its mark under `points`.")
+            raise MlgenError(
+                f"{place} is about one answer. Type its mark under `points`. If the student was "
+                "absent, empty their row of the responses and give that table again."
+            )
         elif not cells.get("part") and (
             row := _row_decision(place, cells, student, listed, issued)
         ):

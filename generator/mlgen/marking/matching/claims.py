@@ -35,7 +35,12 @@ class Claim:
 
     @property
     def typed_paper(self) -> str:
-        return (self.decision and self.decision.paper) or self.submission.paper
+        return self.decision.paper if self.decision else self.submission.paper
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether one slip in a typed id could make it somebody else's."""
+        return not (self.submission.name or any(self.submission.accounts))
 
     def doubt(self, reason: str) -> None:
         """Nothing is doubted about a submission that a person has already looked at."""

@@ -1,11 +1,12 @@
 """One student's submissions put together: for each blank, the newest answer counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from mlgen.marking.inputs.times import oldest_first
 from mlgen.marking.issued import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
+from mlgen.marking.matching.papers import Trial
 from mlgen.marking.matching.students import are_alike, email_of, is_mistyped
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import Student
@@ -34,8 +35,10 @@ def _why_two_people(one: Claim, other: Claim, absent: Sequence[Student]) -> str:
         return "another name"
     if not (one.paper and one.paper.header.role == "version"):
         return ""  # on a paper of one's own, the answers show whose they are
-    if not all(names) and one.batch is other.batch and one.submission.time is None:
-        return "other answers" * _disagree(one, other)
+    is_untimed = one.batch is other.batch and one.submission.time is None
+    changed = 0 if all(names) else len(_disagreements(one, other))
+    if (is_untimed and changed) or (absent and changed > 1):
+        return "other answers" + ", and may be those of someone who is missing" * bool(absent)
     for each in absent:
         if is_mistyped(each.id, one.typed_id) and are_alike(each.name or "", max(names, key=len)):
             other.candidates.append(each)
@@ -43,7 +46,9 @@ def _why_two_people(one: Claim, other: Claim, absent: Sequence[Student]) -> str:
     return ""
 
 
-def merged(own: Sequence[Claim], issued: IssuedPapers) -> tuple[StoredPaper, dict[str, str]]:
+def merged(
+    own: Sequence[Claim], trials: Mapping[Claim, Trial], issued: IssuedPapers
+) -> tuple[StoredPaper, dict[str, str]]:
     """The paper to mark, and the answers under its columns. Each claim must have a paper."""
     papers = {claim: claim.paper for claim in own if claim.paper}
     ordered = _in_order(own)
@@ -56,21 +61,31 @@ def merged(own: Sequence[Claim], issued: IssuedPapers) -> tuple[StoredPaper, dic
             for one, other in ((claim, newest), (newest, claim)):
                 one.doubt(f"{other.submission.place} answers {issued.described(papers[other])}")
             continue
-        moved = layout.moved_here(claim.submission.answers, issued.layout(papers[claim]))
-        answers |= {column: text or answers.get(column, "") for column, text in moved.items()}
+        sat, blanks = (
+            issued.layout(papers[claim]),
+            (b for p in trials[claim].parts for b in p.blanks),
+        )
+        # A form may insist on something in every box, so a dash or n/a replaces no answer.
+        skipped = {blank.column: "" for blank in blanks if blank.verdict == "unanswered"}
+        given = layout.moved_here(claim.submission.filled | skipped, sat)
+        for column, text in layout.moved_here(claim.submission.answers, sat).items():
+            answers[column] = given.get(column) or answers.get(column) or text
     for claim in ordered[:-1]:
         asked = issued.layout(papers[claim]).blanks
         replaced = (
             c for c in claim.submission.filled if asked.get(c) not in layout.blanks.values()
         )
         if any(column in layout.blanks and not answers.get(column) for column in replaced):
-            newest.doubt(f"{claim.submission.place} answers {issued.described(papers[claim])}")
+            newest.doubt(
+                f"it answers questions that have changed since {claim.submission.place} was sent; "
+                "if it counts, the earlier answers to those questions do not"
+            )
     return paper, answers
 
 
 def _in_order(own: Sequence[Claim]) -> list[Claim]:
     is_one_paper = len({claim.paper for claim in own}) == 1
-    if is_one_paper and not any(_disagree(*pair) for pair in combinations(own, 2)):
+    if is_one_paper and not any(_disagreements(*pair) for pair in combinations(own, 2)):
         return list(own)
     ordered = oldest_first([claim.submission for claim in own])
     if ordered is None:
@@ -82,8 +97,6 @@ def _in_order(own: Sequence[Claim]) -> list[Claim]:
     return [claims[id(submission)] for submission in ordered]
 
 
-def _disagree(one: Claim, other: Claim) -> bool:
-    theirs = other.submission.answers
-    return any(
-        theirs.get(column) not in (None, "", text) for column, text in one.submission.filled.items()
-    )
+def _disagreements(one: Claim, other: Claim) -> list[str]:
+    theirs = other.submission.filled
+    return [c for c, text in one.submission.filled.items() if theirs.get(c, text) != text]

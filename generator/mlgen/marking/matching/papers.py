@@ -61,12 +61,14 @@ class PaperMatcher:
         if not self._issued.versions:
             unanswered = [owner_of(paper.header) not in answered for paper in self._issued.all]
             odds = _IF_UNANSWERED * np.array(unanswered, dtype=float) - _AGAINST_ANOTHER_STUDENT
+        groups = by_student(claims)
+        resent = {claim for own in groups.values() if len(own) > 1 for claim in own}
         for claim in claims:
             if claim.paper is None:
                 trials[claim] = self._find_paper(claim, trials[claim])
             elif claim.decision is None:
-                self._check_other_papers(claim, trials[claim], odds)
-        for own in by_student(claims).values():
+                self._check_other_papers(claim, trials[claim], odds, claim in resent)
+        for own in groups.values():
             # An answer that is sent again is to the version that the student gave before.
             papers = list({claim.paper for claim in own if claim.paper})
             for claim in own if len(papers) == 1 else ():
@@ -112,6 +114,7 @@ class PaperMatcher:
                     and other.total != best.total
                 ):
                     both = (self._issued.described(each.paper) for each in (best, other))
+                    claim.suggested_paper = best.paper
                     claim.doubt(f"it may answer {' or '.join(both)}")
         return chosen
 
@@ -124,12 +127,16 @@ class PaperMatcher:
         is_own = self._owners == self._owners[self._places[trial.paper.header.code]]
         return np.where(is_own, -np.inf, trial.fits.all)
 
-    def _check_other_papers(self, claim: Claim, trial: Trial, beforehand: Floats) -> None:
+    def _check_other_papers(
+        self, claim: Claim, trial: Trial, beforehand: Floats, is_resent: bool
+    ) -> None:
         """A better fit elsewhere is never certain, since the answers may have been copied."""
         issued, rivals = self._issued, max(self._owner_count - 1, 1)
         odds = self._elsewhere(trial) - trial.fits.own + beforehand - log2(rivals)
         other = issued.all[odds.argmax()]
-        if odds.max() > 0:
+        # A second row may hold one answer alone, which is little evidence and can do much harm.
+        is_stray = is_resent and claim.is_anonymous and trial.fits.own < 0 and not issued.versions
+        if odds.max() > 0 or (is_stray and self._elsewhere(trial)[odds.argmax()] > _TOO_CLOSE):
             claim.suggested_paper = other
             described = map(issued.described, (other, trial.paper))
             claim.doubt("the answers fit {} better than {}".format(*described))

@@ -51,9 +51,16 @@ def match_class(
     others: misfits.OtherAssignments,
 ) -> Matching:
     every = [Claim(row, batch, decisions.get(row.key)) for batch in batches for row in batch.rows]
-    every = [claim for claim in every if not (claim.decision and claim.decision.is_ignored)]
+    ignored = [claim for claim in every if claim.decision and claim.decision.is_ignored]
+    every = [claim for claim in every if claim not in ignored]
     directory, matching = Directory(issued.known), Matching()
+    if places := "; ".join(claim.submission.place for claim in ignored):
+        matching.notices.append(
+            f"Ignored, as you decided: {places}. To undo it, --forget the table and give it anew."
+        )
     identify(every, directory)
+    for claim in (each for each in every if each.received.now_under):
+        claim.doubt(f"the file now has these answers under {claim.received.now_under}")
     claims = [claim for claim in every if claim.submission.filled]
     trials = PaperMatcher(issued, mark).match(claims)
     _place_strangers(claims, issued)
@@ -74,7 +81,7 @@ def match_class(
             empty = Sitting(claim.student, paper or issued.manifest.papers[0])
             matching.sittings[claim.student.id] = sittings.get(claim.student.id, empty)
     for claim in (each for each in claims if each.doubts):
-        _file_doubt(claim, issued, matching)
+        _file_doubt(claim, groups, issued, matching)
     return matching
 
 
@@ -103,7 +110,9 @@ def _place_strangers(claims: Sequence[Claim], issued: IssuedPapers) -> None:
                 claim.student, claim.paper = near[0], paper or issued.own(near[0])
         elif claim.paper is None:
             named = f"no paper is called '{claim.typed_paper[:40]}'"
-            claim.doubts.append(named if claim.typed_paper else "it names no version")
+            claim.doubts.append(
+                named if claim.typed_paper else "it needs its version under `paper`"
+            )
 
 
 def _doubt_shared_spares(claims: Sequence[Claim]) -> None:
@@ -152,7 +161,7 @@ def _sitting(
     assert student is not None
     if not counted:
         return Sitting(student, own[-1].paper or trials[own[-1]].paper, own[-1].submission.answers)
-    paper, answers = merged(counted, issued)
+    paper, answers = merged(counted, trials, issued)
     if len(counted) > 1:
         matching.notices.append(
             f"{student.id} has {len(counted)} submissions. The newest answer to each blank counts."
@@ -176,8 +185,19 @@ def _doubt_other_lengths(
             )
 
 
-def _file_doubt(claim: Claim, issued: IssuedPapers, matching: Matching) -> None:
-    submission, paper = claim.submission, claim.suggested_paper or claim.paper
+def _file_doubt(
+    claim: Claim, groups: Mapping[str, list[Claim]], issued: IssuedPapers, matching: Matching
+) -> None:
+    """What it suggests must be safe to accept: nobody is offered a classmate's paper."""
+    submission, paper, student = (
+        claim.submission,
+        claim.suggested_paper or claim.paper,
+        claim.student,
+    )
+    owner = paper.header.student if paper and paper.header.role == "student" else None
+    is_second_row = bool(student and claim.is_anonymous and len(groups[student.id]) > 1)
+    likeliest = owner if owner and is_second_row else student
+    is_own_edition = owner and student and owner.id == student.id and claim.suggested_paper
     doubt = Doubt(
         key=claim.received.key,
         place=submission.place,
@@ -185,18 +205,15 @@ def _file_doubt(claim: Claim, issued: IssuedPapers, matching: Matching) -> None:
         id=claim.typed_id,
         name=submission.name,
         reason="; ".join(claim.doubts),
-        student=claim.student.id if claim.student else "",
-        paper=issued.name_of(paper) if paper else "",
+        student=likeliest.id if likeliest else "",
+        paper=issued.name_of(paper) if paper and (is_own_edition or not owner) else "",
     )
-    if claim.student:
-        matching.sittings[claim.student.id].doubts.append(doubt)
-    else:
-        matching.unknown.append(doubt)
-    owners = [paper.header.student] if paper and paper.header.role == "student" else []
-    for other in {each.id: each for each in (*claim.candidates, *owners)}.values():
+    (matching.sittings[student.id].doubts if student else matching.unknown).append(doubt)
+    for other in filter(None, (*claim.candidates, owner)):
         empty = Sitting(other, issued.own(other) or issued.manifest.papers[0])
         sitting = matching.sittings.setdefault(other.id, empty)
-        # A row that is nobody's so far may be this student's newest.
-        would_count = not (claim.student or submission.filled.items() <= sitting.answers.items())
+        # The row may be this student's newest.
+        is_news = not submission.filled.items() <= sitting.answers.items()
+        would_count = is_news and (is_second_row or not student)
         if doubt not in sitting.doubts and (would_count or not sitting.has_answers):
             sitting.doubts.append(doubt)

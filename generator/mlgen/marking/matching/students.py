@@ -1,5 +1,6 @@
 """Who sent each submission, going by its ids, accounts and name."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
@@ -117,7 +118,7 @@ def _take_as_typed(claims: Sequence[Claim]) -> None:
     for key, group in spellings.items():
         _name_students(key, group)
     found = [claim for claim in claims if claim.student]
-    _doubt_odd_lengths(found)
+    _doubt_odd_shapes(found)
     _doubt_second_ids(found)
 
 
@@ -149,15 +150,18 @@ def _is_one_sender(one: Claim, other: Claim) -> bool:
     return is_same_name or email_of(one) == email_of(other) != ""
 
 
-def _doubt_odd_lengths(claims: Sequence[Claim]) -> None:
-    numbered = {c: c.student.id for c in claims if c.student and c.student.id.isdecimal()}
-    lengths = Counter(map(len, set(numbered.values())))
-    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    # A class may have ids of two lengths, such as those of two years.
-    rare = {length for length, count in lengths.items() if count <= 2 or length < usual}
-    for claim, number in numbered.items() if usual >= _FIXED_WIDTH else ():
-        if len(number) != usual and len(number) in rare:
-            claim.doubt(f"the id has {len(number)} digits, and most have {usual}")
+def _doubt_odd_shapes(claims: Sequence[Claim]) -> None:
+    ids = {claim: claim.student.id for claim in claims if claim.student}
+    shapes = {each: re.sub(r"[^\W\d]", "a", re.sub(r"\d", "0", each)) for each in ids.values()}
+    counts = Counter(shapes.values())
+    usual = max(counts, key=lambda shape: (counts[shape], len(shape)), default="")
+    if usual.count("0") < _FIXED_WIDTH or counts[usual] < len(shapes) / 3:
+        return
+    example = next(each for each, shape in shapes.items() if shape == usual)
+    for claim, shape in ((claim, shapes[each]) for claim, each in ids.items()):
+        # A class may have ids of two shapes, such as those of two years.
+        if shape != usual and (counts[shape] <= 2 or (shape.isdecimal() and shape in usual)):
+            claim.doubt(f"the id is unlike most, such as {example}")
 
 
 def _doubt_second_ids(claims: Sequence[Claim]) -> None:
