@@ -132,12 +132,14 @@ class PaperMatcher:
     ) -> None:
         """A better fit elsewhere is never certain, since the answers may have been copied."""
         issued, rivals = self._issued, max(self._owner_count - 1, 1)
-        odds = self._elsewhere(trial) - trial.fits.own + beforehand - log2(rivals)
-        other = issued.all[odds.argmax()]
+        elsewhere = self._elsewhere(trial)
+        odds = elsewhere - trial.fits.own + beforehand - log2(rivals)
         # A second row may hold one answer alone, which is little evidence and can do much harm.
         is_stray = is_resent and claim.is_anonymous and trial.fits.own < 0 and not issued.versions
-        if odds.max() > 0 or (is_stray and self._elsewhere(trial)[odds.argmax()] > _TOO_CLOSE):
-            claim.suggested_paper = other
+        if odds.max() > 0 or (is_stray and elsewhere.max() > _TOO_CLOSE):
+            fitting = [issued.all[at] for at in np.flatnonzero(elsewhere == elsewhere.max())[:3]]
+            other = claim.suggested_paper = fitting[0]
+            claim.candidates += [p.header.student for p in fitting if p.header.role == "student"]
             described = map(issued.described, (other, trial.paper))
             claim.doubt("the answers fit {} better than {}".format(*described))
         elif claim.typed_paper and not issued.named(claim.typed_paper) and trial.fits.own < CERTAIN:
