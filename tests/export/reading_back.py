@@ -19,7 +19,7 @@ FAMILIES = [listing.id for listing in open_bank()]
 
 
 @cache
-def specimens_of(family_id, count=2):
+def items_of(family_id, count=2):
     variants = draw_variant_set(load_family(open_bank().find(family_id)), count, "tests", "export")
     return [ExportItem(compose(each.variant, each.story_names), each.path) for each in variants]
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
-from export.reading_back import option_for, specimens_of
+from export.reading_back import items_of, option_for
 from mlgen.export.bitmaps import ZOOM, png_of
 from mlgen.export.items import ExportItem, UnexportableError
 from mlgen.export.moodle import MoodleBank
@@ -129,7 +129,7 @@ def test_a_canvas_item_has_what_earlier_parts_define_but_no_answers():
 @pytest.mark.parametrize("family", ["kaplan-meier", "svm-dual"])
 @pytest.mark.parametrize("grouping", ["answer", "exercise"])
 def test_other_groupings_ask_for_every_answer_once(family, grouping):
-    items = specimens_of(family)
+    items = items_of(family)
     groups, _ = canvas(*items, grouping=grouping)
     exercise = items[1].exercise
     blanks = [blank for each in exercise.parts for blank in each.blanks]

@@ -8,7 +8,7 @@ import pytest
 
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
-from export.reading_back import FAMILIES, check_html, option_for, slipped_values, specimens_of
+from export.reading_back import FAMILIES, check_html, items_of, option_for, slipped_values
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
 from mlgen.model.acceptance import accepts, flat
@@ -57,7 +57,7 @@ def at_edge(blank, side, reach):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_moodle_marks_as_the_key_does(family):
-    bank, items = MoodleBank("Bank", with_formulas=True), specimens_of(family)
+    bank, items = MoodleBank("Bank", with_formulas=True), items_of(family)
     bank.add(items)
     questions = read_moodle(bank.content())
     assert len({tuple(question.category) for question in questions}) == 1
@@ -109,7 +109,7 @@ def canvas_score(item, blanks, values):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_canvas_marks_as_the_key_does(family):
-    package, items = CanvasQuiz("Quiz", True, "part", "en"), specimens_of(family)
+    package, items = CanvasQuiz("Quiz", True, "part", "en"), items_of(family)
     package.add(items)
     quiz = read_canvas(package.content())
     parts = items[0].exercise.parts

@@ -9,7 +9,7 @@ import uharfbuzz
 
 from helpers.toy_bank import write_bank
 from mlgen.families import practice_share as shares
-from mlgen.practice.words import FOLDER
+from mlgen.practice.templates import FOLDER
 from practice.pages import families_in, invoke, make_page
 
 PAGE = Path("page.html")

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from mlgen.export.accepted_ranges import Span, span_of
 from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
-from mlgen.export.words import Words
+from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.points import shared_out
 from mlgen.questions.choice.distractors import is_wrong_number
@@ -61,10 +61,10 @@ class Group:
 class Grouper:
     def __init__(self, variants: Sequence[ExportItem], with_formulas: bool) -> None:
         self._variants, self._model = variants, variants[0].exercise
-        self._words = Words(self._model.language)
+        self._language = load_language(self._model.language)
         if any(_layout(each.exercise) != _layout(self._model) for each in variants):
             raise UnexportableError("its variants differ in their parts, blanks or points")
-        self.html = [ExerciseHtml(each.exercise, "images", with_formulas) for each in variants]
+        self.texts = [ExerciseHtml(each.exercise, "images", with_formulas) for each in variants]
 
     def groups(self, grouping: Grouping) -> Iterator[Group]:
         places, title = places_of(self._model), plain_text(self._model.title)
@@ -73,7 +73,7 @@ class Grouper:
             return
         for index, within in groupby(places, lambda place: place.part):
             part, asked = self._model.parts[index], list(within)
-            name = f"{title} ({self._words.language.letter(part.label)})"
+            name = f"{title} ({self._language.letter(part.label)})"
             if grouping == "part" or len(asked) == 1:
                 yield self._group(name, part.points, asked)
                 continue
@@ -85,8 +85,8 @@ class Grouper:
         """The form is the same for all variants, or it would hint at the answer."""
         power = self._power(asked[0]) if len(asked) == 1 else None
         items = [
-            self._item(variant, passages, asked, power)
-            for variant, passages in zip(self._variants, self.html, strict=True)
+            self._item(variant, texts, asked, power)
+            for variant, texts in zip(self._variants, self.texts, strict=True)
         ]
         if any(len(item.text) > _LONGEST_TEXT for item in items):
             raise UnexportableError("its text is longer than Canvas allows")
@@ -112,24 +112,24 @@ class Grouper:
                 yield (alone if len(asked) == 1 else _AS_MENUS), letter
 
     def _item(
-        self, variant: ExportItem, passages: ExerciseHtml, asked: list[Place], power: int | None
+        self, variant: ExportItem, texts: ExerciseHtml, asked: list[Place], power: int | None
     ) -> Item:
         factor = f"${decimal_tex(as_decimal(10**power))}$" if power else ""
         menus = {place: f"answer{number}" for number, place in enumerate(asked, 1)}
-        text = passages.question(
+        text = texts.question(
             "item.html", asked=asked, menus=menus, is_typed=power is not None, factor=factor
         )
         number, afterword = None, ""
         if power is not None:
             number = _span(variant, asked[0]).scaled(power).rounded(_PLACES)
             typed = f"${decimal_tex(number.centre.normalize())}$"
-            afterword = self._words("scaled_answer", factor=factor, typed=typed) if power else ""
-        solution = passages.solution(asked[-1].part + 1, afterword)
+            afterword = texts.words("scaled_answer", factor=factor, typed=typed) if power else ""
+        solution = texts.solution(asked[-1].part + 1, afterword)
         if number:
             return Item(text, solution, number)
         if len(asked) == 1:
             offers = variant.offers(asked[0])
-            options = [Option(str(passages.html.inline(o.text)), o.is_right) for o in offers]
+            options = [Option(str(texts.html.inline(o.text)), o.is_right) for o in offers]
             return Item(text, solution, options=options)
         return Item(text, solution, menus=[(menus[each], _menu(variant, each)) for each in asked])
 

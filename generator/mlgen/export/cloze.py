@@ -56,8 +56,8 @@ def field_weights(exercise: Exercise) -> dict[Place, int]:
 
 
 class Cloze:
-    def __init__(self, item: ExportItem, passages: ExerciseHtml) -> None:
-        self._export_item, self._passages = item, passages
+    def __init__(self, item: ExportItem, texts: ExerciseHtml) -> None:
+        self._item, self._texts = item, texts
         self._exercise = item.exercise
         self._weights = field_weights(item.exercise)
 
@@ -65,11 +65,11 @@ class Cloze:
         entries: list[list[Entry]] = [[] for _ in self._exercise.parts]
         for place in places_of(self._exercise):
             entries[place.part].append(self._entry(place))
-        text = self._passages.question("cloze.html", entries=entries)
+        text = self._texts.question("cloze.html", entries=entries)
         return _LIKE_A_FIELD.sub("&#123;", text).replace(_OPENING, "{")
 
     def _entry(self, place: Place) -> Entry:
-        blank = self._export_item.blank(place)
+        blank = self._item.blank(place)
         if is_chosen(blank):
             return Entry(blank.label, "choice", [[self._choice(place)]])
         cells = [
@@ -81,10 +81,10 @@ class Cloze:
         return Entry(blank.label, blank.kind, rows)
 
     def _choice(self, place: Place) -> Markup:
-        offers = self._export_item.offers(place)
+        offers = self._item.offers(place)
         alternatives = [
             ("=" if offer.is_right else "%0%")
-            + _escaped(self._passages.html.inline(offer.text))
+            + _escaped(self._texts.html.inline(offer.text))
             + self._feedback(offer.slip)
             for offer in offers
         ]
@@ -94,7 +94,7 @@ class Cloze:
 
     def _numbers(self, place: Place, cell: int) -> Iterator[str]:
         """The first that matches counts, so the right answer comes before any slip."""
-        part, blank = self._exercise.parts[place.part], self._export_item.blank(place)
+        part, blank = self._exercise.parts[place.part], self._item.blank(place)
         answer, tolerance = flat(blank.answer)[cell], flat(blank.tolerance)[cell]
         right = span_of(answer, tolerance, blank.bounds)
         if blank.bounds:
@@ -111,7 +111,7 @@ class Cloze:
         """In Unicode, since it appears in a pop-up, which MathJax may never see."""
         if slip is None:
             return ""
-        sentence = plain_text(self._passages.words("slip_here", explanation=slip.explanation))
+        sentence = plain_text(self._texts.words("slip_here", explanation=slip.explanation))
         return "#" + _escaped(html.escape(sentence, quote=False))
 
     def _field(self, place: Place, kind: str, alternatives: list[str]) -> Markup:

@@ -3,29 +3,26 @@
 Neither system takes a stylesheet, so the little styling there is goes in attributes.
 """
 
-import re
-from functools import cache, cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 
-import jinja2
 from markupsafe import Markup, escape
 
 from mlgen.export.bitmaps import png_of
-from mlgen.export.words import Words
+from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
-from mlgen.support.locations import TEMPLATES
+from mlgen.support.templates import templates_in
 
 # A drawing's text is set smaller than a web page's.
 _FIGURE_ENLARGEMENT = 1.3
-_TABLE = (
-    '<table class="table table-sm table-bordered" border="1" cellpadding="5" '
-    'style="border-collapse: collapse; width: auto; margin: 0.8em 0; text-align: center">'
-)
-_BARE_TABLE = re.compile("<table>(.*?</table>)", re.DOTALL)
 _STYLED = {
+    "<table>": '<div style="overflow-x: auto">'
+    '<table class="table table-sm table-bordered" border="1" cellpadding="5" '
+    'style="border-collapse: collapse; width: auto; margin: 0.8em 0; text-align: center">',
+    "</table>": "</table></div>",
     '<p class="display">': '<p style="text-align: center">',
     ' class="left"': ' style="text-align: left"',
     ' class="right"': ' style="text-align: right"',
@@ -66,17 +63,14 @@ class ExerciseHtml:
 
     def __init__(self, exercise: Exercise, folder: str, with_formulas: bool) -> None:
         self._exercise, self._with_formulas = exercise, with_formulas
-        self.words = Words(exercise.language)
-        self._typesetter = WebTypesetter(folder)
-        self.html = Html(self._typesetter)
+        self.language = load_language(exercise.language)
+        self.words = partial(self.language.sentence, "export")
+        typesetter = WebTypesetter(folder)
+        self.html, self.pictures = Html(typesetter), typesetter.pictures
         self._solved: list[Markup] = []
 
-    @property
-    def pictures(self) -> dict[str, bytes]:
-        return self._typesetter.pictures
-
     def question(self, template: str, **values: object) -> str:
-        return self._whole(self._stem + self._filled(template, **values))
+        return self._whole(self._stem + str(self._filled(template, **values)))
 
     def solution(self, parts: int, afterword: str = "") -> str:
         """The working of the first so many parts. `afterword` is Markdown."""
@@ -86,43 +80,29 @@ class ExerciseHtml:
             )
             self._solved.append(self._filled("worked.html", part=part, answers="; ".join(answers)))
         html = Markup().join(self._solved[:parts]) + self.html.blocks(afterword)
-        return self._whole(html + self._ending if parts == len(self._exercise.parts) else html)
+        is_all = parts == len(self._exercise.parts)
+        return self._whole(_styled(html + self._ending if is_all else html))
 
     @cached_property
-    def _stem(self) -> Markup:
+    def _stem(self) -> str:
         tables = {name: statistical_table(name) for name in self._exercise.tables}
-        return self._filled("stem.html", with_formulas=self._with_formulas, tables=tables)
+        return _styled(self._filled("stem.html", with_formulas=self._with_formulas, tables=tables))
 
     @cached_property
     def _ending(self) -> Markup:
         return self._filled("ending.html")
 
     def _filled(self, template: str, **values: object) -> Markup:
-        page = _environment().get_template(template)
-        return Markup(
-            page.render(
-                values,
-                exercise=self._exercise,
-                html=self.html,
-                language=self.words.language,
-                words=self.words,
-            )
-        )
+        page = templates_in("export").get_template(template)
+        values |= {"exercise": self._exercise, "html": self.html, "language": self.language}
+        return Markup(page.render(values, words=self.words))
 
-    def _whole(self, markup: Markup) -> str:
-        html = _BARE_TABLE.sub(rf'<div style="overflow-x: auto">{_TABLE}\1</div>', str(markup))
-        for plain, styled in _STYLED.items():
-            html = html.replace(plain, styled)
-        return f'<div lang="{self.words.language.code}">{html}</div>'
+    def _whole(self, html: str) -> str:
+        return f'<div lang="{self.language.code}">{html}</div>'
 
 
-@cache
-def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "export"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+def _styled(markup: Markup) -> str:
+    html = str(markup)
+    for plain, styled in _STYLED.items():
+        html = html.replace(plain, styled)
+    return html

@@ -60,10 +60,8 @@ def export(request: Request, progress: Progress | None = None) -> Exported:
     _check(request, len(listings))
     output = Output(request.out, MOODLE_BANK if request.system == "moodle" else CANVAS_QUIZ)
     seed = secrets.token_hex(16) if request.seed is None else request.seed
-    language, issued = (
-        load_language(request.lang).code,
-        issued_in(map(read_manifest, request.avoid)),
-    )
+    language = load_language(request.lang).code
+    issued = issued_in(map(read_manifest, request.avoid))
     target, stream = _target(request, language), (seed, "export", request.name.strip())
     converted: dict[str, list[tuple[str, str]]] = {}
     samples, left_out = [], list[str]()

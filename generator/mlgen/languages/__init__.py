@@ -5,7 +5,7 @@ import sys
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 from typing import Any
 
 import msgspec
@@ -15,7 +15,6 @@ from mlgen.support.errors import MlgenError
 from mlgen.support.locations import LANGUAGES, TEMPLATES
 
 ENGLISH = "en"
-_WESTERN = "0123456789"
 _PLACE = re.compile(r"\{(\w+)\}")
 
 
@@ -42,7 +41,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def digits(self, text: str) -> str:
         """The text with the digits of prose."""
-        return text if self.numerals == _WESTERN else text.translate(_digit_table(self.numerals))
+        return text.translate(str.maketrans(digits, self.numerals))
 
     def letter(self, label: str) -> str:
         """A part's label as it is printed."""
@@ -53,16 +52,17 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         is_one = values.get("count") == 1 and f"{phrase}_one" in self.phrases
         return self.filled(self.phrases[f"{phrase}_one" if is_one else phrase], values)
 
-    def filled(self, sentence: str, values: Mapping[str, object]) -> str:
+    def sentence(self, use: str, name: str, /, **values: object) -> str:
+        """From the phrasebook of one use, such as "export"."""
+        return self.filled(phrasebook(use, self.code)[name], values)
+
+    def filled(self, sentence: str, values: Mapping[str, Any]) -> str:
         """Numbers take the digits of prose. Braces that name no value, as in TeX, stay."""
 
         def text(place: re.Match[str]) -> str:
             value = values.get(place[1], place[0])
-            return (
-                self.digits(f"{round(value, 2):g}")
-                if isinstance(value, int | float)
-                else str(value)
-            )
+            is_number = isinstance(value, int | float)
+            return self.digits(f"{round(value, 2):g}") if is_number else str(value)
 
         return _PLACE.sub(text, sentence)
 
@@ -114,8 +114,3 @@ def languages() -> tuple[Language, ...]:
 @cache
 def _by_name() -> Mapping[str, Language]:
     return {name.casefold(): each for each in languages() for name in (each.code, *each.names)}
-
-
-@cache
-def _digit_table(numerals: str) -> Mapping[int, int]:
-    return str.maketrans(_WESTERN, numerals)

@@ -3,6 +3,7 @@
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -14,10 +15,9 @@ from mlgen.generation.variant_sets import Issued
 from mlgen.marking.reading import LONGEST_ANSWER
 from mlgen.model.exercise import Exercise, Json
 from mlgen.practice.rules import part_rules
-from mlgen.practice.templates import filled
+from mlgen.practice.templates import filled, say
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
 from mlgen.practice.variant_choice import chosen_variants
-from mlgen.practice.words import words_in
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
         "html": html,
         "longest_answer": LONGEST_ANSWER,
         # For a sentence that the family's own words complete.
-        "say_of_exercise": words_in(exercise.language).say,
+        "say_of_exercise": partial(say, exercise.language),
     }
     return {
         "html": filled("exercise.html", language, **values),

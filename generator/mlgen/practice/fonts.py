@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 
 import uharfbuzz
+from fontTools.pens.svgPathPen import SVGPathPen
 
 from mlgen.support.locations import FONTS
 
@@ -38,22 +39,9 @@ def maths_outlines(glyphs: Iterable[int]) -> Iterator[tuple[int, str]]:
     """Each glyph of the maths font as an SVG path."""
     font = uharfbuzz.Font(_face(_MATHS))
     for glyph in sorted(glyphs):
-        pen = _PathPen()
+        pen = SVGPathPen(None, ntos="{:g}".format)
         font.draw_glyph_with_pen(glyph, pen)
-        yield glyph, pen.path
-
-
-class _PathPen:
-    """The methods have the names by which HarfBuzz calls a pen."""
-
-    def __init__(self) -> None:
-        self.path = ""
-        commands = {"moveTo": "M", "lineTo": "L", "qCurveTo": "Q", "curveTo": "C", "closePath": "Z"}
-        for method, command in commands.items():
-            setattr(self, method, lambda *points, command=command: self._add(command, points))
-
-    def _add(self, command: str, points: Iterable[tuple[float, float]]) -> None:
-        self.path += command + " ".join(f"{x:g} {y:g}" for x, y in points)
+        yield glyph, pen.getCommands()
 
 
 def _rule(family: str, file: str, style: str, characters: set[int]) -> str:

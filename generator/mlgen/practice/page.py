@@ -9,12 +9,11 @@ from pathlib import Path
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.families.bank import DIFFICULTIES, Listing
 from mlgen.generation.variant_sets import issued_in
-from mlgen.languages import fallback_notices, load_language
+from mlgen.languages import fallback_notices, load_language, phrasebook
 from mlgen.practice.family_data import Packed, PracticeJob, packed
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.rules import reading_rules
-from mlgen.practice.templates import filled
-from mlgen.practice.words import FOLDER, words_in
+from mlgen.practice.templates import FOLDER, filled
 from mlgen.support.errors import MlgenError
 from mlgen.support.workers import Progress, workers_for
 
@@ -68,7 +67,7 @@ def practice_page(
         exercises // _EXERCISES_A_PAPER, min(jobs, len(family_jobs)), progress
     ) as workers:
         families = list(workers.map(packed, family_jobs, "Drawing"))
-    heading = (title or "").strip() or words_in(code).sentences["title"]
+    heading = (title or "").strip() or phrasebook("practice", code)["title"]
     notices = _notices(families, code) + [why] * bool(barred)
     return Page(_html(families, heading, code), len(families), notices)
 

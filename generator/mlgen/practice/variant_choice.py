@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import filterfalse, islice
 
 from mlgen.families.family import Family
 from mlgen.generation.variant_sets import DrawnVariant, Issued, draw_variant_set
@@ -14,15 +14,11 @@ _SPARE = 200
 
 
 def chosen_variants(family: Family, count: int, seed: str, issued: Issued) -> list[DrawnVariant]:
-    stock = partial(draw_variant_set, family, avoid=issued.givens, for_practice=True)
-    drawn = list(stock(count, seed, _USE))
-    fresh = [each for each in drawn if not issued.has_answers_of(each)]
+    draw = partial(draw_variant_set, family, avoid=issued.givens, for_practice=True)
+    drawn = list(draw(count, seed, _USE))
+    fresh = list(filterfalse(issued.has_answers_of, drawn))
     if len(fresh) < count:
-        more = islice(stock(count + _SPARE, seed, _USE), count, None)
-        # Running out of givens only ends the search.
-        with suppress(MlgenError):
-            for each in more:
-                fresh += [] if issued.has_answers_of(each) else [each]
-                if len(fresh) == count:
-                    break
+        more = islice(draw(count + _SPARE, seed, _USE), count, None)
+        with suppress(MlgenError):  # running out of givens only ends the search
+            fresh.extend(islice(filterfalse(issued.has_answers_of, more), count - len(fresh)))
     return [*fresh, *filter(issued.has_answers_of, drawn)][:count]

@@ -1,9 +1,8 @@
 """The page as a student uses it."""
 
 from helpers.toy_bank import write_bank
-from mlgen.languages import load_language
+from mlgen.languages import load_language, phrasebook
 from mlgen.model.acceptance import flat
-from mlgen.practice.words import words_in
 from practice.pages import families_in, make_page
 
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
@@ -159,7 +158,7 @@ def test_a_bengali_page_speaks_and_reads_bengali(visit, tmp_path):
         parts_of(families_in(html), "cohen-kappa")[0]["blanks"],
     )
     typed = [load_language("bn").digits(f"{blank['answer']:.4f}") for blank in blanks]
-    assert enter(page, 0, blanks, typed) == words_in("bn").sentences["outcome_right"]
+    assert enter(page, 0, blanks, typed) == phrasebook("practice", "bn")["outcome_right"]
     assert "(ক)" in page.locator("#part-a").inner_text()
     assert "১ / ২" in page.locator(".variant").inner_text()
     loaded = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family)"
