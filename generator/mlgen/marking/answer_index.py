@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from msgspec import Struct
@@ -49,7 +50,8 @@ class AnswerIndex:
         if (column, form) not in self._columns:
             alike = {at: b for at, b in self._blanks[column].items() if _form(b.answer) == form}
             self._columns[column, form] = _Column(alike)
-        return self._columns[column, form].accepting(value)
+        found = self._columns[column, form]
+        return found.accepting(value) if isinstance(value, list) else found.accepting_one(value)
 
 
 def _form(value: Json) -> str:
@@ -63,6 +65,7 @@ class _Column:
         ranged = {at: b for at, b in blanks.items() if b.is_numeric and b.kind != "direction"}
         self._ranged = np.array(list(ranged), dtype=int)
         self._ranges = np.array([accepted_ranges(blank) for blank in ranged.values()]).T
+        self.accepting_one = cache(self.accepting)
         self._others: dict[str, tuple[Blank, list[int]]] = {}
         for place, blank in blanks.items():
             if place not in ranged:

@@ -106,11 +106,15 @@ def _remembering(mark: MarkScripts) -> MarkScripts:
     """Most scripts are marked to find their paper, and are then wanted again as they were."""
     known: dict[tuple[StoredPaper, frozenset[tuple[str, str]]], list[PartMark]] = {}
 
-    def mark_once(scripts: Sequence[Script]) -> list[list[PartMark]]:
+    def mark_once(scripts: Sequence[Script]) -> Iterator[list[PartMark]]:
         keys = [(p, frozenset(each for each in typed.items() if each[1])) for p, typed in scripts]
         new = {key: script for key, script in zip(keys, scripts, strict=True) if key not in known}
-        known.update(zip(new, mark(list(new.values())), strict=True))
-        return [known[key] for key in keys]
+        # Handed on as they come, so that the caller works while the workers do.
+        marked = zip(new, mark(list(new.values())), strict=True)
+        for key in keys:
+            known.update([] if key in known else [next(marked)])
+            yield known[key]
+        known.update(marked)
 
     return mark_once
 

@@ -149,7 +149,7 @@ def _mark_in_workers(
     workers: WorkerPool, own_banks: Sequence[Path], policy: Policy, scripts: Sequence[Script]
 ) -> Iterable[list[PartMark]]:
     jobs = ((bytes(paper.content), dict(answers), policy, own_banks) for paper, answers in scripts)
-    return list(workers.map(_mark_job, jobs, "Marking", len(scripts)))
+    return workers.map(_mark_job, jobs, "Marking", len(scripts))
 
 
 def _mark_job(job: tuple[bytes, dict[str, str], Policy, Sequence[Path]]) -> list[PartMark]:

@@ -50,12 +50,12 @@ class PaperMatcher:
 
     def match(self, claims: Sequence[Claim]) -> dict[Claim, Trial]:
         """Sets each claim's paper where it can, and returns the trial that fitted it best."""
-        editions = {claim: self._editions_to_try(claim) for claim in claims}
-        scripts = [(p, c.submission.answers) for c, papers in editions.items() for p in papers]
-        marked = iter(self._mark(scripts))
-        trials = self._best_editions(
-            {c: [self._trial(p, next(marked)) for p in papers] for c, papers in editions.items()}
-        )
+        pairs = [(claim, paper) for claim in claims for paper in self._editions_to_try(claim)]
+        marked = self._mark([(paper, claim.submission.answers) for claim, paper in pairs])
+        tried: dict[Claim, list[Trial]] = {claim: [] for claim in claims}
+        for (claim, paper), parts in zip(pairs, marked, strict=True):
+            tried[claim].append(self._trial(paper, parts))
+        trials = self._best_editions(tried)
         answered = {owner_of(c.paper.header) for c in claims if c.paper and trials[c].fits.own > 0}
         odds = np.full(len(self._owners), -float(_AGAINST_ANOTHER_VERSION))
         if not self._issued.versions:
