@@ -7,6 +7,7 @@ import sys
 import grimp
 import pytest
 
+from mlgen.questions.registry import FORMATS
 from mlgen.support.locations import BUILT_IN_BANK
 
 
@@ -14,7 +15,8 @@ def test_no_module_is_unused():
     graph = grimp.build_graph("mlgen", cache_dir=None)
     files = (name for name in graph.modules if not graph.find_children(name))
     unused = {name for name in files if not graph.find_modules_that_directly_import(name)}
-    assert unused == {"mlgen.__main__", "mlgen.author"}
+    registered = {address.partition(":")[0] for address in FORMATS.values()}
+    assert unused - registered == {"mlgen.__main__", "mlgen.author"}
 
 
 def test_families_import_only_the_author_module():

@@ -7,8 +7,8 @@ import pytest
 from helpers.command_line import CLASS, givens, homework, manifest, papers, points, refusal
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
-from mlgen.model.paper import Slot
+from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.questions.worked import asked_answers
 
 pytestmark = pytest.mark.usefixtures("toys")
 FOUR = CLASS | {"004": "Dee"}
@@ -16,7 +16,7 @@ FIVE = FOUR | {"005": "Eli"}
 
 
 def sampler(**options):
-    return UniqueSampler(load_family(open_bank().find("apples")), Slot("apples"), **options)
+    return UniqueSampler(load_family(open_bank().find("apples")), asked_answers, **options)
 
 
 def pairs(sampler, count):

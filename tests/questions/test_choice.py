@@ -14,6 +14,7 @@ from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Exercise, Part, Slip
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.questions.choice import as_choice, rekeyed
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import MlgenError
@@ -277,10 +278,11 @@ def test_the_paper_prints_the_options_and_only_the_key_names_slips():
     import pypdfium2
 
     exercise = next(new for _, new in variants("cohen_kappa") if new.parts[0].slips)
+    whole = preview_paper([exercise])
     paper, key = (
         " ".join(" ".join(page.get_textpage().get_text_range() for page in document).split())
-        for render in (paper_pdf, key_pdf)
-        for document in [pypdfium2.PdfDocument(render(preview_paper([exercise]), PageSettings()))]
+        for render, shown in ((paper_pdf, paper_view(whole)), (key_pdf, whole))
+        for document in [pypdfium2.PdfDocument(render(shown, PageSettings()))]
     )
     for option in exercise.parts[0].blanks[0].options:
         assert f"({option.value}) {option.text}" in paper

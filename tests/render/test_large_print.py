@@ -14,6 +14,7 @@ from pypdfium2.raw import FPDF_PAGEOBJ_TEXT
 import mlgen
 from mlgen.cli import main
 from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.render.figures.drawing import Drawing, Pen, Shape, Text
 from mlgen.render.figures.shapes import box
@@ -62,13 +63,13 @@ def test_every_family_is_large_and_on_the_page(batch):
     paper = preview_paper([mlgen.draw_exercise(each, 1) for each in FAMILIES[10 * batch :][:10]])
     for page in ("a4", "letter"):
         design = PageSettings(page=page, large_print=True)
-        assert faults(paper_pdf(paper, design)) == []
+        assert faults(paper_pdf(paper_view(paper), design)) == []
         assert faults(key_pdf(paper, design)) == []
 
 
 def test_the_usual_size_would_not_pass():
     paper = preview_paper([mlgen.draw_exercise("cohen-kappa", 1)])
-    assert any(" pt" in each for each in faults(paper_pdf(paper, PageSettings())))
+    assert any(" pt" in each for each in faults(paper_pdf(paper_view(paper), PageSettings())))
 
 
 def test_the_normal_table_is_cut_into_columns_and_loses_no_entry():
@@ -78,7 +79,9 @@ def test_the_normal_table_is_cut_into_columns_and_loses_no_entry():
             r"\b[01]\.\d{4}\b",
             " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)),
         )
-        for pdf in (paper_pdf(paper, PageSettings(large_print=each)) for each in (False, True))
+        for pdf in (
+            paper_pdf(paper_view(paper), PageSettings(large_print=each)) for each in (False, True)
+        )
     )
     assert len(usual) >= 350
     assert sorted(large) == sorted(usual) != large

@@ -6,6 +6,7 @@ import pytest
 import mlgen
 from mlgen.model.acceptance import accepts
 from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf, preview_pdf
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
@@ -34,7 +35,7 @@ def test_the_key_opens_with_one_page_of_all_the_answers(paper, page):
 
 
 def test_every_page_is_numbered_and_no_stem_is_parted_from_its_first_part(paper):
-    pages = page_texts(paper_pdf(paper, PageSettings()))
+    pages = page_texts(paper_pdf(paper_view(paper), PageSettings()))
     for number, text in enumerate(pages, 1):
         assert f"Page {number} of {len(pages)}" in text
     for number, exercise in enumerate(paper.exercises, 1):
@@ -46,7 +47,7 @@ def test_every_page_is_numbered_and_no_stem_is_parted_from_its_first_part(paper)
 def test_tables_are_appended_only_where_needed():
     for family, is_needed in (("two-proportion-z-test", True), ("cohen-kappa", False)):
         last = page_texts(
-            paper_pdf(preview_paper([mlgen.draw_exercise(family, 1)]), PageSettings())
+            paper_pdf(paper_view(preview_paper([mlgen.draw_exercise(family, 1)])), PageSettings())
         )[-1]
         assert ("Standard normal table" in last) == is_needed
 

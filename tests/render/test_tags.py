@@ -14,6 +14,7 @@ import pytest
 
 import mlgen
 from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import LINE_EMS, key_pdf, paper_pdf, stylesheet
 from mlgen.render.engine import shared_engine
 from mlgen.render.formulas import typeset
@@ -112,9 +113,9 @@ def paper():
 @pytest.fixture(scope="module")
 def pdfs(paper):
     return {
-        (route, name): make(paper, PageSettings(title="Quiz <1> & co", css=css))
+        (route, name): make(shown, PageSettings(title="Quiz <1> & co", css=css))
         for route, css in ROUTES.items()
-        for name, make in (("paper", paper_pdf), ("key", key_pdf))
+        for name, make, shown in (("paper", paper_pdf, paper_view(paper)), ("key", key_pdf, paper))
     }
 
 
@@ -230,7 +231,7 @@ def test_a_fresh_process_writes_the_same_bytes(paper):
 @pytest.mark.skipif(not shutil.which("verapdf"), reason="needs veraPDF")
 def test_verapdf_finds_pdf_ua(paper, pdfs, tmp_path):
     files = [pdfs["fast", "paper"], pdfs["fast", "key"]]
-    files.append(paper_pdf(paper, PageSettings(title="পরীক্ষা", large_print=True)))
+    files.append(paper_pdf(paper_view(paper), PageSettings(title="পরীক্ষা", large_print=True)))
     paths = [tmp_path / f"{number}.pdf" for number in range(len(files))]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)

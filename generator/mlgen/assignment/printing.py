@@ -8,6 +8,7 @@ import msgspec
 
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import PageSettings, Paper
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.render.marking_sheet import marking_sheet_pdf
 from mlgen.support.files import write_atomically
@@ -31,9 +32,10 @@ class SheetJob:
 
 def print_paper(job: PaperJob) -> None:
     paper = _paper(job.content)
-    for path, pdf in ((job.paper_to, paper_pdf), (job.key_to, key_pdf)):
-        if path:
-            write_atomically(path, pdf(paper, job.design))
+    if job.paper_to:
+        write_atomically(job.paper_to, paper_pdf(paper_view(paper), job.design))
+    if job.key_to:
+        write_atomically(job.key_to, key_pdf(paper, job.design))
 
 
 def print_sheet(job: SheetJob) -> None:

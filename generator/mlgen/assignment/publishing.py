@@ -19,6 +19,7 @@ from mlgen.assignment.printing import PaperJob, SheetJob, print_paper, print_she
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.assignment.responses import blank_table
 from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.questions.registry import is_quick_round
 from mlgen.render.marking_sheet import marking_rows
 from mlgen.render.merge import MergeJob, merge, page_count
 from mlgen.render.names import font_notices, unprintable, with_printable_name
@@ -122,8 +123,7 @@ class Publisher:
         return bytes(paper.content)
 
     def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
-        is_quick = all(slot.format == "quick" for slot in self._manifest.header.slots)
-        if is_quick and not self._design.large_print:
+        if is_quick_round(self._manifest.header.slots) and not self._design.large_print:
             pages = max(map(page_count, chain(*sources.values())), default=0)
             if pages > 1:
                 self._result.notices.append(

@@ -7,6 +7,7 @@ import msgspec
 from mlgen.families.family import Family
 from mlgen.families.single_exercise import seeded_exercise
 from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 
 _EXERCISES = 10
@@ -18,7 +19,7 @@ def fingerprint(family: Family) -> dict[str, str]:
     paper = preview_paper(exercises[:1])
     made = {
         "exercises": msgspec.json.encode(exercises),
-        "paper": paper_pdf(paper, PageSettings()),
+        "paper": paper_pdf(paper_view(paper), PageSettings()),
         "key": key_pdf(paper, PageSettings()),
     }
     return {name: sha256(content).hexdigest() for name, content in made.items()}

@@ -10,12 +10,11 @@ from mlgen.families.answers import as_json, step_name
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.family import Family
 from mlgen.families.variant import Variant, identity
-from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.generation.variant_sets import draw_variant_set
 from mlgen.model.acceptance import flat, shape_of
 from mlgen.model.exercise import Blank
-from mlgen.model.paper import Slot
-from mlgen.questions.apply_slot import asked_answers
+from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError
 
 CLASS_SIZE = 1000
@@ -111,8 +110,7 @@ def _form(blank: Blank) -> object:
 
 def draw_for_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
     """Deal papers to a class. Return how many got givens of their own, and the lists of answers."""
-    slot = Slot(family.id)
-    sampler = UniqueSampler(family, slot)
+    sampler = UniqueSampler(family, asked_answers)
     givens, answers = set(), set()
     for student in range(CLASS_SIZE):
         try:
@@ -121,7 +119,7 @@ def draw_for_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
             break
         variety.add(variant)
         givens.add(variant.given_key)
-        answers.add(asked_answers(variant, slot))
+        answers.add(asked_answers(variant))
     return len(givens), len(answers)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlgen.cli import options, roster
+from mlgen.questions.registry import FORMATS
 
 if TYPE_CHECKING:
     from mlgen.assignment.building import BuildResult
@@ -46,7 +47,7 @@ _shared = options.together(
     options.lang,
     click.option(
         "--format",
-        type=options.choice("worked", "choice", "quick"),
+        type=options.choice(*FORMATS),
         help="Written answers (the default), multiple choice, or one page of one-step questions.",
     ),
     options.secret_seed,

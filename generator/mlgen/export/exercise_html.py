@@ -11,6 +11,8 @@ from markupsafe import Markup, escape
 from mlgen.export.bitmaps import png_of
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
+from mlgen.model.view import ExerciseView
+from mlgen.questions.views import exercise_view
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
@@ -63,6 +65,7 @@ class ExerciseHtml:
 
     def __init__(self, exercise: Exercise, folder: str, with_formulas: bool) -> None:
         self._exercise, self._with_formulas = exercise, with_formulas
+        self._view = exercise_view(exercise)
         self.language = load_language(exercise.language)
         self.words = partial(self.language.sentence, "export")
         typesetter = WebTypesetter(folder)
@@ -70,7 +73,7 @@ class ExerciseHtml:
         self._solved: list[Markup] = []
 
     def question(self, template: str, **values: object) -> str:
-        return self._whole(self._stem + str(self._filled(template, **values)))
+        return self._whole(self._stem + str(self._filled(template, self._view, **values)))
 
     def solution(self, parts: int, afterword: str = "") -> str:
         """The working of the first so many parts. `afterword` is Markdown."""
@@ -78,23 +81,29 @@ class ExerciseHtml:
             answers = (
                 f"{each.label}\N{NO-BREAK SPACE}{each.shown}".strip() for each in part.blanks
             )
-            self._solved.append(self._filled("worked.html", part=part, answers="; ".join(answers)))
+            worked = self._filled(
+                "worked.html", self._exercise, part=part, answers="; ".join(answers)
+            )
+            self._solved.append(worked)
         html = Markup().join(self._solved[:parts]) + self.html.blocks(afterword)
         is_all = parts == len(self._exercise.parts)
         return self._whole(_styled(html + self._ending if is_all else html))
 
     @cached_property
     def _stem(self) -> str:
-        tables = {name: statistical_table(name) for name in self._exercise.tables}
-        return _styled(self._filled("stem.html", with_formulas=self._with_formulas, tables=tables))
+        tables = {name: statistical_table(name) for name in self._view.tables}
+        stem = self._filled(
+            "stem.html", self._view, with_formulas=self._with_formulas, tables=tables
+        )
+        return _styled(stem)
 
     @cached_property
     def _ending(self) -> Markup:
-        return self._filled("ending.html")
+        return self._filled("ending.html", self._exercise)
 
-    def _filled(self, template: str, **values: object) -> Markup:
+    def _filled(self, template: str, exercise: Exercise | ExerciseView, **values: object) -> Markup:
         page = templates_in("export").get_template(template)
-        values |= {"exercise": self._exercise, "html": self.html, "language": self.language}
+        values |= {"exercise": exercise, "html": self.html, "language": self.language}
         return Markup(page.render(values, words=self.words))
 
     def _whole(self, html: str) -> str:

@@ -1,4 +1,4 @@
-"""One family's share of an assignment: the exercises to make. A worker carries it out."""
+"""The exercises that an assignment needs of one family or pool. A worker makes them."""
 
 import zlib
 from collections import defaultdict
@@ -10,21 +10,15 @@ import msgspec
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank, open_bank
-from mlgen.families.family import Family, load_family
-from mlgen.families.single_exercise import story_names_for
-from mlgen.families.variant import Variant, solve_variant
-from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
-from mlgen.languages import ENGLISH
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Fingerprint, Slot
-from mlgen.questions.apply_slot import apply_slot, asked_answers, rescaled
-from mlgen.questions.concept import SIZES, draw_question
-from mlgen.questions.pools import find_pool
+from mlgen.questions.kind import Destination, Drawn, Taken
+from mlgen.questions.registry import kind_of, with_format
+from mlgen.questions.unique_sampler import OutOfVariantsError
 from mlgen.support.errors import GivenError, MlgenError
 
 # An exercise as JSON, with its fingerprint.
 Made = tuple[bytes, Fingerprint]
-StreamPath = tuple[str | int, ...]
 
 
 @dataclass
@@ -34,14 +28,13 @@ class SlotJob:
     issued: list[Fingerprint] = field(default_factory=list)
     # An exercise already in this slot, which new ones must match in parts and points.
     model: bytes | None = None
-    # Papers that need new numbers, and papers whose numbers stay but are tailored otherwise.
+    # Papers that need new numbers, and papers whose numbers stay in a changed slot or language.
     to_draw: list[str] = field(default_factory=list)
-    to_rework: dict[str, tuple[Slot, Made]] = field(default_factory=dict)
+    to_adjust: dict[str, tuple[Slot, Made]] = field(default_factory=dict)
 
 
 @dataclass
 class FamilyJob:
-    family: str
     stream: tuple[str, str]
     allow_repeats: bool
     avoid: set[str]
@@ -58,12 +51,11 @@ def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
     bank = open_bank(job.own_banks)
     made: dict[tuple[int, str], Made] = {}
     for each in job.slots:
-        model = msgspec.json.decode(each.model, type=Exercise) if each.model else None
-        make = _questions if each.slot.concept else _exercises
-        for paper, exercise, fingerprint in make(bank, job, each):
+        model = _decoded(each.model) if each.model else None
+        for paper, (exercise, fingerprint) in _exercises(bank, job, each):
             model = model or exercise
-            content = msgspec.json.encode(_matched(exercise, model, each.number))
-            made[each.number, paper] = zlib.compress(content, 1), fingerprint
+            exercise = with_format(_matched(exercise, model, each.number), each.slot)
+            made[each.number, paper] = zlib.compress(msgspec.json.encode(exercise), 1), fingerprint
             job.held[paper].update(fingerprint)
     return made
 
@@ -72,98 +64,42 @@ def unpacked(made: Made) -> Made:
     return zlib.decompress(made[0]), made[1]
 
 
-def solved_again(family: Family, exercise: Exercise) -> tuple[Variant, dict[str, str]]:
-    """A stored exercise's variant by today's solver, and its cast."""
-    story_names = dict(exercise.story)
-    story = story_names.pop("name")
-    given = family.read_givens(exercise.given)
-    return solve_variant(
-        family, given, story if story in family.metadata.stories else ""
-    ), story_names
+def _exercises(bank: Bank, job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
+    slot, kind, issued = each.slot, kind_of(each.slot), list(each.issued)
 
+    def to(paper: str) -> Destination:
+        return Destination((*job.stream, paper, *slot.draw), job.languages[paper], job.held[paper])
 
-def _questions(
-    bank: Bank, job: FamilyJob, each: SlotJob
-) -> Iterator[tuple[str, Exercise, Fingerprint]]:
-    """A concept question's fingerprint lists its ideas, which the paper's others then avoid."""
-    slot, kind = each.slot, each.slot.concept
-    assert kind is not None
-    points = slot.points or SIZES[kind].points
-    for paper, (_, (content, fingerprint)) in each.to_rework.items():
-        yield paper, rescaled(msgspec.json.decode(content, type=Exercise), points), fingerprint
-    pool = find_pool(bank, slot.family)
-    for paper in each.to_draw:
-        used = {idea for ideas in job.held[paper] for idea in ideas.split()}
-        question = draw_question(pool, kind, *_path(job, slot, paper), used=used)
-        yield paper, rescaled(question, points), (" ".join(question.given["ideas"]), "")
-
-
-def _exercises(
-    bank: Bank, job: FamilyJob, each: SlotJob
-) -> Iterator[tuple[str, Exercise, Fingerprint]]:
-    family = load_family(bank.find(job.family))
-    sampler = UniqueSampler(family, each.slot, job.avoid, job.allow_repeats)
-    for fingerprint in each.issued:
-        sampler.note(*fingerprint)
-    for paper, (before, held) in each.to_rework.items():
-        path, language = _path(job, each.slot, paper), job.languages[paper]
-        exercise, fingerprint = _reworked(family, each, before, held, path, language)
-        sampler.note(*fingerprint)
-        yield paper, exercise, fingerprint
-    for drawn, paper in enumerate(each.to_draw):
-        path = _path(job, each.slot, paper)
+    for paper, (before, (content, fingerprint)) in each.to_adjust.items():
+        earlier = kind_of(before)
+        if earlier is not kind and not (earlier.has_solver and kind.has_solver):
+            raise MlgenError(
+                f"Exercise {each.number} cannot keep its numbers in another format. "
+                f"Add --redraw {each.number} to give everyone new ones."
+            )
+        stored = Drawn(_decoded(content), fingerprint)
         try:
-            variant = sampler.sample(*path, besides=job.held[paper])
+            drawn = kind.adjust(stored, before, slot, bank, to(paper))
+        except GivenError:
+            raise _changed(slot.family, each.number) from None
+        issued.append(drawn.fingerprint)
+        yield paper, drawn
+    taken = Taken(issued, job.avoid, job.allow_repeats)
+    draws = kind.draw(slot, bank, map(to, each.to_draw), taken)
+    for count, paper in enumerate(each.to_draw):
+        try:
+            yield paper, next(draws)
         except OutOfVariantsError:
             raise MlgenError(
-                f"Exercise {each.number} ({family.id}) has unused numbers for only {drawn} of the "
-                f"{len(each.to_draw)} papers that need them. Nothing was printed. "
+                f"Exercise {each.number} ({slot.family}) has unused numbers for only {count} of "
+                f"the {len(each.to_draw)} papers that need them. Nothing was printed. "
                 "Put another family in its place. Only if it does not matter that "
                 "students know each other's answers, or earlier ones, add --allow-repeats."
             ) from None
-        language = job.languages[paper]
-        yield (
-            paper,
-            *_finished(variant, story_names_for(family, path, language), each.slot, path, language),
-        )
 
 
-def _reworked(
-    family: Family, each: SlotJob, before: Slot, held: Made, path: StreamPath, language: str
-) -> tuple[Exercise, Fingerprint]:
-    exercise, slot = msgspec.json.decode(held[0], type=Exercise), each.slot
-    keeps_words = exercise.language == family.listing.language_for(language)
-    if keeps_words and before.adjustments == slot.adjustments:
-        return exercise, held[1]
-    only_points = (
-        slot.points and replace(before, points=slot.points).adjustments == slot.adjustments
-    )
-    if keeps_words and only_points:
-        return rescaled(exercise, slot.points or exercise.points), held[1]
-    try:
-        variant, story_names = solved_again(family, exercise)
-    except GivenError:
-        raise _changed(family.id, each.number) from None
-    story_names = story_names if keeps_words else story_names_for(family, path, language)
-    return _finished(variant, story_names, slot, path, language)
-
-
-def _finished(
-    variant: Variant, story_names: dict[str, str], slot: Slot, path: StreamPath, language: str
-) -> tuple[Exercise, Fingerprint]:
-    exercise = apply_slot(variant, story_names, slot, language)
-    if slot.format == "choice":
-        from mlgen.questions.choice import as_choice, rekeyed
-
-        if exercise.language == ENGLISH:
-            exercise = as_choice(exercise, *path)
-        else:  # the options are read off the English, and so are the same in every language
-            exercise = rekeyed(as_choice(apply_slot(variant, story_names, slot), *path), exercise)
-    return exercise, (variant.given_key, asked_answers(variant, slot))
-
-
-def _path(job: FamilyJob, slot: Slot, paper: str) -> StreamPath:
-    return (*job.stream, paper, *slot.draw)
+def _decoded(content: bytes) -> Exercise:
+    return msgspec.json.decode(content, type=Exercise)
 
 
 def _matched(exercise: Exercise, model: Exercise, number: int) -> Exercise:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from mlgen.languages import ENGLISH, fallback_notices
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import PaperHeader, Slot
+from mlgen.questions.registry import kind_of
 
 
 def repeat_notices(manifest: Manifest) -> Iterator[str]:
@@ -40,4 +41,5 @@ def language_notices(manifest: Manifest) -> Iterator[str]:
 
 
 def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
-    return ((index, slot) for index, slot in enumerate(manifest.header.slots) if not slot.concept)
+    slots = enumerate(manifest.header.slots)
+    return ((index, slot) for index, slot in slots if kind_of(slot).has_numbers)

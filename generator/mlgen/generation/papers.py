@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -57,14 +58,14 @@ class PaperGenerator:
             else {}
         )
         self._superseded = list(earlier.superseded) if earlier else []
-        self._paper_headers = earlier.paper_headers() if earlier else []
-        self._codes = {paper_header.code for paper_header in self._paper_headers}
+        self._headers = earlier.paper_headers() if earlier else []
+        self._codes = {header.code for header in self._headers}
         self._avoid = list(avoid)
         self._allow_repeats = allow_repeats
         self.changes = Changes()
 
     def issue(self, recipients: Sequence[Recipient], workers: WorkerPool) -> Manifest:
-        """Takers are served in order of id, so that the roster's order does not matter."""
+        """Recipients are served in order of id, so that the roster's order does not matter."""
         recipients = self._recognised(recipients)
         wanted = {
             _key(*recipient): recipient
@@ -83,13 +84,11 @@ class PaperGenerator:
 
     def _recognised(self, recipients: Sequence[Recipient]) -> list[Recipient]:
         """Files each student's papers under the id that the student has now."""
-        paper_headers = [
-            each.header for each in self._papers.values() if each.header.role == "student"
-        ]
+        headers = [each.header for each in self._papers.values() if each.header.role == "student"]
         pairs = with_earlier_selves(
             [student for role, student in recipients if role == "student"],
-            [paper_header.student for paper_header in paper_headers if not paper_header.dropped],
-            [paper_header.student for paper_header in paper_headers if paper_header.dropped],
+            [header.student for header in headers if not header.dropped],
+            [header.student for header in headers if header.dropped],
         )
         now = {_key("student", before): student for student, before in pairs if before}
         self._papers = {
@@ -108,31 +107,25 @@ class PaperGenerator:
     def _jobs(self, languages: dict[str, str]) -> list[FamilyJob]:
         """`languages` has every paper that is wanted, in order."""
         header, avoid = self._header, self._givens_to_avoid()
-        stream = header.stream
+        job = partial(FamilyJob, header.stream, self._allow_repeats)
         jobs = {
-            slot.family: FamilyJob(
-                slot.family,
-                stream,
-                self._allow_repeats,
-                avoid[slot.family],
-                self._own_banks,
-                languages,
-            )
+            slot.family: job(avoid[slot.family], self._own_banks, languages)
             for slot in header.slots
         }
         for number, slot in enumerate(header.slots, 1):
             jobs[slot.family].slots.append(self._slot_job(number, slot, jobs[slot.family]))
-        return [each for each in jobs.values() if any(s.to_draw or s.to_rework for s in each.slots)]
+        return [each for each in jobs.values() if any(s.to_draw or s.to_adjust for s in each.slots)]
 
     def _givens_to_avoid(self) -> defaultdict[str, set[str]]:
         """Those of other assignments, and of this one's exercises that have been redrawn."""
         live = {slot.draw for slot in self._header.slots}
         avoid: defaultdict[str, set[str]] = defaultdict(set)
-        for paper_headers, is_own in ((self._avoid, False), (self._paper_headers, True)):
-            for slot, (givens, _) in (
-                pair for paper_header in paper_headers for pair in paper_header.contents()
-            ):
-                if not (is_own and slot.draw in live):
+        for header in self._avoid:
+            for slot, (givens, _) in header.contents():
+                avoid[slot.family].add(givens)
+        for header in self._headers:
+            for slot, (givens, _) in header.contents():
+                if slot.draw not in live:
                     avoid[slot.family].add(givens)
         return avoid
 
@@ -148,7 +141,7 @@ class PaperGenerator:
                 before.adjustments != slot.adjustments
                 or paper.header.language != job.languages[key]
             ):
-                each.to_rework[key] = before, (bytes(_exercises(paper)[place]), fingerprint)
+                each.to_adjust[key] = before, (bytes(_exercises(paper)[place]), fingerprint)
             else:
                 each.issued.append(fingerprint)
             if each.model is None and before.adjustments == slot.adjustments:
@@ -184,8 +177,8 @@ class PaperGenerator:
         ]
         fingerprints = [fingerprint for _, fingerprint in contents]
         code = self._new_code(key, fingerprints)
-        paper_header = PaperHeader(student, code, slots, role, False, fingerprints, language)
-        return _stored(paper_header, [msgspec.Raw(content) for content, _ in contents])
+        header = PaperHeader(student, code, slots, role, False, fingerprints, language)
+        return _stored(header, [msgspec.Raw(content) for content, _ in contents])
 
     def _new_code(self, key: str, fingerprints: list[Fingerprint]) -> str:
         code = ""
@@ -209,23 +202,21 @@ def _order(role: Role, student: Student) -> tuple[bool, int, str]:
     return role == "spare", len(student.id) if counts else 0, student.id
 
 
-def _place(paper_header: PaperHeader, slot: Slot) -> int | None:
-    return next(
-        (index for index, each in enumerate(paper_header.slots) if each.draw == slot.draw), None
-    )
+def _place(header: PaperHeader, slot: Slot) -> int | None:
+    return next((index for index, each in enumerate(header.slots) if each.draw == slot.draw), None)
 
 
 def _exercises(paper: StoredPaper) -> list[msgspec.Raw]:
     return paper.read_as(_Exercises).exercises
 
 
-def _with_header(paper: StoredPaper, paper_header: PaperHeader) -> StoredPaper:
-    return paper if paper_header == paper.header else _stored(paper_header, _exercises(paper))
+def _with_header(paper: StoredPaper, header: PaperHeader) -> StoredPaper:
+    return paper if header == paper.header else _stored(header, _exercises(paper))
 
 
 def _with_student(paper: StoredPaper, student: Student) -> StoredPaper:
     return _with_header(paper, replace(paper.header, student=student))
 
 
-def _stored(paper_header: PaperHeader, exercises: list[msgspec.Raw]) -> StoredPaper:
-    return StoredPaper.of({**asdict(paper_header), "exercises": exercises})
+def _stored(header: PaperHeader, exercises: list[msgspec.Raw]) -> StoredPaper:
+    return StoredPaper.of({**asdict(header), "exercises": exercises})

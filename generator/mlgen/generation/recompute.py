@@ -5,14 +5,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
-from mlgen.families.family import load_family
-from mlgen.generation.family_jobs import solved_again
-from mlgen.model.acceptance import shape_of
-from mlgen.model.exercise import Exercise, Json
+from mlgen.model.exercise import Json
 from mlgen.model.manifest import Manifest, StoredPaper
-from mlgen.model.paper import Fingerprint, Slot
-from mlgen.questions.apply_slot import apply_slot, asked_answers
-from mlgen.support.errors import GivenError, MlgenError
+from mlgen.questions.kind import Drawn
+from mlgen.questions.registry import kind_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAn
         paper = stored.read()
         issued = zip(paper.exercises, paper.slots, paper.fingerprints, strict=True)
         results = [
-            (exercise, fingerprint) if slot.concept else _corrected(exercise, slot, bank)
+            kind_of(slot).recompute(Drawn(exercise, fingerprint), slot, bank)
             for exercise, slot, fingerprint in issued
         ]
         exercises, fingerprints = map(list, zip(*results, strict=True))
@@ -49,29 +45,3 @@ def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAn
             else StoredPaper.of(replace(paper, exercises=exercises, fingerprints=fingerprints))
         )
     return Manifest(manifest.header, papers, superseded), changed
-
-
-def _corrected(issued: Exercise, slot: Slot, bank: Bank) -> tuple[Exercise, Fingerprint]:
-    unlike = MlgenError(
-        f"The family {slot.family} no longer asks what these papers asked, so it cannot be "
-        "recomputed. Leave out --recompute to print the stored keys."
-    )
-    try:
-        variant, story_names = solved_again(load_family(bank.find(slot.family)), issued)
-    except GivenError:
-        raise unlike from None
-    fresh = apply_slot(variant, story_names, slot, issued.language)
-    if [part.name for part in fresh.parts] != [part.name for part in issued.parts]:
-        raise unlike
-    if slot.format == "choice":
-        from mlgen.questions.choice import rekeyed
-
-        fresh = rekeyed(issued, fresh)
-    pairs = list(zip(issued.parts, fresh.parts, strict=True))
-    if any(shape_of(old.answer) != shape_of(new.answer) for old, new in pairs):
-        raise unlike
-    parts = [replace(new, prompt=old.prompt, points=old.points) for old, new in pairs]
-    exercise = replace(
-        issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
-    )
-    return exercise, (variant.given_key, asked_answers(variant, slot))

@@ -10,12 +10,12 @@ from mlgen.families.family import Family
 from mlgen.families.practice_share import graded_variants, practice_variants
 from mlgen.families.single_exercise import story_names_for
 from mlgen.families.variant import Variant
-from mlgen.generation.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.languages import ENGLISH
 from mlgen.model.manifest import Manifest
-from mlgen.model.paper import Slot
 from mlgen.planning.selection import Selector
-from mlgen.questions.apply_slot import asked_answers
+from mlgen.questions.registry import kind_of
+from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError, suggestion
 
 
@@ -45,13 +45,13 @@ def chosen_families(
 
 @dataclass
 class Issued:
-    """Digests of what papers hold of one family. Answers depend on the parts that a slot asks."""
+    """Digests of what papers hold of one family. Answers are by the parts left out."""
 
     givens: set[str] = field(default_factory=set)
-    answers: dict[Slot, set[str]] = field(default_factory=dict)
+    answers: dict[tuple[str, ...], set[str]] = field(default_factory=dict)
 
     def has_answers_of(self, each: DrawnVariant) -> bool:
-        return any(asked_answers(each.variant, slot) in held for slot, held in self.answers.items())
+        return any(asked_answers(each.variant, omit) in held for omit, held in self.answers.items())
 
 
 def issued_in(manifests: Iterable[Manifest]) -> defaultdict[str, Issued]:
@@ -60,9 +60,9 @@ def issued_in(manifests: Iterable[Manifest]) -> defaultdict[str, Issued]:
     headers = (header for manifest in manifests for header in manifest.paper_headers())
     for slot, (givens, answers) in (pair for header in headers for pair in header.contents()):
         issued[slot.family].givens.add(givens)
-        # A quick question has one short answer, which its absence would give away.
-        if slot.format != "quick":
-            issued[slot.family].answers.setdefault(slot, set()).add(answers)
+        # A one-line question has one short answer, which its absence would give away.
+        if not kind_of(slot).is_one_line:
+            issued[slot.family].answers.setdefault(slot.omit, set()).add(answers)
     return issued
 
 
@@ -77,10 +77,10 @@ def draw_variant_set(
     """Variants with distinct givens, and distinct answers while those last.
 
     `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
-    The language decides only the names in the cast.
+    The language decides only the names in the story.
     """
     share = practice_variants if for_practice else graded_variants
-    sampler = UniqueSampler(family, Slot(family.id), avoid, share=share)
+    sampler = UniqueSampler(family, asked_answers, avoid, share=share)
     for index in range(count):
         # A paper's stream has its role in this place, so that no name can make the two agree.
         path: tuple[str | int, ...] = (*stream, "stock", family.id, index)

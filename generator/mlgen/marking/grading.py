@@ -29,6 +29,7 @@ from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
 from mlgen.model.marks import ClassMarks, PartMark
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
+from mlgen.questions.registry import kind_of
 from mlgen.roster.directory import Directory
 from mlgen.spreadsheets import csv_bytes
 from mlgen.support.errors import MlgenError, suggestion
@@ -175,7 +176,7 @@ def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, 
 
 
 def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str]:
-    families = {slot.family: None for slot in manifest.header.slots if not slot.concept}
+    families = {slot.family: None for slot in manifest.header.slots if kind_of(slot).has_solver}
     if lacking := [family for family in families if family not in open_bank(own_banks)]:
         yield f"Follow-through in {', '.join(lacking)} goes to review. To mark it, add --bank."
 

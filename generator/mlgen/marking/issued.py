@@ -136,7 +136,7 @@ class IssuedPapers:
             for number, (slot, exercise) in enumerate(exercises, 1):
                 for part in exercise.parts:
                     label = f"{number}{part.label}"
-                    question = "/".join(map(str, (*slot.draw, slot.format, part.name)))
+                    question = slot.question_id(part.name)
                     layout.questions[label], layout.points[label] = question, part.points
                     for place, column in enumerate(column_names(label, len(part.blanks))):
                         layout.blanks[column] = question, place

@@ -17,6 +17,7 @@ from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Exercise, Part, Slip
 from mlgen.model.marks import BlankMark, PartMark, Verdict
 from mlgen.model.paper import Policy
+from mlgen.questions.registry import kind_of
 
 BLURRED = "may follow from an earlier answer, whose rounding blurs it too much to tell"
 FROM_IMPLAUSIBLE = "follows from an earlier answer that is far from plausible"
@@ -53,7 +54,7 @@ class Marker:
             (part, list(_against_key(exercise, part, number, typed))) for part in exercise.parts
         ]
         worked = [box for part, boxes in parts if not part.is_lettered for box in boxes]
-        if not exercise.concept:
+        if kind_of(exercise).has_solver:
             self._follow_through(exercise, worked)
         written = [box.written for box in worked if box.written]
         guesses = fillers(written) if self.policy.few_digits_credit else set()

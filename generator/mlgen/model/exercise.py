@@ -169,6 +169,8 @@ class Exercise(Record, frozen=True):
     tables: list[str] = []
     language: str = "en"
     concept: ConceptKind | None = None
+    # Empty where the parts show it, as they do for worked, choice and quick exercises.
+    format: str = ""
 
     @property
     def points(self) -> float:

@@ -7,7 +7,6 @@ from mlgen.model.exercise import ConceptKind, Exercise, Record
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
-Format = Literal["worked", "choice", "quick"]
 Kind = Literal["exam", "homework"]
 # A version is shared by many students; a spare has no name until someone takes it.
 Role = Literal["student", "version", "spare"]
@@ -40,13 +39,13 @@ class PageSettings(Record, frozen=True):
 
 
 class Slot(Record, frozen=True):
-    """One exercise's place on every paper, and how it is tailored."""
+    """One exercise's place on every paper, and how it is asked there."""
 
     family: str
     # Which use of the family on the paper this is, and how often it has been redrawn.
     occurrence: int = 0
     redraws: int = 0
-    format: Format = "worked"
+    format: str = "worked"
     omit: tuple[str, ...] = ()
     points: float | None = None
     space: float = 1.0
@@ -65,8 +64,12 @@ class Slot(Record, frozen=True):
         return f"{self.family} {self.concept}" if self.concept else self.family
 
     @property
-    def adjustments(self) -> tuple[Format, tuple[str, ...], float | None]:
+    def adjustments(self) -> tuple[str, tuple[str, ...], float | None]:
         return self.format, self.omit, self.points
+
+    def question_id(self, part_name: str) -> str:
+        """The same wherever the part moves on a paper, for as long as it asks the same."""
+        return "/".join(map(str, (*self.draw, self.format, part_name)))
 
 
 class Student(Record, frozen=True):
@@ -120,6 +123,7 @@ class Paper(PaperHeader, frozen=True, kw_only=True):
 
     @property
     def is_quick(self) -> bool:
+        """Users' templates of a key may read this."""
         return all(slot.format == "quick" for slot in self.slots)
 
 

@@ -59,7 +59,7 @@ class ConceptSelector:
                     f"in {', '.join([*topics, *pools]) or 'the bank'}. Ask for fewer, or add "
                     "topics; `mlgen list --concepts` shows the pools."
                 )
-            kind, pool = min(fitting, key=lambda each: self._wear(each[0], each[1], topics))
+            kind, pool = min(fitting, key=lambda each: self._times_taken(each[0], each[1], topics))
             self._uses.update([pool, *pool.topics])
             self._kinds[kind] += 1
             self._statements[pool] += SIZES[kind].statements
@@ -74,7 +74,9 @@ class ConceptSelector:
             key=lambda pool: (pool.id not in self._kept, stream_seed(self._seed, "pool", pool.id)),
         )
 
-    def _wear(self, kind: ConceptKind, pool: Pool, topics: Sequence[str]) -> tuple[int, int, int]:
+    def _times_taken(
+        self, kind: ConceptKind, pool: Pool, topics: Sequence[str]
+    ) -> tuple[int, int, int]:
         """How often the pool, its topic and the kind have been taken."""
         wanted = {*pool.topics} & {*map(as_id, topics)} or pool.topics
         topic_uses = min((self._uses[topic] for topic in wanted), default=0)

@@ -1,12 +1,13 @@
 """A plan: what the instructor asks for, by flags or in an exam file. Both have these fields."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from mlgen.families.bank import Difficulty
 from mlgen.model.exercise import ConceptKind
-from mlgen.model.paper import Format, FormulaPlace, PageSize
+from mlgen.model.paper import FormulaPlace, PageSize
+from mlgen.questions.registry import FORMATS
 
 MOST_EXERCISES = 100
 MOST_VERSIONS = 26
@@ -20,6 +21,10 @@ Space = Annotated[float, Meta(ge=0, le=3)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 # A list, or one text with commas, as on the command line.
 Names = tuple[str, ...] | str
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = Literal[tuple(FORMATS)]
 
 
 class Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):

@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import cycle
 
 from mlgen.families.bank import DIFFICULTIES, Bank, Listing
+from mlgen.model.paper import Slot
 from mlgen.planning.plan import MOST_EXERCISES
+from mlgen.questions.registry import kind_of
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
 
@@ -18,10 +20,16 @@ class Selector:
     """Takes families from topics in turn. Asking for more keeps those that fewer would give."""
 
     def __init__(
-        self, bank: Bank, seed: str, difficulties: Collection[str], kept: Collection[str]
+        self,
+        bank: Bank,
+        seed: str,
+        difficulties: Collection[str],
+        kept: Collection[str],
+        style: str = "worked",
     ) -> None:
         self._bank = bank
         self._seed = seed
+        self._style = style
         self._difficulties = difficulties or DIFFICULTIES
         # Families that the assignment already has come first, so that an update keeps them.
         self._kept = kept
@@ -35,7 +43,7 @@ class Selector:
     def pools(self, topics: Sequence[str], families: Sequence[str] = ()) -> Pools:
         pools = [self._bank.in_topic(topic) for topic in topics]
         if any(topic.lower() == "all" for topic in topics):
-            homes = sorted({listing.topic for listing in self._bank}, key=self._lot)
+            homes = sorted({listing.topic for listing in self._bank}, key=self._rank)
             pools = [[each for each in self._bank if each.topic == home] for home in homes]
             pools.sort(key=lambda pool: all(each.id not in self._kept for each in pool))
         pools += [[self._bank.find(name) for name in families]]
@@ -43,7 +51,7 @@ class Selector:
         if not any(suitable):
             raise self.nothing_suits()
         return [
-            sorted(pool, key=lambda each: (each.id not in self._kept, self._lot(each.id)))
+            sorted(pool, key=lambda each: (each.id not in self._kept, self._rank(each.id)))
             for pool in suitable
             if pool
         ]
@@ -57,18 +65,24 @@ class Selector:
             f"None of those families is {wanted}. Widen --difficulty; see `mlgen list`."
         )
 
+    def minutes(self, listings: Sequence[Listing]) -> int:
+        slots = (Slot(listing.id, format=self._style) for listing in listings)
+        return sum(kind_of(slot).minutes(slot, self._bank) for slot in slots)
+
     def count(self, pools: Pools, count: int) -> list[Listing]:
         return self._take(pools, lambda chosen, _: len(chosen) < count)
 
     def fill(self, pools: Pools, minutes: int) -> list[Listing]:
         """As many as fit in the time, repeating a family only once all that fit have come."""
-        return self._take(pools, lambda chosen, listing: _minutes([*chosen, listing]) <= minutes)
+        return self._take(
+            pools, lambda chosen, listing: self.minutes([*chosen, listing]) <= minutes
+        )
 
     def usual(self, pools: Pools, least: int, spent: int) -> list[Listing]:
         """A paper of the usual length, with at least `least` families and none twice."""
 
         def fits(chosen: list[Listing], listing: Listing) -> bool:
-            in_time = spent + _minutes([*chosen, listing]) <= USUAL_MINUTES
+            in_time = spent + self.minutes([*chosen, listing]) <= USUAL_MINUTES
             wanted = len(chosen) < least or in_time or listing.id in self._kept
             return wanted and not self._uses[listing]
 
@@ -87,13 +101,9 @@ class Selector:
                 chosen.append(listing)
         return _in_order(pools, chosen)
 
-    def _lot(self, name: str) -> int:
-        """Each name has a lot of its own, so that a new family does not reshuffle the others."""
+    def _rank(self, name: str) -> int:
+        """Drawn for each name apart, so that a new family does not reshuffle the others."""
         return stream_seed(self._seed, "choose", name)
-
-
-def _minutes(listings: Sequence[Listing]) -> int:
-    return sum(listing.metadata.minutes for listing in listings)
 
 
 def _in_order(pools: Pools, chosen: list[Listing]) -> list[Listing]:

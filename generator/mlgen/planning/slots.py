@@ -1,4 +1,4 @@
-"""A plan's exercises, settled into the slots that every paper will have."""
+"""A plan's exercises, made into the slots that every paper will have."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,14 +9,13 @@ from msgspec.structs import replace
 
 from mlgen.families.bank import Bank, Listing
 from mlgen.families.exercise_builder import QUICK_MINUTES
-from mlgen.families.family import load_family
-from mlgen.families.single_exercise import seeded_variant
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, names
 from mlgen.planning.selection import Selector
-from mlgen.questions.concept import SIZES
+from mlgen.questions.registry import kind_of
+from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
 QUICK_QUESTIONS = 8
@@ -27,10 +26,10 @@ def plan_slots(
 ) -> list[Slot]:
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
     kept = {slot.family for slot in earlier}
-    selector = Selector(bank, seed, names(plan.difficulty), kept)
+    selector = Selector(bank, seed, names(plan.difficulty), kept, plan.format_for(Choice()))
     concepts = ConceptSelector(plan, bank, seed, kept)
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
-    reserved = sum(SIZES[slot.concept].minutes for slot in closing if slot.concept)
+    reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
     slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
 
     def chosen(choice: Choice) -> list[Slot]:
@@ -48,7 +47,8 @@ def plan_slots(
     if len(slots) > MOST_EXERCISES:
         raise MlgenError(f"A paper holds at most {MOST_EXERCISES} exercises. Ask for fewer.")
     if plan.total_points:
-        points = shared_out(plan.total_points, [_points(slot, bank) for slot in slots])
+        usual = [slot.points or kind_of(slot).points(slot, bank) for slot in slots]
+        points = shared_out(plan.total_points, usual)
         slots = [replace(slot, points=each) for slot, each in zip(slots, points, strict=True)]
     return list(_numbered(slots, [*history, *earlier]))
 
@@ -79,7 +79,7 @@ def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[L
             if plan.minutes
             else max(QUICK_QUESTIONS, len(named))
         )
-    spent = reserved_minutes + sum(listing.metadata.minutes for listing in named)
+    spent = reserved_minutes + selector.minutes(named)
     if plan.minutes and not count:
         return _filled(plan.minutes, named, spent, plan, selector)
     if not topics:
@@ -102,7 +102,7 @@ def _filled(
     pools = selector.pools(topics, () if topics else names(plan.families))
     chosen = named + selector.fill(pools, minutes - spent)
     if not chosen:
-        shortest = min(listing.metadata.minutes for pool in pools for listing in pool)
+        shortest = min(selector.minutes([listing]) for pool in pools for listing in pool)
         raise MlgenError(f"The shortest exercise there takes {shortest} minutes. Raise --minutes.")
     return chosen
 
@@ -133,23 +133,14 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
 
 
 def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
-    style = plan.format_for(choice)
-    return Slot(
-        listing.id,
-        format=style,
-        omit=_part_names(listing, names(choice.omit)) if choice.omit and style != "quick" else (),
-        points=choice.points,
-        space=plan.space_for(choice),
-    )
-
-
-def _part_points(listing: Listing) -> dict[str, float]:
-    questions = seeded_variant(load_family(listing), "").sheet.questions
-    return {question.name: question.points for question in questions}
+    slot = Slot(listing.id, format=plan.format_for(choice))
+    omits = choice.omit and not kind_of(slot).is_one_line
+    omit = _part_names(listing, names(choice.omit)) if omits else ()
+    return replace(slot, omit=omit, points=choice.points, space=plan.space_for(choice))
 
 
 def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
-    parts = dict(zip(ascii_lowercase, _part_points(listing), strict=False))
+    parts = dict(zip(ascii_lowercase, part_points(listing), strict=False))
     omitted = {parts.get(each.lower().strip("()"), each.lower()) for each in typed}
     if unknown := sorted(omitted - set(parts.values())):
         known = ", ".join(f"{letter} ({name})" for letter, name in parts.items())
@@ -159,15 +150,6 @@ def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
             f"'omit' leaves nothing of {listing.id}. Keep a part, or remove the exercise."
         )
     return tuple(name for name in parts.values() if name in omitted)
-
-
-def _points(slot: Slot, bank: Bank) -> float:
-    if slot.points or slot.format == "quick":
-        return slot.points or 1
-    if slot.concept:
-        return SIZES[slot.concept].points
-    listing = bank.find(slot.family)
-    return listing.metadata.points - sum(_part_points(listing)[name] for name in slot.omit)
 
 
 def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:

@@ -18,6 +18,7 @@ from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled, say
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
 from mlgen.practice.variant_choice import chosen_variants
+from mlgen.questions.views import exercise_view
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def packed(job: PracticeJob) -> Packed:
 def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
     values = {
         "exercise": exercise,
+        "view": exercise_view(exercise),
         "html": html,
         "longest_answer": LONGEST_ANSWER,
         # For a sentence that the family's own words complete.

@@ -1,1 +1,1 @@
-"""The kinds of question."""
+"""The kinds of question: one module each, behind the protocol in `kind`, listed in `registry`."""

@@ -1,12 +1,15 @@
 """One concept question, drawn from a pool as a finished exercise."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from mlgen.families.bank import FORMAT
+from mlgen.families.bank import FORMAT, Bank
 from mlgen.model.exercise import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
-from mlgen.questions.pools import Pool, Prompt, Statement
+from mlgen.model.paper import Slot
+from mlgen.model.view import Layout
+from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.pools import Pool, Prompt, Statement, find_pool
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import MlgenError
 
@@ -24,6 +27,42 @@ SIZES: dict[ConceptKind, Size] = {
     "short-answer": Size(0, 3, 5),
 }
 _VERDICTS = {True: "true", False: "false"}
+_SHORT_ANSWER_MM = 50
+
+
+class Concept(QuestionKind):
+    """`Slot.family` names the pool. A fingerprint lists ideas, which the paper's others avoid."""
+
+    instruction = "answer_concepts"
+
+    def points(self, slot: Slot, bank: Bank) -> float:
+        return SIZES[_concept(slot)].points
+
+    def minutes(self, slot: Slot, bank: Bank) -> int:
+        return SIZES[_concept(slot)].minutes
+
+    def draw(
+        self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
+    ) -> Iterator[Drawn]:
+        pool, points = find_pool(bank, slot.family), slot.points or self.points(slot, bank)
+        for to in destinations:
+            used = {idea for ideas in to.held for idea in ideas.split()}
+            question = draw_question(pool, _concept(slot), *to.path, used=used)
+            yield Drawn(rescaled(question, points), (" ".join(question.given["ideas"]), ""))
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        if exercise.concept == "short-answer":
+            return "boxes", _SHORT_ANSWER_MM
+        return "boxes" if exercise.concept == "true-false" else "statements", 0
+
+    def key_slips(self, part: Part) -> list[Slip]:
+        """The working already says why each statement is true or false."""
+        return []
+
+
+def _concept(slot: Slot) -> ConceptKind:
+    assert slot.concept is not None
+    return slot.concept
 
 
 def draw_question(
@@ -53,7 +92,7 @@ def draw_question(
         family_version=FORMAT,
         title=pool.title,
         minutes=size.minutes,
-        precision=4,
+        precision=4,  # the stored format needs one, though there are no numbers
         given={"ideas": ideas},
         story={},
         statement=statement,

@@ -6,35 +6,40 @@ from typing import Any
 
 import jinja2
 from jinja2.runtime import Context
-from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import escape
 from msgspec.structs import replace
 
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import PageSettings, Paper
+from mlgen.model.view import PaperView
+from mlgen.questions.registry import is_quick_round, kind_of
+from mlgen.questions.views import exercise_view
 from mlgen.render.direction import isolated, with_directions
 from mlgen.render.engine import shared_engine
-from mlgen.render.fitting import fitted_tables, line_ems, working_space_mm
+from mlgen.render.fitting import fitted_tables, line_ems
 from mlgen.render.formulas import plain_text
 from mlgen.render.images import FormulaImages
 from mlgen.render.large_print.tables import LargePrintHtml, with_narrow_tables
 from mlgen.render.markup import Html
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
+from mlgen.render.template_views import OverrideEnvironment, posed, working_space_mm
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import TEMPLATES
 
 LINE_EMS = line_ems(PageSettings())
 
 
-def paper_pdf(paper: Paper, design: PageSettings) -> bytes:
+def paper_pdf(paper: PaperView, design: PageSettings) -> bytes:
+    if not isinstance(paper, PaperView):
+        raise TypeError("Students get a view of the paper, which has no answers.")
     template = "quick_paper.html" if paper.is_quick else "paper.html"
     return document_pdf(template, in_language(design, paper.language), paper=paper)
 
 
 def key_pdf(paper: Paper, design: PageSettings) -> bytes:
-    template = "quick_key.html" if paper.is_quick else "key.html"
+    template = "quick_key.html" if is_quick_round(paper.slots) else "key.html"
     return document_pdf(template, in_language(design, paper.language), paper=paper)
 
 
@@ -47,7 +52,7 @@ def in_language(design: PageSettings, language: str) -> PageSettings:
 def preview_pdf(exercise: Exercise) -> bytes:
     """One exercise as a student sees it, and then worked."""
     design = in_language(PageSettings(title=exercise.family), exercise.language)
-    return document_pdf("preview.html", design, exercise=exercise)
+    return document_pdf("preview.html", design, exercise=exercise, view=exercise_view(exercise))
 
 
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
@@ -103,7 +108,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
     # An override can build on what it replaces, with {% extends "mlgen/paper.html" %}.
     loaders = [jinja2.DictLoader(dict(overrides)), shipped, jinja2.PrefixLoader({"mlgen": shipped})]
     # Overrides travel in manifests, which may have come from someone else.
-    kind = SandboxedEnvironment if overrides else jinja2.Environment
+    kind = OverrideEnvironment if overrides else jinja2.Environment
     environment = kind(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=jinja2.select_autoescape(["html"]),
@@ -132,5 +137,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         speech=lambda exercise: load_language(exercise.language),
         statistical_table=statistical_table,
         working_space_mm=working_space_mm,
+        posed=posed,
+        key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),
     )
     return environment

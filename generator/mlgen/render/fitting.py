@@ -1,21 +1,13 @@
-"""How much room things need: working space on the paper, and columns in the key."""
+"""How wide a line is, and which columns of a table fit on it."""
 
 import re
 from collections.abc import Sequence
 
-from mlgen.model.exercise import Block, Exercise, Line, Part, Table
+from mlgen.model.exercise import Line, Table
 from mlgen.model.paper import PageSettings
 from mlgen.render.formulas import typeset
 from mlgen.render.markup import equation_sides
 
-_LEAST_SPACE_MM, _MOST_SPACE_MM = 10, 90
-# More than this would not fit on a page with its question and boxes.
-_MOST_SCALED_MM = 180
-_LINE_MM, _TALL_LINE_MM, _ROW_MM = 8, 13, 7
-# Handwriting runs to about this many characters of TeX on a line.
-_CHARACTERS_A_LINE = 70
-# The key is terser than a student where the work is thought or tables.
-_MM_A_MINUTE = 8
 _CELL_PADDING_EMS = 1.3
 _CHARACTER_EMS = 0.5
 
@@ -23,13 +15,6 @@ _CHARACTER_EMS = 0.5
 def line_ems(design: PageSettings) -> float:
     """The narrowest line of working: A4, less margins and indents, in ems of the text."""
     return 25.0 if design.large_print else 42.0
-
-
-def working_space_mm(part: Part, exercise: Exercise, scale: float = 1) -> int:
-    """Room for a student to write, by hand, what the key prints for this part."""
-    by_time = _MM_A_MINUTE * exercise.minutes * part.points / exercise.points
-    usual = min(max(sum(map(_block_mm, part.working)), by_time, _LEAST_SPACE_MM), _MOST_SPACE_MM)
-    return min(round(usual * scale), _MOST_SCALED_MM)
 
 
 def fitted_tables(table: Table, line_ems: float) -> list[Table]:
@@ -53,22 +38,6 @@ def column_runs(widths: Sequence[float], room: float, repeats_first: bool) -> li
             runs.append([0] if repeats_first and widths[0] + widths[index] <= room else [])
         runs[-1].append(index)
     return runs
-
-
-def _block_mm(block: Block) -> int:
-    if block.table:
-        return _ROW_MM * (len(block.table.rows) + 1)
-    return sum(map(_line_mm, block.lines))
-
-
-def _line_mm(line: Line) -> int:
-    written = line.numbers or (line.formula if not line.result else "")
-    if not written:
-        return _LINE_MM - 2
-    if r"\begin" in written:
-        return 2 * _LINE_MM + 2
-    height = _TALL_LINE_MM if r"\frac" in written else _LINE_MM
-    return height * (1 + len(written) // _CHARACTERS_A_LINE)
 
 
 def _formula_ems(line: Line) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mlgen.languages import load_language
 from mlgen.model.exercise import Block, Exercise, Line
+from mlgen.questions.registry import kind_of
 from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markup import equation_sides
 from mlgen.render.ranges import accepted_range
@@ -30,10 +31,9 @@ def _lines(exercise: Exercise) -> Iterator[str]:
         for blank in part.blanks:
             accepted = f"  ({text})" if (text := accepted_range(blank, language.code)) else ""
             yield _prose(f"{language.say('answer')}: {blank.label} {blank.shown}{accepted}", "  ")
-        for slip in part.slips:
-            if not (slip.inherited or exercise.concept):
-                opening = language.say("if_they_wrote", answer=slip.shown)
-                yield _prose(f"{opening} {slip.explanation}", "  ")
+        for slip in kind_of(exercise).key_slips(part):
+            opening = language.say("if_they_wrote", answer=slip.shown)
+            yield _prose(f"{opening} {slip.explanation}", "  ")
     for block in exercise.closing:
         yield ""
         yield from _block(block)

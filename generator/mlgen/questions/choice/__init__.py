@@ -1,18 +1,40 @@
-"""A finished exercise set as multiple choice. No family's code is needed."""
+"""A worked exercise set as multiple choice. No family's code is needed for the options."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from mlgen.families.variant import Variant
+from mlgen.languages import ENGLISH
 from mlgen.model.acceptance import accepts, shape_of
 from mlgen.model.exercise import Blank, Exercise, Json, Option, Part, Slip
+from mlgen.model.paper import Slot
+from mlgen.model.view import Layout
 from mlgen.questions.choice.distractors import Distractors, is_wrong_number
 from mlgen.questions.choice.option_text import rounds_to
+from mlgen.questions.kind import Destination
+from mlgen.questions.worked import StoryNames, Worked
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import MlgenError
 
-__all__ = ["as_choice", "rekeyed"]
+
+class MultipleChoice(Worked):
+    instruction = "answer_by_choice"
+
+    def ask(self, variant: Variant, names: StoryNames, slot: Slot, to: Destination) -> Exercise:
+        exercise = self.in_slot(variant, names, slot, to.language)
+        if exercise.language == ENGLISH:
+            return as_choice(exercise, *to.path)
+        # The options are read off the English, and so are the same in every language.
+        return rekeyed(as_choice(self.in_slot(variant, names, slot, ENGLISH), *to.path), exercise)
+
+    def rekey(self, issued: Exercise, corrected: Exercise) -> Exercise:
+        return rekeyed(issued, corrected)
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        layout, space_mm = super().pose(part, exercise)
+        return "lettered" if part.is_lettered else layout, space_mm
 
 
 def as_choice(exercise: Exercise, *path: str | int) -> Exercise:
@@ -25,7 +47,7 @@ def as_choice(exercise: Exercise, *path: str | int) -> Exercise:
         for index, blank in enumerate(part.blanks)
         if blank.kind != "choice"
     ]
-    # Numbers go first: a vector can take over a number's rivals more easily than the reverse.
+    # Numbers go first: a vector can take over a number's distractors, but hardly the reverse.
     numeric.sort(key=lambda each: isinstance(each[0].blanks[each[1]].answer, list))
     options = {}
     for part, index in numeric:

@@ -28,7 +28,7 @@ class Distractors:
             if blank.kind != "choice"
             for size in telling_sizes(blank.answer)
         )
-        # A number asked for twice has the same rivals twice, or it alone would be in both lists.
+        # A number asked for twice keeps its distractors, or it alone would be in both lists.
         self._columns: dict[float, Column] = {}
 
     def options(self, part: Part, index: int) -> list[Option]:
@@ -77,18 +77,16 @@ class Distractors:
             yield scales, self._turned(*cells)
         own = telling_sizes(blank.answer)
         taken = {size for size, uses in self._uses.items() if uses > (size in own)}
-        reconciled = {
+        fixed = {
             index: column
             for index, scale in enumerate(scales)
             if scale.answer in flat(blank.answer) and (column := self._earlier_column(scale))
-            # Its rivals there may have included a neighbouring cell, which is not ours to show.
+            # Its distractors there may include a neighbouring cell, which must not be shown.
             if not (taken - own) & telling_sizes(column[1:])
         }
-        spacing = OptionSpacing(
-            self._draw, scales, slips, taken, reconciled, blank.kind != "direction"
-        )
+        spacing = OptionSpacing(self._draw, scales, slips, taken, fixed, blank.kind != "direction")
         for columns in spacing.candidates():
-            if ends and not reconciled:
+            if ends and not fixed:
                 columns = [self._with_ends(columns[0], blank.answer, ends, slips)]
             yield scales, columns
 
@@ -114,7 +112,7 @@ class Distractors:
     def _stand_in(
         self, part: Part, blank: Blank, slips: list[list[float]], ends: list[int], setting: Setting
     ) -> float:
-        """What an answer of 0 or 1 might have been, to give its rivals their size and digits."""
+        """What an answer of 0 or 1 might have been, for its distractors' size and digits."""
         nearby = [each.answer for each in part.blanks if each.kind == "number"] + flat(slips)
         wider = flat([each.answer for each in self._exercise.parts])
         for values in (nearby, wider):
@@ -144,7 +142,7 @@ class Distractors:
             return False
         others = self._uses.keys() - telling_sizes(blank.answer)
         if blank.kind != "direction" and others & telling_sizes(values[1:]):
-            return False  # rounding has made a rival into another blank's answer
+            return False  # rounding has made a distractor into another blank's answer
         is_whole = len(values) == OPTIONS and accepts(blank, values[0])
         return is_whole and not any(
             accepts(replace(blank, answer=one, bounds=None), other, widen=2)

@@ -1,4 +1,4 @@
-"""Where the rivals of one number may lie, and what digits make them look like it."""
+"""Where the distractors of one number may lie, and what digits make them look like it."""
 
 import math
 import re
@@ -90,7 +90,7 @@ class Scale:
         return value if is_close and is_apart and self.holds(value) else None
 
     def refined(self, parts: int) -> "Scale":
-        """With room for more rivals, at the price of longer digits than the answer's."""
+        """With room for more distractors, at the price of longer digits than the answer's."""
         finest = self.lattices[-1]
         if finest is None or self.ruler == "count":
             return self
@@ -111,7 +111,7 @@ class Setting(NamedTuple):
 
 
 def scale_of(answer: float, tolerance: float, slipped: Sequence[float], setting: Setting) -> Scale:
-    """Nothing says what a number measures, so rivals stay on its side of 0 and of 1.
+    """Nothing says what a number measures, so distractors stay on its side of 0 and of 1.
 
     They cross 0 only where a slip does, and never for what might be a probability.
     """

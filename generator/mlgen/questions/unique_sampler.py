@@ -1,4 +1,4 @@
-"""Deals one exercise so that no two papers share givens, nor answers while others last."""
+"""Draws a family's variants so that no two papers share givens, nor answers while others last."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from mlgen.families.family import Family
 from mlgen.families.practice_share import graded_variants
 from mlgen.families.variant import Variant, solve_variant
-from mlgen.model.paper import Slot
-from mlgen.questions.apply_slot import asked_answers
 from mlgen.solver.givens import Givens
 
 # A family counts as having nothing new after this many draws in a row that brought nothing new.
@@ -26,21 +24,21 @@ class UniqueSampler:
     def __init__(
         self,
         family: Family,
-        slot: Slot,
+        answers_of: Callable[[Variant], str],
         avoid: Iterable[str] = (),
         allow_repeats: bool = False,
         share: Share = graded_variants,
     ) -> None:
         self._family = family
-        self._slot = slot
+        self._answers_of = answers_of
         self._share = share
         self._allow_repeats = allow_repeats
         self._taken = set(avoid)
         self._out_of_givens = False
         self._answer_uses: Counter[str] = Counter()
         # How often a list of answers may be used; it rises when every list has been.
-        self._ration = 1
-        # Fresh givens whose answers were over the ration, by answers and then by givens.
+        self._most_uses = 1
+        # Fresh givens whose answers were used too often, by answers and then by givens.
         self._reserve: dict[str, dict[str, tuple[Givens, str]]] = {}
         # Answers that the last fruitless search did not meet. Waiting for them would never end.
         self._scarce: set[str] = set()
@@ -60,12 +58,12 @@ class UniqueSampler:
             if not self._allow_repeats:
                 raise OutOfVariantsError
             few = (next(stream) for _ in range(4))
-            variant = min(few, key=lambda each: self._answer_uses[asked_answers(each, self._slot)])
-        self.note(variant.given_key, asked_answers(variant, self._slot))
+            variant = min(few, key=lambda each: self._answer_uses[self._answers_of(each)])
+        self.note(variant.given_key, self._answers_of(variant))
         return variant
 
     def _fresh(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
-        if self._ration > 1:
+        if self._most_uses > 1:
             if variant := self._from_reserve(besides):
                 return variant
             if self._is_round_over() and (variant := self._next_round(besides)):
@@ -75,11 +73,11 @@ class UniqueSampler:
     def _search(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
         for _ in range(PATIENCE):
             variant = next(stream)
-            givens, answers = variant.given_key, asked_answers(variant, self._slot)
+            givens, answers = variant.given_key, self._answers_of(variant)
             if givens in self._taken or givens in besides:
                 continue
             self._scarce.discard(answers)
-            if self._answer_uses[answers] < self._ration and answers not in besides:
+            if self._answer_uses[answers] < self._most_uses and answers not in besides:
                 return variant
             self._reserve.setdefault(answers, {})[givens] = (variant.given, variant.story)
         self._scarce = {each for each in self._answer_uses if not self._reserve.get(each)}
@@ -88,7 +86,7 @@ class UniqueSampler:
     def _is_round_over(self) -> bool:
         """Saves a search for each round, of which a question with few answers has hundreds."""
         return all(
-            uses >= self._ration or answers in self._scarce
+            uses >= self._most_uses or answers in self._scarce
             for answers, uses in self._answer_uses.items()
         )
 
@@ -100,12 +98,12 @@ class UniqueSampler:
         ]
         if not uses:
             return None
-        self._ration = min(uses) + 1
+        self._most_uses = min(uses) + 1
         return self._from_reserve(besides)
 
     def _from_reserve(self, besides: Collection[str]) -> Variant | None:
         for answers, held in self._reserve.items():
-            if self._answer_uses[answers] < self._ration:
+            if self._answer_uses[answers] < self._most_uses:
                 for givens, (given, story) in held.items():
                     if givens not in besides:
                         return solve_variant(self._family, given, story)

@@ -1,0 +1,83 @@
+"""A paper as students may see it. No field holds an answer, or anything that gives one away.
+
+Users' templates read these fields by name, so never rename or remove one.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from mlgen.model.exercise import BlankKind, ConceptKind, Figure, Json
+from mlgen.model.paper import Role, Slot, Student
+
+# Boxes to fill or tick, lettered numbers to ring, or statements to tick, one under another.
+Layout = Literal["boxes", "lettered", "statements"]
+
+
+class OptionView(Struct, frozen=True):
+    value: str | bool
+    text: str
+
+
+class BlankView(Struct, frozen=True):
+    kind: BlankKind
+    label: str
+    # Empty for one value; a vector's length; a matrix's rows and columns.
+    shape: tuple[int, ...]
+    options: list[OptionView]
+    is_lettered: bool
+
+    def cells(self, filler: Json = 0) -> Json:
+        """The filler, in the shape of what is to be written."""
+        for length in reversed(self.shape):
+            filler = [filler] * length
+        return filler
+
+
+class PartView(Struct, frozen=True):
+    label: str
+    name: str
+    prompt: str
+    points: float
+    blanks: list[BlankView]
+    layout: Layout
+    # Before the slot's `space` scales it.
+    space_mm: float
+
+    @property
+    def is_lettered(self) -> bool:
+        return self.layout == "lettered"
+
+
+class ExerciseView(Struct, frozen=True):
+    """But for `parts`, each field is the exercise's own of that name."""
+
+    family: str
+    family_version: int
+    title: str
+    minutes: int
+    points: float
+    precision: int
+    story: dict[str, str]
+    statement: str
+    formulas: str
+    figures: list[Figure]
+    tables: list[str]
+    language: str
+    concept: ConceptKind | None
+    parts: list[PartView]
+
+
+class PaperView(Struct, frozen=True):
+    student: Student
+    code: str
+    role: Role
+    language: str
+    slots: list[Slot]
+    exercises: list[ExerciseView]
+    points: float
+    minutes: int
+    is_quick: bool
+    has_numbers: bool
+    # The name of the phrase that says how to answer.
+    instruction: str

@@ -1,0 +1,80 @@
+"""What the rest of mlgen may ask of a kind of question."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from mlgen.families.bank import Bank
+from mlgen.model.exercise import Exercise, Part, Slip
+from mlgen.model.paper import Fingerprint, Slot
+from mlgen.model.points import shared_out
+from mlgen.model.view import Layout
+from mlgen.questions.working_space import usual_space_mm
+
+
+class Drawn(NamedTuple):
+    exercise: Exercise
+    fingerprint: Fingerprint
+
+
+class Destination(NamedTuple):
+    """One slot on one paper. `held` has the fingerprints of that paper's like exercises."""
+
+    path: tuple[str | int, ...]
+    language: str
+    held: Collection[str]
+
+
+class Taken(NamedTuple):
+    """What a slot has on other papers, and the digests of givens that are used elsewhere."""
+
+    issued: Iterable[Fingerprint]
+    avoid: Collection[str]
+    allow_repeats: bool
+
+
+class QuestionKind(Protocol):
+    """Subclass it for the defaults, or `Worked` for a kind that is made from a family."""
+
+    # Whether papers have numbers of their own, of which fingerprints are digests.
+    has_numbers: bool = False
+    # Whether `Slot.family` names a family, whose solver can follow a student's error through.
+    has_solver: bool = False
+    # A paper of nothing but one-line questions is printed as a quick round.
+    is_one_line: bool = False
+    # The phrase, in templates/languages, that says how to answer a paper of only this kind.
+    instruction: str = "answer_in_boxes"
+
+    def points(self, slot: Slot, bank: Bank) -> float:
+        """What the slot is worth if it names no points."""
+
+    def minutes(self, slot: Slot, bank: Bank) -> int: ...
+
+    def draw(
+        self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
+    ) -> Iterator[Drawn]:
+        """One for each destination, or `OutOfVariantsError` once no new one is left."""
+
+    def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
+        """The same question in a changed slot or language, or `GivenError` if it cannot be."""
+        points = slot.points or self.points(slot, bank)
+        return Drawn(rescaled(stored.exercise, points), stored.fingerprint)
+
+    def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
+        """With today's key, and the question as the students saw it."""
+        return stored
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        """How the part's blanks are set out, and the millimetres of working space above them."""
+        return "boxes", usual_space_mm(part, exercise)
+
+    def key_slips(self, part: Part) -> list[Slip]:
+        """The wrong answers that the key explains."""
+        return [slip for slip in part.slips if not slip.inherited]
+
+
+def rescaled(exercise: Exercise, points: float) -> Exercise:
+    shares = shared_out(points, [part.points for part in exercise.parts])
+    parts = [replace(part, points=each) for part, each in zip(exercise.parts, shares, strict=True)]
+    return replace(exercise, parts=parts)

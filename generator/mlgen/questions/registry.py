@@ -1,0 +1,49 @@
+"""The kinds of question by name, and the one place that tells the kind of what is stored."""
+
+from collections.abc import Iterable
+from functools import cache
+from pkgutil import resolve_name
+
+from msgspec.structs import replace
+
+from mlgen.model.exercise import Exercise
+from mlgen.model.paper import Slot
+from mlgen.questions.kind import QuestionKind
+from mlgen.support.errors import MlgenError
+
+# What `--format` takes. Each is imported on first use, so that `mlgen --help` stays quick.
+FORMATS = {
+    "worked": "mlgen.questions.worked:Worked",
+    "choice": "mlgen.questions.choice:MultipleChoice",
+    "quick": "mlgen.questions.quick:Quick",
+}
+
+
+def kind_of(stored: Slot | Exercise) -> QuestionKind:
+    if stored.concept:
+        return _loaded("mlgen.questions.concept:Concept")
+    name = stored.format if isinstance(stored, Slot) else stored.format or _apparent_format(stored)
+    if name not in FORMATS:
+        raise MlgenError(f"This mlgen has no questions in the format '{name}'. Upgrade mlgen.")
+    return _loaded(FORMATS[name])
+
+
+def with_format(exercise: Exercise, slot: Slot) -> Exercise:
+    """An exercise stores its format only if its parts do not show it."""
+    return exercise if kind_of(exercise) is kind_of(slot) else replace(exercise, format=slot.format)
+
+
+def is_quick_round(slots: Iterable[Slot]) -> bool:
+    return all(kind_of(slot).is_one_line for slot in slots)
+
+
+def _apparent_format(exercise: Exercise) -> str:
+    if any(part.is_lettered for part in exercise.parts):
+        return "choice"
+    return "quick" if [part.name for part in exercise.parts] == ["quick"] else "worked"
+
+
+@cache
+def _loaded(address: str) -> QuestionKind:
+    kind: QuestionKind = resolve_name(address)()
+    return kind

@@ -1,0 +1,54 @@
+"""Making the views that students receive."""
+
+from msgspec.structs import replace
+
+from mlgen.model.exercise import Blank, Exercise, Json
+from mlgen.model.paper import Paper
+from mlgen.model.view import BlankView, ExerciseView, OptionView, PaperView, PartView
+from mlgen.questions.kind import QuestionKind
+from mlgen.questions.registry import is_quick_round, kind_of
+
+
+def paper_view(paper: Paper) -> PaperView:
+    kinds = [*map(kind_of, paper.slots)]
+    with_numbers = [kind for kind in kinds if kind.has_numbers]
+    phrases = {kind.instruction for kind in with_numbers or kinds}
+    return PaperView(
+        student=paper.student,
+        code=paper.code,
+        role=paper.role,
+        language=paper.language,
+        slots=paper.slots,
+        exercises=[*map(exercise_view, paper.exercises)],
+        points=paper.points,
+        minutes=paper.minutes,
+        is_quick=is_quick_round(paper.slots),
+        has_numbers=bool(with_numbers),
+        instruction=phrases.pop() if len(phrases) == 1 else QuestionKind.instruction,
+    )
+
+
+def exercise_view(exercise: Exercise) -> ExerciseView:
+    pose = kind_of(exercise).pose
+    parts = [
+        PartView(
+            part.label,
+            part.name,
+            part.prompt,
+            part.points,
+            [*map(blank_view, part.blanks)],
+            *pose(part, exercise),
+        )
+        for part in exercise.parts
+    ]
+    shared = {name: getattr(exercise, name) for name in ExerciseView.__struct_fields__}
+    return replace(ExerciseView(**shared), parts=parts)
+
+
+def blank_view(blank: Blank) -> BlankView:
+    options = [OptionView(option.value, option.text) for option in blank.options]
+    return BlankView(blank.kind, blank.label, _shape(blank.answer), options, blank.is_lettered)
+
+
+def _shape(answer: Json) -> tuple[int, ...]:
+    return (len(answer), *_shape(answer[0])) if isinstance(answer, list) else ()

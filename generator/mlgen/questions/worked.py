@@ -1,0 +1,142 @@
+"""A family's exercise, answered in writing. Other kinds that come from a solver build on it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from mlgen.families.bank import Bank, Listing
+from mlgen.families.exercise_builder import Composer
+from mlgen.families.family import Family, load_family
+from mlgen.families.single_exercise import seeded_variant, story_names_for
+from mlgen.families.variant import Variant, digest, solve_variant
+from mlgen.model.acceptance import shape_of
+from mlgen.model.exercise import Block, Exercise, Part
+from mlgen.model.paper import Slot
+from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.unique_sampler import UniqueSampler
+from mlgen.support.errors import GivenError, MlgenError
+
+StoryNames = Mapping[str, str]
+
+
+class Worked(QuestionKind):
+    has_numbers = has_solver = True
+
+    def points(self, slot: Slot, bank: Bank) -> float:
+        listing = bank.find(slot.family)
+        return listing.metadata.points - sum(part_points(listing)[name] for name in slot.omit)
+
+    def minutes(self, slot: Slot, bank: Bank) -> int:
+        return bank.find(slot.family).metadata.minutes
+
+    def draw(
+        self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
+    ) -> Iterator[Drawn]:
+        family, answers = load_family(bank.find(slot.family)), partial(self.answers, slot=slot)
+        sampler = UniqueSampler(family, answers, taken.avoid, taken.allow_repeats)
+        for fingerprint in taken.issued:
+            sampler.note(*fingerprint)
+        for to in destinations:
+            variant = sampler.sample(*to.path, besides=to.held)
+            exercise = self.ask(variant, story_names_for(family, to.path, to.language), slot, to)
+            yield self._drawn(exercise, variant, slot)
+
+    def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
+        family = load_family(bank.find(slot.family))
+        keeps_words = stored.exercise.language == family.listing.language_for(to.language)
+        if keeps_words and before.adjustments == slot.adjustments:
+            return stored
+        only_points = replace(before, points=slot.points).adjustments == slot.adjustments
+        if keeps_words and only_points and slot.points:
+            return super().adjust(stored, before, slot, bank, to)
+        variant, names = _solved_again(family, stored.exercise)
+        names = names if keeps_words else story_names_for(family, to.path, to.language)
+        return self._drawn(self.ask(variant, names, slot, to), variant, slot)
+
+    def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
+        issued = stored.exercise
+        unlike = MlgenError(
+            f"The family {slot.family} no longer asks what these papers asked, so it cannot be "
+            "recomputed. Leave out --recompute to print the stored keys."
+        )
+        try:
+            variant, names = _solved_again(load_family(bank.find(slot.family)), issued)
+        except GivenError:
+            raise unlike from None
+        fresh = self.in_slot(variant, names, slot, issued.language)
+        if [part.name for part in fresh.parts] != [part.name for part in issued.parts]:
+            raise unlike
+        pairs = list(zip(issued.parts, self.rekey(issued, fresh).parts, strict=True))
+        if any(shape_of(old.answer) != shape_of(new.answer) for old, new in pairs):
+            raise unlike
+        parts = [replace(new, prompt=old.prompt, points=old.points) for old, new in pairs]
+        exercise = replace(
+            issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
+        )
+        return self._drawn(exercise, variant, slot)
+
+    def answers(self, variant: Variant, slot: Slot) -> str:
+        """A digest of the answers that the slot asks for, which papers should not share."""
+        return asked_answers(variant, slot.omit)
+
+    def compose(self, composer: Composer) -> Exercise:
+        """The exercise, before the slot leaves out parts and sets the points."""
+        return composer.exercise()
+
+    def ask(self, variant: Variant, names: StoryNames, slot: Slot, to: Destination) -> Exercise:
+        """The exercise as one paper has it. A kind makes its own draws here, from `to.path`."""
+        return self.in_slot(variant, names, slot, to.language)
+
+    def rekey(self, issued: Exercise, corrected: Exercise) -> Exercise:
+        """The corrected exercise, with whatever `ask` drew for the issued one."""
+        return corrected
+
+    def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
+        exercise = self.compose(Composer(variant, names, language))
+        exercise = _without(exercise, slot.omit) if slot.omit else exercise
+        return rescaled(exercise, slot.points) if slot.points else exercise
+
+    def _drawn(self, exercise: Exercise, variant: Variant, slot: Slot) -> Drawn:
+        return Drawn(exercise, (variant.given_key, self.answers(variant, slot)))
+
+
+def asked_answers(variant: Variant, omitted: Collection[str] = ()) -> str:
+    parts = zip(variant.sheet.questions, variant.blanks, strict=True)
+    return digest(
+        [blank.answer for each, blanks in parts if each.name not in omitted for blank in blanks]
+    )
+
+
+def part_points(listing: Listing) -> dict[str, float]:
+    questions = seeded_variant(load_family(listing), "").sheet.questions
+    return {question.name: question.points for question in questions}
+
+
+def _solved_again(family: Family, exercise: Exercise) -> tuple[Variant, StoryNames]:
+    """A stored exercise's variant by today's solver, and the names in its story."""
+    names = dict(exercise.story)
+    story = names.pop("name")
+    story = story if story in family.metadata.stories else ""
+    return solve_variant(family, family.read_givens(exercise.given), story), names
+
+
+def _without(exercise: Exercise, omitted: tuple[str, ...]) -> Exercise:
+    """The working of a part left out moves to the next part, which may build on it."""
+    kept: list[Part] = []
+    working: list[Block] = []
+    shown: set[str] = set()
+    for part in exercise.parts:
+        working += part.working
+        if part.name not in omitted:
+            slips = [replace(slip, inherited=slip.name in shown) for slip in part.slips]
+            kept.append(
+                replace(part, label=ascii_lowercase[len(kept)], working=working, slips=slips)
+            )
+            shown.update(slip.name for slip in slips)
+            working = []
+    minutes = round(exercise.minutes * sum(part.points for part in kept) / exercise.points)
+    return replace(
+        exercise, parts=kept, closing=[] if working else exercise.closing, minutes=max(minutes, 1)
+    )
