@@ -110,9 +110,9 @@ def test_canvas_scales_when_rounding_would_let_a_slip_in():
 def test_canvas_offers_a_choice_to_a_whole_group_if_one_answer_is_zero():
     items = [item(part(number(answer, 0, "count"))) for answer in (3, 0)]
     (group,), conversions = canvas(*items)
-    for item, each in zip(group.items, items, strict=True):
-        blank, (options,) = each.exercise.parts[0].blanks[0], item.choices.values()
-        assert item.score(option_for(blank, blank.answer, [text for text, _ in options])) == 1
+    for read, each in zip(group.items, items, strict=True):
+        blank, (options,) = each.exercise.parts[0].blanks[0], read.choices.values()
+        assert read.score(option_for(blank, blank.answer, [text for text, _ in options])) == 1
     assert "as 0" in conversions
 
 

@@ -15,8 +15,8 @@ FOUR = CLASS | {"004": "Dee"}
 FIVE = FOUR | {"005": "Eli"}
 
 
-def sampler(**options):
-    return UniqueSampler(load_family(open_bank().find("apples")), asked_answers, **options)
+def sampler(answers_of=asked_answers, **options):
+    return UniqueSampler(load_family(open_bank().find("apples")), answers_of, **options)
 
 
 def pairs(sampler, count):
@@ -43,7 +43,7 @@ def test_answers_repeat_only_when_all_are_used_and_then_evenly(toys):
         assert Counter(map(sum, drawn[:end])) == Counter(rounds[:end])
 
 
-def test_the_dealer_says_when_the_givens_run_out(toys):
+def test_the_sampler_says_when_the_givens_run_out(toys):
     toys(low=1, high=3)
     strict = sampler()
     assert len(set(pairs(strict, 9))) == 9
@@ -52,15 +52,14 @@ def test_the_dealer_says_when_the_givens_run_out(toys):
     assert len(set(pairs(sampler(allow_repeats=True), 30)[:9])) == 9
 
 
-def test_a_question_with_two_answers_needs_few_draws_for_a_large_class(monkeypatch):
+def test_a_question_with_two_answers_needs_few_draws_for_a_large_class():
     drawn = set()
 
-    def parity(variant, _slot):
+    def parity(variant):
         drawn.add(variant.given_key)
         return str(variant.given.first % 2)
 
-    monkeypatch.setattr("mlgen.generation.unique_sampler.asked_answers", parity)
-    assert Counter(first % 2 for first, _ in pairs(sampler(), 100)) == {0: 50, 1: 50}
+    assert Counter(first % 2 for first, _ in pairs(sampler(parity), 100)) == {0: 50, 1: 50}
     assert len(drawn) < 1000
 
 

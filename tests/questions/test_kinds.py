@@ -55,7 +55,7 @@ def kind_reads(code):
     nodes = list(ast.walk(ast.parse(code)))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     reads = (ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute) and n not in called)
-    asking = re.compile(r"(\.concept|(?<!plan)(?<!metadata)(?<!_Version\))\.format)$")
+    asking = re.compile(r"(\.concept|(?<!')(?<!plan)(?<!metadata)(?<!_Version\))\.format)$")
     return [*filter(asking.search, reads)]
 
 
