@@ -17,6 +17,7 @@ from helpers.command_line import (
 )
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.planning.exam_file import read_plan
+from mlgen.planning.plan import PlanOptions
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 pytestmark = pytest.mark.usefixtures("toys")
@@ -114,5 +115,5 @@ def test_a_format_1_manifest_opens_whole_and_prints_keys_with_no_family_code(toy
 
 def test_a_format_1_exam_file_opens_whole():
     source = SAMPLES / "exam.toml"
-    read = msgspec.json.decode(msgspec.json.encode(read_plan(source, {})))
+    read = msgspec.json.decode(msgspec.json.encode(read_plan(source, PlanOptions())))
     assert read | {"file_format": 1} == msgspec.toml.decode(source.read_bytes())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.command_line import CLASS, givens, homework, manifest, papers, points, refusal
+from helpers.command_line import CLASS, files, givens, homework, manifest, papers, points, refusal
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
 from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
@@ -112,11 +112,26 @@ def test_an_avoided_folder_that_went_before_its_numbers_were_stored_must_be_foun
     assert len({*gems("archive/week1"), *gems()}) == 4
 
 
-def test_avoid_named_too_late_says_which_exercise_clashes():
+@pytest.mark.parametrize("way_on", ["--redraw 1", "--allow-repeats"])
+def test_avoid_named_too_late_is_refused_with_the_ways_on(way_on):
+    ada, late = {"001": "Ada"}, "--seed 1 --avoid week1"
     for out in ("week1", "hw"):
-        homework("--families apples --seed 1", {"001": "Ada"}, out=out)
-    assert "--redraw 1" in homework("--seed 1 --avoid week1", {"001": "Ada"})
-    assert "avoided" not in homework("--seed 1 --redraw 1", {"001": "Ada"})
+        homework("--families apples --seed 1", ada, out=out)
+    before = files()
+    message = homework(late, ada, runner=refusal)
+    assert "Exercise 1 (apples)" in message
+    assert f"add {way_on}" in message
+    assert files() == before
+    homework(f"{late} {way_on}", ada)
+    is_kept = way_on == "--allow-repeats"
+    assert (givens() == givens("week1")) == is_kept
+    assert ("avoided" in homework(late, ada | {"002": "Ben"})) == is_kept
+
+
+def test_avoid_may_be_named_late_if_nothing_clashes():
+    homework("--families apples --seed 2", {"001": "Ada"}, out="week1")
+    homework("--families apples --seed 1", {"001": "Ada"})
+    assert "0 rendered" in homework("--seed 1 --avoid week1", {"001": "Ada"})
 
 
 def test_a_family_used_twice_gives_a_paper_different_numbers():

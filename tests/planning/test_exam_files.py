@@ -157,3 +157,13 @@ def test_a_logo_that_is_no_picture_is_refused(toys):
     Path("logo.png").write_text("not a picture")
     assert "logo.png" in exam('logo = "logo.png"\n' + APPLES, runner=refusal)
     assert files("e") == {}
+
+
+@pytest.mark.parametrize("media_type", ["image/jpeg", "image/svg+xml"])
+def test_a_logo_is_known_by_its_content_whatever_its_name(toys, media_type):
+    Image.new("RGB", (30, 20)).save("logo.png", "JPEG")
+    if "svg" in media_type:
+        Path("logo.png").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"/>')
+    exam('logo = "logo.png"\n' + APPLES)
+    stored = next(Path().rglob("manifest.json"))
+    assert f"data:{media_type};" in stored.read_text("utf-8")

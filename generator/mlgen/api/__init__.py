@@ -1,1 +1,4 @@
-"""The public functions, which `mlgen` exports and the commands call."""
+"""A function for each command. Only those that docs/api.md lists are public.
+
+The command line imports these modules at its start, so they import what is slow only when called.
+"""

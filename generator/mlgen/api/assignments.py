@@ -1,52 +1,38 @@
-"""The public functions that make assignments. `mlgen` exports them; docs/api.md describes them."""
+"""Making exams and homework, and printing their keys again."""
 
-from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from mlgen.assignment.building import BuildResult, build, reprint
-from mlgen.assignment.request import BuildRequest
-from mlgen.marking.intake import before_papers_change
+from mlgen.api.keywords import keywords_from
+from mlgen.assignment.options import BuildOptions, HomeworkOptions
+from mlgen.assignment.result import BuildResult
+from mlgen.families.bank import open_bank
 from mlgen.model.paper import Kind, Student
-from mlgen.planning.exam_file import read_plan
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
+from mlgen.support.locations import TEMPLATES
+from mlgen.support.outputs import Output
 from mlgen.support.workers import Progress
 
+if TYPE_CHECKING:
+    from mlgen.assignment.installing import StagedBuild
 
-def make_exam(
-    file: Place | None = None,
-    *,
-    roster: Place | None = None,
-    id_column: str | None = None,
-    name_column: str | None = None,
-    **options: Any,
-) -> BuildResult:
-    """Do what `mlgen exam` does. Options are its flags, with underscores."""
-    if roster is not None:
-        return _make_for_roster("exam", file, roster, id_column, name_column, options)
-    if id_column or name_column:
+
+@keywords_from(BuildOptions)
+def make_exam(options: BuildOptions) -> BuildResult:
+    """Do what `mlgen exam` does. The keywords are its flags and the keys of an exam file."""
+    if options.roster is None and (options.id_column or options.name_column):
         raise MlgenError("--id-column and --name-column describe a roster. Add --roster FILE.")
-    return _make("exam", file, (), **options)
+    return _make("exam", options, None)
 
 
-def make_homework(
-    file: Place | None = None,
-    *,
-    roster: Place | None = None,
-    students: int | None = None,
-    id_column: str | None = None,
-    name_column: str | None = None,
-    **options: Any,
-) -> BuildResult:
-    """Do what `mlgen homework` does. Options are its flags, with underscores."""
-    from mlgen.roster import trial_class
-
-    if roster is not None and students is None:
-        return _make_for_roster("homework", file, roster, id_column, name_column, options)
-    if students is None or roster is not None:
+@keywords_from(HomeworkOptions)
+def make_homework(options: HomeworkOptions) -> BuildResult:
+    """Do what `mlgen homework` does. The keywords are its flags and the keys of an exam file."""
+    if (options.roster is None) == (options.students is None):
         raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")
-    return _make("homework", file, trial_class(students, "trial"), **options)
+    return _make("homework", options, options.students)
 
 
 def print_keys(
@@ -59,56 +45,39 @@ def print_keys(
     progress: Progress | None = None,
 ) -> BuildResult:
     """Do what `mlgen key` does."""
-    return reprint(
-        Path(folder), student, recompute, as_paths(bank), jobs, progress, before_papers_change
-    )
+    from mlgen.assignment.reprinting import staged_keys
+
+    solve_with = open_bank(as_paths(bank)) if recompute else None
+    return _installed(staged_keys(Path(folder), student, solve_with, jobs, progress))
 
 
-def _make_for_roster(
-    kind: Kind,
-    file: Place | None,
-    roster: Place,
-    id_column: str | None,
-    name_column: str | None,
-    options: dict[str, Any],
-) -> BuildResult:
-    from mlgen.roster import read_roster
+def start_exam_file(file: Path, example: str | None = None) -> None:
+    source = f"examples/{example}.toml" if example else "starter/exam.toml"
+    Output(file).write((TEMPLATES / source).read_bytes())
 
-    read = read_roster(Path(roster), id_column, name_column)
-    result = _make(kind, file, read.students, **options)
-    skipped = [f"Skipped row {row} of {roster}: {reason}" for row, reason in read.skipped]
-    result.notices[:0] = [*skipped, *read.notes]
+
+def _make(kind: Kind, options: BuildOptions, trial_size: int | None) -> BuildResult:
+    from mlgen.assignment.building import staged_build
+    from mlgen.assignment.request import BuildRequest
+    from mlgen.roster import read_roster, trial_class
+
+    students: list[Student] = [] if trial_size is None else [*trial_class(trial_size, "trial")]
+    notices = []
+    if options.roster is not None:
+        roster = read_roster(Path(options.roster), options.id_column, options.name_column)
+        students += roster.students
+        notices = [f"Skipped row {row} of {options.roster}: {why}" for row, why in roster.skipped]
+        notices += roster.notes
+    result = _installed(staged_build(BuildRequest(kind, options), students))
+    result.notices[:0] = notices
     return result
 
 
-def _make(
-    kind: Kind,
-    file: Place | None,
-    students: Sequence[Student],
-    *,
-    out: Place | None = None,
-    update: bool = False,
-    redraw: int | Sequence[int] = (),
-    avoid: Places = (),
-    bank: Places = (),
-    force: bool = False,
-    allow_repeats: bool = False,
-    jobs: int = 1,
-    progress: Progress | None = None,
-    **options: object,
-) -> BuildResult:
-    source, folder = (None if each is None else Path(each) for each in (file, out))
-    numbers = [redraw] if isinstance(redraw, int) else redraw
-    plan = read_plan(source, options)
-    request = BuildRequest(
-        kind, plan, source, folder, update, numbers, as_paths(avoid), as_paths(bank)
-    )
-    return build(
-        request,
-        students,
-        force=force,
-        allow_repeats=allow_repeats,
-        jobs=jobs,
-        progress=progress,
-        before_change=before_papers_change,
-    )
+def _installed(staging: "AbstractContextManager[StagedBuild]") -> BuildResult:
+    """Before papers change, the instructor's marking decisions are tied to those that they saw."""
+    from mlgen.marking.intake import before_papers_change
+
+    with staging as staged:
+        if outdated := staged.outdated_manifest():
+            return staged.install(*before_papers_change(staged.folder, outdated))
+        return staged.install({}, [])

@@ -1,4 +1,4 @@
-"""The public functions about single families. `mlgen` exports them."""
+"""Listing the families, and drawing or solving one exercise."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mlgen.families.bank import DIFFICULTIES, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
-from mlgen.planning.plan import Names, names
+from mlgen.planning.plan import AnyNames, names
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
 
@@ -31,9 +31,9 @@ class PoolSummary:
 
 
 def list_families(
-    topics: Names = (),
-    families: Names = (),
-    difficulty: Names = (),
+    topics: AnyNames = (),
+    families: AnyNames = (),
+    difficulty: AnyNames = (),
     *,
     lang: str | None = None,
     bank: Places = (),
@@ -56,7 +56,7 @@ def list_families(
     ]
 
 
-def list_pools(topics: Names = (), bank: Places = ()) -> list[PoolSummary]:
+def list_pools(topics: AnyNames = (), bank: Places = ()) -> list[PoolSummary]:
     from mlgen.questions.pools import pools_in
 
     return [

@@ -52,7 +52,7 @@ def is_single(design: PageSettings) -> bool:
     return design.kind == "exam" and not design.shows_versions
 
 
-def bound_name(design: PageSettings, kind: str) -> str:
+def merged_name(design: PageSettings, kind: str) -> str:
     """The one file with all the `papers`, or all the `keys`."""
     if design.kind == "exam":
         return "exam.pdf" if kind == "papers" else "key.pdf"
@@ -62,7 +62,7 @@ def bound_name(design: PageSettings, kind: str) -> str:
 def own_names(manifest: Manifest, kind: str) -> list[str]:
     """The file of each current paper, or of its key."""
     if is_single(manifest.header.design):
-        return [bound_name(manifest.header.design, kind)]
+        return [merged_name(manifest.header.design, kind)]
     headers = [paper.header for paper in manifest.current()]
     return [f"{kind}/{name}" for name in paper_file_names(headers)]
 
@@ -73,4 +73,4 @@ def printed_names(manifest: Manifest) -> list[str]:
     if is_single(design):
         return names
     sheets = [f"{MARKING_SHEET}.csv", f"{MARKING_SHEET}.pdf"]
-    return [*names, *(bound_name(design, kind) for kind in kinds), *sheets]
+    return [*names, *(merged_name(design, kind) for kind in kinds), *sheets]

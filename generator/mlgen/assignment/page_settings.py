@@ -1,11 +1,13 @@
-"""The design that a plan asks for, with its logo, CSS and templates read in."""
+"""The page settings that a plan asks for, with its logo, CSS and templates read in."""
 
 from base64 import b64encode
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
 from msgspec.structs import replace
+from PIL import Image
 
 from mlgen.languages import load_language
 from mlgen.model.paper import Kind, PageSettings
@@ -14,7 +16,6 @@ from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.locations import TEMPLATES
 
 _MOST_BYTES = 2_000_000
-_LOGO_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
 _AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas", "large_print")
 
 
@@ -39,24 +40,22 @@ def default_settings(kind: Kind, is_quick: bool) -> PageSettings:
 
 
 def _logo(path: Path) -> str:
-    if path.suffix.lower() not in _LOGO_TYPES:
-        raise MlgenError(f"The logo {path} must be a PNG, JPEG or SVG file.")
-    kind, content = _LOGO_TYPES[path.suffix.lower()], _bytes(path)
-    if not _is_picture(content, kind):
-        raise MlgenError(f"The logo {path} cannot be read as a picture. Save it again as a PNG.")
-    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+    content = _bytes(path)
+    if not (media_type := _picture_type(content)):
+        raise MlgenError(
+            f"The logo {path} cannot be read as a picture. Save it as a PNG, JPEG or SVG file."
+        )
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
-def _is_picture(content: bytes, kind: str) -> bool:
-    from PIL import Image
-
-    try:
-        if kind == "svg+xml":
-            return ElementTree.fromstring(content).tag.endswith("svg")
-        Image.open(BytesIO(content)).load()
-    except (OSError, SyntaxError, Image.DecompressionBombError):
-        return False
-    return True
+def _picture_type(content: bytes) -> str | None:
+    with suppress(OSError, SyntaxError, Image.DecompressionBombError):
+        picture = Image.open(BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"])
+        picture.load()
+        return picture.get_format_mimetype()
+    with suppress(SyntaxError, ValueError, LookupError):
+        return "image/svg+xml" if ElementTree.fromstring(content).tag.endswith("svg") else None
+    return None
 
 
 def _templates(folder: Path) -> dict[str, str]:

@@ -9,10 +9,11 @@ import msgspec
 
 from mlgen.assignment.file_names import (
     MARKING_SHEET,
-    bound_name,
     is_single,
+    merged_name,
     own_names,
     paper_file_names,
+    printed_names,
 )
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.printing import PaperJob, SheetJob, print_paper, print_sheet
@@ -59,6 +60,12 @@ class Publisher:
         """`found` is the manifest that the folder has now."""
         self._publish(("papers", "keys"))
         self._responses(found, is_fresh_start)
+        # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
+        self._result.retire += [
+            name
+            for name in (printed_names(found) if found else [])
+            if name not in self._result.recipes and not self._folder.is_listed(name)
+        ]
         return self._result
 
     def keys(self) -> Publication:
@@ -83,7 +90,7 @@ class Publisher:
         merges = []
         for kind in kinds:
             recipe = recipe_of(*(self._result.recipes[name] for name in names[kind]))
-            if target := self._target(bound_name(self._design, kind), recipe):
+            if target := self._target(merged_name(self._design, kind), recipe):
                 merges.append(MergeJob(list(zip(titles, sources[kind], strict=True)), target))
         merges += self._marking_sheets()
         list(self._workers.map(merge, merges, "Merging"))

@@ -1,145 +1,119 @@
-"""Settling a plan against what its folder already holds, so that nothing changes by accident."""
+"""The header of the manifest to build, from the request and from what its folder already holds."""
 
 import secrets
 import time
-from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from mlgen import __version__
+from mlgen.assignment import refusals
 from mlgen.assignment.avoiding import with_avoided
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings
 from mlgen.assignment.request import BuildRequest
-from mlgen.assignment.reuse import (
-    confirm_age,
-    confirm_fresh_start,
-    confirm_same_assignment,
-    refusing_guessable_seed,
-)
 from mlgen.families.bank import open_bank
-from mlgen.model.exercise import Json
-from mlgen.model.manifest import FORMAT, Manifest, ManifestHeader
+from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader
 from mlgen.model.paper import PageSettings, Policy, Slot
+from mlgen.planning.exam_file import checked_plan
 from mlgen.planning.plan import Plan
 from mlgen.planning.slots import plan_slots, redrawn
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import write_atomically
 
 
-def reconciled(
-    request: BuildRequest, folder: Folder, found: Manifest | None, force: bool
-) -> tuple[ManifestHeader, History]:
-    """The header to build, once it is clear that no old numbers are reused by accident."""
-    history = read_history(folder.path)
-    if found is None or force:
-        header = _first_header(request, folder)
-        if found:
-            confirm_fresh_start(request, found.header, header, history)
-        history = History(time.time())
-    else:
-        with refusing_guessable_seed(request, found.header):
-            confirm_same_assignment(request, found.header, history)
-            if confirm_age(request, folder, history):
-                history = History(time.time(), history.redrawn)
-            header = _next_header(request, folder, found)
-    asked = msgspec.to_builtins(request.plan.marking) or {}
-    marking = replace(Policy() if request.file else header.marking, **asked)
-    return with_avoided(replace(header, marking=marking), request.avoid), history
-
-
-def _first_header(request: BuildRequest, folder: Folder) -> ManifestHeader:
+def first_header(request: BuildRequest) -> ManifestHeader:
+    """For a first build, or --force. It writes nothing, so it needs no lock and no folder."""
     if request.redraw:
-        raise MlgenError("--force starts afresh, so there is nothing to --redraw. Use one.")
-    plan = request.plan
-    seed = _drawn_seed(folder) if plan.seed is None else str(plan.seed)
-    return ManifestHeader(
+        raise MlgenError(
+            "--force starts afresh, so there is nothing to --redraw. Use one."
+            if (request.folder / FILE_NAME).exists()
+            else f"There is nothing in {request.folder} to redraw. Leave out --redraw."
+        )
+    plan, note = request.plan, Folder(request.folder).note("seed")
+    if plan.seed is not None:
+        seed = str(plan.seed)
+    else:  # with the seed of a run that has just stopped, its work can be used
+        seed = note.read_text() if is_recent(note) else secrets.token_hex(16)
+    header = ManifestHeader(
         FORMAT,
         __version__,
         request.name,
         seed,
         planned_settings(plan, request.kind, None),
-        request.selection,
+        plan.stored_selection(),
         plan_slots(plan, open_bank(request.own_banks), seed),
         occasion=request.occasion,
     )
+    return _with_marking_and_avoided(request, header)
 
 
-def _next_header(request: BuildRequest, folder: Folder, earlier: Manifest) -> ManifestHeader:
-    before = earlier.header
-    return replace(
-        before,
-        mlgen=__version__,
-        design=planned_settings(request.plan, request.kind, _kept_design(request, before)),
-        request=_selection(request, before),
-        slots=_redrawn_once(folder, _slots(request, earlier), request.redraw),
-    )
+def started_afresh(
+    request: BuildRequest, folder: Folder, header: ManifestHeader, replaced: Manifest | None
+) -> History:
+    """The history that goes with a first header. A drawn seed is noted, in case this run stops."""
+    if replaced:
+        refusals.refuse_old_seed(request, replaced.header, header, read_history(folder.path))
+    if request.plan.seed is None and not is_recent(folder.note("seed")):
+        write_atomically(folder.note("seed"), header.seed.encode())
+    return History(time.time())
 
 
-def _drawn_seed(folder: Folder) -> str:
-    """That of a run that has just stopped, so that its work can be used, or else a new one."""
-    note = folder.note("seed")
-    if not is_recent(note):
-        write_atomically(note, secrets.token_hex(16).encode())
-    return note.read_text()
+def next_header(
+    request: BuildRequest, folder: Folder, earlier: Manifest
+) -> tuple[ManifestHeader, History]:
+    """For a build that goes on with the papers in the folder."""
+    before, history = earlier.header, read_history(folder.path)
+    with refusals.refusing_guessable_seed(request, before):
+        refusals.refuse_other_assignment(request, before, history)
+        if refusals.refuse_old_papers(request, folder, history):
+            history = History(time.time(), history.redrawn)
+        selected = checked_plan(before.request, str(folder.path / FILE_NAME))
+        selection = request.plan.selection(selected)
+        kept = _kept_settings(request, before.design, selected, selection)
+        header = replace(
+            before, mlgen=__version__, design=planned_settings(request.plan, request.kind, kept)
+        )
+        if selection != selected:
+            slots = _changed_slots(request, selection, earlier)
+            header = replace(header, request=selection.stored_selection(), slots=slots)
+        header = replace(header, slots=_redrawn_once(folder, header.slots, request.redraw))
+    return _with_marking_and_avoided(request, header), history
 
 
-def _redrawn_once(folder: Folder, slots: list[Slot], numbers: Sequence[int]) -> list[Slot]:
-    """A run that stopped just after its files went in has done the redrawing already."""
-    note, asked = folder.note("redraw"), sorted(set(numbers))
-    if not asked or (note.exists() and note.read_bytes() == msgspec.json.encode([asked, slots])):
-        return slots
-    slots = redrawn(slots, numbers)
-    write_atomically(note, msgspec.json.encode([asked, slots]))
-    return slots
+def _with_marking_and_avoided(request: BuildRequest, header: ManifestHeader) -> ManifestHeader:
+    asked = msgspec.to_builtins(request.plan.marking) or {}
+    marking = replace(Policy() if request.file else header.marking, **asked)
+    return with_avoided(replace(header, marking=marking), request.avoid)
 
 
-def _kept_design(request: BuildRequest, before: ManifestHeader) -> PageSettings | None:
+def _kept_settings(
+    request: BuildRequest, settings: PageSettings, selected: Plan, selection: Plan
+) -> PageSettings | None:
     """A file is the whole truth; flags change only what they name."""
     if request.file:
         return None
-    minutes = before.request.get("minutes")
-    is_stale = before.design.duration == f"{minutes} minutes" and "minutes" not in _selection(
-        request, before
-    )
-    return replace(before.design, duration="") if is_stale else before.design
+    is_stale = settings.duration == f"{selected.minutes} minutes" and not selection.minutes
+    return replace(settings, duration="") if is_stale else settings
 
 
-def _selection(request: BuildRequest, before: ManifestHeader) -> Json:
-    """Flags that name no exercises adjust the earlier selection."""
-    asked = request.selection
-    if asked.keys() & {"topics", "families", "exercise", "section"}:
-        return asked
-    lengths = {"count", "minutes"} if asked.keys() & {"count", "minutes"} else set()
-    return {key: value for key, value in before.request.items() if key not in lengths} | asked
-
-
-def _slots(request: BuildRequest, earlier: Manifest) -> list[Slot]:
+def _changed_slots(request: BuildRequest, selection: Plan, earlier: Manifest) -> list[Slot]:
     before = earlier.header
-    selection = _selection(request, before)
-    if selection == before.request:
-        return before.slots
     # An exercise that returns after a redraw and a removal must not go back to its first numbers.
-    history = [slot for paper in earlier.superseded for slot in paper.header.slots]
-    slots = plan_slots(
-        msgspec.convert(selection, Plan),
-        open_bank(request.own_banks),
-        before.seed,
-        before.slots,
-        history,
-    )
-    if slots != before.slots and not request.update:
-        families = [slot.family for slot in before.slots]
-        difference = (
-            "it has another format, length or order, or other parts, points, space or sections"
-            if set(families) == {slot.family for slot in slots}
-            else f"its exercises are {', '.join(families)}"
-        )
-        raise MlgenError(
-            f"{request.folder} holds a different {request.kind}: {difference}. Add --update to "
-            "change it and keep the numbers of the exercises that stay, choose another --name or "
-            "--out, or add --force to replace it."
-        )
+    removed = [slot for paper in earlier.superseded for slot in paper.header.slots]
+    slots = plan_slots(selection, open_bank(request.own_banks), before.seed, before.slots, removed)
+    refusals.refuse_other_exercises(request, before.slots, slots)
+    return slots
+
+
+def _redrawn_once(folder: Folder, slots: list[Slot], numbers: list[int]) -> list[Slot]:
+    """A run that stopped just after its files went in has done the redrawing already."""
+    note = folder.note("redraw")
+    if not numbers or (
+        note.exists() and note.read_bytes() == msgspec.json.encode([numbers, slots])
+    ):
+        return slots
+    slots = redrawn(slots, numbers)
+    write_atomically(note, msgspec.json.encode([numbers, slots]))
     return slots

@@ -1,43 +1,28 @@
-"""What one run of `mlgen exam` or `mlgen homework` asks for."""
+"""What one run of `mlgen exam` or `mlgen homework` asks for, with its plan made and checked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from mlgen.assignment.file_names import folder_name
-from mlgen.model.exercise import Json
+from mlgen.assignment.options import BuildOptions
 from mlgen.model.paper import Kind
-from mlgen.planning.plan import SELECTION_FIELDS, Plan
+from mlgen.planning.exam_file import read_plan
+from mlgen.support.files import as_paths
 
 # The headings that tell one year's or one course's assignment from another's.
 OCCASION_FIELDS = {"course": "course", "title": "title", "date": "date", "due": "due date"}
 
 
-@dataclass(frozen=True)
 class BuildRequest:
-    kind: Kind
-    plan: Plan
-    file: Path | None
-    out: Path | None
-    update: bool
-    redraw: Sequence[int]
-    avoid: Sequence[Path]
-    own_banks: Sequence[Path]
-
-    @property
-    def name(self) -> str:
-        return self.plan.name or self.plan.title or (self.file.stem if self.file else self.kind)
-
-    @property
-    def folder(self) -> Path:
-        return self.out or Path("output", folder_name(self.name) or self.kind)
-
-    @property
-    def selection(self) -> Json:
-        plan = msgspec.json.decode(msgspec.json.encode(self.plan))
-        return {key: plan[key] for key in SELECTION_FIELDS if key in plan}
+    def __init__(self, kind: Kind, options: BuildOptions) -> None:
+        self.kind, self.options = kind, options
+        self.file = None if options.file is None else Path(options.file)
+        self.plan = read_plan(self.file, options)
+        self.name = self.plan.name or self.plan.title or (self.file.stem if self.file else kind)
+        usual_folder = Path("output", folder_name(self.name) or kind)
+        self.folder = usual_folder if options.out is None else Path(options.out)
+        redraw = options.redraw
+        self.redraw = sorted({redraw} if isinstance(redraw, int) else set(redraw))
+        self.avoid, self.own_banks = as_paths(options.avoid), as_paths(options.bank)
 
     @property
     def occasion(self) -> dict[str, str]:

@@ -1,11 +1,11 @@
-"""The commands. They parse options and call the library, which they import only when run."""
+"""The commands. Each is its flags, one call to `mlgen.api`, and a report of the result."""
 
 from typing import Any
 
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, authoring, export, families, grade, practice, roster
+from mlgen.cli import assignments, authoring, families, grade, online, roster
 from mlgen.support.errors import MlgenError
 
 
@@ -42,8 +42,8 @@ for _command in (
     assignments.init,
     roster.roster,
     grade.grade,
-    practice.practice,
-    export.export,
+    online.practice,
+    online.export,
     families.list_,
     families.show,
     families.solve,

@@ -1,18 +1,15 @@
 """Commands that make assignments: exam, homework, key and init."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlgen.api.assignments import make_exam, make_homework, print_keys, start_exam_file
+from mlgen.assignment.result import BuildResult
 from mlgen.cli import options, roster
+from mlgen.cli.api_command import command_for
 from mlgen.questions.registry import FORMATS
-
-if TYPE_CHECKING:
-    from mlgen.assignment.building import BuildResult
 
 _MOST_IDS_SHOWN = 8
 
@@ -86,30 +83,28 @@ _shared = options.together(
 )
 
 
-@click.command()
+@command_for(make_exam)
 @_shared
 @_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
 @click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
-def exam(file: Path | None, jobs: int | None, **flags: Any) -> None:
+def exam(result: BuildResult) -> None:
     """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).
 
     \b
     mlgen exam --seed 42 --topics stats,boosting
     mlgen exam --topics all --minutes 90 --versions 4 --title Midterm --roster class.csv
     """
-    from mlgen.api.assignments import make_exam
-
-    _report(make_exam(file, jobs=options.cores(jobs), progress=options.progress, **flags))
+    _report(result)
 
 
-@click.command()
+@command_for(make_homework)
 @_class
 @click.option("--students", type=click.IntRange(1, 5000), metavar="N", help="An invented class.")
 @_shared
 @click.option("--due", help="Printed as typed.")
 @click.option("--spares", type=click.IntRange(0, 500), metavar="N", help="Extra, unnamed papers.")
-def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
+def homework(result: BuildResult) -> None:
     """Make a different paper and key for every student, from flags or an exam FILE.
 
     Run it again with a changed roster: nobody's numbers change, and only new papers are made.
@@ -117,31 +112,17 @@ def homework(file: Path | None, jobs: int | None, **flags: Any) -> None:
     \b
     mlgen homework --roster class.csv --topics stats,boosting --name week-1
     """
-    from mlgen.api.assignments import make_homework
-
-    _report(make_homework(file, jobs=options.cores(jobs), progress=options.progress, **flags))
+    _report(result)
 
 
-@click.command()
+@command_for(print_keys)
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--student", metavar="ID", help="One key only: an id, a version or a paper code.")
 @click.option("--recompute", is_flag=True, help="Solve again with today's code, and list changes.")
 @options.bank
 @options.jobs
-def key(
-    folder: Path, student: str | None, recompute: bool, bank: tuple[Path, ...], jobs: int | None
-) -> None:
+def key(result: BuildResult, recompute: bool) -> None:
     """Print the keys of DIR again, from its manifest."""
-    from mlgen.api.assignments import print_keys
-
-    result = print_keys(
-        folder,
-        student=student,
-        recompute=recompute,
-        bank=bank,
-        jobs=options.cores(jobs),
-        progress=options.progress,
-    )
     for each in result.changed_answers:
         click.echo(f"{each.student}  {each.part}: {each.before} -> {each.after}")
     if recompute:
@@ -158,11 +139,7 @@ def key(
 )
 def init(file: Path, example: str | None) -> None:
     """Write a commented exam FILE to edit. [default: exam.toml]"""
-    from mlgen.support.locations import TEMPLATES
-    from mlgen.support.outputs import Output
-
-    source = f"examples/{example}.toml" if example else "starter/exam.toml"
-    Output(file).write((TEMPLATES / source).read_bytes())
+    start_exam_file(file, example)
     click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
 
 

@@ -1,7 +1,5 @@
 """Commands for those who write families: new and check."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mlgen.api.authoring import Checks, Started, check_bank, new_family
 from mlgen.cli import completion, options
+from mlgen.cli.api_command import command_for
 
 if TYPE_CHECKING:
     from mlgen.checks.one_family import Report
 
 
-@click.command()
+@command_for(new_family)
 @click.argument("name", metavar="TOPIC/FAMILY")
 @click.option(
     "--bank",
@@ -25,26 +25,20 @@ if TYPE_CHECKING:
 )
 @click.option("--reword", is_flag=True, help="Copy only the wording of this built-in family.")
 @options.lang
-def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
+def new(started: Started, bank: Path, reword: bool) -> None:
     """Write a small working family to edit.
 
     \b
     mlgen new stats/my-test --bank my-bank
     mlgen new stats/cohen-kappa --bank my-bank --reword
     """
-    from mlgen.families.bank import as_id
-    from mlgen.families.starter import start_family, start_rewording
-    from mlgen.languages import load_language
-
-    language = load_language(lang).code
-    made = start_rewording(name, bank, language) if reword else start_family(name, bank)
-    family, flags = as_id((made.parent if reword else made).name), _bank_flags([bank])
+    (made, family, language), flags = started, _bank_flags([bank])
     click.echo(f"Wrote {made}. Edit it, then run:")
     click.echo(f"  mlgen show {family}{flags}{_lang_flag(language) * reword} --pdf preview.pdf")
     click.echo(f"  mlgen check{flags}")
 
 
-@click.command()
+@command_for(check_bank)
 @click.argument(
     "names",
     nargs=-1,
@@ -65,37 +59,23 @@ def new(name: str, bank: Path, reword: bool, lang: str | None) -> None:
 @options.bank
 @click.option("--lang", metavar="CODE", help="Only the families that have this language.")
 @options.jobs
-def check(
-    names: tuple[str, ...],
-    topics: tuple[str, ...],
-    families: tuple[str, ...],
-    variants: int,
-    bank: tuple[Path, ...],
-    lang: str | None,
-    jobs: int | None,
-) -> None:
+def check(checks: Checks, bank: tuple[Path, ...]) -> None:
     """Check answers, working, tolerances, variety and translations.
 
     With --bank and no names, it checks what is in that bank. The built-in families need the
     `oracles` extra.
     """
-    from itertools import chain
-
-    from mlgen.checks.many_families import check_families, check_pool, things_to_check
-
-    listings, pools = things_to_check(bank, topics, names + families, lang)
-    reports = chain(check_families(listings, variants, options.cores(jobs)), map(check_pool, pools))
-    failed = 0
-    for report in reports:
-        for line in report_lines(report, _bank_flags(bank), bool(bank) or len(listings) == 1):
+    passed = failed = 0
+    for report in checks.reports:
+        for line in report_lines(report, _bank_flags(bank), bool(bank) or checks.families == 1):
             click.echo(line)
-        failed += bool(report.faults)
-    click.echo(f"{len(listings) + len(pools) - failed} passed, {failed} failed")
+        passed, failed = passed + (not report.faults), failed + bool(report.faults)
+    click.echo(f"{passed} passed, {failed} failed")
     if failed:
         raise SystemExit(1)
 
 
-def report_lines(report: Report, bank_flags: str, with_spread: bool) -> Iterator[str]:
+def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterator[str]:
     summary = f": {report.variants} variants, {report.acceptance_rate:.0%} of draws kept"
     if report.distinct_givens:
         summary += (

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import click
 
+from mlgen.families.bank import DIFFICULTIES, open_bank
+from mlgen.languages import languages as known
 from mlgen.support.errors import MlgenError
 
 
 def families(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.bank import open_bank
-
     with suppress(MlgenError):
         return _after_commas(
             typed, (each.id for each in open_bank(context.params.get("bank") or ()))
@@ -19,22 +19,16 @@ def families(context: click.Context, _parameter: click.Parameter, typed: str) ->
 
 
 def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.bank import open_bank
-
     with suppress(MlgenError):
         return _after_commas(typed, ["all", *open_bank(context.params.get("bank") or ()).topics()])
     return []
 
 
 def difficulties(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.families.bank import DIFFICULTIES
-
     return _after_commas(typed, DIFFICULTIES)
 
 
 def languages(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from mlgen.languages import languages as known
-
     return _after_commas(typed, (each.code for each in known()))
 
 

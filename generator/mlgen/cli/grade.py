@@ -1,19 +1,18 @@
 """The command that marks a class."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlgen.api import marking
 from mlgen.cli import options
-
-if TYPE_CHECKING:
-    from mlgen.model.marks import ClassMarks
+from mlgen.cli.api_command import command_for
+from mlgen.model.marks import ClassMarks
 
 _MOST_LISTED = 20
+_off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
 
 def _share(flag: str, what: str, default: int) -> Callable[[options.Command], options.Command]:
@@ -21,7 +20,7 @@ def _share(flag: str, what: str, default: int) -> Callable[[options.Command], op
     return click.option(flag, type=click.FloatRange(0, 1), metavar="SHARE", help=text)
 
 
-@click.command()
+@command_for(marking.grade)
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--responses",
@@ -51,29 +50,17 @@ def _share(flag: str, what: str, default: int) -> Callable[[options.Command], op
     metavar="POINTS",
     help="That column's maximum, if the download does not tell it.",
 )
-@click.option("--no-feedback", is_flag=True, help="Skip the students' feedback PDFs.")
-@click.option("--no-report", is_flag=True, help="Skip the class report.")
+@_off("--no-feedback", "feedback", help="Skip the students' feedback PDFs.")
+@_off("--no-report", "report", help="Skip the class report.")
 @options.bank
 @options.jobs
 @options.as_json
-def grade(
-    folder: Path, no_feedback: bool, no_report: bool, jobs: int | None, as_json: bool, **flags: Any
-) -> None:
+def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
     """Mark the responses to the assignment in DIR. The results go to DIR/marks.
 
     Responses and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
     to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
     """
-    from mlgen.api import marking
-
-    marks = marking.grade(
-        folder,
-        feedback=not no_feedback,
-        report=not no_report,
-        jobs=options.cores(jobs),
-        progress=options.progress,
-        **flags,
-    )
     results = (folder if folder.is_dir() else folder.parent) / "marks"
     if as_json:
         options.echo_json(marks.students)

@@ -1,16 +1,17 @@
 """Options and output that several commands share."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
+import msgspec
 
 from mlgen.cli import completion
+from mlgen.planning.plan import names
+from mlgen.support.workers import available_cores
 
-Item = TypeVar("Item")
 Command = Callable[..., Any]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -19,13 +20,14 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def split_names(_context: object, _option: object, values: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name.strip() for value in values for name in value.split(",") if name.strip())
+    return names(values)
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs = click.option(
     "--jobs",
     type=click.IntRange(1, 256),
+    default=available_cores,
     metavar="N",
     help="Worker processes. [default: all cores]",
 )
@@ -86,8 +88,8 @@ variant_count = click.option(
 )
 
 
-def choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
+def choice(*allowed: str) -> click.Choice[str]:
+    return click.Choice(allowed, case_sensitive=False)
 
 
 def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -95,25 +97,9 @@ def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], C
 
 
 def echo_json(value: object) -> None:
-    import msgspec
-
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 def echo_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         click.echo(f"Note: {notice}", err=True)
-
-
-def cores(jobs: int | None) -> int:
-    from mlgen.support.workers import available_cores
-
-    return jobs or available_cores()
-
-
-def progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
-    hidden = length < 2 or not sys.stderr.isatty()
-    with click.progressbar(
-        items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr
-    ) as bar:
-        yield from bar

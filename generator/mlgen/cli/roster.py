@@ -1,16 +1,10 @@
 """The `roster` command, and the options of every command that reads a roster."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from mlgen.cli import options
-
-if TYPE_CHECKING:
-    from mlgen.roster import Roster
 
 id_column = click.option(
     "--id-column", metavar="COLUMN", help="The heading or number of the roster's id column."
@@ -39,12 +33,7 @@ def roster(file: Path, as_json: bool, id_column: str | None, name_column: str | 
         for each in found.students:
             click.echo(f"{each.id:{width}}  {each.name or '(no name)'}")
         click.echo(f"\n{len(found.students):,} student{'' if len(found.students) == 1 else 's'}")
-    echo_remarks(found, err=as_json)
-
-
-def echo_remarks(found: Roster, err: bool = True) -> None:
-    """Say what was skipped and what was assumed."""
     for row, reason in found.skipped:
-        click.echo(f"Skipped row {row}: {reason}", err=err)
+        click.echo(f"Skipped row {row}: {reason}", err=as_json)
     for note in found.notes:
-        click.echo(note, err=err)
+        click.echo(note, err=as_json)

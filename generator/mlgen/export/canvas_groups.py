@@ -6,19 +6,18 @@ Groups draw apart from each other, so an item has its whole stem and the prompts
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mlgen.export.accepted_ranges import Span, span_of
 from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
+from mlgen.export.options import Grouping
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.points import shared_out
 from mlgen.questions.choice.distractors import is_wrong_number
 from mlgen.render.formulas import plain_text
 from mlgen.solver.numbers import as_decimal, decimal_tex, round_places
-
-Grouping = Literal["part", "answer", "exercise"]
 
 _PLACES = 4
 # With a finer tolerance, rounding to four places would move the range by too much of its width.

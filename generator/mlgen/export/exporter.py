@@ -3,15 +3,12 @@
 import secrets
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
 
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.export.canvas_groups import Grouping
 from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
 from mlgen.export.moodle import MoodleBank
+from mlgen.export.options import ExportOptions
 from mlgen.export.qti import CanvasQuiz
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
@@ -20,28 +17,10 @@ from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_va
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.support.errors import MlgenError
 from mlgen.support.outputs import CANVAS_QUIZ, MOODLE_BANK, Output
-from mlgen.support.workers import Progress
 
 MOST_VARIANTS = 5000
 LONGEST_NAME = 100
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    system: Literal["moodle", "canvas"]
-    out: Path
-    name: str
-    variants: int
-    topics: Sequence[str] = ()
-    families: Sequence[str] = ()
-    difficulty: Sequence[str] = ()
-    seed: str | None = None
-    formulas: Literal["given", "none"] = "given"
-    avoid: Sequence[Path] = ()
-    bank: Sequence[Path] = ()
-    lang: str | None = None
-    groups: Grouping = "part"
 
 
 @dataclass(frozen=True)
@@ -53,22 +32,23 @@ class Exported:
     notices: list[str]
 
 
-def export(request: Request, progress: Progress | None = None) -> Exported:
+def export(options: ExportOptions) -> Exported:
     listings = chosen_families(
-        open_bank(request.bank), request.topics, request.families, request.difficulty
+        open_bank(options.bank), options.topics, options.families, options.difficulty
     )
-    _check(request, len(listings))
-    output = Output(request.out, MOODLE_BANK if request.system == "moodle" else CANVAS_QUIZ)
-    seed = secrets.token_hex(16) if request.seed is None else request.seed
-    language = load_language(request.lang).code
-    issued = issued_in(map(read_manifest, request.avoid))
-    target, stream = _target(request, language), (seed, "export", request.name.strip())
+    _check(options, len(listings))
+    output = Output(options.out, MOODLE_BANK if options.system == "moodle" else CANVAS_QUIZ)
+    seed = secrets.token_hex(16) if options.seed is None else options.seed
+    language = load_language(options.lang).code
+    issued = issued_in(map(read_manifest, options.avoid))
+    target, stream = _target(options, language), (seed, "export", options.name.strip())
     converted: dict[str, list[tuple[str, str]]] = {}
     samples, left_out = [], list[str]()
+    progress = options.progress
     for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
         family, avoid = load_family(listing), issued[listing.id].givens
         variants = draw_variant_set(
-            family, request.variants, *stream, avoid=avoid, language=language
+            family, options.variants, *stream, avoid=avoid, language=language
         )
         items = [_export_item(each, language) for each in variants]
         try:
@@ -90,11 +70,11 @@ def _export_item(drawn: DrawnVariant, language: str) -> ExportItem:
     return ExportItem(exercise, drawn.path, english)
 
 
-def _target(request: Request, language: str) -> MoodleBank | CanvasQuiz:
-    name, with_formulas = request.name.strip(), request.formulas == "given"
-    if request.system == "moodle":
+def _target(options: ExportOptions, language: str) -> MoodleBank | CanvasQuiz:
+    name, with_formulas = options.name.strip(), options.formulas == "given"
+    if options.system == "moodle":
         return MoodleBank(name, with_formulas)
-    return CanvasQuiz(name, with_formulas, request.groups, language)
+    return CanvasQuiz(name, with_formulas, options.groups, language)
 
 
 def _add_what_fits(
@@ -115,20 +95,20 @@ def _add_what_fits(
             return conversions
 
 
-def _check(request: Request, families: int) -> None:
-    suffix = _SUFFIXES[request.system]
-    if request.out.suffix.lower() != suffix:
+def _check(options: ExportOptions, families: int) -> None:
+    suffix = _SUFFIXES[options.system]
+    if options.out.suffix.lower() != suffix:
         raise MlgenError(
-            f"{request.system.title()} imports a {suffix} file. End --out in {suffix}."
+            f"{options.system.title()} imports a {suffix} file. End --out in {suffix}."
         )
-    if families * request.variants > MOST_VARIANTS:
+    if families * options.variants > MOST_VARIANTS:
         raise MlgenError(
-            f"That is {families * request.variants:,} variants, and a file holds at most "
+            f"That is {families * options.variants:,} variants, and a file holds at most "
             f"{MOST_VARIANTS:,}. Lower --variants, or export fewer topics at a time."
         )
-    if not 0 < len(request.name.strip()) <= LONGEST_NAME:
+    if not 0 < len(options.name.strip()) <= LONGEST_NAME:
         raise MlgenError(f"Give a --name of 1 to {LONGEST_NAME} characters.")
-    for option, text in (("--name", request.name), ("--seed", request.seed or "")):
+    for option, text in (("--name", options.name), ("--seed", options.seed or "")):
         if any(unicodedata.category(letter) in ("Cc", "Cs", "Cn") for letter in text):
             raise MlgenError(f"{option} holds a character that is not text. Type it again.")
 

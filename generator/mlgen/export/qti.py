@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from mlgen.export.accepted_ranges import numeral
-from mlgen.export.canvas_groups import Group, Grouper, Grouping
+from mlgen.export.canvas_groups import Group, Grouper
 from mlgen.export.items import ExportItem
+from mlgen.export.options import Grouping
 from mlgen.languages import load_language
 from mlgen.support.templates import templates_in
 

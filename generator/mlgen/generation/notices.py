@@ -21,16 +21,18 @@ def repeat_notices(manifest: Manifest) -> Iterator[str]:
                 )
 
 
-def clash_notices(manifest: Manifest, avoided: Iterable[PaperHeader]) -> Iterator[str]:
-    """Papers keep their numbers, even when an assignment to avoid is named afterwards."""
+def clashes(manifest: Manifest, avoided: Iterable[PaperHeader]) -> dict[int, str]:
+    """By number, a sentence on each exercise that has numbers from an avoided assignment."""
     taken = {(slot.family, givens) for header in avoided for slot, (givens, _) in header.contents()}
+    found = {}
     for index, slot in _numeric_slots(manifest):
         held = (paper.header.fingerprints[index][0] for paper in manifest.current())
-        if clashes := sum((slot.family, givens) in taken for givens in held):
-            yield (
+        if papers := sum((slot.family, givens) in taken for givens in held):
+            found[index + 1] = (
                 f"Exercise {index + 1} ({slot.family}) has numbers from an avoided assignment on "
-                f"{clashes} of the papers. --redraw {index + 1} gives everyone new ones."
+                f"{papers} of the papers."
             )
+    return found
 
 
 def language_notices(manifest: Manifest) -> Iterator[str]:

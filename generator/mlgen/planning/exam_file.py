@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from mlgen.planning.plan import Choice, Marking, Plan, Section, names
+from mlgen.planning.plan import Choice, Marking, Plan, PlanOptions, Section, is_set, names
 from mlgen.support.errors import MlgenError, suggestion
 
 FILE_FORMAT = 1
@@ -19,7 +19,7 @@ _ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind")
 _LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
 # An option that names one key of a group replaces all of that group in the file.
-_RIVALS = (("topics", "families", *_TABLES), ("count", "minutes"))
+_ALTERNATIVES = (("topics", "families", *_TABLES), ("count", "minutes"))
 _TYPE_NAMES = {
     "str": "text",
     "int": "a whole number",
@@ -42,17 +42,17 @@ _ALLOWED = {
 }
 
 
-def read_plan(file: Path | None, options: Mapping[str, object]) -> Plan:
+def read_plan(file: Path | None, options: PlanOptions) -> Plan:
     """Options that are set win over the file's keys."""
-    given = {key: value for key, value in options.items() if value is not None and value != ()}
+    given = {key: value for key in Plan.__struct_fields__ if is_set(value := getattr(options, key))}
     stored = _read_file(file) if file else {}
-    overruled = {key for group in _RIVALS if given.keys() & group for key in group}
+    overruled = {key for group in _ALTERNATIVES if given.keys() & group for key in group}
     stored = {key: value for key, value in stored.items() if key not in overruled}
     paths = {key: str(given[key]) for key in _FILE_KEYS if key in given}
     given = _tidied(given | paths, Plan, "The options")
     if "marking" in given:
         given["marking"] = stored.get("marking", {}) | given["marking"]
-    return _converted(stored | given, "The options")
+    return checked_plan(stored | given, "The options")
 
 
 def _read_file(file: Path) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def _read_file(file: Path) -> dict[str, Any]:
     if isinstance(version, int) and version > FILE_FORMAT:
         raise MlgenError(f"{file} has format {version}, from a newer mlgen. Upgrade mlgen.")
     data = _tidied(raw, Plan, str(file))
-    _converted(data, str(file))
+    checked_plan(data, str(file))
     return data | {key: str(file.parent / data[key]) for key in _FILE_KEYS if data.get(key)}
 
 
@@ -83,17 +83,24 @@ def _toml_advice(problem: str) -> str:
     return 'Text needs straight quotes, as in title = "Midterm".'
 
 
-def _tidied(table: Mapping[str, Any], kind: type[msgspec.Struct], where: str) -> dict[str, Any]:
-    """The table with its keys checked, whatever their case, and its dates as text."""
-    tidy: dict[str, Any] = {}
+def checked_keys(
+    table: Mapping[str, Any], kind: type[msgspec.Struct], where: str
+) -> dict[str, Any]:
+    """The table under the names of `kind`'s fields, which may be typed in any case."""
+    checked: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.lower().replace("-", "_")
         if key not in kind.__struct_fields__:
             raise MlgenError(f"{where}: '{typed}' is not a key here.{_key_advice(key, kind)}")
-        if key in tidy:
+        if key in checked:
             raise MlgenError(f"{where}: '{key}' is set twice. Remove one.")
-        tidy[key] = _tidied_value(key, value, where)
-    return tidy
+        checked[key] = value
+    return checked
+
+
+def _tidied(table: Mapping[str, Any], kind: type[msgspec.Struct], where: str) -> dict[str, Any]:
+    checked = checked_keys(table, kind, where)
+    return {key: _tidied_value(key, value, where) for key, value in checked.items()}
 
 
 def _tidied_value(key: str, value: Any, where: str) -> Any:
@@ -129,13 +136,13 @@ def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
     if kind is not Plan and key in Plan.__struct_fields__ and (kind is Marking or key != "count"):
         return " It belongs at the top of the file, above the first line in [brackets]."
     if kind is not Choice and key in Choice.__struct_fields__:
-        advice = f" It belongs under a line [[{'' if kind is Plan else 'section.'}exercise]]."
+        advice = f" It belongs under a line [[{'section.' if kind is Section else ''}exercise]]."
         return advice + suggestion(key, kind.__struct_fields__)
     fields = kind.__struct_fields__
     return suggestion(key, fields) or f" The keys are {', '.join(fields)}."
 
 
-def _converted(data: Mapping[str, Any], where: str) -> Plan:
+def checked_plan(data: Mapping[str, Any], where: str) -> Plan:
     try:
         return msgspec.convert(data, Plan, strict=False)
     except msgspec.ValidationError as error:

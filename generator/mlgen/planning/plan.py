@@ -1,13 +1,17 @@
 """A plan: what the instructor asks for, by flags or in an exam file. Both have these fields."""
 
+import datetime
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
+from msgspec.structs import replace
 
 from mlgen.families.bank import Difficulty
-from mlgen.model.exercise import ConceptKind
+from mlgen.model.exercise import ConceptKind, Json
 from mlgen.model.paper import FormulaPlace, PageSize
 from mlgen.questions.registry import FORMATS
+from mlgen.support.files import Place
 
 MOST_EXERCISES = 100
 MOST_VERSIONS = 26
@@ -25,6 +29,14 @@ if TYPE_CHECKING:
     Format = str
 else:
     Format = Literal[tuple(FORMATS)]
+AnyNames = Sequence[str] | str
+Table = Mapping[str, object]
+
+# The keys that decide the exercises, in the order in which a manifest stores them.
+_SELECTION = (
+    "topics", "families", "count", "minutes", "difficulty", "format", "space", "total_points",
+    "concepts", "exercise", "section",
+)  # fmt: skip
 
 
 class Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
@@ -62,41 +74,73 @@ class Marking(Strict, frozen=True, kw_only=True):
     credit_by_entry: bool | None = None
 
 
-class Plan(Strict, frozen=True, kw_only=True):
-    file_format: int = 1
+class _PlainKeys(Strict, frozen=True, kw_only=True):
+    """The keys that a plan holds just as a caller gives them."""
+
     name: Line | None = None
     seed: Annotated[str, Meta(min_length=1, max_length=150)] | int | None = None
-
     course: Line | None = None
     title: Line | None = None
-    date: Line | None = None
     duration: Line | int | None = None
-    due: Line | None = None
     instructions: Text | None = None
     page: PageSize | None = None
     formulas: FormulaPlace | None = None
     lang: Line | None = None
     large_print: bool | None = None
-    logo: str | None = None
-    css: str | None = None
-    templates: str | None = None
-
     versions: Annotated[int, Meta(ge=1, le=MOST_VERSIONS)] | None = None
     spares: Annotated[int, Meta(ge=0, le=MOST_SPARES)] | None = None
-
-    topics: Names = ()
-    families: Names = ()
     count: HowMany | None = None
     concepts: Annotated[int, Meta(ge=0, le=MOST_EXERCISES)] | None = None
     minutes: Annotated[int, Meta(ge=1, le=1000)] | None = None
-    difficulty: tuple[Difficulty, ...] | Difficulty = ()
     format: Format | None = None
     space: Space | None = None
     total_points: Points | None = None
+    file_format: int = 1
+
+
+class PlanOptions(_PlainKeys, frozen=True, kw_only=True):
+    """A plan's keys as a caller gives them, unchecked. `read_plan` makes the plan."""
+
+    topics: AnyNames = ()
+    families: AnyNames = ()
+    difficulty: AnyNames = ()
+    date: str | datetime.date | None = None
+    due: str | datetime.date | None = None
+    logo: Place | None = None
+    css: Place | None = None
+    templates: Place | None = None
+    exercise: Sequence[Table] | Table = ()
+    section: Sequence[Table] | Table = ()
+    marking: Table | None = None
+
+
+class Plan(_PlainKeys, frozen=True, kw_only=True):
+    topics: Names = ()
+    families: Names = ()
+    difficulty: tuple[Difficulty, ...] | Difficulty = ()
+    date: Line | None = None
+    due: Line | None = None
+    logo: str | None = None
+    css: str | None = None
+    templates: str | None = None
     exercise: tuple[Choice, ...] = ()
     section: tuple[Section, ...] = ()
-
     marking: Marking | None = None
+
+    def selection(self, earlier: "Plan | None" = None) -> "Plan":
+        """Only the keys that decide the exercises. If they name none, they adjust `earlier`."""
+        if not earlier or self.topics or self.families or self.exercise or self.section:
+            earlier = Plan()
+        elif self.count or self.minutes:
+            earlier = replace(earlier, count=None, minutes=None)
+        return replace(earlier, **self._selected())
+
+    def stored_selection(self) -> Json:
+        """The manifest's `request`."""
+        return dict(to_builtins(self._selected()))
+
+    def _selected(self) -> dict[str, object]:
+        return {key: value for key in _SELECTION if is_set(value := getattr(self, key))}
 
     def format_for(self, choice: Choice) -> Format:
         return choice.format or self.format or "worked"
@@ -105,12 +149,10 @@ class Plan(Strict, frozen=True, kw_only=True):
         return next((each for each in (choice.space, self.space) if each is not None), 1.0)
 
 
-SELECTION_FIELDS = (
-    "topics", "families", "count", "minutes", "difficulty", "format", "space", "total_points",
-    "concepts", "exercise", "section",
-)  # fmt: skip
+def is_set(value: object) -> bool:
+    return value is not None and value != ()
 
 
-def names(typed: Names) -> tuple[str, ...]:
+def names(typed: AnyNames) -> tuple[str, ...]:
     listed = (typed,) if isinstance(typed, str) else typed
     return tuple(name.strip() for each in listed for name in each.split(",") if name.strip())

@@ -1,0 +1,108 @@
+"""Worked examples to look at: one exercise as text or a PDF, and the catalogue of them all."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlgen.api.families import draw_exercise, list_families, solve_exercise
+from mlgen.families.bank import open_bank
+from mlgen.languages import fallback_notices, load_language
+from mlgen.model.exercise import Exercise
+from mlgen.model.paper import PageSettings
+from mlgen.planning.plan import AnyNames
+from mlgen.support.files import Places, as_paths
+from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
+
+
+@dataclass(frozen=True)
+class Example:
+    exercise: Exercise
+    bank: Places
+    notices: list[str]
+    seed: str | None = None
+
+    def text(self) -> str:
+        from mlgen.render.terminal import exercise_text
+
+        with _locating_errors(self.exercise, self.bank):
+            return exercise_text(self.exercise)
+
+
+def drawn_example(
+    family: str,
+    *,
+    seed: str | None = None,
+    lang: str | None = None,
+    bank: Places = (),
+    pdf: Path | None = None,
+) -> Example:
+    output = Output(pdf, PREVIEW) if pdf else None
+    chosen = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
+    exercise = draw_exercise(family, chosen, lang=lang, bank=bank)
+    _typeset(exercise, bank, output)
+    return Example(exercise, bank, fallback_notices([exercise], lang), chosen)
+
+
+def solved_example(
+    family: str,
+    given: Mapping[str, object],
+    *,
+    lang: str | None = None,
+    bank: Places = (),
+    pdf: Path | None = None,
+) -> Example:
+    output = Output(pdf, PREVIEW) if pdf else None
+    exercise = solve_exercise(family, given, lang=lang, bank=bank)
+    _typeset(exercise, bank, output)
+    return Example(exercise, bank, fallback_notices([exercise], lang))
+
+
+def make_catalogue(
+    out: Path,
+    *,
+    topics: AnyNames = (),
+    families: AnyNames = (),
+    seed: str,
+    lang: str | None = None,
+    bank: Places = (),
+) -> tuple[int, list[str]]:
+    """Returns the number of families, and notices."""
+    from mlgen.render.documents import document_pdf
+
+    output = Output(out, CATALOGUE)
+    entries = [
+        (each, draw_exercise(each.id, _example_seed(each.id, seed, bank), lang=lang, bank=bank))
+        for each in list_families(topics, families, bank=bank)
+    ]
+    title, language = "Catalogue of exercise families", load_language(lang).code
+    settings = PageSettings(course="mlgen", title=title, language=language)
+    output.write(document_pdf("catalogue.html", settings, entries=entries))
+    return len(entries), fallback_notices((exercise for _, exercise in entries), lang)
+
+
+def _example_seed(family: str, seed: str, bank: Places) -> str:
+    from mlgen.families.family import load_family
+    from mlgen.families.single_exercise import example_seed
+
+    return example_seed(load_family(open_bank(as_paths(bank)).find(family)), seed)
+
+
+def _typeset(exercise: Exercise, bank: Places, pdf: Output | None) -> None:
+    with _locating_errors(exercise, bank):
+        if bank:  # an author should not first learn of bad TeX when the class is printed
+            from mlgen.checks.typography import typeset_all
+
+            typeset_all(exercise)
+        if pdf:
+            from mlgen.render.documents import preview_pdf
+
+            pdf.write(preview_pdf(exercise))
+
+
+def _locating_errors(exercise: Exercise, bank: Places) -> AbstractContextManager[None]:
+    from mlgen.families.error_locations import placing_formulas
+
+    listing = open_bank(as_paths(bank)).find(exercise.family)
+    return placing_formulas(listing.sources(exercise.language))

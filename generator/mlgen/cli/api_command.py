@@ -1,0 +1,42 @@
+"""A command whose flags are the keywords of an API function, and whose body reports the result."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from inspect import signature
+from typing import TypeVar
+
+import click
+
+Item = TypeVar("Item")
+
+
+class ApiCommand(click.Command):
+    function: Callable[..., object]
+
+    def invoke(self, ctx: click.Context) -> None:
+        assert self.callback is not None
+        taken = signature(self.function).parameters
+        for_report = list(signature(self.callback).parameters)[1:]
+        keywords = {k: v for k, v in ctx.params.items() if k in taken or k not in for_report}
+        if "progress" in taken:
+            keywords["progress"] = _progress_bar
+        self.callback(self.function(**keywords), *(ctx.params[name] for name in for_report))
+
+
+def command_for(function: Callable[..., object]) -> Callable[[Callable[..., None]], ApiCommand]:
+    """The decorated function receives the result, and after it any flags that it names."""
+
+    def decorate(report: Callable[..., None]) -> ApiCommand:
+        command = click.command(cls=ApiCommand)(report)
+        command.function = function
+        return command
+
+    return decorate
+
+
+def _progress_bar(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
+    hidden = length < 2 or not sys.stderr.isatty()
+    with click.progressbar(
+        items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar

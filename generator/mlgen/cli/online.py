@@ -1,0 +1,103 @@
+"""Commands that make files for use online: practice and export."""
+
+import shlex
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mlgen.api.online import PracticeResult, export_questions, make_practice_page
+from mlgen.cli import options
+from mlgen.cli.api_command import command_for
+
+if TYPE_CHECKING:
+    from mlgen.export.exporter import Exported
+
+_MOST_FAMILIES_SHOWN = 12
+
+_export_flags = options.together(
+    options.topics,
+    options.families,
+    options.difficulty,
+    options.variant_count,
+    click.option("--out", type=options.NEW_FILE, required=True, help="The file to write."),
+    options.secret_seed,
+    click.option(
+        "--name", default="Exercises", show_default=True, help="Of the category, or of the quiz."
+    ),
+    click.option(
+        "--formulas",
+        type=options.choice("given", "none"),
+        default="given",
+        help="In each question (the default), or withheld.",
+    ),
+    options.avoid,
+    options.bank,
+    options.lang,
+)
+
+
+@command_for(make_practice_page)
+@options.topics
+@options.families
+@options.difficulty
+@options.variant_count
+@click.option("--seed", help="Any text; the same seed gives the same page. [default: random]")
+@options.avoid
+@click.option("--title", help="The page's heading. [default: Practice]")
+@click.option("--out", type=options.NEW_FILE, default="output/practice.html", show_default=True)
+@options.bank
+@options.lang
+@options.jobs
+def practice(page: PracticeResult, out: Path, variants: int, seed: str | None) -> None:
+    """Make one web page on which students check answers and step through solutions.
+
+    It works offline and on a phone. It holds every answer, so it is for practice, not for marks.
+    """
+    options.echo_notices(page.notices)
+    size = f"{page.size / 1e6:.1f} MB"
+    click.echo(f"Wrote {out} ({size}). Families: {page.families}. Variants of each: {variants}.")
+    if seed is None:
+        click.echo(
+            f"To make the same page again, and keep students' progress, add --seed {page.seed}"
+        )
+
+
+@command_for(partial(export_questions, system="moodle"))
+@_export_flags
+def moodle(result: "Exported", out: Path) -> None:
+    """Moodle XML: a category of cloze questions for each family.
+
+    \b
+    mlgen export moodle --topics boosting --name "Week 5" --out week-5.xml
+    """
+    _report_export(result, out)
+
+
+@command_for(partial(export_questions, system="canvas"))
+@_export_flags
+@click.option(
+    "--groups",
+    type=options.choice("part", "answer", "exercise"),
+    default="part",
+    help="Make a pick-one group of each part (the default), each answer or each exercise.",
+)
+def canvas(result: "Exported", out: Path) -> None:
+    """A QTI 1.2 zip: a quiz that draws one variant from each group.
+
+    \b
+    mlgen export canvas --topics boosting --name "Week 5" --out week-5.zip
+    """
+    _report_export(result, out)
+
+
+export = click.Group("export", [moodle, canvas], help="Write a question bank for Moodle or Canvas.")
+
+
+def _report_export(result: "Exported", out: Path) -> None:
+    is_few = len(result.families) <= _MOST_FAMILIES_SHOWN
+    click.echo(f"Exercises: {', '.join(result.families) if is_few else len(result.families)}")
+    click.echo(f"Questions: {result.questions}. In {out} ({result.size / 1e6:.2f} MB).")
+    click.echo(f"Seed: {shlex.quote(result.seed)} (not in the file; keep it to export these again)")
+    options.echo_notices(result.notices)
