@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 import click
 
 from grading import FAMILIES, STORY_NAMES, answers, draw_class, marked
-from mlgen.checks.marking import constant_script, followed_points, typed_script
+from guessing import constant_script, followed_points
+from mlgen.checks.marking import typed_script
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import draw_variants

@@ -128,8 +128,8 @@ def test_only_practice_numbers_are_solved_for_a_page(monkeypatch):
 
 @pytest.mark.parametrize("name", ["svd-low-rank", "conv-parameters", "adam", "cohen-kappa"])
 def test_the_smallest_families_have_a_hundred_for_practice(name):
-    stock = draw_variant_set(family_of(name), 100, "test", for_practice=True)
-    assert len({each.variant.given_key for each in stock}) == 100
+    drawn = draw_variant_set(family_of(name), 100, "test", for_practice=True)
+    assert len({each.variant.given_key for each in drawn}) == 100
 
 
 def test_the_sample_keeps_its_numbers_and_no_other_seed_gets_them(monkeypatch):

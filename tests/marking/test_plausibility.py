@@ -3,9 +3,10 @@ from fractions import Fraction
 
 import pytest
 
+from guessing import constant_script, followed_points
 from helpers.marked_kappa import mark, verdicts
 from mlgen import draw_exercise, solve_exercise
-from mlgen.checks.marking import constant_script, erring_script, followed_points, typed_script
+from mlgen.checks.marking import erring_script, typed_script
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family

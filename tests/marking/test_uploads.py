@@ -18,7 +18,7 @@ from mlgen.marking.uploads import (
     moodle_upload,
 )
 from mlgen.model.paper import Student
-from mlgen.roster.made_ids import id_from_name
+from mlgen.roster.identity import id_from_name
 from mlgen.roster.reader import read_roster
 from mlgen.support.errors import MlgenError
 

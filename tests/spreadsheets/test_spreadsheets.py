@@ -10,7 +10,7 @@ import pytest
 import decoding
 from mlgen import spreadsheets
 from mlgen.roster import read_roster
-from mlgen.spreadsheets import Row, csv_bytes, read_rows, write_csv
+from mlgen.spreadsheets import Row, csv_bytes, read_rows
 from mlgen.spreadsheets.rows import MAX_COLUMNS, MAX_ROWS
 from mlgen.support.errors import MlgenError
 
@@ -74,6 +74,11 @@ def test_no_roster_is_misread_and_whole_classes_are_read():
     assert [each for each in trials if each[2] == "misread"] == []
     read = {encoding for encoding, _, outcome in trials if outcome == "read"}
     assert read >= {"cp1250", "cp1251", "cp1252", "cp1254", "cp1256", "big5", "cp932", "cp949"}
+
+
+@pytest.mark.parametrize("first", ["ID3", "MZ123", "BMI", "OTTO", "GIF"])
+def test_a_table_that_begins_like_another_kind_of_file_is_read(read, first):
+    assert read(f"{first},Sam\n")[0].cells == [first, "Sam"]
 
 
 def test_rows_keep_the_numbers_of_their_lines(read):
@@ -171,8 +176,10 @@ def zipped_text():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Excel file"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16), "old Excel file"),
         (b"%PDF-1.7\n", "is a PDF"),
+        (b"\x89PNG\r\n\x1a\n", "is a PNG"),
+        (b"{\\rtf1 Sam}", "rich text"),
         (bytes(range(256)) * 4, "not text"),
         (zipped_text(), "not an xlsx workbook"),
         (b"PK\x03\x04cut short", "damaged"),
@@ -196,6 +203,6 @@ def test_formulas_are_written_as_text_and_numbers_as_numbers():
 
 def test_what_is_written_reads_back(tmp_path):
     table = [["id", "name"], ["-x", '=Zoé, "Z"'], ["007", "অনন্যা"]]
-    write_csv(path := tmp_path / "new" / "table.csv", table)
+    (path := tmp_path / "table.csv").write_bytes(csv_bytes(table))
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert [row.cells for row in read_rows(path)] == table

@@ -40,7 +40,7 @@ def things_to_check(
 def check_families(listings: Sequence[Listing], variants: int, jobs: int) -> Iterator[Report]:
     """Each family is checked in a worker, and printed again here to compare the bytes."""
     with process_pool(max(min(jobs, len(listings)), 1)) as pool:
-        futures = [pool.submit(_check, each.folder, each.rewording, variants) for each in listings]
+        futures = [pool.submit(_check, each, variants) for each in listings]
         for listing, future in zip(listings, futures, strict=True):
             report, theirs = future.result()
             ours = fingerprint(load_family(listing)) if theirs else {}
@@ -56,8 +56,7 @@ def check_pool(pool: Pool) -> Report:
     return Report(pool.id, faults=[Fault("concepts", text) for text in pool_faults(pool)])
 
 
-def _check(folder: Path, rewording: Path | None, variants: int) -> tuple[Report, dict[str, str]]:
-    listing = Listing(folder, rewording)
+def _check(listing: Listing, variants: int) -> tuple[Report, dict[str, str]]:
     report = Report(listing.id)
     try:
         family = load_family(listing)
@@ -66,5 +65,5 @@ def _check(folder: Path, rewording: Path | None, variants: int) -> tuple[Report,
     except MissingLibraryError:
         raise
     except Exception as error:  # any fault in an author's code is a finding
-        report.faults.append(Fault("crash", described(error, folder)))
+        report.faults.append(Fault("crash", described(error, listing.folder)))
         return report, {}

@@ -1,6 +1,5 @@
 """Simulated students, marked from the text that they would type."""
 
-import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -11,13 +10,14 @@ from mlgen.families.answers import answers_of
 from mlgen.families.variant import Variant, rerun
 from mlgen.marking.marker import BLURRED, Marker
 from mlgen.marking.reading import as_typed, read_answer
-from mlgen.marking.reworking import cells_of, keys_of
+from mlgen.marking.reworking import keys_of
 from mlgen.marking.written import Written
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Exercise, Json, Part
 from mlgen.model.marks import PartMark
 from mlgen.render.formulas import plain_text
 from mlgen.solver.expression import StepKey
+from mlgen.solver.matrix import cells_of
 from mlgen.solver.numbers import Value, round_significant
 from mlgen.solver.sheet_entries import Decision, SolvedPart
 
@@ -62,30 +62,6 @@ def typed_script(exercise: Exercise, number: int, script: Script, digits: int) -
 
 def perfect_script(exercise: Exercise) -> Script:
     return {part.name: part.by_blank(part.answer) for part in exercise.parts}
-
-
-def constant_script(exercise: Exercise, constant: float, dice: random.Random) -> Script:
-    """One number in every box and entry, and a guess at every decision."""
-
-    def filled(answer: Json) -> Json:
-        return [*map(filled, answer)] if isinstance(answer, list) else constant
-
-    return {
-        part.name: [
-            dice.choice(blank.options).value if blank.options else filled(blank.answer)
-            for blank in part.blanks
-        ]
-        for part in exercise.parts
-    }
-
-
-def followed_points(marks: Sequence[PartMark]) -> float:
-    return sum(
-        part.max_points * blank.credit / len(part.blanks)
-        for part in marks
-        for blank in part.blanks
-        if blank.verdict == "follow-through"
-    )
 
 
 def honest_script(

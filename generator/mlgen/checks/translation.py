@@ -44,7 +44,7 @@ class _Passage:
     def values(self) -> set[str]:
         return {name for tag in _TAG.findall(self.text) for name in _VALUE.findall(tag)}
 
-    def metadata(self) -> set[str]:
+    def essentials(self) -> set[str]:
         """What no translation may lose: formulas, conditions and numbers."""
         maths = MATHS.findall(_TAG.sub(lambda tag: tag[0].replace("$", "\0"), self.text))
         tests = (_WORDS_IN_TEX.sub("", test) for test in _TEST.findall(self.text))
@@ -78,7 +78,7 @@ def _translation_faults(path: Path, original: Path) -> Iterator[str]:
             continue
         place, own = f"{path}, line {ours[name].line}: '{name}'", ours[name]
         if lacking := sorted(
-            (english.values() - own.values()) | (english.metadata() - own.metadata())
+            (english.values() - own.values()) | (english.essentials() - own.essentials())
         ):
             yield f"{place} lacks {', '.join(lacking)}, which {original.name} has"
         if extra := sorted(own.values() - english.values()):

@@ -109,7 +109,7 @@ def _form(blank: Blank) -> object:
 
 
 def draw_for_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
-    """Deal papers to a class. Return how many got givens of their own, and the lists of answers."""
+    """How many of a class get givens of their own, and how many lists of answers they have."""
     sampler = UniqueSampler(family, asked_answers)
     givens, answers = set(), set()
     for student in range(CLASS_SIZE):

@@ -17,7 +17,7 @@ from mlgen.families.worked_solution import Working
 from mlgen.languages import ENGLISH, Language
 from mlgen.model.exercise import Blank, Block, Exercise, Json, Option, Part, Slip, Step
 from mlgen.solver.givens import givens_to_json
-from mlgen.solver.matrix import Matrix
+from mlgen.solver.matrix import Matrix, cells_of
 from mlgen.solver.numbers import terminates
 from mlgen.solver.printed_lines import Operands, column_heading
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
@@ -210,10 +210,7 @@ def _as_written(blank: Blank, shown: str, is_one_of_many: bool, language: Langua
 
 
 def _prints_fractions(entry: Calculation | Decision) -> bool:
-    if isinstance(entry, Decision):
-        return False
-    result = entry.result
-    return (next(iter(result)) if isinstance(result, Matrix) else result).form == "fraction"
+    return isinstance(entry, Calculation) and cells_of(entry.result)[0].form == "fraction"
 
 
 def _with_fractions(value: Json) -> Json:

@@ -32,7 +32,7 @@ def seeded_exercise(family: Family, seed: str, language: str = ENGLISH) -> Exerc
 
 
 def worded(variant: Variant, path: Sequence[str | int], language: str) -> Exercise:
-    """With the cast of the stream at `path`, in the language or else in English."""
+    """With the story names of the stream at `path`, in the language or else in English."""
     return compose(variant, story_names_for(variant.family, path, language), language)
 
 

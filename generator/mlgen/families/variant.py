@@ -92,13 +92,13 @@ class Variant:
             if index is None or not _is_wrong(answers, self.blanks[index], seen):
                 continue
             known = outcomes[index]
-            rivals = [[*map(_as_rival, self.blanks[index], each.answers)] for each in known]
-            if all(_differing(rival, answers) for rival in rivals):
+            accepted = [[*map(_as_if_right, self.blanks[index], each.answers)] for each in known]
+            if all(_differing(blanks, answers) for blanks in accepted):
                 known.append(SlipOutcome(name, question, answers, seen))
                 seen = True
             elif not seen:
-                for place, rival in enumerate(rivals):
-                    if all(map(accepts, rival, answers)):
+                for place, blanks in enumerate(accepted):
+                    if all(map(accepts, blanks, answers)):
                         known[place] = replace(known[place], twins=(*known[place].twins, name))
 
 
@@ -226,7 +226,7 @@ def _is_wrong(answers: list[Json], blanks: list[Blank], inherited: bool) -> bool
     return any(blank.kind != "choice" or not inherited for blank in wrong)
 
 
-def _as_rival(blank: Blank, answer: Json) -> Blank:
+def _as_if_right(blank: Blank, answer: Json) -> Blank:
     """The blank as if a slip's value were right. A larger value is written more coarsely."""
     width = blank.tolerance
     if blank.kind == "number" and blank.answer and not isinstance(answer, str | list):

@@ -77,11 +77,8 @@ def fixed(value: float, places: int) -> str:
 
 
 def significant(value: float, digits: int) -> str:
-    return _marked(
-        numbers.decimal_tex(
-            numbers.for_print(Fraction(numbers.round_significant(value, digits)), digits)
-        )
-    )
+    rounded = Fraction(numbers.round_significant(value, digits))
+    return _marked(numbers.decimal_tex(numbers.for_print(rounded, digits)))
 
 
 def percent(value: float | Fraction, places: int | None = None) -> str:

@@ -7,11 +7,12 @@ from typing import Literal
 from mlgen.families.answers import as_json
 from mlgen.families.family import Family
 from mlgen.marking.departures import Departures, at_end_of_rounding
-from mlgen.marking.reworking import Reworking, cells_of
+from mlgen.marking.reworking import Reworking
 from mlgen.marking.written import Written
 from mlgen.model.acceptance import accepts, flat, shape_of
 from mlgen.model.exercise import Blank, Exercise, Json, Part
 from mlgen.solver.expression import Num
+from mlgen.solver.matrix import cells_of
 from mlgen.solver.rounding import tolerance
 from mlgen.solver.sheet_entries import Answer, Decision
 

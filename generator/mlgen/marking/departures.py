@@ -4,10 +4,11 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from mlgen.marking.reworking import Carried, cells_of, keys_of
+from mlgen.marking.reworking import Carried, keys_of
 from mlgen.marking.written import Written
 from mlgen.model.acceptance import flat
 from mlgen.solver.expression import Num, StepKey
+from mlgen.solver.matrix import cells_of
 from mlgen.solver.numbers import as_decimal
 from mlgen.solver.sheet_entries import Answer, Decision
 

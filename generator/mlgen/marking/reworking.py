@@ -7,7 +7,7 @@ from mlgen.families.family import Family
 from mlgen.families.variant import rerun
 from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.givens import Givens
-from mlgen.solver.matrix import Matrix
+from mlgen.solver.matrix import cells_of
 from mlgen.solver.numbers import Value
 from mlgen.solver.operations import CEILING, FLOOR
 from mlgen.solver.rounding import error_bound
@@ -70,10 +70,6 @@ class Reworking:
                     if isinstance(step, Calculation):
                         keys = (cell.key for cell in cells_of(step.result))
                         yield from zip(keys, cells_of(step.expression), strict=True)
-
-
-def cells_of(quantity: Num | Matrix) -> list[Num]:
-    return list(quantity) if isinstance(quantity, Matrix) else [quantity]
 
 
 def keys_of(answer: Answer) -> list[StepKey]:

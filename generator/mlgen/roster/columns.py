@@ -2,107 +2,63 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from mlgen.roster.header_row import (
-    ID_MEANINGS,
-    NAME_MEANINGS,
-    NO_HEADER,
-    find_header,
-    refuse_doubtful_first_row,
-)
-from mlgen.roster.headings import Meaning, heading_key
+from mlgen.roster.header_row import NO_HEADER, find_header, refuse_doubtful_first_row
+from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, Meaning, heading_key
 from mlgen.roster.identity import looks_like_id
-from mlgen.roster.platforms import Platform, column_meanings, platform_of
+from mlgen.roster.platforms import column_meanings, platform_of
 from mlgen.spreadsheets import Row
+from mlgen.spreadsheets.rows import filled_cells
 from mlgen.support.errors import MlgenError, suggestion
-
-
-@dataclass(frozen=True)
-class Columns:
-    header: Row
-    # In order of preference: a student's id is the first of these that is filled.
-    ids: list[int]
-    # Those that hold the university's own number for a student.
-    numbers: list[int]
-    # Joined in this order.
-    names: list[int]
-    accounts: dict[str, int]
-    role: int | None
-    status: int | None
-    language: int | None
-    former_id: int | None
-    platform: Platform
-    # In a plain list, "Okafor, Sam" is one name as typed, not two columns.
-    is_list: bool
-    # What was taken from the look of the cells, with no heading to say so.
-    guesses: list[str]
-
-
-def find_columns(
-    rows: list[Row], id_column: str | None, name_column: str | None, is_text: bool
-) -> Columns:
-    """`is_text` says that the file is named as plain text, not as a table."""
-    table = _Table(rows, [asked for asked in (id_column, name_column) if asked])
-    names = table.named_several(name_column) if name_column else None
-    ids = [table.named(id_column)] if id_column else table.id_columns(names or [])
-    is_list = not ids and not name_column and table.is_list(is_text)
-    if names is None:
-        names = [0] if is_list else table.name_columns(ids)
-    if not ids and not names:
-        raise MlgenError(
-            f"no column holds ids or names. Name one with --id-column or --name-column. {table}"
-        )
-    if table.header is NO_HEADER and not ids and not name_column:
-        refuse_doubtful_first_row(rows, names)
-    numbers = table.meaning(Meaning.STUDENT_NUMBER) + table.meaning(Meaning.ROLL_NUMBER)
-    is_canvas, platform_id = table.platform == "canvas", table.first(Meaning.PLATFORM_ID)
-    accounts = {
-        "canvas_id": platform_id if is_canvas else None,
-        "platform_id": platform_id if numbers and not is_canvas else None,
-        "login": table.first(Meaning.LOGIN),
-        "email": table.email_column(),
-        "section": table.first(Meaning.SECTION),
-    }
-    return Columns(
-        header=table.header,
-        ids=[column for column in ids if [column] != names],
-        numbers=numbers,
-        names=names,
-        accounts={account: at for account, at in accounts.items() if at is not None},
-        role=table.first(Meaning.ROLE),
-        status=table.first(Meaning.STATUS),
-        language=table.first(Meaning.LANGUAGE),
-        former_id=table.first(Meaning.FORMER_ID),
-        platform=table.platform,
-        is_list=is_list,
-        guesses=table.guesses,
-    )
 
 
 def _looks_like_name(cell: str) -> bool:
     return len(cell) > 1 and any(map(str.isalpha, cell)) and not re.search(r"[\d@]", cell)
 
 
-class _Table:
-    def __init__(self, rows: list[Row], asked: list[str]) -> None:
-        self.header = find_header(rows, asked)
-        self.guesses: list[str] = []
-        self._body = body = [row for row in rows if row.number > self.header.number]
-        if not body:
-            raise MlgenError("there are headings but no students. Add a row for each student.")
-        self._values: list[list[str]] = [[] for _ in range(max(len(row.cells) for row in rows))]
-        for row in body:
-            for values, cell in zip(self._values, row.cells, strict=False):
-                values += [cell] if cell else []
+class Columns:
+    """Each is given by its position. `is_text` says that the file is named as plain text."""
+
+    def __init__(
+        self, rows: list[Row], id_column: str | None, name_column: str | None, is_text: bool
+    ) -> None:
+        self.header = find_header(rows, [asked for asked in (id_column, name_column) if asked])
         self.platform = platform_of(self.header)
-        self._meanings = column_meanings(self.header, body, len(self._values))
+        # What was taken from the look of the cells, with no heading to say so.
+        self.guesses: list[str] = []
+        self._body = [row for row in rows if row.number > self.header.number]
+        if not self._body:
+            raise MlgenError("there are headings but no students. Add a row for each student.")
+        self._values = filled_cells(self._body, max(len(row.cells) for row in rows))
+        self._meanings = column_meanings(self.header, self._body, len(self._values))
+        names = self._named_several(name_column) if name_column else []
+        ids = [self._named(id_column)] if id_column else self._id_columns(names)
+        # In a plain list, "Okafor, Sam" is one name as typed, not two columns.
+        self.is_list = not ids and not names and self._is_list(is_text)
+        # Joined in this order.
+        self.names = names or ([0] if self.is_list else self._name_columns(ids))
+        if not ids and not self.names:
+            raise MlgenError(
+                f"no column holds ids or names. Name one with --id-column or --name-column. {self}"
+            )
+        if self.header is NO_HEADER and not ids and not name_column:
+            refuse_doubtful_first_row(rows, self.names)
+        # In order of preference: a student's id is the first of these that is filled.
+        self.ids = [column for column in ids if [column] != self.names]
+        # Those that hold the university's own number for a student.
+        self.numbers = self._meaning(Meaning.STUDENT_NUMBER) + self._meaning(Meaning.ROLL_NUMBER)
+        self.accounts = {kind: at for kind, at in self._accounts().items() if at is not None}
+        self.role, self.status = self._first(Meaning.ROLE), self._first(Meaning.STATUS)
+        self.language, self.former_id = (
+            self._first(Meaning.LANGUAGE),
+            self._first(Meaning.FORMER_ID),
+        )
 
     def __str__(self) -> str:
         titles = [self._title(at) for at, values in enumerate(self._values) if values]
         return f"The columns are: {', '.join(titles[:20])}{', ...' if titles[20:] else '.'}"
 
-    def named(self, asked: str) -> int:
+    def _named(self, asked: str) -> int:
         """The column with this heading, or this number."""
         found = self._headed(asked)
         if not found and re.fullmatch(r"\d{1,6}", asked) and 0 < int(asked) <= len(self._values):
@@ -117,11 +73,11 @@ class _Table:
             raise MlgenError(f"the column '{asked}' is empty. {self}")
         return found[0]
 
-    def named_several(self, asked: str) -> list[int]:
+    def _named_several(self, asked: str) -> list[int]:
         whole = any(cell.casefold() == asked.casefold() for cell in self.header.cells)
-        return [self.named(each.strip()) for each in ([asked] if whole else asked.split(","))]
+        return [self._named(each.strip()) for each in ([asked] if whole else asked.split(","))]
 
-    def meaning(self, meaning: Meaning) -> list[int]:
+    def _meaning(self, meaning: Meaning) -> list[int]:
         """The columns that are headed so and hold something, less any that repeat another."""
         found: dict[tuple[str, ...], int] = {}
         for column, values in enumerate(self._values):
@@ -129,14 +85,21 @@ class _Table:
                 found.setdefault(tuple(values), column)
         return list(found.values())
 
-    def first(self, meaning: Meaning) -> int | None:
-        return next(iter(self.meaning(meaning)), None)
+    def _first(self, meaning: Meaning) -> int | None:
+        return next(iter(self._meaning(meaning)), None)
 
-    def email_column(self) -> int | None:
+    def _accounts(self) -> dict[str, int | None]:
+        is_canvas, platform_id = self.platform == "canvas", self._first(Meaning.PLATFORM_ID)
         unheaded = self._unexplained(lambda cell: "@" in cell and looks_like_id(cell))
-        return next(iter(self.meaning(Meaning.EMAIL) or unheaded), None)
+        return {
+            "canvas_id": platform_id if is_canvas else None,
+            "platform_id": platform_id if self.numbers and not is_canvas else None,
+            "login": self._first(Meaning.LOGIN),
+            "email": next(iter(self._meaning(Meaning.EMAIL) or unheaded), None),
+            "section": self._first(Meaning.SECTION),
+        }
 
-    def is_list(self, is_text: bool) -> bool:
+    def _is_list(self, is_text: bool) -> bool:
         """Whether each line is one name, which may have commas in it."""
         widths = {len(row.cells) for row in self._body}
         has_words_only = not re.search(r"[\d@]", "".join(map("".join, self._values[1:])))
@@ -144,8 +107,8 @@ class _Table:
         is_split = len(self._values) > 1 and bool(self._values[0]) and has_words_only
         return len(self.header.cells) <= 1 and is_one_column and is_split
 
-    def id_columns(self, taken: list[int]) -> list[int]:
-        groups = [found for each in ID_MEANINGS if (found := self.meaning(each))]
+    def _id_columns(self, taken: list[int]) -> list[int]:
+        groups = [found for each in ID_MEANINGS if (found := self._meaning(each))]
         if groups:
             self._only(groups[0], "id")
             return [group[0] for group in groups]
@@ -154,8 +117,8 @@ class _Table:
         numbers = [at for at in found if "@" not in self._values[at][0]]
         return self._guessed(self._only(numbers or found, "id"), "id")
 
-    def name_columns(self, taken: list[int]) -> list[int]:
-        whole, first, last = map(self.meaning, NAME_MEANINGS)
+    def _name_columns(self, taken: list[int]) -> list[int]:
+        whole, first, last = map(self._meaning, NAME_MEANINGS)
         if first and last:
             return [first[0], last[0]]
         if len(whole) == 1 and (first or last) and self._includes(whole[0], (first or last)[0]):

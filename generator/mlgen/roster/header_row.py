@@ -2,21 +2,13 @@
 
 import re
 
-from mlgen.roster.headings import Meaning, heading_key, meaning_of
+from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, heading_key, meaning_of
 from mlgen.roster.identity import looks_like_id
 from mlgen.spreadsheets import Row
 from mlgen.support.errors import MlgenError
 
 TITLE_ROWS = 30
 NO_HEADER = Row(0, [])
-ID_MEANINGS = (
-    Meaning.STUDENT_NUMBER,
-    Meaning.ROLL_NUMBER,
-    Meaning.PLATFORM_ID,
-    Meaning.EMAIL,
-    Meaning.LOGIN,
-)
-NAME_MEANINGS = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
 # Headings that are people's names too, and so are headings only beside another.
 _ALSO_NAMES = re.compile(
     "ad|adi|am|first|ho|ime|last|meno|nia|nim|nimi|niu|roll|rut|sid|ten|uin|성"

@@ -26,6 +26,11 @@ class Meaning(Enum):
     OTHER = auto()
 
 
+# Each in order of preference.
+NUMBER_MEANINGS = (Meaning.STUDENT_NUMBER, Meaning.ROLL_NUMBER, Meaning.PLATFORM_ID)
+ID_MEANINGS = (*NUMBER_MEANINGS, Meaning.EMAIL, Meaning.LOGIN)
+NAME_MEANINGS = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
+
 _NUMBER = "(id|idno|idnumber|no|nr|num|number|code)"
 # Matched against the whole heading, without its case, accents, spaces or punctuation.
 _PATTERNS = {

@@ -1,5 +1,6 @@
-"""What tells one student from another: ids as spreadsheets leave them, and accounts."""
+"""What tells one student from another: ids, as given or made from a name, and accounts."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 
@@ -9,10 +10,27 @@ from mlgen.support.errors import MlgenError
 
 # The accounts that belong to one person.
 ACCOUNTS = ("login", "email", "canvas_id")
+# No 0, 1, I, L or O, which are misread.
+_ID_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _NO_VALUE = re.compile(r"[-–—?_.]*|#?N/A|n/a|NA|NULL|null|None|NaN|nan")
 _SCIENTIFIC = r"\d([.,]\d+[Ee]\+?|[Ee]\+)\d+"
 _GROUPED = r"\d{1,3}(,\d{3})+"
 _DATE = r"(19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/](19|20)\d\d"
+
+
+def label(student: Student) -> str:
+    return f"{student.name} ({student.id})" if student.name else student.id
+
+
+def id_from_name(name: str) -> str:
+    number = int.from_bytes(hashlib.sha256(name.casefold().encode()).digest())
+    base = len(_ID_LETTERS)
+    return "S" + "".join(_ID_LETTERS[number // base**place % base] for place in range(7))
+
+
+def has_made_id(student: Student) -> bool:
+    """A namesake's has a number after it: "-2"."""
+    return student.id.partition("-")[0] == id_from_name(student.name or "")
 
 
 def own_accounts(student: Student) -> set[tuple[str, str]]:

@@ -8,8 +8,7 @@ from typing import NoReturn
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree, spelling
-from mlgen.roster.identity import ACCOUNTS, accounts_differ, own_accounts
-from mlgen.roster.made_ids import has_made_id
+from mlgen.roster.identity import ACCOUNTS, accounts_differ, has_made_id, label, own_accounts
 from mlgen.support.errors import MlgenError
 
 _SAY_WHO = "add a column headed 'Former id' to the roster, and give"
@@ -45,17 +44,17 @@ class Pairing:
             found = [each for each in free.values() if each.id not in self._dropped]
             if len(found) > 1:
                 raise MlgenError(
-                    f"{_who(now)} could be {_who(found[0])} or {_who(found[1])} of the earlier "
+                    f"{label(now)} could be {label(found[0])} or {label(found[1])} of the earlier "
                     f"roster. To say which, {_SAY_WHO} the earlier id."
                 )
             if found or len(free) == 1:
                 claims[(found or [*free.values()])[0].id].append(now)
-        for key, (now, *rivals) in claims.items():
+        for key, (now, *others) in claims.items():
             before = self._before.students[key]
-            if rivals:
+            if others:
                 raise MlgenError(
-                    f"{_who(before)} of the earlier roster could be {_who(now)} or "
-                    f"{_who(rivals[0])}. To say which, {_SAY_WHO} {key} in that student's row."
+                    f"{label(before)} of the earlier roster could be {label(now)} or "
+                    f"{label(others[0])}. To say which, {_SAY_WHO} {key} in that student's row."
                 )
             self.was[now.id] = before
             self._taken.add(key)
@@ -154,7 +153,7 @@ class Pairing:
 
 def _refuse_one_or_two(before: Student, now: Student) -> NoReturn:
     raise MlgenError(
-        f"{_who(before)} has left the roster and {_who(now)} has joined it. If they are one "
+        f"{label(before)} has left the roster and {label(now)} has joined it. If they are one "
         f"student, {_SAY_WHO} {before.id} in that row. If they are two, build once with both on "
         "the roster."
     )
@@ -189,10 +188,6 @@ def _lacks_number(student: Student) -> bool:
     """Whether the id only stands in for a student number."""
     is_account = student.id in student.accounts.values() or "@" in student.id
     return is_account or has_made_id(student) or may_have_lost_digits(student.id)
-
-
-def _who(student: Student) -> str:
-    return f"{student.name} ({student.id})" if student.name else student.id
 
 
 def _person(student: Student) -> str:

@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from mlgen.languages import find_language
 from mlgen.model.paper import Student
-from mlgen.roster.columns import Columns, find_columns
+from mlgen.roster.columns import Columns
 from mlgen.roster.directory import Directory
 from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
 from mlgen.roster.header_row import TITLE_ROWS, heading_strength
-from mlgen.roster.identity import identifier, is_destroyed, refuse_damaged_ids
-from mlgen.roster.made_ids import id_from_name
+from mlgen.roster.identity import id_from_name, identifier, is_destroyed, refuse_damaged_ids
 from mlgen.roster.non_students import why_no_student
 from mlgen.roster.repeats import without_repeats
 from mlgen.roster.webwork import headed_if_webwork
@@ -54,7 +53,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
         raise MlgenError(f"{path} is empty. A roster has a row for each student.")
     first = next(filter(_is_headed, sheets), sheets[0])
     try:
-        columns = find_columns(first, id_column, name_column, path.suffix.lower() == ".txt")
+        columns = Columns(first, id_column, name_column, path.suffix.lower() == ".txt")
         used = [*columns.ids, *columns.names, *columns.accounts.values()]
         used += [at for at in (columns.role, columns.status, columns.language) if at is not None]
         visible[sheets.index(first)].refuse_unclear_cells(columns.header.number, used)
@@ -180,7 +179,7 @@ def _refuse_more_students(number: int, rows: list[Row], columns: Columns, roster
     is_same_table = any(row.cells == columns.header.cells for row in rows[:-1])
     own: Columns | None
     try:
-        own = find_columns(rows, None, None, is_text=False)
+        own = Columns(rows, None, None, is_text=False)
     except MlgenError as error:
         if not is_same_table and _is_headed(rows[:-1]):
             raise MlgenError(f"sheet {number} may list students too, but {error}") from None

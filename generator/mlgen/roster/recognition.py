@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree
-from mlgen.roster.identity import ACCOUNTS
-from mlgen.roster.made_ids import has_made_id
+from mlgen.roster.identity import ACCOUNTS, has_made_id
 from mlgen.roster.pairing import Pairing
 from mlgen.support.errors import MlgenError
 

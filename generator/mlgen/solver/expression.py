@@ -14,6 +14,8 @@ from mlgen.solver.numbers import Value
 # A step's name, which use of that name it is, and which cell of a matrix.
 StepKey = tuple[str, int, int]
 
+_Operator = Callable[["Num", "Scalar"], "Num"]
+
 # While a solver runs, every comparison is noted, to see whether rounding could flip it.
 comparisons: ContextVar[list[tuple[Num, Num]] | None] = ContextVar("comparisons", default=None)
 
@@ -35,6 +37,19 @@ class Symbol(NamedTuple):
 
     def with_index(self, index: str) -> str:
         return self.template.replace("_#", "_{#}").replace("#", index)
+
+
+def _operators(operation: ops.Operation) -> tuple[_Operator, _Operator]:
+    """A Num's methods for when it stands on the left, and on the right."""
+
+    def forward(left: Num, right: Scalar) -> Num:
+        if type(right) not in _SCALAR_TYPES:
+            return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
+        if not isinstance(right, Num):
+            right = Num(right)
+        return Num(_finite(operation.compute(left.value, right.value)), operation, (left, right))
+
+    return forward, lambda right, left: forward(num(left), right)
 
 
 class Num:
@@ -60,35 +75,11 @@ class Num:
         # The index range of a sum, or the TeX that stands for a written expression.
         self.note = ""
 
-    def __add__(self, other: Scalar) -> Num:
-        return _binary(ops.SUM, self, other)
-
-    def __radd__(self, other: Scalar) -> Num:
-        return _binary(ops.SUM, other, self)
-
-    def __sub__(self, other: Scalar) -> Num:
-        return _binary(ops.SUBTRACT, self, other)
-
-    def __rsub__(self, other: Scalar) -> Num:
-        return _binary(ops.SUBTRACT, other, self)
-
-    def __mul__(self, other: Scalar) -> Num:
-        return _binary(ops.MULTIPLY, self, other)
-
-    def __rmul__(self, other: Scalar) -> Num:
-        return _binary(ops.MULTIPLY, other, self)
-
-    def __truediv__(self, other: Scalar) -> Num:
-        return _binary(ops.DIVIDE, self, other)
-
-    def __rtruediv__(self, other: Scalar) -> Num:
-        return _binary(ops.DIVIDE, other, self)
-
-    def __pow__(self, other: Scalar) -> Num:
-        return _binary(ops.POWER, self, other)
-
-    def __rpow__(self, other: Scalar) -> Num:
-        return _binary(ops.POWER, other, self)
+    __add__, __radd__ = _operators(ops.SUM)
+    __sub__, __rsub__ = _operators(ops.SUBTRACT)
+    __mul__, __rmul__ = _operators(ops.MULTIPLY)
+    __truediv__, __rtruediv__ = _operators(ops.DIVIDE)
+    __pow__, __rpow__ = _operators(ops.POWER)
 
     def __neg__(self) -> Num:
         return apply(ops.NEGATE, self)
@@ -161,16 +152,6 @@ def num(value: Scalar) -> Num:
 def apply(operation: ops.Operation, *operands: Scalar) -> Num:
     nums = tuple(map(num, operands))
     return Num(_finite(operation.compute(*[each.value for each in nums])), operation, nums)
-
-
-def _binary(operation: ops.Operation, left: Scalar, right: Scalar) -> Num:
-    if type(right) not in _SCALAR_TYPES:
-        return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
-    if not isinstance(left, Num):
-        left = num(left)
-    if not isinstance(right, Num):
-        right = Num(right)
-    return Num(_finite(operation.compute(left.value, right.value)), operation, (left, right))
 
 
 def _finite(value: Value) -> Value:

@@ -130,10 +130,12 @@ def _lossless(value: object) -> int | float | str:
 
 def _exact(kind: type, value: object) -> Fraction:
     text = str(value).strip().replace("\N{MINUS SIGN}", "-")
-    is_number = isinstance(value, int | float | str | Decimal | Fraction) and _NUMBER.fullmatch(
-        text
-    )
-    if kind is not Fraction or not is_number or re.search(r"/0+$", text):
+    is_number = isinstance(value, int | float | str | Decimal | Fraction)
+    if (
+        kind is not Fraction
+        or not (is_number and _NUMBER.fullmatch(text))
+        or re.search(r"/0+$", text)
+    ):
         raise ValueError(f'Expected a number such as 0.25 or "1/3", got {text[:40]!r}')
     number = Fraction(text)
     if abs(number) > _LARGEST:

@@ -95,6 +95,10 @@ class Matrix:
         return other.cells
 
 
+def cells_of(quantity: Num | Matrix) -> list[Num]:
+    return list(quantity) if isinstance(quantity, Matrix) else [quantity]
+
+
 def vector(entries: Iterable[Scalar]) -> Matrix:
     return Matrix(np.fromiter(map(num, entries), dtype=object))
 

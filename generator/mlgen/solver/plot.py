@@ -48,19 +48,10 @@ class Plot:
         if self.x_limits is None or self.y_limits is None:
             raise TypeError("a hyperplane needs a plot with both limits set")
         a, b = map(float, weights)
+        x, y = [*map(float, self.x_limits)], [*map(float, self.y_limits)]
         if abs(b) >= abs(a):
-            return self.line(
-                self.x_limits,
-                [(float(value) - a * float(x)) / b for x in self.x_limits],
-                stroke,
-                legend,
-            )
-        return self.line(
-            [(float(value) - b * float(y)) / a for y in self.y_limits],
-            self.y_limits,
-            stroke,
-            legend,
-        )
+            return self.line(x, [(float(value) - a * each) / b for each in x], stroke, legend)
+        return self.line([(float(value) - b * each) / a for each in y], y, stroke, legend)
 
     def stairs(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
         """Each y holds from its own x to the next."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from mlgen.model.exercise import Line
 from mlgen.solver.expression import Num
 from mlgen.solver.functions import PI
-from mlgen.solver.matrix import Matrix
+from mlgen.solver.matrix import Matrix, cells_of
 from mlgen.solver.numbers import (
     Value,
     as_decimal,
@@ -82,7 +82,7 @@ class Operands:
 
 
 def calculation_line(entry: Calculation, digits: int) -> Line:
-    expressions, results = _cells(entry.expression), _cells(entry.result)
+    expressions, results = cells_of(entry.expression), cells_of(entry.result)
     plain = Operands(digits)
     operands = _sufficient(expressions, results, digits)
     symbol, formula = entry.symbol.tex, formula_tex(entry.expression)
@@ -107,7 +107,9 @@ def column_heading(column: Sequence[Calculation], letter: str) -> Line:
     # A recurrence starts from a given, so its first row may differ.
     is_recurrence = len(forms) > 2 and f"{letter}-1" in forms[-1]
     shared = len(set(forms[1:] if is_recurrence else forms)) == 1
-    is_formula = any(node.symbol for cell in _cells(column[-1].expression) for node in cell.nodes())
+    is_formula = any(
+        node.symbol for cell in cells_of(column[-1].expression) for node in cell.nodes()
+    )
     formula = forms[-1] if shared and is_formula and not _same(forms[-1], symbol) else ""
     return Line(symbol=symbol, formula=formula)
 
@@ -170,10 +172,6 @@ def _gives(operands: Operands, expression: Num, result: Num, digits: int) -> boo
 
 def _order(left: Value, right: Value) -> int:
     return int(as_decimal(left).compare(as_decimal(right)))
-
-
-def _cells(quantity: Num | Matrix) -> list[Num]:
-    return list(quantity) if isinstance(quantity, Matrix) else [quantity]
 
 
 def _same(tex: str, *others: str) -> bool:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from mlgen.solver import operations as ops
 from mlgen.solver.diagram import Diagram
 from mlgen.solver.expression import Num, Scalar, StepKey, Symbol, num
-from mlgen.solver.matrix import Matrix, matrix, vector
+from mlgen.solver.matrix import Matrix, cells_of, matrix, vector
 from mlgen.solver.numbers import Value, is_nearly_a_half
 from mlgen.solver.plot import Plot
 from mlgen.solver.rounding import error_bound, whole_range
@@ -162,9 +162,8 @@ class Work:
         entry = self._sheet.steps[name][-1]
         assert isinstance(entry, Calculation)
         entry.is_check = True
-        found = list(result) if isinstance(result, Matrix) else [result]
-        wanted = list(equals) if isinstance(equals, Matrix) else [num(equals)]
-        for left, right in zip(found, wanted, strict=True):
+        wanted = equals if isinstance(equals, Matrix) else num(equals)
+        for left, right in zip(cells_of(result), cells_of(wanted), strict=True):
             gap = abs(float(left) - float(right))
             if self._is_plain and gap > 1e-9 * max(1, abs(float(right))):
                 raise AssertionError(f"check '{name}' gives {left.value}, not {right.value}")
@@ -223,11 +222,7 @@ class Work:
         self, name: str, make: Callable[[], Plot | Diagram], *, on_paper: bool = False
     ) -> None:
         """A figure in the key's working, or under the statement on the paper."""
-        drawing = Drawing(name, make)
-        if on_paper:
-            self._sheet.paper_figures.append(drawing)
-        else:
-            self._sheet.working.append(drawing)
+        (self._sheet.paper_figures if on_paper else self._sheet.working).append(Drawing(name, make))
 
     def ask(
         self,

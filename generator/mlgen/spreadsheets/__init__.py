@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mlgen.spreadsheets.decoding import decoded
 from mlgen.spreadsheets.rows import MAX_COLUMNS, Row, Sheet, filled_rows
 from mlgen.spreadsheets.text import text_rows
-from mlgen.spreadsheets.writing import csv_bytes, write_csv
+from mlgen.spreadsheets.writing import csv_bytes
 from mlgen.support.errors import MlgenError
 
-__all__ = ["Row", "Sheet", "csv_bytes", "open_sheets", "read_rows", "read_sheets", "write_csv"]
+__all__ = ["Row", "Sheet", "csv_bytes", "open_sheets", "read_rows", "read_sheets"]
 
 MAX_MEGABYTES = 20
 
@@ -38,5 +37,7 @@ def open_sheets(path: Path) -> list[Sheet]:
 
         sheets = workbook_sheets(content, path)
     else:
+        from mlgen.spreadsheets.decoding import decoded
+
         sheets = [Sheet(path, filled_rows(text_rows(decoded(content, path), path), path))]
     return [sheet for sheet in sheets if sheet.rows]

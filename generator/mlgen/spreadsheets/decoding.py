@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import chardet
+
 from mlgen.spreadsheets.rows import SAVE_AS
 from mlgen.support.errors import MlgenError
 
@@ -17,33 +19,30 @@ _LEAST_LEAD = {"cp1251": 0.15, "cp1250": 0.65, "cp932": 0.55, "cp949": 0.72} | d
 _RARE = ("cp874", "mac-roman", "mac-cyrillic", "cp850", "iso8859-2")
 # In a whole table, ids and plain letters outweigh the few bytes that tell encodings apart.
 _BEYOND_ASCII = re.compile(rb"[ -~]?(?:[\x80-\xff]+[ -~]?)+")
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "a rich text document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
+# Documents that are text, but no table.
+_DOCUMENT = re.compile(r'\s*(<[!?a-zA-Z]|\[\s*[{\["]|\{\s*"|\{\\rtf)')
 
 
 def decoded(content: bytes, path: Path) -> str:
-    for signature, kind in _OTHER_FORMATS.items():
-        if content.startswith(signature):
-            raise MlgenError(f"{path} is {kind}. {SAVE_AS}")
+    opening = chardet.detect(content[:1024])
+    kind = (opening["mime_type"] or "").partition("/")[2]
+    if not opening["encoding"] and kind != "octet-stream":
+        raise MlgenError(f"{path} is a {kind.upper()} file. {SAVE_AS}")
     try:
         text = content.decode(_encoding(content, path))
     except (LookupError, UnicodeDecodeError):
-        raise MlgenError(f"{path} is not text in a known encoding. {SAVE_AS}") from None
+        text = "\0"
     if "\0" in text:
-        raise MlgenError(f"{path} is not a text file. {SAVE_AS}")
-    if re.match(r'\s*(<[!?a-zA-Z]|\[\s*[{\["]|\{\s*")', text):
-        raise MlgenError(f"{path} holds HTML, XML or JSON. {SAVE_AS}")
+        raise MlgenError(
+            f"{path} is not text in a known encoding. It may be an old Excel file (.xls), or one "
+            f"with a password. {SAVE_AS}"
+        )
+    if _DOCUMENT.match(text):
+        raise MlgenError(f"{path} holds HTML, XML, JSON or rich text. {SAVE_AS}")
     return text
 
 
 def _encoding(content: bytes, path: Path) -> str:
-    import chardet
-
     pieces = dict.fromkeys(_BEYOND_ASCII.findall(content))
     sample = content if b"\0" in content else b" ".join(pieces) + b"  "  # UTF-16 has no pieces
     best, *others = chardet.detect_all(
@@ -57,8 +56,10 @@ def _encoding(content: bytes, path: Path) -> str:
     if name in ("", *_UNICODE):
         return name
     text = sample.decode(name, "replace")
-    rivals = (each for each in others if sample.decode(each["encoding"] or name, "replace") != text)
-    second = next((each["confidence"] for each in rivals), 0)
+    differing = (
+        each for each in others if sample.decode(each["encoding"] or name, "replace") != text
+    )
+    second = next((each["confidence"] for each in differing), 0)
     # The fewer the pieces, the larger the lead must be. One or two settle nothing.
     needed = _LEAST_LEAD.get(name, 1) + 2 / max(len(pieces), 1)
     # No one encoding is right for UTF-8 to which another program has added a row.

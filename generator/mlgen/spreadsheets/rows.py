@@ -1,6 +1,6 @@
 """A sheet's rows as text, with what a workbook knows about them besides."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -37,8 +37,8 @@ class Sheet:
     rows: list[Row]
     name: str = ""
     is_hidden: bool = False
-    hidden_rows: Collection[int] = ()
-    merged: Collection[Merged] = ()
+    hidden_rows: set[int] = field(default_factory=set)
+    merged: list[Merged] = field(default_factory=list)
     # What is wrong with each cell that has no value to read, by row number and column.
     faults: dict[tuple[int, int], str] = field(default_factory=dict)
 
@@ -67,6 +67,11 @@ class Sheet:
                     f"{self.place(shared[0], across[0])} is merged with the cell above. Unmerge "
                     "them, and fill in each row."
                 )
+
+
+def filled_cells(rows: Sequence[Row], width: int) -> list[list[str]]:
+    """By column."""
+    return [[cell for row in rows if (cell := row.cell(at))] for at in range(width)]
 
 
 def filled_rows(rows: Iterable[Row], path: Path) -> list[Row]:

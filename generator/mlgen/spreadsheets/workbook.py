@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection
 from datetime import date, datetime, time
 from decimal import Decimal
 from pathlib import Path
@@ -33,79 +33,68 @@ def workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
             for name in archive.namelist()
             if name.endswith("workbook.xml")
         )
+        placeholders = (None, "", "0") if is_uncalculated else (None, "")
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl drops
             workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return [_SheetReader(each, is_uncalculated).read(path) for each in workbook.worksheets]
+            return [_sheet(each, path, placeholders) for each in workbook.worksheets]
     except MlgenError:
         raise
     except Exception:  # openpyxl has no error of its own for a bad file
         raise MlgenError(f"{path} is damaged, or is not an xlsx workbook. {SAVE_AS}") from None
 
 
-class _SheetReader:
-    def __init__(self, worksheet: Any, is_uncalculated: bool) -> None:
-        self._worksheet = worksheet
-        self._placeholders = (None, "", "0") if is_uncalculated else (None, "")
-        self._hidden_rows: set[int] = set()
-        self._merged: list[Merged] = []
-        self._faults: dict[tuple[int, int], str] = {}
-
-    def read(self, path: Path) -> Sheet:
-        self._read_layout()
-        return Sheet(
-            path,
-            filled_rows(self._rows(), path),
-            self._worksheet.title,
-            self._worksheet.sheet_state != "visible",
-            self._hidden_rows,
-            self._merged,
-            self._faults,
-        )
-
-    def _read_layout(self) -> None:
-        """openpyxl leaves these out when it streams, and otherwise loads every styled cell."""
-        number = 0
-        with self._worksheet._get_source() as source:
-            for _, element in iterparse(source):
-                if element.tag.endswith("}row"):
-                    number = int(float(element.get("r", number + 1)))
-                    if element.get("hidden") in ("1", "true"):
-                        self._hidden_rows.add(number)
-                    for at, cell in enumerate(element):
-                        self._check_formula(cell, number, at)
-                    element.clear()
-                elif element.tag.endswith("}mergeCell"):
-                    left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
-                    self._merged.append(Merged(range(top, bottom + 1), range(left - 1, right)))
-
-    def _check_formula(self, cell: Any, number: int, at: int) -> None:
-        if len(cell) and cell[0].tag.endswith("}f"):
-            stored = cell.findtext("{*}v", cell.findtext("{*}is"))
-            is_text = cell.get("t") in ("str", "inlineStr") and stored is not None
-            if stored in self._placeholders and not is_text:
-                column = coordinate_to_tuple(cell.get("r"))[1] - 1 if cell.get("r") else at
-                self._faults[number, column] = _NO_VALUE
-
-    def _rows(self) -> Iterator[Row]:
-        self._worksheet.reset_dimensions()  # some exports state a wrong size
-        for number, cells in enumerate(self._worksheet.iter_rows(), 1):
-            yield Row(number, [self._text(cell, number, at) for at, cell in enumerate(cells)])
-
-    def _text(self, cell: Any, number: int, at: int) -> str:
-        if (number, at) in self._faults:
-            return "=?"  # so that neither its row nor its column passes for empty
-        if cell.data_type == "e":
-            self._faults[number, at] = f"holds the error {cell.value}. Type in its value."
-        return _cell_text(cell.value, cell.number_format)
+def _sheet(worksheet: Any, path: Path, placeholders: Collection[str | None]) -> Sheet:
+    sheet = Sheet(path, [], worksheet.title, worksheet.sheet_state != "visible")
+    _read_layout(worksheet, sheet, placeholders)
+    worksheet.reset_dimensions()  # some exports state a wrong size
+    rows = (
+        Row(number, [_text(cell, sheet, (number, at)) for at, cell in enumerate(cells)])
+        for number, cells in enumerate(worksheet.iter_rows(), 1)
+    )
+    sheet.rows.extend(filled_rows(rows, path))
+    return sheet
 
 
-def _cell_text(value: object, number_format: str | None) -> str:
+def _read_layout(worksheet: Any, sheet: Sheet, placeholders: Collection[str | None]) -> None:
+    """openpyxl leaves these out when it streams, and otherwise loads every styled cell."""
+    number = 0
+    with worksheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag.endswith("}row"):
+                number = int(float(element.get("r", number + 1)))
+                if element.get("hidden") in ("1", "true"):
+                    sheet.hidden_rows.add(number)
+                for at, cell in enumerate(element):
+                    if _lacks_value(cell, placeholders):
+                        name = cell.get("r")
+                        column = coordinate_to_tuple(name)[1] - 1 if name else at
+                        sheet.faults[number, column] = _NO_VALUE
+                element.clear()
+            elif element.tag.endswith("}mergeCell"):
+                left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
+                sheet.merged.append(Merged(range(top, bottom + 1), range(left - 1, right)))
+
+
+def _lacks_value(cell: Any, placeholders: Collection[str | None]) -> bool:
+    if not (len(cell) and cell[0].tag.endswith("}f")):
+        return False
+    stored = cell.findtext("{*}v", cell.findtext("{*}is"))
+    is_text = cell.get("t") in ("str", "inlineStr") and stored is not None
+    return stored in placeholders and not is_text
+
+
+def _text(cell: Any, sheet: Sheet, place: tuple[int, int]) -> str:
+    if place in sheet.faults:
+        return "=?"  # so that neither its row nor its column passes for empty
+    value = cell.value
+    if cell.data_type == "e":
+        sheet.faults[place] = f"holds the error {value}. Type in its value."
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number_text(value, number_format or "")
+        return _number_text(value, cell.number_format or "")
     return "" if value is None else str(value).strip()
 
 

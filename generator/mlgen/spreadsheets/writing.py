@@ -4,22 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-from mlgen.support.files import write_atomically
 
 FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?%?")
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[object]], *, bom: bool = True) -> None:
-    write_atomically(path, csv_bytes(rows, bom=bom))
-
-
-def csv_bytes(rows: Iterable[Sequence[object]], *, bom: bool = True) -> bytes:
+def csv_bytes(
+    rows: Iterable[Sequence[object]], *, bom: bool = True, dialect: type[csv.Dialect] = csv.excel
+) -> bytes:
     """UTF-8, in which no cell is a formula. Excel needs the byte order mark to see the encoding."""
     text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text, dialect).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig" if bom else "utf-8")
 
 

@@ -5,11 +5,17 @@ from collections.abc import Callable, Sequence
 
 from mlgen.marking.inputs.headings import answer_columns, paper_columns
 from mlgen.roster.forms import counts_rows, looks_like_time
-from mlgen.roster.headings import Meaning, heading_key, meaning_of
+from mlgen.roster.headings import (
+    ID_MEANINGS,
+    NAME_MEANINGS,
+    NUMBER_MEANINGS,
+    Meaning,
+    heading_key,
+    meaning_of,
+)
 from mlgen.spreadsheets import Row
+from mlgen.spreadsheets.rows import filled_cells
 
-_IDS = (Meaning.STUDENT_NUMBER, Meaning.ROLL_NUMBER, Meaning.PLATFORM_ID)
-_NAMES = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 # These are matched against a heading's key.
 _COUNTER = re.compile(
@@ -27,7 +33,7 @@ _OTHER_TIME = re.compile("birth|dob$|^due|deadline|modif|posted|download|graded"
 
 
 def names_a_student(heading: str) -> bool:
-    return meaning_of(heading) in (*_IDS, *_NAMES, Meaning.EMAIL, Meaning.LOGIN)
+    return meaning_of(heading) in (*ID_MEANINGS, *NAME_MEANINGS)
 
 
 class Columns:
@@ -36,7 +42,7 @@ class Columns:
     def __init__(self, headings: Sequence[str], rows: Sequence[Row]) -> None:
         self.answers = answer_columns(headings)
         self._keys = {at: heading_key(h) for at, h in enumerate(headings) if at not in self.answers}
-        self._cells = [[c for row in rows if (c := row.cell(at))] for at in range(len(headings))]
+        self._cells = filled_cells(rows, len(headings))
         # Microsoft Forms renames a question that is titled like one of its own columns: "ID2".
         self._meanings = {
             at: meaning_of(headings[at]) or meaning_of(re.sub(r"(?<=\D)[12]$", "", headings[at]))
@@ -51,10 +57,10 @@ class Columns:
         # Not every counter rises with time: a person may number the rows after sorting them.
         self.sequence = next(iter(self._headed(_ATTEMPT)), 0 if is_form else None)
         no_ids = (self.counter, *times, *self._headed(_COUNTER))
-        self.ids = [at for at in self._meaning(*_IDS) if at not in no_ids]
+        self.ids = [at for at in self._meaning(*NUMBER_MEANINGS) if at not in no_ids]
         self.emails = self._emails()
         self.accounts = list(dict.fromkeys(self.emails + self._meaning(Meaning.LOGIN)))
-        self._whole, self._first, self._last = map(self._meaning, _NAMES)
+        self._whole, self._first, self._last = map(self._meaning, NAME_MEANINGS)
         self.names = self._whole + self._first + self._last
         self.papers = paper_columns(headings, self._cells)
 
@@ -88,7 +94,11 @@ class Columns:
         found = self._holding(looks_like_time, unless=_OTHER_TIME)
         # Of two side by side, the first is when the student began.
         found = found[1::-1] + found[2:] if found[1:] and found[1] == found[0] + 1 else found
-        named = [at for at in self._headed(_FINISHED) if any(map(_has_digit, self._cells[at]))]
+        named = [
+            at
+            for at in self._headed(_FINISHED)
+            if any(map(str.isdecimal, "".join(self._cells[at])))
+        ]
         days = [at for at, key in self._keys.items() if key == "date" and self._cells[at]]
         return named + found + days
 
@@ -99,7 +109,7 @@ class Columns:
         cells = self._cells[0]
         numbers = {int(cell) for cell in cells if re.fullmatch(r"[1-9]\d{0,4}", cell)}
         counts = len(numbers) == len(cells) and max(numbers, default=0) <= 2 * len(cells) + 20
-        return counts and (1 in times or len(self._meaning(*_IDS)) > 1)
+        return counts and (1 in times or len(self._meaning(*NUMBER_MEANINGS)) > 1)
 
     def _emails(self) -> list[int]:
         """A form puts the address that it collected before its questions, or under its own name."""
@@ -107,12 +117,8 @@ class Columns:
         return sorted(
             {*by_content, *self._meaning(Meaning.EMAIL)},
             key=lambda at: (
-                self._meanings[at] in _IDS,
+                self._meanings[at] in NUMBER_MEANINGS,
                 self.counter is None and not _COLLECTED.fullmatch(self._keys[at]),
                 at,
             ),
         )
-
-
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdecimal, cell))

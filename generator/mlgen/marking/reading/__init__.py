@@ -5,8 +5,7 @@ import re
 from mlgen.marking.numerals import DATE, tidied, without_noise
 from mlgen.marking.reading.choices import read_choice, read_letters
 from mlgen.marking.reading.notation import in_plain_notation
-from mlgen.marking.reading.numbers import read_cells, read_number
-from mlgen.marking.reading.result import Reading
+from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, asks_for_percent
 from mlgen.marking.vocabulary import WORDS, any_word, portable
 from mlgen.model.acceptance import accepts

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
 from mlgen.marking.reading.notation import in_plain_notation
-from mlgen.marking.reading.numbers import read_cells, read_number
-from mlgen.marking.reading.result import Reading
+from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, prose_of
 from mlgen.marking.vocabulary import LETTER, WORDS
 from mlgen.model.acceptance import flat

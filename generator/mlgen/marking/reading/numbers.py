@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from mlgen.marking.numerals import Numeral, holds_other_answer, read_numeral, without_noise
-from mlgen.marking.reading.result import Reading
 from mlgen.marking.reading.units import Question, allowed_after, asks_for_percent
 from mlgen.marking.vocabulary import portable
 from mlgen.model.acceptance import accepts, flat
-from mlgen.model.exercise import Blank
+from mlgen.model.exercise import Blank, Json
 
 _BRACKETS = r"()\[\]{}<>⟨⟩"
 IN_BRACKETS = portable(r"^([^=]*= ?)?[(\[]+ ?([^()\[\]]*?) ?[)\]]+$")
@@ -25,6 +25,14 @@ SEPARATORS = [portable(r"[\s;&]+|,(?!\d)|(?<!\d),"), portable(r"[\s;&,]+")]
 # first of a month in 1940.
 _DAY_ZERO = date(1899, 12, 30)
 DAYS_OF_1930, DAYS_OF_2020, DAYS_OF_2050 = 10_959, 43_831, 54_789
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`value` is None if nothing could be read. `doubt` is a reason not to call it wrong."""
+
+    value: Json = None
+    doubt: str = ""
 
 
 def read_number(text: str, blank: Blank, question: Question) -> Reading:

@@ -1,12 +1,11 @@
 """Blackboard finds a student by Username, and a column by the id that ends its heading."""
 
 import csv
-import io
 import re
 
 from mlgen.marking.uploads.download import Column, Download, IdKind, Table, is_usable_id, number_in
 from mlgen.roster.headings import Meaning, meaning_of
-from mlgen.spreadsheets import Row
+from mlgen.spreadsheets import Row, csv_bytes
 
 # "Homework 1 [Total Pts: 10 Score] |550101", in any language.
 _MARKS_HEADING = re.compile(r"(.+?) ?\[[^\[\]:]+: ?([^\[\]\d]*)([\d.,]+) ?([^\[\]]*)\] ?\|\d+")
@@ -16,6 +15,10 @@ _IDS: dict[IdKind, tuple[Meaning, int]] = {
     "login": (Meaning.LOGIN, 2),
     "number": (Meaning.STUDENT_NUMBER, 3),
 }
+
+
+class _QuotedTabs(csv.excel_tab):
+    quoting = csv.QUOTE_ALL
 
 
 class BlackboardDownload(Download):
@@ -51,10 +54,8 @@ class BlackboardDownload(Download):
 
     def upload(self, column: Column, maximum: float, rows: Table) -> bytes:
         """As Blackboard itself writes an .xls: UTF-16 text with tabs."""
-        inert = io.StringIO(super().upload(column, maximum, rows).decode(), newline="")
-        text = io.StringIO()
-        csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(csv.reader(inert))
-        return f"\ufeff{text.getvalue()}".encode("utf-16-le")
+        table = [[*self.kept_headings(), column.heading], *rows]
+        return csv_bytes(table, dialect=_QuotedTabs).decode().encode("utf-16-le")
 
 
 def _column(index: int, found: re.Match[str]) -> Column:

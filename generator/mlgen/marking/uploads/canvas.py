@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from mlgen.marking.uploads.download import Column, Download, IdKind, Table, number_in
 from mlgen.marking.uploads.titles import kept_by_canvas
-from mlgen.marking.uploads.totals import Total, email_address, label, student_number, with_marks
+from mlgen.marking.uploads.totals import Total, email_address, student_number, with_marks
 from mlgen.model.marks import points_text
 from mlgen.model.paper import Student
 from mlgen.roster.full_names import spelling
+from mlgen.roster.identity import label
 from mlgen.spreadsheets import Row, csv_bytes
 
 _IDS: dict[IdKind, str] = {"canvas_id": "ID", "number": "SIS User ID", "login": "SIS Login ID"}

@@ -12,8 +12,9 @@ from mlgen.marking.uploads.download import Column, Download, number_in
 from mlgen.marking.uploads.marks_column import assignment_column, column_maximum
 from mlgen.marking.uploads.moodle import MoodleDownload
 from mlgen.marking.uploads.students import rows_by_student
-from mlgen.marking.uploads.totals import Total, label, with_marks
+from mlgen.marking.uploads.totals import Total, with_marks
 from mlgen.model.paper import Student
+from mlgen.roster.identity import label
 from mlgen.spreadsheets import Row, read_sheets
 from mlgen.support.errors import MlgenError
 

@@ -13,9 +13,10 @@ from mlgen.marking.uploads.download import (
     is_usable_id,
     number_in,
 )
-from mlgen.marking.uploads.totals import Total, email_address, label, student_number, with_marks
+from mlgen.marking.uploads.totals import Total, email_address, student_number, with_marks
 from mlgen.roster.directory import is_rounded
 from mlgen.roster.headings import Meaning, meaning_of
+from mlgen.roster.identity import label
 from mlgen.spreadsheets import Row, csv_bytes
 
 _HEADER = ["ID number", "Email address", "Username", "Full name"]

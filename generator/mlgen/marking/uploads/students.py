@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mlgen.marking.uploads.download import Download, IdKind
-from mlgen.marking.uploads.totals import label, student_number
+from mlgen.marking.uploads.totals import student_number
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits
 from mlgen.roster.full_names import spelling
-from mlgen.roster.made_ids import has_made_id
+from mlgen.roster.identity import has_made_id, label
 from mlgen.spreadsheets import Row
 from mlgen.support.errors import MlgenError
 
@@ -52,9 +52,9 @@ class _Finder:
             self._refuse_unclear(row, cells.values())
             return self._only_bearer(name)
         student, *others = owners.values()
-        if rival := next((each for each in others if each is not student), None):
+        if other := next((each for each in others if each is not student), None):
             raise MlgenError(
-                f"row {row.number} has ids of both {label(student)} and {label(rival)}. {_CORRECT}"
+                f"row {row.number} has ids of both {label(student)} and {label(other)}. {_CORRECT}"
             )
         if self._is_somebody_else(student, name, cells.get("canvas_id", ""), [*owners]):
             raise MlgenError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlgen.model.marks import points_text
 from mlgen.model.paper import Student
-from mlgen.roster.made_ids import has_made_id
+from mlgen.roster.identity import has_made_id
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,3 @@ def student_number(student: Student) -> str:
 
 def email_address(student: Student) -> str:
     return student.accounts.get("email") or (student.id if "@" in student.id else "")
-
-
-def label(student: Student) -> str:
-    return f"{student.name} ({student.id})" if student.name else student.id
