@@ -51,7 +51,7 @@ def build(folder, students, jobs):
 
 
 def stock_seconds(folder):
-    """CPU seconds a student, for rendering alone. This process never loads mlgen's press."""
+    """CPU seconds a student, for rendering alone."""
     from mlgen.assignment.manifest_file import read_manifest
     from stock import stock_pdf
 

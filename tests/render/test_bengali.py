@@ -7,10 +7,7 @@ import pypdfium2
 import pytest
 from scipy.ndimage import maximum_filter
 
-from mlgen.model.paper import PageSettings
-from mlgen.render.documents import LINE_EMS, stylesheet
-from mlgen.render.engine import shared_engine
-from mlgen.render.images import FormulaImages
+from helpers.pages import html_pdf
 
 # Conjuncts, reph, vowel signs before and around their letters, a nukta and a joiner.
 WORDS = "পরীক্ষার্থী শ্রেণিবিন্যাস কৌশল দৈর্ঘ্য সম্ভাবনা বিচ্যুতি গড় র\u200d্যান্ডম পাঁচটি দ্বিতীয় ক্ষুদ্র।"
@@ -20,7 +17,7 @@ ROUTES = pytest.mark.parametrize("fast", [True, False])
 
 def printed(body, fast, language="bn"):
     html = f'<html lang="{language}"><body>{body}'
-    return shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast)
+    return html_pdf(html, fast)
 
 
 def dark_pixels(pdf):

@@ -8,10 +8,10 @@ import pytest
 from scipy.ndimage import maximum_filter
 
 import mlgen
+from helpers.pages import html_pdf
 from mlgen.model.paper import PageSettings, preview_paper
-from mlgen.render.documents import LINE_EMS, document_pdf, stylesheet
-from mlgen.render.engine import LayoutError, shared_engine
-from mlgen.render.images import FormulaImages
+from mlgen.render.documents import document_pdf
+from mlgen.render.errors import LayoutError
 from stock import stock_pdf
 
 FORMULAS = [
@@ -94,7 +94,7 @@ def test_the_numbers_of_a_formula_can_be_copied():
 
 def test_what_fast_layout_cannot_do_is_left_to_weasyprint():
     html = "<p>A paragraph with <sup>raised</sup> words</p><p>অনন্যা <u>Chowdhury</u></p>"
-    pdf = shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
+    pdf = html_pdf(html)
     assert words(pdf) == ["paragraph", "raised", "words", "Chowdhury"]
 
 
@@ -113,4 +113,4 @@ def test_what_fast_layout_cannot_do_is_left_to_weasyprint():
 )
 def test_a_page_that_would_print_wrongly_is_an_error(html, complaint):
     with pytest.raises(LayoutError, match=complaint):
-        shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
+        html_pdf(html)

@@ -13,12 +13,11 @@ import pikepdf
 import pytest
 
 import mlgen
+from helpers.pages import html_pdf
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.questions.views import paper_view
-from mlgen.render.documents import LINE_EMS, key_pdf, paper_pdf, stylesheet
-from mlgen.render.engine import shared_engine
+from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.render.formulas import typeset
-from mlgen.render.images import FormulaImages
 from mlgen.render.merge import MergeJob, merge
 
 FAMILIES = ("cohen-kappa", "kaplan-meier", "two-proportion-z-test")
@@ -102,7 +101,7 @@ def read_aloud(data, tmp_path):
 
 def printed(body, fast):
     html = f'<html lang="en"><title>Test</title><body>{body}'
-    return shared_engine().pdf(html, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast)
+    return html_pdf(html, fast)
 
 
 @pytest.fixture(scope="module")

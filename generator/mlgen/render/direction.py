@@ -1,21 +1,16 @@
 """Names in Hebrew, Arabic or Persian on a left-to-right page. WeasyPrint ignores <bdi>."""
 
-import re
 import unicodedata
-from html import unescape
-
-from markupsafe import escape
+from xml.etree.ElementTree import Element
 
 
-def with_directions(html: str) -> str:
+def mark_directions(page: Element) -> None:
     """Does what <bdi> asks. The class keeps the direction of a name that takes two lines."""
-
-    def marked(found: re.Match[str]) -> str:
-        name = unescape(found[1])
-        kind = ' class="rtl"' if _runs_right_to_left(name) else ""
-        return f"<bdi{kind}>{escape(isolated(name))}</bdi>"
-
-    return re.sub("<bdi>([^<]*)</bdi>", marked, html)
+    for name in page.iter("bdi"):
+        if name.text and not len(name):
+            if _runs_right_to_left(name.text):
+                name.set("class", f"{name.get('class', '')} rtl".lstrip())
+            name.text = isolated(name.text)
 
 
 def isolated(name: str) -> str:

@@ -15,12 +15,14 @@ from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round, kind_of
 from mlgen.questions.views import exercise_view
-from mlgen.render.direction import isolated, with_directions
-from mlgen.render.engine import shared_engine
+from mlgen.render.direction import isolated, mark_directions
+from mlgen.render.engine import page_pdf
 from mlgen.render.fitting import fitted_tables, line_ems
 from mlgen.render.formulas import plain_text
+from mlgen.render.html_tree import parse_html
 from mlgen.render.images import FormulaImages
-from mlgen.render.large_print.tables import LargePrintHtml, with_narrow_tables
+from mlgen.render.large_print.markup import LargePrintHtml
+from mlgen.render.large_print.tables import cut_wide_tables
 from mlgen.render.markup import Html
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
@@ -58,20 +60,19 @@ def preview_pdf(exercise: Exercise) -> bytes:
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
     images = FormulaImages(line_ems(design))
+    html = LargePrintHtml(images) if design.large_print else Html(images)
+    fast = not (design.css or design.templates)
+    page = parse_html(document_html(template, design, html, values), fast)
+    mark_directions(page)
     if design.large_print:
-        html = document_html(template, design, LargePrintHtml(images), values)
-        html = with_narrow_tables(html, images)
-    else:
-        html = document_html(template, design, Html(images), values)
-    is_stock = not (design.css or design.templates)
-    return shared_engine().pdf(html, images, stylesheet(design, css), fast=is_stock)
+        cut_wide_tables(page, images)
+    return page_pdf(page, images, stylesheet(design, css), fast)
 
 
 def document_html(
     template: str, design: PageSettings, html: Html, values: Mapping[str, object]
 ) -> str:
-    page = _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
-    return with_directions(page)
+    return _filled(template, design, {**values, "html": html, "line_ems": line_ems(design)})
 
 
 def stylesheet(design: PageSettings, own: str = "") -> str:

@@ -8,7 +8,7 @@ from itertools import product
 
 import mathra
 
-from mlgen.render.speech import mended, speakable
+from mlgen.render.speech import corrected, speakable
 from mlgen.support.errors import FamilyError
 
 UNITS_PER_EM = 1000
@@ -63,7 +63,7 @@ class Formula:
         """What a screen reader says, escaped for XML."""
         reworded = speakable(self.tex)
         found = _SPEECH.search(self.svg if reworded == self.tex else typeset(reworded, False).svg)
-        return mended(found[1]) if found else ""
+        return corrected(found[1]) if found else ""
 
     def shapes(self) -> tuple[list[tuple[int, str, str, str]], list[tuple[str, ...]]] | None:
         """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""

@@ -1,4 +1,4 @@
-"""Formulas, answer boxes and figures as <img> tags, which the press paints."""
+"""Formulas, answer boxes and figures as <img> tags, which the engine paints."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +15,15 @@ from mlgen.render.figures.drawing import FONT_SIZE, Drawing
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, empty_boxes, typeset
 from mlgen.render.tags import END_MARK, Tag, pdf_text
 
+# The classes that lower a formula below the baseline.
+DEPTH_CSS = "".join(
+    f".d{steps}{{vertical-align:-{steps * DEPTH_STEP / UNITS_PER_EM}em}}" for steps in range(200)
+)
+
 
 @dataclass(frozen=True)
 class Image:
-    """Without graphic, it is painted from its SVG. Its size is in thousandths of an em."""
+    """Without a graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
     address: str
     tag: str
@@ -59,7 +64,8 @@ class FormulaImages:
         )
 
     def graphic(self, address: str) -> Graphic | None:
-        return self.by_address[address].marked_graphic
+        image = self.by_address.get(address)
+        return image.marked_graphic if image else None
 
     def _tag(self, image: Image) -> str:
         self.by_address[image.address] = image
@@ -77,7 +83,7 @@ def _boxes_image(rows: int, columns: int, ems: float) -> Image:
 
 
 def _inline_image(name: str, formula: Formula, role: str) -> Image:
-    # The address follows from the content, so equal paragraphs have equal HTML.
+    # The address follows from the content, so a formula that is used twice is one image.
     address = "math:" + blake2b(name.encode(), digest_size=8).hexdigest()
     steps, alt = round(formula.depth / DEPTH_STEP), formula.speech.replace('"', "&quot;")
     tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'

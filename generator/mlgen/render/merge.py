@@ -1,4 +1,4 @@
-"""Many of mlgen's own PDFs bound into one, with a bookmark for each.
+"""Many of mlgen's own PDFs merged into one, with a bookmark for each.
 
 pikepdf reads each part, and its objects are written straight out. Merging in pikepdf would hold
 the whole class in memory, and take time that grows with the square of its size.

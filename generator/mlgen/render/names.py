@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 from mlgen.model.paper import PageSettings, Paper, Student
 from mlgen.render.documents import LINE_EMS, stylesheet
-from mlgen.render.engine import LayoutError, shared_engine
+from mlgen.render.engine import page_pdf
+from mlgen.render.errors import LayoutError
+from mlgen.render.html_tree import parse_html
 from mlgen.render.images import FormulaImages
 from mlgen.support.locations import FONTS
 
@@ -24,12 +26,9 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")
 def printable(text: str) -> bool:
     if set(map(ord, text)) <= _shipped_letters():
         return True
+    page = parse_html(f'<div class="identity">{escape(text)}', fast=True)
     try:
-        shared_engine().pdf(
-            f'<div class="identity">{escape(text)}',
-            FormulaImages(LINE_EMS),
-            stylesheet(PageSettings()),
-        )
+        page_pdf(page, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast=True)
     except LayoutError:
         return False
     return True

@@ -1,4 +1,4 @@
-"""What a screen reader says for a formula: mathra's words, mended where they would mislead."""
+"""What a screen reader says for a formula: mathra's words, corrected where they would mislead."""
 
 import re
 
@@ -33,6 +33,6 @@ def speakable(tex: str) -> str:
     return tex
 
 
-def mended(speech: str) -> str:
+def corrected(speech: str) -> str:
     speech = _NORM.sub(r"norm of \1, end norm", speech)
     return " ".join(_MISREAD.sub(lambda found: _WORDS[found[0]], speech).split())

@@ -1,6 +1,6 @@
-"""The structure that a screen reader follows: PDF's tags, and the marks that tie them to graphic.
+"""The structure that a screen reader follows: PDF's tags, and the marks that tie them to glyphs.
 
-A galley or formula is set once and painted on many pages, so its operators leave `%d` for the
+A block or formula is laid out once and painted on many pages, so its operators leave `%d` for the
 number of each mark, and its tags list the marks in the same order.
 """
 

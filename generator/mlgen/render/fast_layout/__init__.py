@@ -1,6 +1,6 @@
-"""Galleys: plain paragraphs and tables, set here and handed to WeasyPrint as single boxes.
+"""Plain paragraphs and tables, laid out here and handed to WeasyPrint as single boxes: blocks.
 
 WeasyPrint spends most of its time on runs of text and table cells, and a key has thousands. It
-still styles, places and paginates each galley. Anything that this package does not know how to
-set stays HTML, and a test compares the two routes.
+still styles, places and paginates each block. Anything that this package cannot lay out stays
+HTML, and a test compares the two routes.
 """

@@ -1,92 +1,51 @@
-"""Finding the elements of a page that can be galleys."""
+"""Finding the elements of a page that fast layout can take from WeasyPrint."""
 
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from html import unescape
+from functools import partial
+from xml.etree.ElementTree import Element
 
 from mlgen.languages import load_language
+from mlgen.render.fast_layout.content import Images, read_content, read_rows
 from mlgen.render.fast_layout.graphic import Graphic
-from mlgen.render.fast_layout.inline import Images
-from mlgen.render.fast_layout.paragraphs import BlockStyle, paragraph_graphic, table_graphic
-from mlgen.render.fast_layout.words import UnsupportedError, has_letters, shaped
+from mlgen.render.fast_layout.paragraphs import BlockStyle, paragraph_graphic
+from mlgen.render.fast_layout.tables import table_graphic
+from mlgen.render.fast_layout.words import UnsupportedError, shaped
 
-_LEAF = re.compile(r"<(table|p|h2)( [^>]*)?>(.*?)</\1>", re.DOTALL)
+# Lays a block out, once CSS has given it a style.
+Block = Callable[[BlockStyle], Graphic]
+
 # A table that may run over pages must stay one that WeasyPrint can break.
-_BREAKABLE = re.compile(r'class="[^"]*\b(long|ruled)\b')
-_UNKNOWN = re.compile(
-    r'<img class="(?!m )|<span class="(?!points|blank|option|boxed)'
-    r'|<t[dhr] (?!class="(left|right)"|scope="row">)'
-)
-_LANGUAGE = re.compile(r'<html lang="([^"]+)"')
-_BODY = re.compile(r"<body [^>]*>")
-_FOOTER_WORDS = re.compile(r'data-(footer|page|of)="([^"]*)"')
+_BREAKABLE = {"long", "ruled"}
 _WIDEST_FOOTER = 53_000
-_MOST_REMEMBERED = 3000
-_remembered: dict[tuple[str, BlockStyle], Graphic] = {}
 
 
-@dataclass
-class Leaf:
-    tag: str
-    html: str
-    images: Images
-    # Set when the content turns out to need WeasyPrint's own layout.
-    refused: bool = False
-
-    def set(self, measure: BlockStyle) -> Graphic:
-        """Much of a class's text is the same for all, so the latest galleys are kept."""
-        key = (self.html, measure)
-        graphic = _remembered.pop(key, None)
-        if graphic is None:
-            graphic = (table_graphic if self.tag == "table" else paragraph_graphic)(
-                self.html, measure, self.images
-            )
-            if len(_remembered) >= _MOST_REMEMBERED:
-                del _remembered[next(iter(_remembered))]
-        _remembered[key] = graphic
-        return graphic
+def find_blocks(parent: Element, images: Images) -> Iterator[tuple[Element, Block]]:
+    for element in parent:
+        with suppress(UnsupportedError):
+            if element.tag not in ("p", "h2", "table"):
+                yield from find_blocks(element, images)
+            elif element.tag == "table":
+                # A table without headings only arranges things, and is tagged so.
+                has_headings = element.find(".//th") is not None
+                if has_headings and _BREAKABLE.isdisjoint(element.get("class", "").split()):
+                    yield element, partial(table_graphic, read_rows(element, images))
+            elif len(element) or (element.text or "").strip():
+                yield element, partial(paragraph_graphic, read_content(element, images))
 
 
-def with_galleys(
-    html: str, images: Images, refused: Collection[str]
-) -> tuple[str, dict[str, Leaf]]:
-    """The page with its leaves emptied, and those leaves by address."""
-    leaves: dict[str, Leaf] = {}
-
-    def emptied(found: re.Match[str]) -> str:
-        tag, attributes, content = found[1], found[2] or "", found[3]
-        if content in refused or _BREAKABLE.search(attributes) or not _looks_settable(content):
-            return found[0]
-        if tag == "table" and "<th" not in content:  # it only arranges things, and is tagged so
-            return found[0]
-        address = f"galley:{len(leaves)}"
-        leaves[address] = Leaf(tag, content, images)
-        return f'<{tag}{attributes} data-galley="{address}"></{tag}>'
-
-    return _LEAF.sub(emptied, html), leaves
-
-
-def footer_text(html: str) -> Callable[[int, int], str] | None:
-    """The running footer of each page, unless it needs other fonts or might not fit."""
-    body = _BODY.search(html)
-    words = {"page": "Page", "of": "of"} | dict(_FOOTER_WORDS.findall(body[0] if body else ""))
-    if "footer" not in words:
+def find_footer(page: Element) -> Callable[[int, int], Block] | None:
+    """The footer of page n of m, unless it needs other fonts or might not fit."""
+    body = page.find("body[@data-footer]")
+    if body is None:
         return None
+    digits = load_language(page.attrib["lang"]).digits if "lang" in page.attrib else str
+    owner, label, of = body.attrib["data-footer"], body.get("data-page"), body.get("data-of")
 
-    language = _LANGUAGE.search(html)
-    digits = load_language(language[1]).digits if language else str
-
-    def text(page: int, pages: int) -> str:
-        return words["footer"] + digits(f" · {words['page']} {page} {words['of']} {pages}")
+    def text(number: int, pages: int) -> str:
+        return owner + digits(f" · {label or 'Page'} {number} {of or 'of'} {pages}")
 
     with suppress(UnsupportedError):
-        if sum(word.width for word in shaped(unescape(text(1, 1)), 0)) < _WIDEST_FOOTER:
-            return text
+        if sum(word.width for word in shaped(text(1, 1), 0)) < _WIDEST_FOOTER:
+            return lambda number, pages: partial(paragraph_graphic, (text(number, pages),))
     return None
-
-
-def _looks_settable(content: str) -> bool:
-    """A quick look, since finding out during layout means laying the page out again."""
-    return bool(content.strip()) and not _UNKNOWN.search(content) and has_letters(content)

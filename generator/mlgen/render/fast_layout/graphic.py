@@ -1,4 +1,4 @@
-"""Graphic: something ready to paint. Lengths are thousandths of an em, with y upwards."""
+"""A graphic: something ready to paint. Lengths are thousandths of an em, with y upwards."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,19 +1,15 @@
-"""A paragraph's or cell's HTML, read into the unbreakable chunks that lines are made of."""
+"""A paragraph's or cell's content, cut into the unbreakable chunks that lines are made of."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from html import unescape
 
+from mlgen.render.fast_layout.content import Content, Span
 from mlgen.render.fast_layout.graphic import BOLD, ITALIC, Graphic, rule, select_face
-from mlgen.render.fast_layout.words import UnsupportedError, Word, shaped
+from mlgen.render.fast_layout.words import Word, shaped
 from mlgen.render.tags import END_MARK, TEXT_MARK, Tag, artifact
 
 Atom = Word | Graphic
-# Gives the graphic of the image at an address.
-Images = Callable[[str], Graphic | None]
 
-_TOKEN = re.compile(r'<img class="m [^"]*" src="([^"]*)"[^>]*>|<(/?\w+[^>]*)>|([^<]+)')
 # Spaces, and the places where a line may break without one.
 _BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
 _EMPHASIS = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC}
@@ -39,27 +35,31 @@ class Chunk:
 class Inline:
     """`note` is what floats at the right of the first line."""
 
-    def __init__(
-        self, html: str, face: int, leading: float, images: Images, slants: bool = True
-    ) -> None:
+    def __init__(self, content: Content, face: int, leading: float, slants: bool = True) -> None:
         self.chunks = [Chunk()]
         self.note: Graphic | None = None
         self._leading = leading
         self._emphasis = _EMPHASIS if slants else _EMPHASIS | {"i": 0}
-        self._faces = [face]
-        self._groups: list[tuple[str, list[Chunk]]] = []
-        for address, tag, text in _TOKEN.findall(html):
-            if text:
-                self._text(unescape(text))
-            elif tag:
-                self._tag(tag)
-            elif (graphic := images(address)) is not None:
-                self.chunks[-1].add(graphic)
-            else:
-                raise UnsupportedError
+        self._add(content, face)
 
-    def _text(self, text: str) -> None:
-        face = self._faces[-1]
+    def _add(self, content: Content, face: int) -> None:
+        for item in content:
+            if isinstance(item, str):
+                self._text(item, face)
+            elif isinstance(item, Graphic):
+                self.chunks[-1].add(item)
+            elif item.kind == "br":
+                self.chunks.append(Chunk(starts_line=True))
+            elif item.kind == "points":
+                self.note = self._unbroken(item.content, 0)
+            elif item.kind in _GROUPS:
+                self._group(item, face)
+            elif item.kind == "code":
+                self._add(item.content, face & BOLD)
+            else:
+                self._add(item.content, face | self._emphasis.get(item.kind, 0))
+
+    def _text(self, text: str, face: int) -> None:
         for index, piece in enumerate(_BREAK.split(text)):
             if index % 2:
                 self._break(shaped(" ", face)[0] if piece.isspace() else None)
@@ -72,37 +72,19 @@ class Inline:
             self.chunks.append(Chunk())
         self.chunks[-1].space_before = self.chunks[-1].space_before or space
 
-    def _tag(self, tag: str) -> None:
-        if tag in _EMPHASIS:
-            self._faces.append(self._faces[-1] | self._emphasis[tag])
-        elif tag == "code":
-            self._faces.append(self._faces[-1] & BOLD)
-        elif tag[1:] in (*_EMPHASIS, "code") and tag[0] == "/":
-            self._faces.pop()
-        elif tag == "br":
-            self.chunks.append(Chunk(starts_line=True))
-        elif (kind := tag.removeprefix('span class="').removesuffix('"')) in (*_GROUPS, "points"):
-            self._groups.append((kind, self.chunks))
-            self._faces.append(0 if kind == "points" else self._faces[-1])
-            self.chunks = [Chunk()]
-        elif tag == "/span":
-            self._close_group()
-        elif tag not in ("bdi", "/bdi"):  # the shipped text fonts run only left to right
-            raise UnsupportedError
+    def _unbroken(self, content: Content, face: int) -> Graphic:
+        outer, self.chunks = self.chunks, [Chunk()]
+        self._add(content, face)
+        inner, self.chunks = self.chunks, outer
+        return line_graphic([*inner, word_gap(face)], self._leading)
 
-    def _close_group(self) -> None:
-        graphic = line_graphic([*self.chunks, word_gap(self._faces[-1])], self._leading)
-        kind, self.chunks = self._groups.pop()
-        self._faces.pop()
-        if kind == "points":
-            self.note = graphic
-            return
-        graphic = _framed(graphic) if kind == "boxed" else graphic
-        left, right = _GROUPS[kind]
+    def _group(self, span: Span, face: int) -> None:
+        line = self._unbroken(span.content, face)
+        line = _framed(line) if span.kind == "boxed" else line
+        left, right = _GROUPS[span.kind]
+        padded = line._replace(width=left + line.width + right, operators=line.at(left, 0))
         self._break(None)
-        self.chunks[-1].add(
-            graphic._replace(width=left + graphic.width + right, operators=graphic.at(left, 0))
-        )
+        self.chunks[-1].add(padded)
         self._break(None)
 
 

@@ -1,0 +1,7 @@
+"""The error for a page that cannot be printed as it should be."""
+
+from mlgen.support.errors import MlgenError
+
+
+class LayoutError(MlgenError):
+    """A page would be printed wrongly."""
