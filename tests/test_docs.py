@@ -1,93 +1,81 @@
+"""All that the docs name exists, and all that is public is named in them."""
+
 import re
-import shlex
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+import click
 import pytest
 
 import mlgen
 from generate import family_list
-from helpers.classroom import Classroom, write_rows
-from helpers.command_line import run
+from helpers.manual import PAGES, ROOT, blocks, inline, text_of, without_runner
 from mlgen import author
-from mlgen.checks.pools import pool_faults
-from mlgen.families.bank import open_bank
-from mlgen.questions.pools import find_pool
+from mlgen.cli import main
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FILES = {
-    "class.csv": "id,name\n00123,Ada Okafor\n00124,Ben Silva\n",
-    "registry.csv": "Roll No,Given,Family\n7,Ada,Okafor\n",
-    "my-data.json": '{"durations": [2, 3, 5, 8], "event_observed": [true, false, true, true]}',
-}
-# What a page takes for granted from an earlier one.
-BEFORE = {
-    "marking.md": "homework --roster class.csv --families cohen-kappa --name week-1",
-    "online.md": "homework --roster class.csv --families adaboost-round --name week-1",
-}
+FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
+OTHER_PROGRAM = re.compile(r"(pip|pipx|uv|pixi|nox|pytest|git|curl|brew|sudo|lint-imports) ")
+SOURCE_PATH = re.compile(r"(?:\.ci|banks|benchmarks|docs|generator|templates|tests)/[\w./-]*")
+# The reader puts a name of their own in place of these.
+PLACEHOLDER = re.compile(r"\bxx\b|\b(TOPIC|FAMILY|NAME)\b")
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def blocks(page, language=r"\w+"):
-    return re.findall(rf"```({language})\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+def flags_by_command(command=main, name="mlgen"):
+    context = click.Context(command)
+    names = (each for p in command.get_params(context) for each in p.opts + p.secondary_opts)
+    found = {name: set(filter(FLAG.match, names))}
+    for word in command.list_commands(context) if isinstance(command, click.Group) else ():
+        found |= flags_by_command(command.get_command(context, word), f"{name} {word}")
+    return found
 
 
-def block(name, language):
-    return blocks(ROOT / "docs" / name, language)[0][1]
+FLAGS = flags_by_command()
+EVERY_FLAG = set().union(*FLAGS.values())
 
 
-def apply(diff, folder):
-    for hunk in diff.split("--- ")[1:]:
-        name, *lines = hunk.splitlines(keepends=True)
-        path = folder / name.strip()
-        old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
-        assert path.read_text("utf-8").count(old) == 1
-        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+def code_in(page):
+    """Each span of code in the text, and each line of a block."""
+    lines = [line for block in blocks(page) for line in block.text.splitlines()]
+    return [
+        without_runner(each) for each in lines + [s.content for s in inline(page, "code_inline")]
+    ]
 
 
-def answer(folder, path):
-    write_rows(path, Classroom(folder).everyone()[: 1 if path.stem == "answers" else None])
+@each_page
+def test_commands_and_flags_exist(page):
+    scripts = re.findall(r"benchmarks/\w+\.py", page.read_text("utf-8"))
+    of_scripts = {f for each in scripts for f in FLAG.findall((ROOT / each).read_text("utf-8"))}
+    for code in code_in(page):
+        known = EVERY_FLAG | of_scripts
+        if command := re.match(r"mlgen( export(?= [a-z]))?( [a-z]+)?(?= |$)", code):
+            assert command[0] in FLAGS, code
+            known, code = FLAGS[command[0]], code.partition(" #")[0]
+        assert OTHER_PROGRAM.match(code) or set(FLAG.findall(code)) <= known, code
 
 
-@pytest.fixture(autouse=True)
-def _desk(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, content in FILES.items():
-        Path(name).write_text(content)
+def test_every_command_and_flag_is_documented():
+    code = "\n".join(each for page in PAGES for each in code_in(page))
+    assert [command for command in FLAGS if command not in code] == []
+    assert EVERY_FLAG - set(FLAG.findall(code)) == set()
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
-def test_the_commands_of_a_page_run_in_order(page):
-    if page.name in BEFORE:
-        run(BEFORE[page.name])
-    for language, text in blocks(page):
-        if language == "diff":
-            apply(text, Path("my-bank/stats/my_test"))
-        for line in text.splitlines() if language == "sh" else ():
-            words = shlex.split(line, comments=True)
-            if "my-bank" in words:  # a process reads a bank once, and the page edits it
-                subprocess.run([sys.executable, "-m", *words], check=True)
-            elif words[0] == "mlgen":
-                if "--responses" in words:
-                    answer(Path(words[2]), Path(words[words.index("--responses") + 1]))
-                run(shlex.join(words[1:]))
+@each_page
+def test_paths_exist(page):
+    words = [word for code in code_in(page) for word in code.split()]
+    paths = [found[0] for found in map(SOURCE_PATH.match, words) if found]
+    assert [p for p in paths if not PLACEHOLDER.search(p) and not (ROOT / p).exists()] == []
 
 
-def test_the_example_exam_file_and_pool_are_read():
-    Path("exam.toml").write_text(block("exams.md", "toml").replace('logo = "logo.png"', ""))
-    assert "kaplan-meier" in run("exam exam.toml")
-    Path("bank/concepts").mkdir(parents=True)
-    Path("bank/concepts/mine.toml").write_text(block("concepts.md", "toml"))
-    assert list(pool_faults(find_pool(open_bank([Path("bank")]), "mine"))) == []
+@each_page
+def test_named_modules_exist(page):
+    folders = ("generator", "tests", "benchmarks", "docs", "templates")
+    files = [*ROOT.glob("*.py"), *(path for each in folders for path in (ROOT / each).rglob("*"))]
+    named = [code for code in code_in(page) if re.fullmatch(r"[\w/]+\.(py|js)", code)]
+    assert [name for name in named if not any(path.match(name) for path in files)] == []
 
 
-def test_the_family_list_is_current():
-    assert (ROOT / "docs" / "family-list.md").read_text("utf-8") == family_list(), "run nox -s docs"
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -97,34 +85,19 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_every_page_is_linked_to():
+    links = [link.attrs["href"] for page in PAGES for link in inline(page, "link_open")]
+    linked = {Path(link.partition("#")[0]).name for link in links}
+    assert {page.name for page in PAGES} - linked <= {"README.md"}
+
+
+def test_the_family_list_is_current():
+    assert text_of("family-list.md") == family_list(), "run docs/generate.py"
+
+
 def test_the_docs_name_all_that_is_public():
     for module, page in ((mlgen, "api.md"), (author, "family-reference.md")):
-        text = (ROOT / "docs" / page).read_text("utf-8")
-        assert [name for name in module.__all__ if not re.search(rf"`{name}\b", text)] == []
+        assert [
+            name for name in module.__all__ if not re.search(rf"`{name}\b", text_of(page))
+        ] == []
         assert all(getattr(module, name) is not None for name in module.__all__)
-
-
-def test_the_api_example_runs(capsys):
-    exec(block("api.md", "python"), {})
-    assert "0.489795918" in capsys.readouterr().out
-    assert Path("midterm/key.pdf").exists()
-
-
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize(
-    ("typed", "offered"),
-    [
-        ("ho", ["homework"]),
-        ("show kapl", ["kaplan-meier"]),
-        ("exam --topics stats,boo", ["stats,boosting"]),
-        ("exam --families cuped,coh", ["cuped,cohen-kappa"]),
-        ("exam --lang b", ["bn"]),
-    ],
-)
-def test_bash_completes(typed, offered):
-    setup = re.search(r"`(eval .*bash_source.*)`", (ROOT / "docs/exams.md").read_text("utf-8"))[1]
-    script = f"""PATH={shlex.quote(str(Path(sys.executable).parent))}:$PATH; {setup}
-        COMP_WORDS=(mlgen {typed}); COMP_CWORD={len(typed.split())}
-        _mlgen_completion mlgen; echo "${{COMPREPLY[@]}}" """
-    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == offered

@@ -26,7 +26,7 @@ def solve(g: Given, work: Work) -> None:
     claimed, mean = work.let(r"\mu_0", g.claimed_mean), work.let(r"\bar{x}", g.sample_mean)
     deviation, size = work.let(r"\sigma", g.deviation), work.let("n", g.size)
 
-    # A slip is true only in the run that works out what that mistake gives.
+    # A slip is a common mistake. It is true only while mlgen works out that wrong answer.
     divisor = size if work.slip("no-square-root") else sqrt(size)
     error = work.step("standard_error", r"\mathrm{SE}", deviation / divisor)
     work.ask("error", error, points=2)
