@@ -14,6 +14,7 @@ from mlgen.cli import main
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 OTHER_PROGRAM = re.compile(r"(pip|pipx|uv|pixi|nox|pytest|git|curl|brew|sudo|lint-imports) ")
+PIP_FLAGS = {"--only-binary"}
 SOURCE_PATH = re.compile(r"(?:\.ci|banks|benchmarks|docs|generator|templates|tests)/[\w./-]*")
 # The reader puts a name of their own in place of these.
 PLACEHOLDER = re.compile(r"\bxx\b|\b(TOPIC|FAMILY|NAME)\b")
@@ -47,7 +48,7 @@ def test_commands_and_flags_exist(page):
     scripts = re.findall(r"benchmarks/\w+\.py", page.read_text("utf-8"))
     of_scripts = {f for each in scripts for f in FLAG.findall((ROOT / each).read_text("utf-8"))}
     for code in code_in(page):
-        known = EVERY_FLAG | of_scripts
+        known = EVERY_FLAG | of_scripts | PIP_FLAGS
         if command := re.match(r"mlgen( export(?= [a-z]))?( [a-z]+)?(?= |$)", code):
             assert command[0] in FLAGS, code
             known, code = FLAGS[command[0]], code.partition(" #")[0]
