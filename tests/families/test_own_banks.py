@@ -120,11 +120,12 @@ def test_a_broken_family_stops_an_exam_with_one_message(edit, complaint):
 
 def test_a_duplicate_id_names_both_folders():
     start()
-    shutil.copytree(FAMILY, "bank/extra/cuped")
-    assert re.search("stats.cuped and .*extra.cuped have the same id", refusal("list --bank bank"))
+    shutil.copytree(FAMILY, "second/extra/my_test")
+    complaint = refusal("list --bank bank --bank second")
+    assert re.search("stats.my_test and .*extra.my_test have the same id", complaint)
 
 
-@pytest.mark.parametrize("name", ["my-test", "../../x", "stats/cuped", "stats/my-test", "all/x"])
+@pytest.mark.parametrize("name", ["my-test", "../../x", "other/my-test", "stats/my-test", "all/x"])
 def test_new_refuses_bad_and_taken_names_and_writes_nothing(name):
     start()
     before = sorted(Path().rglob("*"))

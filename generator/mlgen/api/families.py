@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlgen.families.bank import DIFFICULTIES, open_bank
+from mlgen.families.bank import DIFFICULTIES, announced, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.planning.plan import AnyNames, names
@@ -51,7 +51,7 @@ def list_families(
             each.metadata.minutes,
             each.metadata.points,
         )
-        for each in open_bank(as_paths(bank)).select(names(topics), names(families))
+        for each in announced(open_bank(as_paths(bank))).select(names(topics), names(families))
         if each.metadata.difficulty in levels
     ]
 
@@ -61,7 +61,7 @@ def list_pools(topics: AnyNames = (), bank: Places = ()) -> list[PoolSummary]:
 
     return [
         PoolSummary(each.id, each.title, each.topics, len(each.statements), len(each.prompts))
-        for each in pools_in(open_bank(as_paths(bank)), names(topics))
+        for each in pools_in(announced(open_bank(as_paths(bank))), names(topics))
     ]
 
 
@@ -72,7 +72,7 @@ def draw_exercise(
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import seeded_exercise
 
-    listing = open_bank(as_paths(bank)).find(family)
+    listing = announced(open_bank(as_paths(bank))).find(family)
     return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
 
 
@@ -83,5 +83,5 @@ def solve_exercise(
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import solved_exercise
 
-    listing = open_bank(as_paths(bank)).find(family)
+    listing = announced(open_bank(as_paths(bank))).find(family)
     return solved_exercise(load_family(listing), given, load_language(lang).code)

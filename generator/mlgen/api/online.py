@@ -48,8 +48,9 @@ def make_practice_page(
         raise MlgenError(f"{out} would not open as a web page. Give --out a name ending in .html.")
     output = Output(out, PRACTICE_PAGE)
     seed = secrets.token_hex(8) if seed is None else seed
+    opened = open_bank(as_paths(bank))
     page = practice_page(
-        chosen_families(open_bank(as_paths(bank)), *map(names, (topics, families, difficulty))),
+        chosen_families(opened, *map(names, (topics, families, difficulty))),
         variants,
         seed,
         language=lang,
@@ -59,7 +60,7 @@ def make_practice_page(
         progress=progress,
     )
     output.write(content := page.html.encode())
-    return PracticeResult(seed, page.families, len(content), page.notices)
+    return PracticeResult(seed, page.families, len(content), opened.notices + page.notices)
 
 
 @keywords_from(ExportOptions)

@@ -41,8 +41,11 @@ def staged_build(request: BuildRequest, students: Sequence[Student]) -> Iterator
         recipients = list(_recipients(request, students, earlier))
         if request.kind == "exam":
             header = _for_exam(header, len(recipients), students)
+        bank = request.bank.for_assignment(earlier)
+        own = bank.own_ids & {slot.family for slot in header.slots}
+        header = replace(header, own=sorted(own.union(header.own)))
         generator = PaperGenerator(
-            header, earlier, avoided_headers(header), options.allow_repeats, request.own_banks
+            header, earlier, avoided_headers(header), options.allow_repeats, bank
         )
         with workers_for(len(recipients), options.jobs, options.progress) as workers:
             manifest, changes = generator.issue(recipients, workers), generator.changes
@@ -56,7 +59,7 @@ def staged_build(request: BuildRequest, students: Sequence[Student]) -> Iterator
                     refusals.refuse_unread_assignments(header)
             publisher = Publisher(folder, manifest, workers)
             publication = publisher.everything(found, is_fresh_start=options.force)
-        publication.notices[:0] = [*notices, *_notices(manifest)]
+        publication.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
         history = History(history.started, request.redraw)
         yield StagedBuild(folder, earlier, manifest, publication, history, True, changes)
 

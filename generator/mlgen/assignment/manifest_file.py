@@ -7,12 +7,9 @@ import msgspec
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader, StoredPaper
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import replacing
+from mlgen.support.formats import json_format, refuse_newer_format
 
 SPARE_COPY = f".mlgen/{FILE_NAME}"
-
-
-class _Version(msgspec.Struct):
-    format: int
 
 
 class _Papers(msgspec.Struct):
@@ -29,8 +26,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise MlgenError(f"There is no {path}. {advice}")
     content = path.read_bytes()
     try:
-        if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
-            raise MlgenError(f"{path} has format {version}, from a newer mlgen. Upgrade mlgen.")
+        refuse_newer_format(path, json_format(content), FORMAT)
         header = msgspec.json.decode(content, type=ManifestHeader)
         lists = msgspec.json.decode(content, type=_Papers)
     except msgspec.DecodeError as error:

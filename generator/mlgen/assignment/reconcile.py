@@ -13,7 +13,6 @@ from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings
 from mlgen.assignment.request import BuildRequest
-from mlgen.families.bank import open_bank
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader
 from mlgen.model.paper import PageSettings, Policy, Slot
 from mlgen.planning.exam_file import checked_plan
@@ -43,7 +42,7 @@ def first_header(request: BuildRequest) -> ManifestHeader:
         seed,
         planned_settings(plan, request.kind, None),
         plan.stored_selection(),
-        plan_slots(plan, open_bank(request.own_banks), seed),
+        plan_slots(plan, request.bank, seed),
         occasion=request.occasion,
     )
     return _with_marking_and_avoided(request, header)
@@ -102,7 +101,8 @@ def _changed_slots(request: BuildRequest, selection: Plan, earlier: Manifest) ->
     before = earlier.header
     # An exercise that returns after a redraw and a removal must not go back to its first numbers.
     removed = [slot for paper in earlier.superseded for slot in paper.header.slots]
-    slots = plan_slots(selection, open_bank(request.own_banks), before.seed, before.slots, removed)
+    bank = request.bank.for_assignment(earlier)
+    slots = plan_slots(selection, bank, before.seed, before.slots, removed)
     refusals.refuse_other_exercises(request, before.slots, slots)
     return slots
 

@@ -28,11 +28,12 @@ def staged_keys(
         raise MlgenError("--recompute corrects the whole class. Leave out --student.")
     with locked(path) as notices:
         folder, earlier = Folder(path), read_manifest(path)
-        manifest, changed = (earlier, []) if solve_with is None else recomputed(earlier, solve_with)
+        bank = solve_with and solve_with.for_assignment(earlier)
+        manifest, changed = recomputed(earlier, bank) if bank else (earlier, [])
         with workers_for(1 if student else len(manifest.papers), jobs, progress) as workers:
             publisher = Publisher(folder, manifest, workers)
             keys = publisher.one_key(_find(manifest, student)) if student else publisher.keys()
-        keys.notices[:0] = notices
+        keys.notices[:0] = notices + (bank.notices if bank else [])
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed else False
         yield StagedBuild(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mlgen.assignment.file_names import folder_name
 from mlgen.assignment.options import BuildOptions
+from mlgen.families.bank import open_bank
 from mlgen.model.paper import Kind
 from mlgen.planning.exam_file import read_plan
 from mlgen.support.files import as_paths
@@ -22,7 +23,7 @@ class BuildRequest:
         self.folder = usual_folder if options.out is None else Path(options.out)
         redraw = options.redraw
         self.redraw = sorted({redraw} if isinstance(redraw, int) else set(redraw))
-        self.avoid, self.own_banks = as_paths(options.avoid), as_paths(options.bank)
+        self.avoid, self.bank = as_paths(options.avoid), open_bank(as_paths(options.bank))
 
     @property
     def occasion(self) -> dict[str, str]:

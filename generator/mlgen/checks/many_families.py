@@ -7,7 +7,7 @@ from mlgen.checks.one_family import Fault, Report, check_family
 from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.pools import pool_faults
 from mlgen.checks.reproducibility import fingerprint
-from mlgen.families.bank import Listing, as_id, open_bank
+from mlgen.families.bank import Listing, announced, as_id, open_bank
 from mlgen.families.error_locations import described
 from mlgen.families.family import load_family
 from mlgen.languages import ENGLISH, load_language
@@ -22,7 +22,7 @@ def things_to_check(
     own_banks: Sequence[Path], topics: Sequence[str], names: Sequence[str], language: str | None
 ) -> tuple[list[Listing], list[Pool]]:
     """What is named; else what is in the user's own banks; else everything."""
-    bank, code = open_bank(own_banks), load_language(language).code
+    bank, code = announced(open_bank(own_banks)), load_language(language).code
     pools = pools_of(bank)
     if topics or names:
         families = [name for name in names if as_id(name) not in pools]
@@ -31,9 +31,7 @@ def things_to_check(
     else:
         is_open = len(bank.roots) == 1
         listings = [each for each in bank if is_open or each.rewording or not each.is_built_in]
-        chosen = [
-            each for each in pools.values() if is_open or each.path.parents[1] != bank.roots[0]
-        ]
+        chosen = [each for each in pools.values() if is_open or each.id in bank.own_ids]
     return [each for each in listings if code in each.wordings], chosen if code == ENGLISH else []
 
 

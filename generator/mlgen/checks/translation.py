@@ -9,9 +9,10 @@ from pathlib import Path
 
 from mlgen.families.bank import Listing
 from mlgen.families.error_locations import likeliest_place
-from mlgen.families.wording import read_wording, wording_file
+from mlgen.families.wording import wording_file
 from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language
+from mlgen.support.formats import read_utf8
 
 _HEADING = re.compile(r"## (.+?) *$")
 _ENTRY = re.compile(r"([\w.-]+): *")
@@ -105,7 +106,7 @@ def _rewording_faults(path: Path, original: Path) -> Iterator[str]:
 def _passages(path: Path) -> dict[str, _Passage]:
     passages: defaultdict[str, _Passage] = defaultdict(_Passage)
     section = name = "title"
-    for number, line in enumerate(read_wording(path).splitlines(), 1):
+    for number, line in enumerate(read_utf8(path).splitlines(), 1):
         text, before = line, name
         if heading := _HEADING.match(line):
             section = name = heading[1]

@@ -33,9 +33,8 @@ class Exported:
 
 
 def export(options: ExportOptions) -> Exported:
-    listings = chosen_families(
-        open_bank(options.bank), options.topics, options.families, options.difficulty
-    )
+    bank = open_bank(options.bank)
+    listings = chosen_families(bank, options.topics, options.families, options.difficulty)
     _check(options, len(listings))
     output = Output(options.out, MOODLE_BANK if options.system == "moodle" else CANVAS_QUIZ)
     seed = secrets.token_hex(16) if options.seed is None else options.seed
@@ -61,7 +60,7 @@ def export(options: ExportOptions) -> Exported:
     content = target.content()
     output.write(content)
     notices = [*_conversion_notices(converted), *fallback_notices(samples, language), *left_out]
-    return Exported(seed, list(converted), target.questions, len(content), notices)
+    return Exported(seed, list(converted), target.questions, len(content), bank.notices + notices)
 
 
 def _export_item(drawn: DrawnVariant, language: str) -> ExportItem:

@@ -1,7 +1,8 @@
-"""Which families exist. Listing them imports none of their code."""
+"""Which families and pools exist. Listing them imports none of their code."""
 
+import sys
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,9 @@ import msgspec
 from msgspec import Meta
 
 from mlgen.languages import ENGLISH, languages
+from mlgen.model.manifest import Manifest
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
+from mlgen.support.formats import read_utf8, refuse_newer_format
 from mlgen.support.locations import BUILT_IN_BANK
 
 # Of family.toml and of a pool of concept questions.
@@ -58,8 +61,6 @@ class Listing:
                     f"{folder} needs a file {name}. `mlgen new` writes a whole family."
                 )
         self.metadata = read_toml(folder / "family.toml", FamilyMetadata)
-        if self.metadata.format > FORMAT:
-            raise FamilyError(f"{folder} has format {self.metadata.format}. Upgrade mlgen.")
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -94,15 +95,44 @@ class Listing:
 
 
 class Bank:
-    """The families under some folders, each laid out as <topic>/<family>/."""
+    """The built-in families and pools, and the user's own, which take the place of any namesake.
 
-    def __init__(self, roots: Sequence[Path]) -> None:
-        self.roots = tuple(roots)
-        self._folders: dict[str, Path] = {}
-        self._rewordings: dict[str, Path] = {}
-        for root in roots:
-            for folder in _family_folders(root):
-                self._add(folder)
+    `issued` says of each id on an assignment's papers whether it was the user's own. It stays so.
+    """
+
+    def __init__(self, roots: tuple[Path, ...], issued: frozenset[tuple[str, bool]]) -> None:
+        self.roots, self._issued = roots, issued
+        built_in, own = _by_id(_entries(roots[:1])), _entries(roots[1:])
+        with_code = _by_id(each for each in own if not _is_only_words(each))
+        reworded = _by_id(filter(_is_only_words, own))
+        # Words with no family to reword are a family that lacks its other files.
+        families = {key for key, path in built_in.items() if path.is_dir()}
+        mine = {key: path for key, path in reworded.items() if key not in families} | with_code
+        was_own = dict(issued)
+        kept = {key: mine.pop(key) for key in built_in if key in mine and was_own.get(key) is False}
+        self.notices = [
+            *(
+                f"Your {mine[k]} takes the place of the built-in {k}."
+                for k in built_in
+                if k in mine
+            ),
+            *(
+                f"Your {path} is not used, as these papers were made with the built-in {key}."
+                for key, path in kept.items()
+            ),
+        ]
+        self._lacking = {key for key in was_own if was_own[key] and key not in mine}
+        self.own_ids = set(mine)
+        paths = {
+            k: path for k, path in built_in.items() if not (k in mine or was_own.get(k))
+        } | mine
+        self.pool_files = {key: path for key, path in paths.items() if path.is_file()}
+        self._folders = {key: path for key, path in paths.items() if key not in self.pool_files}
+        self._rewordings = {key: path for key, path in reworded.items() if key not in kept}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker opens the bank once, however many jobs name it."""
+        return _opened, (self.roots, self._issued)
 
     def __iter__(self) -> Iterator[Listing]:
         return map(self.find, self._folders)
@@ -110,8 +140,17 @@ class Bank:
     def __contains__(self, typed: str) -> bool:
         return as_id(typed) in self._folders
 
+    def for_assignment(self, manifest: Manifest | None) -> "Bank":
+        issued = manifest.families() if manifest else {}
+        return _opened(self.roots, frozenset(issued.items()))
+
+    def refuse_lacking(self, typed: str) -> None:
+        if as_id(typed) in self._lacking:
+            raise MlgenError(f"These papers were made with your own {typed}. Add its --bank.")
+
     def find(self, typed: str) -> Listing:
         family_id = as_id(typed)
+        self.refuse_lacking(family_id)
         if family_id not in self._folders:
             hint = suggestion(family_id, self._folders)
             raise MlgenError(
@@ -139,29 +178,31 @@ class Bank:
     def topics(self) -> list[str]:
         return sorted({topic for listing in self for topic in listing.topics})
 
-    def _add(self, folder: Path) -> None:
-        family_id = as_id(folder.name)
-        has_code = any((folder / name).exists() for name in ("family.py", "family.toml"))
-        is_rewording = not has_code and family_id in self._folders
-        known = self._rewordings if is_rewording else self._folders
-        if family_id in known:
-            raise FamilyError(
-                f"{known[family_id]} and {folder} have the same id, {family_id}. Rename a folder. "
-                "To reword a family, keep only its .md files."
-            )
-        known[family_id] = folder
-
 
 def open_bank(own: Sequence[Path] = ()) -> Bank:
     """The built-in families, and those in the user's own folders."""
-    return _opened(BUILT_IN_BANK, tuple(dict.fromkeys(path.resolve() for path in own)))
+    roots = dict.fromkeys([BUILT_IN_BANK, *(path.resolve() for path in own)])
+    return _opened(tuple(roots), frozenset())
+
+
+@cache
+def announced(bank: Bank) -> Bank:
+    """For a function whose result has no place for notices. A process says them once."""
+    for notice in bank.notices:
+        print(f"Note: {notice}", file=sys.stderr)
+    return bank
+
+
+def own_place(root: Path, typed: str) -> Path | None:
+    """The family or pool with this id in a bank that may not exist yet. A rewording is neither."""
+    return _by_id(each for each in _entries([root]) if not _is_only_words(each)).get(as_id(typed))
 
 
 def read_toml(path: Path, shape: type[Shape]) -> Shape:
     try:
-        return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), shape)
-    except UnicodeDecodeError:
-        raise FamilyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        contents = tomllib.loads(read_utf8(path))
+        refuse_newer_format(path, contents.get("format"), FORMAT)
+        return msgspec.convert(contents, shape)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise FamilyError(f"{path}: {error}") from None
 
@@ -172,23 +213,44 @@ def as_id(name: str) -> str:
 
 
 @cache
-def _opened(built_in: Path, own: tuple[Path, ...]) -> Bank:
-    for root in own:
+def _opened(roots: tuple[Path, ...], issued: frozenset[tuple[str, bool]]) -> Bank:
+    for root in roots[1:]:
         if stray := next(chain(root.glob("*/family.py"), root.glob("*/*/*/family.py")), None):
             raise FamilyError(
                 f"{stray.parent} is misplaced. Move it to {root / 'TOPIC' / stray.parent.name}."
             )
-        if not _family_folders(root) and not any(root.glob(f"{CONCEPTS}/*.toml")):
+        if not _entries([root]):
             raise MlgenError(
                 f"{root} is not a bank. Name the folder that holds TOPIC/FAMILY/family.py, "
                 "or start one with `mlgen new`."
             )
-    return Bank([built_in, *(root for root in own if root != built_in)])
+    return Bank(roots, issued)
 
 
-def _family_folders(root: Path) -> list[Path]:
-    patterns = ("family.toml", *(f"{each.code}.md" for each in languages()))
-    return sorted({path.parent for pattern in patterns for path in root.glob(f"*/*/{pattern}")})
+def _entries(roots: Sequence[Path]) -> list[Path]:
+    """Each <topic>/<family>/ folder, and each pool's file."""
+    names, found = ("family.toml", *(f"{each.code}.md" for each in languages())), []
+    for root in roots:
+        found += sorted({path.parent for name in names for path in root.glob(f"*/*/{name}")})
+        found += sorted(root.glob(f"{CONCEPTS}/*.toml"))
+    return found
+
+
+def _is_only_words(entry: Path) -> bool:
+    has_code = any((entry / name).exists() for name in ("family.py", "family.toml"))
+    return entry.is_dir() and not has_code
+
+
+def _by_id(entries: Iterable[Path]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for entry in entries:
+        key = as_id(entry.stem if entry.is_file() else entry.name)
+        if found.setdefault(key, entry) != entry:
+            raise FamilyError(
+                f"{found[key]} and {entry} have the same id, {key}. Rename one. "
+                "To reword a family, keep only its .md files."
+            )
+    return found
 
 
 @cache

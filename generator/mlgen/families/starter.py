@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from mlgen.families.bank import CONCEPTS, Bank, as_id
+from mlgen.families.bank import CONCEPTS, announced, as_id, open_bank, own_place
 from mlgen.support.errors import MlgenError
-from mlgen.support.locations import BUILT_IN_BANK, TEMPLATES
+from mlgen.support.locations import TEMPLATES
 from mlgen.support.outputs import Output
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,59}")
@@ -18,31 +18,23 @@ def start_family(typed: str, root: Path) -> Path:
             "Name the family as TOPIC/FAMILY, such as stats/paired-t-test. Each is up to 60 "
             f"letters, digits and hyphens, and the topic is not 'all' or '{CONCEPTS}'."
         )
-    if family_id in Bank([BUILT_IN_BANK]):
-        raise MlgenError(
-            f"{family_id} is a built-in family. Choose another name, or add --reword to change "
-            "only its words."
-        )
-    if family_id in (own := Bank([root])):
-        raise MlgenError(f"{own.find(family_id).folder} exists already. Choose another name.")
-    folder = _new_folder(root, topic, family_id)
+    folder = _folder(root, topic, family_id)
+    if taken := own_place(root, family_id) or (any(folder.glob("*")) and folder):
+        raise MlgenError(f"{taken} exists already. Choose another name.")
     for source in (TEMPLATES / "starter" / "family").glob("*.*"):
         Output(folder / source.name).write(source.read_bytes())
+    if family_id in (built_in := open_bank()) or family_id in built_in.pool_files:
+        announced(open_bank([root]))
     return folder
 
 
 def start_rewording(typed: str, root: Path, language: str) -> Path:
-    listing = Bank([BUILT_IN_BANK]).find(typed.replace("\\", "/").rpartition("/")[2])
+    listing = open_bank().find(typed.replace("\\", "/").rpartition("/")[2])
+    if taken := own_place(root, listing.id):
+        raise MlgenError(f"{taken} takes the place of the built-in {listing.id}. Edit it instead.")
     target = _folder(root, listing.topic, listing.id) / f"{language}.md"
     Output(target).write(listing.wording_path(language).read_bytes())
     return target
-
-
-def _new_folder(root: Path, topic: str, family_id: str) -> Path:
-    folder = _folder(root, topic, family_id)
-    if folder.is_dir() and any(folder.iterdir()):
-        raise MlgenError(f"{folder} exists already. Choose another name.")
-    return folder
 
 
 def _folder(root: Path, topic: str, family_id: str) -> Path:

@@ -13,6 +13,7 @@ from mlgen.families.error_locations import likeliest_place
 from mlgen.families.wording_filters import environment, place_numbers
 from mlgen.languages import Language, load_language
 from mlgen.support.errors import FamilyError, suggestion
+from mlgen.support.formats import read_utf8
 
 # Sections that are filled in only when they are wanted.
 _APART = re.compile(r"^## (story \S+|quick) *\n(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)
@@ -61,7 +62,7 @@ class WordingFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._language = load_language(path.stem)
-        source = read_wording(path)
+        source = read_utf8(path)
         # Blank lines stand in for what is cut out, so that errors name the right line.
         self._apart = {
             found[1]: "\n" * source.count("\n", 0, found.start(2)) + found[2]
@@ -104,13 +105,6 @@ class WordingFile:
                 hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
                 problem = f"there is no given, step or story phrase '{unknown[1]}'.{hint}"
             raise FamilyError(f"{self._path}, line {line}: {problem}") from None
-
-
-def read_wording(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise FamilyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cache

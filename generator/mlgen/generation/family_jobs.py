@@ -2,14 +2,13 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from mlgen.families.bank import Bank, open_bank
+from mlgen.families.bank import Bank
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.kind import Destination, Drawn, Taken
@@ -38,7 +37,7 @@ class FamilyJob:
     stream: tuple[str, str]
     allow_repeats: bool
     avoid: set[str]
-    own_banks: Sequence[Path]
+    bank: Bank
     # Each paper's language.
     languages: Mapping[str, str]
     slots: list[SlotJob] = field(default_factory=list)
@@ -48,11 +47,10 @@ class FamilyJob:
 
 def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
     """What was made, by exercise number and paper. Packed, so that thousands fit in memory."""
-    bank = open_bank(job.own_banks)
     made: dict[tuple[int, str], Made] = {}
     for each in job.slots:
         model = _decoded(each.model) if each.model else None
-        for paper, (exercise, fingerprint) in _exercises(bank, job, each):
+        for paper, (exercise, fingerprint) in _exercises(job.bank, job, each):
             model = model or exercise
             exercise = with_format(_matched(exercise, model, each.number), each.slot)
             made[each.number, paper] = zlib.compress(msgspec.json.encode(exercise), 1), fingerprint

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import asdict, replace
 
+from mlgen.families.bank import Bank
 from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
@@ -48,9 +48,9 @@ class PaperGenerator:
         earlier: Manifest | None,
         avoid: Iterable[PaperHeader],
         allow_repeats: bool,
-        own_banks: Sequence[Path],
+        bank: Bank,
     ) -> None:
-        self._own_banks = own_banks
+        self._bank = bank
         self._header = header
         self._papers = (
             {_key(each.header.role, each.header.student): each for each in earlier.papers}
@@ -109,8 +109,7 @@ class PaperGenerator:
         header, avoid = self._header, self._givens_to_avoid()
         job = partial(FamilyJob, header.stream, self._allow_repeats)
         jobs = {
-            slot.family: job(avoid[slot.family], self._own_banks, languages)
-            for slot in header.slots
+            slot.family: job(avoid[slot.family], self._bank, languages) for slot in header.slots
         }
         for number, slot in enumerate(header.slots, 1):
             jobs[slot.family].slots.append(self._slot_job(number, slot, jobs[slot.family]))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from mlgen.model.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
@@ -16,25 +15,12 @@ from mlgen.model.paper import column_names
 Places = NDArray[np.int_]
 
 
-class _Part(Struct, gc=False):
-    label: str
-    blanks: list[Blank]
-
-
-class _Exercise(Struct, gc=False):
-    parts: list[_Part]
-
-
-class _Answers(Struct, gc=False):
-    exercises: list[_Exercise]
-
-
 class AnswerIndex:
     def __init__(self, papers: Sequence[StoredPaper]) -> None:
         self.papers = papers
         self._blanks: defaultdict[str, dict[int, Blank]] = defaultdict(dict)
         for place, paper in enumerate(papers):
-            for number, exercise in enumerate(paper.read_as(_Answers).exercises, 1):
+            for number, exercise in enumerate(paper.answers(), 1):
                 for part in exercise.parts:
                     columns = column_names(f"{number}{part.label}", len(part.blanks))
                     for column, blank in zip(columns, part.blanks, strict=True):

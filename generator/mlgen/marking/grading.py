@@ -10,7 +10,7 @@ import msgspec
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.bank import open_bank
+from mlgen.families.bank import Bank, open_bank
 from mlgen.marking import record as records
 from mlgen.marking.batches import received, with_batch
 from mlgen.marking.changes import changes_between, results_of
@@ -61,6 +61,7 @@ def grade_class(options: GradeOptions) -> ClassMarks:
     _check(options)
     with locked(path) as notices:
         manifest = read_manifest(path)
+        bank = open_bank(options.own_banks).for_assignment(manifest)
         record = record_with_decisions(path, manifest)
         policy = record.policy_with(options.flags, manifest.header.marking)
         notices += _take_responses(record, manifest, options)
@@ -73,13 +74,13 @@ def grade_class(options: GradeOptions) -> ClassMarks:
                 record.batches,
                 policy,
                 decisions,
-                mark=partial(_mark_in_workers, workers, options.own_banks),
+                mark=partial(_mark_in_workers, workers, bank),
                 others=partial(_other_assignments, path, manifest),
             )
             _refuse_misfits(marking, options)
             if record.policy is None and not options.trust:
                 _refuse_lost_tables(marking, record)
-            notices += _bank_notices(manifest, options.own_banks)
+            notices += _bank_notices(manifest, bank)
             notices += _write_results(marking, record, policy, options, workers)
     marking.marks.notices[:0] = notices
     return marking.marks
@@ -147,16 +148,16 @@ def _refuse_lost_tables(marking: Marking, record: MarkingRecord) -> None:
 
 
 def _mark_in_workers(
-    workers: WorkerPool, own_banks: Sequence[Path], policy: Policy, scripts: Sequence[Script]
+    workers: WorkerPool, bank: Bank, policy: Policy, scripts: Sequence[Script]
 ) -> Iterable[list[PartMark]]:
-    jobs = ((bytes(paper.content), dict(answers), policy, own_banks) for paper, answers in scripts)
+    jobs = ((bytes(paper.content), dict(answers), policy, bank) for paper, answers in scripts)
     return workers.map(_mark_job, jobs, "Marking", len(scripts))
 
 
-def _mark_job(job: tuple[bytes, dict[str, str], Policy, Sequence[Path]]) -> list[PartMark]:
-    content, answers, policy, own_banks = job
+def _mark_job(job: tuple[bytes, dict[str, str], Policy, Bank]) -> list[PartMark]:
+    content, answers, policy, bank = job
     paper = StoredPaper(msgspec.Raw(content))
-    return mark_script(Marker(policy, family_finder(own_banks)), (paper, answers))
+    return mark_script(Marker(policy, family_finder(bank)), (paper, answers))
 
 
 def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, Manifest]]:
@@ -175,9 +176,10 @@ def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, 
             yield name.as_posix(), read_manifest(path)
 
 
-def _bank_notices(manifest: Manifest, own_banks: Sequence[Path]) -> Iterator[str]:
+def _bank_notices(manifest: Manifest, bank: Bank) -> Iterator[str]:
+    yield from bank.notices
     families = {slot.family: None for slot in manifest.header.slots if kind_of(slot).has_solver}
-    if lacking := [family for family in families if family not in open_bank(own_banks)]:
+    if lacking := [family for family in families if family not in bank]:
         yield f"Follow-through in {', '.join(lacking)} goes to review. To mark it, add --bank."
 
 

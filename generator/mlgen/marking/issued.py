@@ -5,29 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import msgspec
-
 from mlgen.marking.numerals import tidied
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.paper import PaperHeader, Slot, Student, column_names
 
 # A student, a version or a spare: whatever keeps its name when its paper is replaced.
 Owner = tuple[str, str]
-
-
-class _Part(msgspec.Struct):
-    label: str
-    name: str
-    points: float
-    blanks: list[msgspec.Raw]
-
-
-class _Exercise(msgspec.Struct):
-    parts: list[_Part]
-
-
-class _Outline(msgspec.Struct):
-    exercises: list[_Exercise]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +115,7 @@ class IssuedPapers:
         slots = tuple(paper.header.slots)
         if slots not in self._layouts:
             layout = self._layouts[slots] = Layout({}, {}, {})
-            exercises = zip(slots, paper.read_as(_Outline).exercises, strict=True)
+            exercises = zip(slots, paper.answers(), strict=True)
             for number, (slot, exercise) in enumerate(exercises, 1):
                 for part in exercise.parts:
                     label = f"{number}{part.label}"

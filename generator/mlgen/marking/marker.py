@@ -1,12 +1,11 @@
 """Marks one exercise from what the student typed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 
 from mlgen.assignment.responses import columns_of
-from mlgen.families.bank import open_bank
+from mlgen.families.bank import Bank, open_bank
 from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
 from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
@@ -25,8 +24,8 @@ TOO_FEW_FIGURES = "rounded to too few figures"
 _DOUBTS = {"blurred": BLURRED, "from-implausible": FROM_IMPLAUSIBLE}
 
 
-def family_finder(own_banks: Sequence[Path] = ()) -> Callable[[str], Family]:
-    return cache(lambda family_id: load_family(open_bank(own_banks).find(family_id)))
+def family_finder(bank: Bank | None = None) -> Callable[[str], Family]:
+    return cache(lambda family_id: load_family((bank or open_bank()).find(family_id)))
 
 
 @dataclass

@@ -14,6 +14,7 @@ from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
 from mlgen.spreadsheets import read_rows
 from mlgen.support.errors import MlgenError
+from mlgen.support.formats import json_format, refuse_newer_format
 
 FORMAT = 1
 FILE_NAME = "marking.json"
@@ -65,10 +66,6 @@ class MarkingRecord(msgspec.Struct):
         return msgspec.json.encode(self) + b"\n"
 
 
-class _Version(msgspec.Struct):
-    format: int
-
-
 def read_record(folder: Path, manifest: Manifest) -> MarkingRecord:
     """With no record, the gradebook tells what the last marking gave, and on which papers."""
     header, path = manifest.header, folder / FILE_NAME
@@ -79,8 +76,7 @@ def read_record(folder: Path, manifest: Manifest) -> MarkingRecord:
         return MarkingRecord(FORMAT, assignment, results=results)
     content = path.read_bytes()
     try:
-        if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
-            raise MlgenError(f"{path} has format {version}, from a newer mlgen. Upgrade mlgen.")
+        refuse_newer_format(path, json_format(content), FORMAT)
         record = msgspec.json.decode(content, type=MarkingRecord)
     except msgspec.DecodeError as error:
         raise MlgenError(

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from mlgen.model.exercise import Json
+from mlgen.model.exercise import Blank, Json
 from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student
 from mlgen.support.errors import MlgenError
 
@@ -15,6 +15,22 @@ FORMAT = 1
 FILE_NAME = "manifest.json"
 
 Shape = TypeVar("Shape")
+
+
+class _PartAnswers(msgspec.Struct, gc=False):
+    label: str
+    name: str
+    points: float
+    blanks: list[Blank]
+
+
+class _ExerciseAnswers(msgspec.Struct, gc=False):
+    precision: int
+    parts: list[_PartAnswers]
+
+
+class _Answers(msgspec.Struct, gc=False):
+    exercises: list[_ExerciseAnswers]
 
 
 class StoredPaper:
@@ -35,6 +51,10 @@ class StoredPaper:
 
     def read(self) -> Paper:
         return self.read_as(Paper)
+
+    def answers(self) -> list[_ExerciseAnswers]:
+        """Each exercise without its text and working, which is several times quicker to read."""
+        return self.read_as(_Answers).exercises
 
     def read_as(self, shape: type[Shape]) -> Shape:
         """Decode only the fields that `shape` names."""
@@ -66,6 +86,8 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     # The course, title and dates at the first build, so that a seed used again for another
     # course or year gives other numbers.
     occasion: dict[str, str] = {}
+    # The families and pools that came from the user's own banks.
+    own: list[str] = []
 
     @property
     def stream(self) -> tuple[str, str]:
@@ -82,6 +104,11 @@ class Manifest:
 
     def current(self) -> Iterator[StoredPaper]:
         return (paper for paper in self.papers if not paper.header.dropped)
+
+    def families(self) -> dict[str, bool]:
+        """Whether each family or pool that was ever issued was the user's own."""
+        issued = {slot.family for header in self.paper_headers() for slot in header.slots}
+        return {family: family in self.header.own for family in issued}
 
     def paper_headers(self) -> list[PaperHeader]:
         """Of every paper that was ever issued."""

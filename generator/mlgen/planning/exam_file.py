@@ -11,6 +11,7 @@ import msgspec
 
 from mlgen.planning.plan import Choice, Marking, Plan, PlanOptions, Section, is_set, names
 from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.formats import read_utf8, refuse_newer_format
 
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
@@ -61,15 +62,11 @@ def _read_file(file: Path) -> dict[str, Any]:
     if file.stat().st_size > _MOST_BYTES:
         raise MlgenError(f"{file} is over the limit of 1 MB for an exam file.")
     try:
-        raw = tomllib.loads(file.read_text("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise MlgenError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        raw = tomllib.loads(read_utf8(file))
     except tomllib.TOMLDecodeError as error:
         advice = _toml_advice(str(error))
         raise MlgenError(f"{file} is not valid TOML: {error}. {advice}") from None
-    version = raw.get("file_format", FILE_FORMAT)
-    if isinstance(version, int) and version > FILE_FORMAT:
-        raise MlgenError(f"{file} has format {version}, from a newer mlgen. Upgrade mlgen.")
+    refuse_newer_format(file, raw.get("file_format"), FILE_FORMAT)
     data = _tidied(raw, Plan, str(file))
     checked_plan(data, str(file))
     return data | {key: str(file.parent / data[key]) for key in _FILE_KEYS if data.get(key)}

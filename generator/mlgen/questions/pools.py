@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from mlgen.families.bank import CONCEPTS, FORMAT, Bank, as_id, read_toml
+from mlgen.families.bank import FORMAT, Bank, as_id, read_toml
 from mlgen.families.error_locations import likeliest_place
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
 
@@ -41,8 +41,6 @@ class _Contents(Struct, frozen=True, forbid_unknown_fields=True):
 class Pool:
     def __init__(self, path: Path) -> None:
         contents = read_toml(path, _Contents)
-        if contents.format > FORMAT:
-            raise FamilyError(f"{path} has format {contents.format}. Upgrade mlgen.")
         self.path, self.id, self.title = path, as_id(path.stem), contents.title
         self.topics = tuple(map(as_id, contents.topics))
         self.statements, self.prompts = contents.statements, contents.prompts
@@ -55,14 +53,7 @@ class Pool:
 
 
 def pools_of(bank: Bank) -> dict[str, Pool]:
-    pools: dict[str, Pool] = {}
-    for root in bank.roots:
-        for pool in map(_pool, sorted(root.glob(f"{CONCEPTS}/*.toml"))):
-            if pool.id in pools or pool.id in bank:
-                other = pools[pool.id].path if pool.id in pools else bank.find(pool.id).folder
-                raise FamilyError(f"{other} and {pool.path} have the same id. Rename one.")
-            pools[pool.id] = pool
-    return pools
+    return {key: _pool(path) for key, path in bank.pool_files.items()}
 
 
 def pools_in(bank: Bank, typed: Sequence[str]) -> list[Pool]:
@@ -74,6 +65,7 @@ def pools_in(bank: Bank, typed: Sequence[str]) -> list[Pool]:
 
 
 def find_pool(bank: Bank, typed: str) -> Pool:
+    bank.refuse_lacking(typed)
     pools = pools_of(bank)
     if as_id(typed) not in pools:
         raise MlgenError(

@@ -2,32 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from mlgen.languages import ENGLISH
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Exercise, Json
 from mlgen.model.manifest import StoredPaper
-from mlgen.model.paper import PageSettings, Paper
+from mlgen.model.paper import PageSettings, Paper, column_names
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
 from mlgen.solver.numbers import for_print, plain
-
-
-class _Part(msgspec.Struct):
-    label: str
-    blanks: list[Blank]
-
-
-class _Exercise(msgspec.Struct):
-    precision: int
-    parts: list[_Part]
-
-
-class _Answers(msgspec.Struct):
-    exercises: list[_Exercise]
 
 
 def marking_sheet_pdf(papers: Sequence[Paper], design: PageSettings, label: str) -> bytes:
@@ -41,10 +26,10 @@ def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
     """A row for each paper, with each answer and its accepted range."""
     for index, paper in enumerate(papers):
         cells = {}
-        for number, exercise in enumerate(paper.read_as(_Answers).exercises, 1):
+        for number, exercise in enumerate(paper.answers(), 1):
             for part in exercise.parts:
-                for place, blank in enumerate(part.blanks, 1):
-                    column = f"{number}{part.label}" + (f".{place}" if len(part.blanks) > 1 else "")
+                columns = column_names(f"{number}{part.label}", len(part.blanks))
+                for column, blank in zip(columns, part.blanks, strict=True):
                     cells[column] = _answer(blank, exercise.precision)
                     cells[f"{column} accept"] = accepted_range(blank)
         if not index:
