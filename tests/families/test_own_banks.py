@@ -138,13 +138,14 @@ def test_a_folder_that_is_no_bank_is_refused():
     assert "is not a bank" in refusal(f"list --bank {FAMILY}")
 
 
-def test_workers_deal_an_own_family_and_follow_through_needs_the_bank_again():
+def test_workers_draw_an_own_family_and_follow_through_needs_the_bank_again():
     start()
     class_of_four = {str(number): f"Student {number}" for number in range(1, 5)}
-    homework("--bank bank --families my-test --jobs 2", class_of_four)
-    given = papers()["1"]["exercises"][0]["given"]
-    z = (given["sample_mean"] - given["claimed_mean"]) / 7
-    Path("answers.csv").write_text(f"id,1a,1b\n1,7,{z:.4g}\n")
+    homework("--bank bank --families my-test --seed workers --jobs 2", class_of_four)
+    exercise = papers()["1"]["exercises"][0]
+    given, error = exercise["given"], round(1.5 * exercise["parts"][0]["answer"], 3)
+    z = (given["sample_mean"] - given["claimed_mean"]) / error
+    Path("answers.csv").write_text(f"id,1a,1b\n1,{error},{z:.4g}\n")
 
     def verdict(flags):
         command = f"grade hw --responses answers.csv --json --no-feedback --no-report {flags}"
