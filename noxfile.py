@@ -1,63 +1,83 @@
-"""`nox` runs what CI runs. `nox -s sweep` goes deeper."""
+"""`pixi run test` runs the default sessions, and `pixi run test -s sweep` one of the deeper ones.
 
-import tempfile
+Sessions run where nox is installed, which needs the `dev` extra. Only those that test an
+installation make an environment of their own.
+"""
+
+import platform
+import shutil
+import zipfile
 from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "tests", "browser", "wheel"]
-nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.sessions = ["lint", "wheel", "tests"]
+nox.options.default_venv_backend = "none"
+
+ONE_THREAD = {"OMP_NUM_THREADS": "1"}
+# Where its newest release has no wheel, pikepdf would need a compiler.
+NO_COMPILER = ("--only-binary", "pikepdf")
+# Between them, these use every library that mlgen needs.
+REPRESENTATIVE_TESTS = ["tests/spreadsheets", "tests/roster", "tests/render", "tests/cli"]
 
 
 @nox.session
 def lint(session: nox.Session) -> None:
     """Ruff on all code; strict mypy and the rule for imports on the source."""
-    session.install("-e", ".[dev]", "nox")
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
     session.run("mypy")
     session.run("lint-imports", "--no-cache")
 
 
+@nox.session(venv_backend="uv")
+def wheel(session: nox.Session) -> None:
+    """A wheel holds every data file and, with no extras, makes an exam outside the checkout."""
+    scratch = Path(session.create_tmp()).resolve()
+    session.run("uv", "build", "--quiet", "--clear", "--out-dir", scratch)
+    [built] = scratch.glob("*.whl")
+    with zipfile.ZipFile(built) as archive:
+        packed = {name.removeprefix("mlgen/") for name in archive.namelist()}
+    tracked = session.run(
+        "git", "ls-files", "generator", "banks", "templates", silent=True, external=True
+    )
+    wanted = {name.removeprefix("generator/mlgen/") for name in str(tracked).splitlines()}
+    if missing := wanted - packed:
+        session.error(f"The wheel lacks {sorted(missing)}")
+    session.install(*NO_COMPILER, str(built))
+    with session.chdir(scratch):
+        exam = ("exam", "--seed", "42", "--topics", "stats,boosting", "--out", "exam")
+        session.run("mlgen", *exam, env={"PYTHONPATH": None})
+        for name in ("exam.pdf", "key.pdf"):
+            if not Path("exam", name).read_bytes().startswith(b"%PDF"):
+                session.error(f"{name} is not a PDF")
+
+
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The test suite. Arguments after -- go to pytest."""
-    session.install("-e", ".[dev]")
-    session.run("pytest", "-q", *(session.posargs or ["-n", "auto"]), env={"OMP_NUM_THREADS": "1"})
+    """All tests, with veraPDF and in a browser. Arguments after -- go to pytest."""
+    options = ["--no-skips", *(session.posargs or ["-n", "auto"])]
+    if platform.machine() in ("arm64", "aarch64") and not shutil.which("verapdf"):
+        session.warn("PDF/UA is NOT checked: conda-forge has no veraPDF for Arm. Put it on PATH.")
+        options = ["-k", "not verapdf", *options]
+    session.run("pytest", "-q", *options, env=ONE_THREAD)
 
 
-@nox.session
-def browser(session: nox.Session) -> None:
-    """The practice page in the Chromium on PATH. Without Playwright, `tests` skips these."""
-    session.install("-e", ".[browser]")
-    # A Playwright that cannot be imported would skip every test, and pass.
-    session.run("python", "-c", "import playwright.sync_api")
-    session.run("pytest", "-q", "tests/practice/browser", *session.posargs)
-
-
-@nox.session
-def wheel(session: nox.Session) -> None:
-    """A built wheel, with no extras, makes an exam outside the checkout."""
-    with tempfile.TemporaryDirectory() as scratch:
-        session.install("build")
-        session.run("python", "-m", "build", "--wheel", "--outdir", scratch, silent=True)
-        session.install(str(next(Path(scratch).glob("*.whl"))))
-        with session.chdir(scratch):
-            session.run("mlgen", "exam", "--seed", "42", "--topics", "stats,boosting", "--out", "x")
-            for name in ("exam.pdf", "key.pdf"):
-                if not Path("x", name).read_bytes().startswith(b"%PDF"):
-                    session.error(f"{name} is not a PDF")
+@nox.session(venv_backend="uv")
+def lowest(session: nox.Session) -> None:
+    """Some tests, or those named after --, with the oldest libraries that pyproject.toml allows."""
+    session.install("--resolution", "lowest-direct", *NO_COMPILER, "-e", ".[dev]")
+    chosen = session.posargs or ["-n", "auto", *REPRESENTATIVE_TESTS]
+    session.run("pytest", "-q", *chosen, env=ONE_THREAD)
 
 
 @nox.session
 def sweep(session: nox.Session) -> None:
     """Every check on 10,000 variants of each family, or of those named after --."""
-    session.install("-e", ".[oracles]")
     session.run("mlgen", "check", "--variants", "10000", *session.posargs)
 
 
 @nox.session
 def docs(session: nox.Session) -> None:
     """Write the family list, the sample exam and the README's picture again."""
-    session.install("-e", ".", "pypdfium2")
     session.run("python", "docs/generate.py")

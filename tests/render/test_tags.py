@@ -234,6 +234,7 @@ def test_verapdf_finds_pdf_ua(paper, pdfs, tmp_path):
     paths = [tmp_path / f"{number}.pdf" for number in range(len(files))]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)
-    command = ["verapdf", "--flavour", "ua1", "--format", "text", "--verbose", *paths]
+    program = shutil.which("verapdf")  # a batch file on Windows
+    command = [program, "--flavour", "ua1", "--format", "text", "--verbose", *paths]
     report = subprocess.run(command, capture_output=True, text=True).stdout
     assert report.count("PASS") == len(files), report

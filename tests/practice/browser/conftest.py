@@ -1,8 +1,11 @@
-"""These tests need Playwright and Chromium. `nox -s browser` runs them."""
+"""These tests run in the Chromium on PATH, or else in one that Playwright downloads."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from practice.pages import families_in, make_page
 
@@ -13,10 +16,12 @@ _CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 @pytest.fixture(scope="session")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="run `nox -s browser`")
     path = next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), None)
-    assert path, "These tests need Chromium on PATH."
-    with playwright.sync_playwright() as driver:
+    if not path:
+        download = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
+        has_failed = subprocess.run(download, check=False).returncode
+        assert not has_failed, "Chromium could not be downloaded. Install it, and put it on PATH."
+    with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
