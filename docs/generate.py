@@ -65,6 +65,6 @@ def write_picture():
 
 
 if __name__ == "__main__":
-    (DOCS / "family-list.md").write_text(family_list(), "utf-8")
+    (DOCS / "family-list.md").write_text(family_list(), "utf-8", newline="\n")
     write_sample()
     write_picture()

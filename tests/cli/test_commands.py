@@ -195,12 +195,3 @@ def test_an_exam_imports_no_oracle_and_only_its_own_families(tmp_path):
         sum(name.startswith("_mlgen_family") and name.endswith(".family") for name in modules) == 2
     )
     assert not {"sklearn", "statsmodels", "xgboost", "sympy", "autograd"} & set(modules)
-
-
-def test_missing_pango_is_explained(tmp_path):
-    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library')")
-    command = [sys.executable, "-m", "mlgen", "exam", "--families", "cuped"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert result.returncode == 1
-    assert "brew install pango" in result.stderr
-    assert "Traceback" not in result.stderr

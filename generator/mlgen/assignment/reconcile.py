@@ -34,7 +34,7 @@ def first_header(request: BuildRequest) -> ManifestHeader:
     if plan.seed is not None:
         seed = str(plan.seed)
     else:  # with the seed of a run that has just stopped, its work can be used
-        seed = note.read_text() if is_recent(note) else secrets.token_hex(16)
+        seed = note.read_text("utf-8") if is_recent(note) else secrets.token_hex(16)
     header = ManifestHeader(
         FORMAT,
         __version__,

@@ -1,7 +1,6 @@
 """Refusing a build that would, by accident, hand out known numbers or change issued papers."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +14,7 @@ from mlgen.assignment.request import OCCASION_FIELDS, BuildRequest, plain
 from mlgen.generation.notices import clashes
 from mlgen.model.manifest import Manifest, ManifestHeader
 from mlgen.model.paper import Slot
-from mlgen.support.errors import MlgenError
+from mlgen.support.errors import MlgenError, shell_word
 from mlgen.support.files import write_atomically
 
 # Long enough for late students and corrections, and shorter than the time to next term's sitting.
@@ -32,7 +31,7 @@ def refusing_guessable_seed(request: BuildRequest, before: ManifestHeader) -> It
         return
     refusal = (
         f"{request.folder} was made with a typed seed, and whoever guesses that can print the "
-        f"key. To go on with those papers, repeat --seed {shlex.quote(before.seed)}. To start "
+        f"key. To go on with those papers, repeat --seed {shell_word(before.seed)}. To start "
         "afresh with a secret seed, add --force or choose another --name or --out."
     )
     try:
@@ -78,7 +77,7 @@ def refuse_old_papers(request: BuildRequest, folder: Folder, history: History) -
     raise MlgenError(
         f"{_old_papers(request, history)} For new numbers, choose another --name or --out, or "
         f"add --force{afresh}. To go on with those papers, add --update"
-        + ("." if is_named else f" or --out {shlex.quote(str(request.folder))}.")
+        + ("." if is_named else f" or --out {shell_word(request.folder)}.")
     )
 
 

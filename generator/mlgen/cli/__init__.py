@@ -1,5 +1,7 @@
 """The commands. Each is its flags, one call to `mlgen.api`, and a report of the result."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -10,6 +12,12 @@ from mlgen.support.errors import MlgenError
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **settings: Any) -> Any:
+        # A pipe on Windows has a code page that lacks most symbols. Python treats stderr likewise.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*args, **settings)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

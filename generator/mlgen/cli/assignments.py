@@ -1,6 +1,5 @@
 """Commands that make assignments: exam, homework, key and init."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from mlgen.assignment.result import BuildResult
 from mlgen.cli import options, roster
 from mlgen.cli.api_command import command_for
 from mlgen.questions.registry import FORMATS
+from mlgen.support.errors import shell_word
 
 _MOST_IDS_SHOWN = 8
 
@@ -140,7 +140,7 @@ def key(result: BuildResult, recompute: bool) -> None:
 def init(file: Path, example: str | None) -> None:
     """Write a commented exam FILE to edit. [default: exam.toml]"""
     start_exam_file(file, example)
-    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shlex.quote(str(file))}")
+    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shell_word(file)}")
 
 
 def _report(result: BuildResult, made: str = "Papers") -> None:

@@ -1,6 +1,5 @@
 """Commands for those who write families: new and check."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ import click
 from mlgen.api.authoring import Checks, Started, check_bank, new_family
 from mlgen.cli import completion, options
 from mlgen.cli.api_command import command_for
+from mlgen.support.errors import shell_word
 
 if TYPE_CHECKING:
     from mlgen.checks.one_family import Report
@@ -97,7 +97,7 @@ def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterat
 
 
 def _bank_flags(folders: Sequence[Path]) -> str:
-    return "".join(f" --bank {shlex.quote(str(folder))}" for folder in folders)
+    return "".join(f" --bank {shell_word(folder)}" for folder in folders)
 
 
 def _lang_flag(language: str) -> str:

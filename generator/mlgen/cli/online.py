@@ -1,6 +1,5 @@
 """Commands that make files for use online: practice and export."""
 
-import shlex
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ import click
 from mlgen.api.online import PracticeResult, export_questions, make_practice_page
 from mlgen.cli import options
 from mlgen.cli.api_command import command_for
+from mlgen.support.errors import shell_word
 
 if TYPE_CHECKING:
     from mlgen.export.exporter import Exported
@@ -99,5 +99,5 @@ def _report_export(result: "Exported", out: Path) -> None:
     is_few = len(result.families) <= _MOST_FAMILIES_SHOWN
     click.echo(f"Exercises: {', '.join(result.families) if is_few else len(result.families)}")
     click.echo(f"Questions: {result.questions}. In {out} ({result.size / 1e6:.2f} MB).")
-    click.echo(f"Seed: {shlex.quote(result.seed)} (not in the file; keep it to export these again)")
+    click.echo(f"Seed: {shell_word(result.seed)} (not in the file; keep it to export these again)")
     options.echo_notices(result.notices)

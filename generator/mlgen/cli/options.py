@@ -1,5 +1,7 @@
 """Options and output that several commands share."""
 
+import json
+import sys
 from collections.abc import Callable, Iterable
 from functools import reduce
 from pathlib import Path
@@ -97,7 +99,10 @@ def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], C
 
 
 def echo_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+    content = msgspec.json.format(msgspec.json.encode(value))
+    # In ASCII, it is the same JSON whether its reader expects UTF-8 or the pipe's code page.
+    is_utf8 = sys.stdout.encoding == "utf-8"
+    click.echo(content if is_utf8 else json.dumps(json.loads(content), indent=2))
 
 
 def echo_notices(notices: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ import gc
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
@@ -16,10 +16,15 @@ from mlgen.support.errors import MlgenError
 if TYPE_CHECKING:
     from mlgen.render.weasyprint.renderer import Renderer
 
-_NO_PANGO = """PDFs need the Pango library, which was not found. Install it:
-  Debian, Ubuntu:  sudo apt install libpango-1.0-0 libpangoft2-1.0-0
+_NO_PANGO = r"""PDFs need the Pango library, which was not found. Install it, then run this again.
+  Debian, Ubuntu:  sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+  Fedora, Arch:    sudo dnf install pango, or sudo pacman -S pango
   macOS:           brew install pango
-  Windows:         in MSYS2, pacman -S mingw-w64-x86_64-pango"""
+                   export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"
+  Windows:         install MSYS2 (https://www.msys2.org), and in its UCRT64 shell run
+                   pacman -S mingw-w64-ucrt-x86_64-pango
+                   If MSYS2 is not in C:\msys64, set WEASYPRINT_DLL_DIRECTORIES to its ucrt64\bin.
+Or run `pixi run mlgen` in a clone of mlgen, which brings its own Pango."""
 
 
 def page_pdf(page: Element, images: FormulaImages, css: str, fast: bool) -> bytes:
@@ -32,7 +37,8 @@ def page_pdf(page: Element, images: FormulaImages, css: str, fast: bool) -> byte
 @cache
 def _renderer() -> "Renderer":
     try:
-        from mlgen.render.weasyprint.renderer import Renderer
+        with redirect_stdout(None):  # WeasyPrint prints advice of its own
+            from mlgen.render.weasyprint.renderer import Renderer
     except OSError:
         raise MlgenError(_NO_PANGO) from None
     return Renderer()

@@ -1,5 +1,8 @@
 """The errors that reach a user as one message, with no traceback."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -27,3 +30,11 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
         or [by_word[word] for word in get_close_matches(typed, by_word, n=1, cutoff=0.8)]
     )
     return f" Did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def shell_word(value: object) -> str:
+    """As the user must type it in a command. Windows's prompt knows only double quotes."""
+    word = str(value)
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else '"' + word.replace('"', '""') + '"'

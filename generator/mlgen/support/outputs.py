@@ -66,8 +66,9 @@ def _pdf_maker(path: Path) -> str:
 
     try:
         with pikepdf.open(path) as pdf:
+            info = dict(pdf.docinfo.items())
             creator, producer, title = (
-                str(pdf.docinfo.get(key, "")) for key in ("/Creator", "/Producer", "/Title")
+                str(info.get(key, "")) for key in ("/Creator", "/Producer", "/Title")
             )
             headings = [each.title for each in pdf.open_outline().root]
             has_contents = "/Names" in pdf.Root

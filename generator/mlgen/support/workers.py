@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -21,6 +22,7 @@ Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 # A worker takes about as long to start as a few papers take to print.
 _PAPERS_A_WORKER = 2
 _QUEUED_A_WORKER = 4
+_MOST_ON_WINDOWS = 61
 
 
 def available_cores() -> int:
@@ -35,6 +37,7 @@ def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Spawned, since Pango does not survive a fork.
     context = multiprocessing.get_context("spawn")
+    size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
     pool = ProcessPoolExecutor(size, mp_context=context, initializer=_start_worker)
     try:
         yield pool
