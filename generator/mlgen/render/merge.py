@@ -88,7 +88,8 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
 
         # The tags stay behind, so no page or link may point into them.
         for page in part.pages:
-            for item in (page.obj, *page.obj.get("/Annots", pikepdf.Array())):
+            links = page.obj.Annots.as_list() if "/Annots" in page.obj else ()
+            for item in (page.obj, *links):
                 for key in {"/StructParents", "/StructParent", "/Tabs"} & set(item.keys()):
                     del item[key]
         pages = [renumbered(page.obj.objgen[0]) for page in part.pages]
