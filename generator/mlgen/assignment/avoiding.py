@@ -1,7 +1,7 @@
 """The numbers of other assignments, which an assignment keeps out even after those are gone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.generation.notices import clashes
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
-from mlgen.model.paper import PaperHeader, Slot, Student
 
 
 def with_avoided(header: ManifestHeader, named_now: Sequence[Path]) -> ManifestHeader:
@@ -29,14 +28,6 @@ def with_avoided(header: ManifestHeader, named_now: Sequence[Path]) -> ManifestH
     return replace(header, avoid=places, avoided=avoided)
 
 
-def avoided_headers(header: ManifestHeader, but: Collection[str] = ()) -> Iterator[PaperHeader]:
-    """The numbers to keep out, as if each family's were the exercises of one paper."""
-    for place in header.avoided.keys() - but:
-        for family, digests in header.avoided[place].items():
-            slots, fingerprints = [Slot(family)] * len(digests), [(each, "") for each in digests]
-            yield PaperHeader(Student("", None), "", slots, fingerprints=fingerprints)
-
-
 def unread(header: ManifestHeader) -> list[str]:
     """Assignments to avoid that went before their numbers were stored."""
     return [place for place in header.avoid if place not in header.avoided and _is_gone(place)]
@@ -45,7 +36,7 @@ def unread(header: ManifestHeader) -> list[str]:
 def avoiding_notices(manifest: Manifest) -> Iterator[str]:
     for place in filter(_is_gone, manifest.header.avoided):
         yield f"{place} is gone. The numbers that it had are still kept out."
-    for number, clash in clashes(manifest, avoided_headers(manifest.header)).items():
+    for number, clash in clashes(manifest).items():
         yield f"{clash} --redraw {number} gives everyone new ones."
 
 

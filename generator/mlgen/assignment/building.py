@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from mlgen.assignment import refusals
-from mlgen.assignment.avoiding import avoided_headers, avoiding_notices
+from mlgen.assignment.avoiding import avoiding_notices
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import History
 from mlgen.assignment.installing import StagedBuild
@@ -44,9 +44,7 @@ def staged_build(request: BuildRequest, students: Sequence[Student]) -> Iterator
         bank = request.bank.for_assignment(earlier)
         own = bank.own_ids & {slot.family for slot in header.slots}
         header = replace(header, own=sorted(own.union(header.own)))
-        generator = PaperGenerator(
-            header, earlier, avoided_headers(header), options.allow_repeats, bank
-        )
+        generator = PaperGenerator(header, earlier, options.allow_repeats, bank)
         with workers_for(len(recipients), options.jobs, options.progress) as workers:
             manifest, changes = generator.issue(recipients, workers), generator.changes
             if earlier:

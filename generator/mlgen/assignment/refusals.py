@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mlgen.assignment.avoiding import avoided_headers, unread
+from mlgen.assignment.avoiding import unread
 from mlgen.assignment.file_names import folder_name, printed_names
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent
@@ -133,7 +133,7 @@ def refuse_redraw_left_in(
 
 def refuse_late_avoid(request: BuildRequest, earlier: Manifest, manifest: Manifest) -> None:
     """Papers keep their numbers, so a new --avoid cannot be met without drawing them again."""
-    if found := clashes(manifest, avoided_headers(manifest.header, but=earlier.header.avoid)):
+    if found := clashes(manifest, but=earlier.header.avoid):
         numbers = ",".join(map(str, sorted({*found, *request.redraw})))
         raise MlgenError(
             f"{' '.join(found.values())} Nothing was changed. To give everyone new numbers there, "

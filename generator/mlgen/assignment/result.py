@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # these load numpy, and the command line imports this module at its start
+if TYPE_CHECKING:  # these load numpy, and `import mlgen` loads this module
     from mlgen.generation.papers import Changes
     from mlgen.generation.recompute import ChangedAnswer
 

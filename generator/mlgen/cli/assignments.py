@@ -32,13 +32,9 @@ _shared = options.together(
     click.argument("file", type=options.EXISTING_FILE, required=False),
     options.topics,
     options.families,
-    click.option("--count", type=click.IntRange(1, 100), metavar="N", help="Number of exercises."),
-    click.option(
-        "--minutes", type=click.IntRange(1, 1000), metavar="N", help="Fill to this length."
-    ),
-    click.option(
-        "--concepts", type=click.IntRange(0, 100), metavar="N", help="Add N concept questions."
-    ),
+    options.number("--count", 1, 100, "Number of exercises."),
+    options.number("--minutes", 1, 1000, "Fill to this length."),
+    options.number("--concepts", 0, 100, "Add N concept questions."),
     options.difficulty,
     options.bank,
     options.lang,
@@ -87,7 +83,7 @@ _shared = options.together(
 @_shared
 @_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
-@click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
+@options.number("--versions", 1, 26, "Versions A, B, ...")
 def exam(result: BuildResult) -> None:
     """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).
 
@@ -100,10 +96,10 @@ def exam(result: BuildResult) -> None:
 
 @command_for(make_homework)
 @_class
-@click.option("--students", type=click.IntRange(1, 5000), metavar="N", help="An invented class.")
+@options.number("--students", 1, 5000, "An invented class.")
 @_shared
 @click.option("--due", help="Printed as typed.")
-@click.option("--spares", type=click.IntRange(0, 500), metavar="N", help="Extra, unnamed papers.")
+@options.number("--spares", 0, 500, "Extra, unnamed papers.")
 def homework(result: BuildResult) -> None:
     """Make a different paper and key for every student, from flags or an exam FILE.
 

@@ -48,14 +48,7 @@ def new(started: Started, bank: Path, reword: bool) -> None:
 )
 @options.topics
 @options.families
-@click.option(
-    "--variants",
-    type=click.IntRange(1, 1_000_000),
-    default=200,
-    show_default=True,
-    metavar="N",
-    help="Variants of each family to check in full.",
-)
+@options.number("--variants", 1, 1_000_000, "Variants of each family to check in full.", 200)
 @options.bank
 @click.option("--lang", metavar="CODE", help="Only the families that have this language.")
 @options.jobs

@@ -1,6 +1,6 @@
 """The command that marks a class."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ _MOST_LISTED = 20
 _off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
 
-def _share(flag: str, what: str, default: int) -> Callable[[options.Command], options.Command]:
+def _share(flag: str, what: str, default: int) -> options.Decorator:
     text = f"What {what} earns, from 0 to 1. [at first: {default}]"
     return click.option(flag, type=click.FloatRange(0, 1), metavar="SHARE", help=text)
 

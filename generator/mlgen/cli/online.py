@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mlgen.api.online import PracticeResult, export_questions, make_practice_page
+from mlgen.api.online import export_questions, make_practice_page
 from mlgen.cli import options
 from mlgen.cli.api_command import command_for
 from mlgen.support.errors import shell_word
 
 if TYPE_CHECKING:
     from mlgen.export.exporter import Exported
+    from mlgen.practice.page import WrittenPage
 
 _MOST_FAMILIES_SHOWN = 12
 
@@ -50,7 +51,7 @@ _export_flags = options.together(
 @options.bank
 @options.lang
 @options.jobs
-def practice(page: PracticeResult, out: Path, variants: int, seed: str | None) -> None:
+def practice(page: "WrittenPage", out: Path, variants: int, seed: str | None) -> None:
     """Make one web page on which students check answers and step through solutions.
 
     It works offline and on a phone. It holds every answer, so it is for practice, not for marks.

@@ -15,6 +15,7 @@ from mlgen.planning.plan import names
 from mlgen.support.workers import available_cores
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -25,29 +26,27 @@ def split_names(_context: object, _option: object, values: tuple[str, ...]) -> t
     return names(values)
 
 
+def number(flag: str, least: int, most: int, text: str, default: int | None = None) -> Decorator:
+    kind = click.IntRange(least, most)
+    return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
+def _names(flag: str, complete: Callable[..., list[str]], text: str) -> Decorator:
+    return click.option(
+        flag, multiple=True, callback=split_names, metavar="A,B", shell_complete=complete, help=text
+    )
+
+
+topics = _names("--topics", completion.topics, "Topics, as `mlgen list` shows them, or `all`.")
+families = _names("--families", completion.families, "Families, by id.")
+difficulty = _names("--difficulty", completion.difficulties, "Only easy, medium or hard families.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs = click.option(
     "--jobs",
     type=click.IntRange(1, 256),
-    default=available_cores,
+    callback=lambda _context, _option, given: given or available_cores(),
     metavar="N",
     help="Worker processes. [default: all cores]",
-)
-topics = click.option(
-    "--topics",
-    multiple=True,
-    callback=split_names,
-    metavar="A,B",
-    shell_complete=completion.topics,
-    help="Topics, as `mlgen list` shows them, or `all`.",
-)
-families = click.option(
-    "--families",
-    multiple=True,
-    callback=split_names,
-    metavar="A,B",
-    shell_complete=completion.families,
-    help="Families, by id.",
 )
 bank = click.option(
     "--bank",
@@ -61,16 +60,6 @@ lang = click.option(
     shell_complete=completion.languages,
     help="en or bn (Bengali). [default: en]",
 )
-difficulty = click.option(
-    "--difficulty",
-    multiple=True,
-    callback=split_names,
-    metavar="A,B",
-    shell_complete=completion.difficulties,
-    help="Only easy, medium or hard families.",
-)
-
-
 avoid = click.option(
     "--avoid",
     multiple=True,
@@ -80,21 +69,14 @@ avoid = click.option(
 secret_seed = click.option(
     "--seed", help="Whoever guesses it can print the key. [default: long and random]"
 )
-variant_count = click.option(
-    "--variants",
-    type=click.IntRange(1, 500),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Variants of each family.",
-)
+variant_count = number("--variants", 1, 500, "Variants of each family.", default=20)
 
 
 def choice(*allowed: str) -> click.Choice[str]:
     return click.Choice(allowed, case_sensitive=False)
 
 
-def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*decorators: Decorator) -> Decorator:
     return lambda command: reduce(lambda made, each: each(made), reversed(decorators), command)
 
 

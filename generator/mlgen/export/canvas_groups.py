@@ -11,10 +11,10 @@ from typing import NamedTuple
 from mlgen.export.accepted_ranges import Span, span_of
 from mlgen.export.exercise_html import ExerciseHtml
 from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
-from mlgen.export.options import Grouping
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.points import shared_out
+from mlgen.planning.variant_options import Grouping
 from mlgen.questions.choice.distractors import is_wrong_number
 from mlgen.render.formulas import plain_text
 from mlgen.solver.numbers import as_decimal, decimal_tex, round_places

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
 from mlgen.export.moodle import MoodleBank
-from mlgen.export.options import ExportOptions
 from mlgen.export.qti import CanvasQuiz
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
 from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_variant_set, issued_in
 from mlgen.languages import ENGLISH, fallback_notices, load_language
+from mlgen.planning.variant_options import ExportOptions
 from mlgen.support.errors import MlgenError
 from mlgen.support.outputs import CANVAS_QUIZ, MOODLE_BANK, Output
 

@@ -8,8 +8,8 @@ from hashlib import blake2b
 from mlgen.export.accepted_ranges import numeral
 from mlgen.export.canvas_groups import Group, Grouper
 from mlgen.export.items import ExportItem
-from mlgen.export.options import Grouping
 from mlgen.languages import load_language
+from mlgen.planning.variant_options import Grouping
 from mlgen.support.templates import templates_in
 
 

@@ -1,11 +1,11 @@
 """Notices of numbers and answers that papers share, and of exercises left in English."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from mlgen.languages import ENGLISH, fallback_notices
 from mlgen.model.manifest import Manifest
-from mlgen.model.paper import PaperHeader, Slot
+from mlgen.model.paper import Slot
 from mlgen.questions.registry import kind_of
 
 
@@ -21,10 +21,9 @@ def repeat_notices(manifest: Manifest) -> Iterator[str]:
                 )
 
 
-def clashes(manifest: Manifest, avoided: Iterable[PaperHeader]) -> dict[int, str]:
+def clashes(manifest: Manifest, but: Collection[str] = ()) -> dict[int, str]:
     """By number, a sentence on each exercise that has numbers from an avoided assignment."""
-    taken = {(slot.family, givens) for header in avoided for slot, (givens, _) in header.contents()}
-    found = {}
+    taken, found = manifest.header.avoided_givens(but), {}
     for index, slot in _numeric_slots(manifest):
         held = (paper.header.fingerprints[index][0] for paper in manifest.current())
         if papers := sum((slot.family, givens) in taken for givens in held):

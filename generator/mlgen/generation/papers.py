@@ -1,7 +1,7 @@
 """Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -46,7 +46,6 @@ class PaperGenerator:
         self,
         header: ManifestHeader,
         earlier: Manifest | None,
-        avoid: Iterable[PaperHeader],
         allow_repeats: bool,
         bank: Bank,
     ) -> None:
@@ -60,7 +59,6 @@ class PaperGenerator:
         self._superseded = list(earlier.superseded) if earlier else []
         self._headers = earlier.paper_headers() if earlier else []
         self._codes = {header.code for header in self._headers}
-        self._avoid = list(avoid)
         self._allow_repeats = allow_repeats
         self.changes = Changes()
 
@@ -119,9 +117,8 @@ class PaperGenerator:
         """Those of other assignments, and of this one's exercises that have been redrawn."""
         live = {slot.draw for slot in self._header.slots}
         avoid: defaultdict[str, set[str]] = defaultdict(set)
-        for header in self._avoid:
-            for slot, (givens, _) in header.contents():
-                avoid[slot.family].add(givens)
+        for family, givens in self._header.avoided_givens():
+            avoid[family].add(givens)
         for header in self._headers:
             for slot, (givens, _) in header.contents():
                 if slot.draw not in live:

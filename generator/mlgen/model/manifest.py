@@ -1,7 +1,7 @@
 """manifest.json: the lasting record of every paper that an assignment issued."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -93,6 +93,11 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     def stream(self) -> tuple[str, str]:
         """What the numbers are drawn from."""
         return self.seed, "\n".join([self.name, *self.occasion.values()])
+
+    def avoided_givens(self, but: Collection[str] = ()) -> set[tuple[str, str]]:
+        """Each family and digest to keep out, from all the avoided folders `but` these."""
+        counted = (self.avoided[place] for place in self.avoided.keys() - but)
+        return {(family, one) for each in counted for family in each for one in each[family]}
 
 
 @dataclass

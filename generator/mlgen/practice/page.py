@@ -1,21 +1,22 @@
 """The page itself: families, fonts, style and scripts in one file."""
 
+import secrets
 from base64 import b64encode
-from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.bank import DIFFICULTIES, Listing
-from mlgen.generation.variant_sets import issued_in
+from mlgen.families.bank import DIFFICULTIES, open_bank
+from mlgen.generation.variant_sets import chosen_families, issued_in
 from mlgen.languages import fallback_notices, load_language, phrasebook
+from mlgen.planning.variant_options import PracticeOptions
 from mlgen.practice.family_data import Packed, PracticeJob, packed
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.rules import reading_rules
 from mlgen.practice.templates import FOLDER, filled
 from mlgen.support.errors import MlgenError
-from mlgen.support.workers import Progress, workers_for
+from mlgen.support.outputs import PRACTICE_PAGE, Output
+from mlgen.support.workers import workers_for
 
 MOST_EXERCISES = 10_000
 LONGEST_TITLE = 200
@@ -29,23 +30,19 @@ _EXERCISES_A_PAPER = 25
 
 
 @dataclass(frozen=True)
-class Page:
-    html: str
+class WrittenPage:
+    seed: str
     families: int
+    size: int
     notices: list[str]
 
 
-def practice_page(
-    listings: Sequence[Listing],
-    variants: int,
-    seed: str,
-    *,
-    language: str | None = None,
-    title: str | None = None,
-    avoid: Sequence[Path] = (),
-    jobs: int = 1,
-    progress: Progress | None = None,
-) -> Page:
+def write_page(options: PracticeOptions) -> WrittenPage:
+    out, variants, title = options.out, options.variants, options.title
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise MlgenError(f"{out} would not open as a web page. Give --out a name ending in .html.")
+    output, bank = Output(out, PRACTICE_PAGE), open_bank(options.bank)
+    listings = chosen_families(bank, options.topics, options.families, options.difficulty)
     barred = [each.id for each in listings if each.metadata.practice == "none"]
     why = f'Left out, because family.toml says practice = "none": {", ".join(barred)}.'
     if not (listings := [each for each in listings if each.id not in barred]):
@@ -58,18 +55,19 @@ def practice_page(
         )
     if title and len(title) > LONGEST_TITLE:
         raise MlgenError(f"The title is over {LONGEST_TITLE} characters long. Shorten it.")
-    code, issued = load_language(language).code, issued_in(map(read_manifest, avoid))
+    seed = secrets.token_hex(8) if options.seed is None else options.seed
+    code, issued = load_language(options.lang).code, issued_in(map(read_manifest, options.avoid))
     easier_first = sorted(listings, key=lambda each: DIFFICULTIES.index(each.metadata.difficulty))
     family_jobs = [
         PracticeJob(each, variants, seed, code, issued[each.id]) for each in easier_first
     ]
-    with workers_for(
-        exercises // _EXERCISES_A_PAPER, min(jobs, len(family_jobs)), progress
-    ) as workers:
+    jobs = min(options.jobs, len(family_jobs))
+    with workers_for(exercises // _EXERCISES_A_PAPER, jobs, options.progress) as workers:
         families = list(workers.map(packed, family_jobs, "Drawing"))
     heading = (title or "").strip() or phrasebook("practice", code)["title"]
     notices = _notices(families, code) + [why] * bool(barred)
-    return Page(_html(families, heading, code), len(families), notices)
+    output.write(content := _html(families, heading, code).encode())
+    return WrittenPage(seed, len(families), len(content), bank.notices + notices)
 
 
 def _html(families: list[Packed], title: str, language: str) -> str:

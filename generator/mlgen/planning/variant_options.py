@@ -1,4 +1,4 @@
-"""What an export is asked for."""
+"""What is asked of a set of variants that belong to no paper: a practice page, or an export."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,18 +11,26 @@ from mlgen.support.workers import Progress
 Grouping = Literal["part", "answer", "exercise"]
 
 
-class ExportOptions(Struct, frozen=True, kw_only=True):
-    system: Literal["moodle", "canvas"]
+class _VariantOptions(Struct, frozen=True, kw_only=True):
     out: Path
-    name: str
     variants: int
     topics: Sequence[str] = ()
     families: Sequence[str] = ()
     difficulty: Sequence[str] = ()
     seed: str | None = None
-    formulas: Literal["given", "none"] = "given"
     avoid: Sequence[Path] = ()
     bank: Sequence[Path] = ()
     lang: str | None = None
-    groups: Grouping = "part"
     progress: Progress | None = None
+
+
+class PracticeOptions(_VariantOptions, frozen=True, kw_only=True):
+    title: str | None = None
+    jobs: int = 1
+
+
+class ExportOptions(_VariantOptions, frozen=True, kw_only=True):
+    system: Literal["moodle", "canvas"]
+    name: str
+    formulas: Literal["given", "none"] = "given"
+    groups: Grouping = "part"
