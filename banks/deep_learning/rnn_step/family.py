@@ -55,8 +55,9 @@ def solve(g: Given, work: Work) -> None:
     work.require(all(0.05 < abs(float(each)) < 0.93 for each in h), "a state is tiny or saturated")
     work.ask("states", h[1:], points=3)
 
-    twice = work.slip("tanh-twice")
-    s = work.steps("slopes", "s_#", [1 - (tanh(each) if twice else each) ** 2 for each in h[1:]])
+    outputs = map(tanh, h[1:]) if work.slip("tanh-twice") else h[1:]
+    slopes = [each * (1 - each) if squash is sigmoid else 1 - each**2 for each in outputs]
+    s = work.steps("slopes", "s_#", slopes)
     links = u if work.slip("weight-once") else u**last
     chain = links if work.slip("slopes-left-out") else product([links, *s])
     carried = work.step("state_gradient", rf"\partial h_{{{last}}} / \partial h_0", chain)
