@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from helpers.toy_bank import write_bank
-from mlgen.families import bank as bank_module
+from mlgen.families import bank, listing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,7 +35,8 @@ def toys(toy_folder, tmp_path_factory, monkeypatch):
     """Puts the toy bank in place of the real one. Call it to change the toy families."""
 
     def use(folder):
-        monkeypatch.setattr(bank_module, "BUILT_IN_BANK", folder)
+        for module in (bank, listing):
+            monkeypatch.setattr(module, "BUILT_IN_BANK", folder)
 
     use(toy_folder)
     return lambda **changes: use(write_bank(tmp_path_factory.mktemp("bank"), **changes))

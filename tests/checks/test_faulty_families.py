@@ -9,8 +9,8 @@ from mlgen.checks import variety
 from mlgen.checks.arithmetic import line_fault
 from mlgen.checks.one_family import check_family
 from mlgen.cli import main
-from mlgen.families.bank import Listing
 from mlgen.families.family import load_family
+from mlgen.families.listing import Listing
 from mlgen.model.exercise import Line
 from mlgen.solver import printed_lines
 from mlgen.support.locations import BUILT_IN_BANK

@@ -9,7 +9,8 @@ import pytest
 from helpers.command_line import invoke, papers, refusal, run, text
 from mlgen import draw_exercise
 from mlgen.checks.translation import wording_faults
-from mlgen.families.bank import Listing, open_bank
+from mlgen.families.bank import open_bank
+from mlgen.families.listing import Listing
 from mlgen.languages import languages, load_language
 from mlgen.support.locations import BUILT_IN_BANK
 

@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlgen.families.bank import as_id
+from mlgen.families.listing import as_id
 from mlgen.families.starter import start_family, start_rewording
 from mlgen.languages import load_language
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlgen.families.bank import DIFFICULTIES, announced, open_bank
+from mlgen.families.bank import announced, open_bank
+from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.planning.plan import AnyNames, names

@@ -7,9 +7,10 @@ from mlgen.checks.one_family import Fault, Report, check_family
 from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.pools import pool_faults
 from mlgen.checks.reproducibility import fingerprint
-from mlgen.families.bank import Listing, announced, as_id, open_bank
+from mlgen.families.bank import announced, open_bank
 from mlgen.families.error_locations import described
 from mlgen.families.family import load_family
+from mlgen.families.listing import Listing, as_id
 from mlgen.languages import ENGLISH, load_language
 from mlgen.questions.pools import Pool, pools_of
 from mlgen.support.workers import process_pool

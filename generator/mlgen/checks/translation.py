@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlgen.families.bank import Listing
 from mlgen.families.error_locations import likeliest_place
+from mlgen.families.listing import Listing
 from mlgen.families.wording import wording_file
 from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language

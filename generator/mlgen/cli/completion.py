@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import click
 
-from mlgen.families.bank import DIFFICULTIES, open_bank
+from mlgen.families.bank import open_bank
+from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import languages as known
 from mlgen.support.errors import MlgenError
 

@@ -6,11 +6,10 @@ Groups draw apart from each other, so an item has its whole stem and the prompts
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from mlgen.export.accepted_ranges import Span, span_of
 from mlgen.export.exercise_html import ExerciseHtml
-from mlgen.export.items import ExportItem, Place, UnexportableError, places_of
+from mlgen.export.items import ExportItem, Offer, Place, UnexportableError, places_of
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.points import shared_out
@@ -32,11 +31,6 @@ _AS_CHOICE = "Canvas has no box for a vector or a matrix, so these are chosen fr
 _AS_MENUS = "A Canvas question has one box at most, so the numbers of these are chosen from menus"
 
 
-class Option(NamedTuple):
-    text: str
-    is_right: bool
-
-
 @dataclass(frozen=True)
 class Item:
     """It has a number to type, or options in HTML, or named menus of plain text."""
@@ -44,8 +38,8 @@ class Item:
     text: str
     solution: str
     number: Span | None = None
-    options: Sequence[Option] = ()
-    menus: Sequence[tuple[str, Sequence[Option]]] = ()
+    options: Sequence[Offer] = ()
+    menus: Sequence[tuple[str, Sequence[Offer]]] = ()
 
 
 @dataclass(frozen=True)
@@ -128,7 +122,7 @@ class Grouper:
             return Item(text, solution, number)
         if len(asked) == 1:
             offers = variant.offers(asked[0])
-            options = [Option(str(texts.html.inline(o.text)), o.is_right) for o in offers]
+            options = [each._replace(text=str(texts.html.inline(each.text))) for each in offers]
             return Item(text, solution, options=options)
         return Item(text, solution, menus=[(menus[each], _menu(variant, each)) for each in asked])
 
@@ -153,8 +147,8 @@ def _fits(variant: ExportItem, place: Place, power: int) -> bool:
     return not any(kept.holds(round_places(each * 10**power, _PLACES)) for each in wrong)
 
 
-def _menu(variant: ExportItem, place: Place) -> list[Option]:
-    options = [Option(plain_text(offer.text), offer.is_right) for offer in variant.offers(place)]
+def _menu(variant: ExportItem, place: Place) -> list[Offer]:
+    options = [offer._replace(text=plain_text(offer.text)) for offer in variant.offers(place)]
     if len({option.text for option in options}) < len(options):
         raise UnexportableError("two options read alike in a menu, which cannot show maths")
     return options

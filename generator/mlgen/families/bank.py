@@ -1,97 +1,18 @@
 """Which families and pools exist. Listing them imports none of their code."""
 
 import sys
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
 
-import msgspec
-from msgspec import Meta
-
-from mlgen.languages import ENGLISH, languages
+from mlgen.families.listing import Listing, as_id
+from mlgen.languages import languages
 from mlgen.model.manifest import Manifest
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
-from mlgen.support.formats import read_utf8, refuse_newer_format
 from mlgen.support.locations import BUILT_IN_BANK
 
-# Of family.toml and of a pool of concept questions.
-FORMAT = 1
 CONCEPTS = "concepts"
-_NEEDED_FILES = ("family.toml", "family.py", f"{ENGLISH}.md")
-
-Shape = TypeVar("Shape")
-Difficulty = Literal["easy", "medium", "hard"]
-DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
-
-
-class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The contents of family.toml."""
-
-    version: int
-    difficulty: Difficulty
-    minutes: Annotated[int, Meta(ge=1)]
-    points: Annotated[int, Meta(ge=1)]
-    stories: Annotated[tuple[str, ...], Meta(min_length=1)]
-    main_slip: str
-    # The step that a quick round asks for: its name, or `name.2` for its second use.
-    quick_step: str
-    further_topics: tuple[str, ...] = ()
-    precision: Annotated[int, Meta(ge=4, le=8)] = 4
-    # Steps whose answer is the same in most variants, because that is the lesson.
-    constant_answers: tuple[str, ...] = ()
-    # What decides whether a variant is for practice pages or for papers.
-    practice: Literal["numbers", "givens", "none"] = "numbers"
-    format: int = FORMAT
-
-
-class Listing:
-    """One family's folder, and any folder that rewords it."""
-
-    def __init__(self, folder: Path, rewording: Path | None = None) -> None:
-        self.folder = folder
-        self.rewording = rewording
-        self.id = as_id(folder.name)
-        self.topic = as_id(folder.parent.name)
-        for name in _NEEDED_FILES:
-            if not (folder / name).is_file():
-                raise FamilyError(
-                    f"{folder} needs a file {name}. `mlgen new` writes a whole family."
-                )
-        self.metadata = read_toml(folder / "family.toml", FamilyMetadata)
-
-    @property
-    def topics(self) -> tuple[str, ...]:
-        return (self.topic, *self.metadata.further_topics)
-
-    @property
-    def is_built_in(self) -> bool:
-        return self.folder.parents[1] == BUILT_IN_BANK
-
-    def title(self, language: str = ENGLISH) -> str:
-        with self.wording_path(language).open(encoding="utf-8-sig", errors="replace") as wording:
-            return wording.readline().removeprefix("#").strip()
-
-    @cached_property
-    def wordings(self) -> dict[str, Path]:
-        """By language. A rewording's file takes the place of the family's own."""
-        folders = filter(None, (self.folder, self.rewording))
-        paths = (
-            (each.code, folder / f"{each.code}.md") for folder in folders for each in languages()
-        )
-        return {code: path for code, path in paths if path.is_file()}
-
-    def language_for(self, wanted: str) -> str:
-        return wanted if wanted in self.wordings else ENGLISH
-
-    def sources(self, language: str) -> list[Path]:
-        """The files that an exercise's text comes from."""
-        return [self.wording_path(language), self.folder / "family.py"]
-
-    def wording_path(self, language: str) -> Path:
-        return self.wordings[self.language_for(language)]
 
 
 class Bank:
@@ -196,20 +117,6 @@ def announced(bank: Bank) -> Bank:
 def own_place(root: Path, typed: str) -> Path | None:
     """The family or pool with this id in a bank that may not exist yet. A rewording is neither."""
     return _by_id(each for each in _entries([root]) if not _is_only_words(each)).get(as_id(typed))
-
-
-def read_toml(path: Path, shape: type[Shape]) -> Shape:
-    try:
-        contents = tomllib.loads(read_utf8(path))
-        refuse_newer_format(path, contents.get("format"), FORMAT)
-        return msgspec.convert(contents, shape)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise FamilyError(f"{path}: {error}") from None
-
-
-def as_id(name: str) -> str:
-    """Folders use underscores so that type checkers can read them; ids use hyphens."""
-    return name.strip().lower().replace("_", "-").replace(" ", "-")
 
 
 @cache

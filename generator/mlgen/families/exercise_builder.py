@@ -88,21 +88,11 @@ class Composer:
             blanks=[blank],
             working=[Block(entry.name, "", [self._working.line(entry)])],
         )
-        return Exercise(
-            family=whole.family,
-            family_version=whole.family_version,
-            title=whole.title,
-            minutes=QUICK_MINUTES,
-            precision=whole.precision,
-            given=whole.given,
-            story=whole.story,
-            statement="",
-            formulas="",
-            steps=[Step(entry.name, blank.answer)],
-            parts=[part],
-            lesson="",
-            language=whole.language,
+        steps = [Step(entry.name, blank.answer)]
+        bare = replace(
+            whole, statement="", formulas="", lesson="", closing=[], figures=[], tables=[]
         )
+        return replace(bare, minutes=QUICK_MINUTES, steps=steps, parts=[part])
 
     def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
         shown = self._shown(answer)

@@ -7,8 +7,8 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from mlgen.families.bank import Listing
 from mlgen.families.error_locations import locating_errors
+from mlgen.families.listing import Listing
 from mlgen.solver.draws import Draw, stream_seed
 from mlgen.solver.givens import Givens, givens_from_json
 from mlgen.solver.work import Work

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from mlgen.families.bank import CONCEPTS, announced, as_id, open_bank, own_place
+from mlgen.families.bank import CONCEPTS, announced, open_bank, own_place
+from mlgen.families.listing import as_id
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import TEMPLATES
 from mlgen.support.outputs import Output

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mlgen.families.bank import DIFFICULTIES, Bank, Listing
+from mlgen.families.bank import Bank
 from mlgen.families.family import Family
+from mlgen.families.listing import DIFFICULTIES, Listing
 from mlgen.families.practice_share import graded_variants, practice_variants
 from mlgen.families.single_exercise import story_names_for
 from mlgen.families.variant import Variant

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from mlgen.model.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
 from mlgen.model.exercise import Blank, Json
 from mlgen.model.manifest import StoredPaper
-from mlgen.model.paper import column_names
 
 Places = NDArray[np.int_]
 
@@ -20,11 +19,8 @@ class AnswerIndex:
         self.papers = papers
         self._blanks: defaultdict[str, dict[int, Blank]] = defaultdict(dict)
         for place, paper in enumerate(papers):
-            for number, exercise in enumerate(paper.answers(), 1):
-                for part in exercise.parts:
-                    columns = column_names(f"{number}{part.label}", len(part.blanks))
-                    for column, blank in zip(columns, part.blanks, strict=True):
-                        self._blanks[column][place] = blank
+            for column, blank, _ in paper.blanks():
+                self._blanks[column][place] = blank
         self._columns: dict[tuple[str, str], _Column] = {}
 
     def blank(self, column: str, place: int) -> Blank:

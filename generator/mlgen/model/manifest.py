@@ -3,12 +3,13 @@
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import TypeVar
 
 import msgspec
 
 from mlgen.model.exercise import Blank, Json
-from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student
+from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student, column_names
 from mlgen.support.errors import MlgenError
 
 FORMAT = 1
@@ -55,6 +56,13 @@ class StoredPaper:
     def answers(self) -> list[_ExerciseAnswers]:
         """Each exercise without its text and working, which is several times quicker to read."""
         return self.read_as(_Answers).exercises
+
+    def blanks(self) -> Iterator[tuple[str, Blank, int]]:
+        """Each with its column in a table of responses, and its exercise's precision."""
+        for number, exercise in enumerate(self.answers(), 1):
+            for part in exercise.parts:
+                columns = column_names(f"{number}{part.label}", len(part.blanks))
+                yield from zip(columns, part.blanks, repeat(exercise.precision))
 
     def read_as(self, shape: type[Shape]) -> Shape:
         """Decode only the fields that `shape` names."""

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from mlgen.families.bank import Bank, as_id
+from mlgen.families.bank import Bank
+from mlgen.families.listing import as_id
 from mlgen.model.exercise import ConceptKind
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import Choice, Plan, names

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from mlgen.families.bank import Difficulty
+from mlgen.families.listing import Difficulty
 from mlgen.model.exercise import ConceptKind, Json
 from mlgen.model.paper import FormulaPlace, PageSize
 from mlgen.questions.registry import FORMATS

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from itertools import cycle
 
-from mlgen.families.bank import DIFFICULTIES, Bank, Listing
+from mlgen.families.bank import Bank
+from mlgen.families.listing import DIFFICULTIES, Listing
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import MOST_EXERCISES
 from mlgen.questions.registry import kind_of

@@ -7,8 +7,9 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from mlgen.families.bank import Bank, Listing
+from mlgen.families.bank import Bank
 from mlgen.families.exercise_builder import QUICK_MINUTES
+from mlgen.families.listing import Listing
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector

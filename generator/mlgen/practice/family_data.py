@@ -7,8 +7,8 @@ from functools import partial
 
 import msgspec
 
-from mlgen.families.bank import Listing
 from mlgen.families.family import load_family
+from mlgen.families.listing import Listing
 from mlgen.families.single_exercise import worded
 from mlgen.families.variant import digest
 from mlgen.generation.variant_sets import Issued

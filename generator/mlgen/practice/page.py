@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.bank import DIFFICULTIES, open_bank
+from mlgen.families.bank import open_bank
+from mlgen.families.listing import DIFFICULTIES
 from mlgen.generation.variant_sets import chosen_families, issued_in
 from mlgen.languages import fallback_notices, load_language, phrasebook
 from mlgen.planning.variant_options import PracticeOptions

@@ -20,22 +20,7 @@ _BOX = Markup('<span class="side">{}</span>')
 _BETWEEN_EQUATIONS = re.compile(r"(?<=,)\s*\\q?quad\b")
 _BRACKETS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 # Signs that mathra leaves in its speech, and that screen readers pass over.
-_SPOKEN = {
-    "to the ⊤": "transpose",
-    "‖": "double bar",
-    "⌈": "ceiling of",
-    "⌉": "end ceiling",
-    "⌊": "floor of",
-    "⌋": "end floor",
-    "←": "left arrow",
-    "↑": "up arrow",
-    "↓": "down arrow",
-    "¬": "not",
-    "∼": "is distributed as",
-    "ℓ": "l",
-    "\N{MATHEMATICAL ITALIC PHI SYMBOL}": "phi",
-    "\N{MATHEMATICAL ITALIC EPSILON SYMBOL}": "epsilon",
-}
+_SPOKEN = {"‖": "double bar", "←": "left arrow", "↑": "up arrow", "↓": "down arrow"}
 
 
 class FormulaList:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from mlgen.families.bank import FORMAT, Bank
+from mlgen.families.bank import Bank
+from mlgen.families.listing import FORMAT
 from mlgen.model.exercise import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout

@@ -8,8 +8,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from mlgen.families.bank import FORMAT, Bank, as_id, read_toml
+from mlgen.families.bank import Bank
 from mlgen.families.error_locations import likeliest_place
+from mlgen.families.listing import FORMAT, as_id, read_toml
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
 
 Text = Annotated[str, Meta(min_length=1, max_length=2000)]

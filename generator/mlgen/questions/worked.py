@@ -6,9 +6,10 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from mlgen.families.bank import Bank, Listing
+from mlgen.families.bank import Bank
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family, load_family
+from mlgen.families.listing import Listing
 from mlgen.families.single_exercise import seeded_variant, story_names_for
 from mlgen.families.variant import Variant, digest, solve_variant
 from mlgen.model.acceptance import shape_of

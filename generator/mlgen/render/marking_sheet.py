@@ -8,7 +8,7 @@ from mlgen.languages import ENGLISH
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Exercise, Json
 from mlgen.model.manifest import StoredPaper
-from mlgen.model.paper import PageSettings, Paper, column_names
+from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
@@ -26,12 +26,8 @@ def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
     """A row for each paper, with each answer and its accepted range."""
     for index, paper in enumerate(papers):
         cells = {}
-        for number, exercise in enumerate(paper.answers(), 1):
-            for part in exercise.parts:
-                columns = column_names(f"{number}{part.label}", len(part.blanks))
-                for column, blank in zip(columns, part.blanks, strict=True):
-                    cells[column] = _answer(blank, exercise.precision)
-                    cells[f"{column} accept"] = accepted_range(blank)
+        for column, blank, digits in paper.blanks():
+            cells[column], cells[f"{column} accept"] = _answer(blank, digits), accepted_range(blank)
         if not index:
             yield ["id", "name", "paper", *cells]
         student = paper.header.student

@@ -1,7 +1,7 @@
 """The functions a solver may apply to a Num."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
 from mlgen.solver import operations as ops
@@ -30,40 +30,22 @@ def written(tex: str, expression: Scalar) -> Num:
     return result
 
 
-def sqrt(x: Scalar) -> Num:
-    return apply(ops.SQUARE_ROOT, x)
+def _of_one_number(operation: ops.Operation) -> Callable[[Scalar], Num]:
+    def function(x: Scalar) -> Num:
+        return apply(operation, x)
+
+    return function
 
 
-def exp(x: Scalar) -> Num:
-    return apply(ops.EXP, x)
-
-
-def ln(x: Scalar) -> Num:
-    return apply(ops.LN, x)
-
-
-def log2(x: Scalar) -> Num:
-    return apply(ops.LOG2, x)
-
-
-def log10(x: Scalar) -> Num:
-    return apply(ops.LOG10, x)
-
-
-def tanh(x: Scalar) -> Num:
-    return apply(ops.TANH, x)
-
-
-def sigmoid(x: Scalar) -> Num:
-    return apply(ops.SIGMOID, x)
-
-
-def ceil(x: Scalar) -> Num:
-    return apply(ops.CEILING, x)
-
-
-def floor(x: Scalar) -> Num:
-    return apply(ops.FLOOR, x)
+sqrt = _of_one_number(ops.SQUARE_ROOT)
+exp = _of_one_number(ops.EXP)
+ln = _of_one_number(ops.LN)
+log2 = _of_one_number(ops.LOG2)
+log10 = _of_one_number(ops.LOG10)
+tanh = _of_one_number(ops.TANH)
+sigmoid = _of_one_number(ops.SIGMOID)
+ceil = _of_one_number(ops.CEILING)
+floor = _of_one_number(ops.FLOOR)
 
 
 def maximum(*values: Scalar) -> Num:
