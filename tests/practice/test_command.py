@@ -9,6 +9,7 @@ import uharfbuzz
 
 from helpers.toy_bank import write_bank
 from mlgen.families import practice_share as shares
+from mlgen.practice.fonts import maths_outlines
 from mlgen.practice.templates import FOLDER
 from practice.pages import families_in, invoke, make_page
 
@@ -154,3 +155,10 @@ def test_every_doubt_that_the_reading_raises_has_a_sentence():
     raised = set(re.findall(r'(?:return|null,|[?:]) "([a-z_]+)"', script))
     sentences = tomllib.loads((FOLDER / "en.toml").read_text("utf-8"))
     assert {f"doubt_{each}" for each in raised} == {n for n in sentences if n.startswith("doubt_")}
+
+
+def test_outlines_have_only_pairs_of_numbers_as_the_script_expects():
+    paths = "".join(path for _, path in maths_outlines(range(200)))
+    moves = re.findall("([A-Z])([^A-Z]*)", paths)
+    sizes = {(command, len(numbers.split())) for command, numbers in moves}
+    assert sizes == {("M", 2), ("L", 2), ("Q", 4), ("Z", 0)}

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 
 import uharfbuzz
-from fontTools.pens.svgPathPen import SVGPathPen
+from fontTools.pens.recordingPen import RecordingPen
 
 from mlgen.support.locations import FONTS
 
@@ -20,6 +20,8 @@ _BENGALI = range(0x980, 0xA00)
 _WITH_BENGALI = {*range(0x9E6, 0x9F0), 0x964, 0x965, 0x200C, 0x200D}
 # A font's own notice of its licence.
 _LICENCE_NAMES = {13, 14}
+# formulas.js moves a path by its pairs of numbers, so there is no H or V.
+_COMMANDS = {"moveTo": "M", "lineTo": "L", "qCurveTo": "Q", "curveTo": "C", "closePath": "Z"}
 
 
 def font_faces(characters: Iterable[str]) -> str:
@@ -39,9 +41,12 @@ def maths_outlines(glyphs: Iterable[int]) -> Iterator[tuple[int, str]]:
     """Each glyph of the maths font as an SVG path."""
     font = uharfbuzz.Font(_face(_MATHS))
     for glyph in sorted(glyphs):
-        pen = SVGPathPen(None, ntos="{:g}".format)
+        pen = RecordingPen()
         font.draw_glyph_with_pen(glyph, pen)
-        yield glyph, pen.getCommands()
+        moves = (
+            _COMMANDS[name] + " ".join(f"{x:g} {y:g}" for x, y in to) for name, to in pen.value
+        )
+        yield glyph, "".join(moves)
 
 
 def _rule(family: str, file: str, style: str, characters: set[int]) -> str:
