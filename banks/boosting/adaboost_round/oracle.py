@@ -14,13 +14,18 @@ def expected(g: Given) -> dict[str, Any]:
     # The learner always says +1, so it is wrong just where the label is -1.
     labels = np.where(np.isin(np.arange(1, g.samples + 1), g.wrong_samples), -1, 1)
     inputs = np.zeros((g.samples, 1))
+    rounds = []
+
+    class Recorded(DummyClassifier):  # type: ignore[misc]
+        def fit(self, inputs: Any, labels: Any, sample_weight: Any) -> Any:
+            rounds.append(sample_weight.copy())
+            return super().fit(inputs, labels, sample_weight)
+
+    # The new weights show only as those that a second learner is given.
+    model = AdaBoostClassifier(Recorded(strategy="constant", constant=1), n_estimators=2)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        model = AdaBoostClassifier(DummyClassifier(strategy="constant", constant=1), n_estimators=1)
         model.fit(inputs, labels, weights)
-        # Only this private method gives the weights, and it skips them in the last round.
-        model.n_estimators = 2
-        boosted, _, _ = model._boost(0, inputs, labels, weights.copy(), np.random.RandomState(0))
-    boosted /= boosted.sum()
+    boosted = rounds[1]
     return {
         "error": model.estimator_errors_[0],
         "alpha": model.estimator_weights_[0] / 2,

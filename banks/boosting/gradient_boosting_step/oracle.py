@@ -2,8 +2,8 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn._loss import HalfBinomialLoss
 from sklearn.ensemble import GradientBoostingRegressor
+from statsmodels.discrete.discrete_model import Logit
 
 from .family import Given
 
@@ -16,9 +16,8 @@ def expected(g: Given) -> dict[str, Any]:
     with config_context(skip_parameter_validation=True, assume_finite=True):
         fitted = model.fit(x, y).predict(x)
     start, stump = model.init_.constant_.item(), model.estimators_[0, 0].tree_
-    gradient = HalfBinomialLoss().gradient(
-        np.array([g.label], float), np.array([g.log_odds], float)
-    )
+    # With only a constant, the model's one parameter is the log-odds.
+    one_case = Logit(np.array([g.label]), np.ones((1, 1)), check_rank=False, hasconst=True)
     return {
         "initial_prediction": start,
         "residuals": y - start,
@@ -28,7 +27,7 @@ def expected(g: Given) -> dict[str, Any]:
         "leaf_predictions": fitted[[x.argmin(), x.argmax()]],
         "predictions": fitted,
         "mse_after": model.train_score_[0],
-        "log_loss_residual": -gradient[0],
+        "log_loss_residual": one_case.score(np.array([g.log_odds], float))[0],
     }
 
 

@@ -1,33 +1,43 @@
 from typing import Any
 
 import numpy as np
-from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
+from onnx import AttributeProto
+from onnx.helper import make_attribute_ref, make_node
+from onnx.reference import ReferenceEvaluator
 
 from .family import Given
 
+_DOMAIN = "ai.onnx.preview.training"
+_NODE = make_node("Adam", [*"RTXGVH"], ["new_X", "new_V", "new_H"], domain=_DOMAIN, epsilon=0.0)
+# Given when it runs, as a node would store them in single precision.
+_NODE.attribute.extend(
+    make_attribute_ref(name, AttributeProto.FLOAT, ref_attr_name=name) for name in ("alpha", "beta")
+)
+_ADAM = ReferenceEvaluator(_NODE, opsets={_DOMAIN: 1})
+
 
 def expected(g: Given) -> dict[str, Any]:
-    iterates, first, second = _run(g, steps_before=0)
-    # After very many steps the correction has died away, but these moments still start at zero.
-    uncorrected = _run(g, steps_before=10**6)[0][0] - float(g.start)
+    history = [np.array([g.start, 0, 0], float)]
+    for t in range(1, g.steps + 1):
+        history.append(_stepped(g, history[-1], t))
+    iterates, first, second = np.transpose(history[1:])
     return {
         "iterates": iterates,
         "first_moments": first,
         "second_moments": second,
-        "uncorrected_first_step": abs(uncorrected),
+        # ONNX leaves the correction out when the count of steps is 0.
+        "uncorrected_first_step": abs(_stepped(g, history[0], 0)[0] - float(g.start)),
     }
 
 
-def _run(g: Given, steps_before: int) -> np.ndarray:
-    x = [np.array([float(g.start)])]
-    adam = AdamOptimizer(x, float(g.learning_rate), float(g.beta1), float(g.beta2), epsilon=1e-14)
-    adam.t = steps_before
-    history = []
-    for _ in range(g.steps):
-        loss = np.polynomial.Polynomial.fromroots([float(g.centre)] * 2) * float(g.curvature)
-        adam.update_params(x, [loss.deriv()(x[0])])
-        history.append([x[0][0], adam.ms[0][0], adam.vs[0][0]])
-    return np.array(history).T
+def _stepped(g: Given, state: np.ndarray, t: int) -> np.ndarray:
+    """A state is the iterate and its two moments."""
+    loss = np.polynomial.Polynomial.fromroots([float(g.centre)] * 2) * float(g.curvature)
+    x, first, second = state[:, None]
+    rate, count = np.array(float(g.learning_rate)), np.array(t)
+    feeds = {"R": rate, "T": count, "X": x, "G": loss.deriv()(x), "V": first, "H": second}
+    decays = {"alpha": float(g.beta1), "beta": float(g.beta2)}
+    return np.asarray(_ADAM.run(None, feeds, attributes=decays)).ravel()
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.neural_network._stochastic_optimizers import SGDOptimizer
+from autograd.misc.optimizers import sgd
 
 from .family import Given
 
@@ -24,12 +24,16 @@ def expected(g: Given) -> dict[str, Any]:
 
 
 def _run(g: Given, beta: float, slope: Callable[[Any], Any], steps: int) -> np.ndarray:
-    x = [np.array([float(g.start)])]
-    optimiser = SGDOptimizer(x, float(g.learning_rate), momentum=beta, nesterov=False)
-    path = [x[0][0]]
-    for _ in range(steps):
-        optimiser.update_params(x, [slope(x[0])])
-        path.append(x[0][0])
+    path = []
+    sgd(
+        lambda x, _: slope(x),
+        np.array([float(g.start)]),
+        callback=lambda x, *_: path.append(x[0]),
+        num_iters=steps + 1,
+        # autograd averages the gradients where this family adds them up.
+        step_size=float(g.learning_rate) / (1 - beta),
+        mass=beta,
+    )
     return np.array(path)
 
 
