@@ -1,22 +1,31 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.optimize import minimize
+from scipy.special import rel_entr, softmax
 from scipy.stats import entropy
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    """No Bayes' rule: the ELBO's peak is the log evidence, and lies at the posterior."""
     prior, q = np.array(g.prior, float), np.array(g.approximation, float)
     log_likelihoods = np.log(np.array(g.likelihoods, float))
-    posterior = softmax(np.log(prior) + log_likelihoods)
-    from_prior, from_posterior = entropy([q, q], [prior, posterior], axis=1)
+
+    def elbo(shares: np.ndarray) -> float:
+        """As for autoencoders: expected log-likelihood, less the divergence from the prior."""
+        return float(shares @ log_likelihoods - rel_entr(shares, prior).sum())
+
+    def shortfall(logits: np.ndarray) -> float:
+        return -elbo(softmax(logits))
+
+    peak = minimize(shortfall, np.log(prior), method="SLSQP", jac="3-point", tol=1e-16)
+    posterior = softmax(peak.x)
     return {
-        "model_log_evidence": logsumexp(log_likelihoods, b=prior),
-        # As for autoencoders: expected log-likelihood, less the divergence from the prior.
-        "model_elbo": q @ log_likelihoods - from_prior,
-        "model_gap": from_posterior,
+        "model_log_evidence": -peak.fun,
+        "model_elbo": elbo(q),
+        "model_gap": entropy(q, posterior),
         "posterior": posterior,
         "kl_divergence": _divergence_of_a_model_with(
             float(g.log_evidence or 0), float(g.elbo or 0)

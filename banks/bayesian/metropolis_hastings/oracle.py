@@ -1,7 +1,9 @@
+"""The move has no independent route: it is the rule that a draw under the acceptance moves."""
+
 from typing import Any
 
 import numpy as np
-from scipy.linalg import null_space
+from scipy.optimize import Bounds, LinearConstraint, milp
 
 from .family import Given
 
@@ -9,21 +11,22 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     target = np.array([g.current_density, g.proposed_density], float)
     proposals = np.array([g.forward_proposal, g.reverse_proposal], float)
-    acceptances = _balanced(target * proposals)
-    outward, inward = proposals * acceptances
+    outward, inward = _most_frequent_moves(target, proposals)
+    acceptance = outward / proposals[0]
     return {
-        "symmetric_acceptance": _balanced(target)[0],
-        "acceptance": acceptances[0],
-        "move": "moves" if g.uniform_draw < acceptances[0] else "stays",
+        # If each state always proposes the other, a move's chance is its acceptance.
+        "symmetric_acceptance": _most_frequent_moves(target, np.ones(2))[0],
+        "acceptance": acceptance,
+        "move": "moves" if g.uniform_draw < acceptance else "stays",
         "forward_transition": outward,
         "reverse_transition": inward,
     }
 
 
-def _balanced(proposed_flows: np.ndarray) -> np.ndarray:
-    """The acceptances, out and back, that solve detailed balance with the larger equal to 1."""
-    solution = np.abs(null_space([proposed_flows * [1, -1]])[:, 0])
-    return np.asarray(solution / solution.max())
+def _most_frequent_moves(target: np.ndarray, proposals: np.ndarray) -> np.ndarray:
+    """Of the chains that keep the target and move only when proposed, this one moves the most."""
+    no_net_flow = LinearConstraint(target * [1, -1], 0, 0)
+    return np.asarray(milp([-1, -1], constraints=no_net_flow, bounds=Bounds(0, proposals)).x)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,33 +1,33 @@
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import autograd.numpy as np
-from autograd import elementwise_grad, grad
+from autograd import grad, value_and_grad
 from autograd.scipy.special import expit
+from onnx.reference.ops import load_op
+from scipy.optimize import minimize
+from scipy.stats import logistic
 
 from .family import Given
 
-_GRID = np.linspace(-5, 5, 1001)
-_STEEPEST_AT = _GRID[np.argmax(elementwise_grad(expit)(_GRID))]
+_RELU = load_op("", "Relu")
 
 
 def expected(g: Given) -> dict[str, Any]:
     weights, levels = np.array(g.weights, float), np.array(g.pre_activations, float)
     return {
-        "sigmoid_slopes": elementwise_grad(expit)(levels),
+        # The sigmoid is the logistic distribution function, so its slope is that density.
+        "sigmoid_slopes": logistic.pdf(levels),
         "sigmoid_gradient": _gradient(expit, weights, levels),
         "tanh_gradient": _gradient(np.tanh, weights, levels),
-        "relu_gradient": _gradient(_relu, weights, levels),
-        "bound": _gradient(expit, [float(g.weight_limit)] * g.depth, [_STEEPEST_AT] * g.depth),
-        "sparsity": np.mean(_relu(np.array(g.wide_layer, float)) == 0),
+        "relu_gradient": _gradient(lambda z: np.maximum(z, 0), weights, levels),
+        "bound": _largest_gradient(g.depth, float(g.weight_limit)),
+        "sparsity": np.mean(_RELU.eval(np.array(g.wide_layer, float)) == 0),
     }
 
 
-def _relu(z: Any) -> Any:
-    return z * (z > 0)
-
-
-def _gradient(activation: Callable[[Any], Any], weights: Any, levels: Any) -> float:
+def _gradient(activation: Callable[[Any], Any], weights: Any, levels: Any) -> Any:
     """Differentiate a real chain, whose biases give these pre-activations at the input 0."""
     arriving = [0.0, *map(activation, levels[:-1])]
 
@@ -36,7 +36,19 @@ def _gradient(activation: Callable[[Any], Any], weights: Any, levels: Any) -> fl
             h = activation(weight * h + (level - weight * usual))
         return h
 
-    return float(grad(chain)(0.0))
+    return grad(chain)(0.0)
+
+
+@cache
+def _largest_gradient(depth: int, limit: float) -> float:
+    """Search over every weight and pre-activation of a sigmoid chain."""
+    found = minimize(
+        value_and_grad(lambda both: -np.log(_gradient(expit, both[:depth], both[depth:]))),
+        np.full(2 * depth, limit / 2),
+        jac=True,
+        bounds=[(limit / 100, limit)] * depth + [(-8, 8)] * depth,
+    )
+    return float(np.exp(-found.fun))
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

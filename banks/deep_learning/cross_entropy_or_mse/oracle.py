@@ -1,34 +1,34 @@
 from typing import Any
 
-import autograd.numpy as np
-from autograd import value_and_grad
-from autograd.scipy.special import expit
+import numpy as np
+from scipy.optimize import least_squares
+from statsmodels.discrete.discrete_model import Logit
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    def logit(weight: Any) -> Any:
-        return weight * float(g.feature) + float(g.bias)
+    row, bias = np.array([[g.feature]], float), np.array([g.bias], float)
+    model = Logit(np.array([g.label]), row, offset=bias, check_rank=False, hasconst=False)
+    start = np.array([g.weight], float)
 
-    def probability(weight: Any) -> Any:
-        return expit(logit(weight))
+    def miss(weight: np.ndarray) -> Any:
+        return model.predict(weight) - g.label
 
-    def cross_entropy(weight: Any) -> Any:
-        p = probability(weight)
-        return -(g.label * np.log(p) + (1 - g.label) * np.log1p(-p))
-
-    start = float(g.weight)
-    entropy, steep = value_and_grad(cross_entropy)(start)
-    squared, flat = value_and_grad(lambda w: np.square(g.label - probability(w)) / 2)(start)
-    stepped = start - float(g.learning_rate) * np.array([steep, flat])
+    # Stopped before its first step, it reports half the squared error and its gradient.
+    squared = least_squares(miss, start, "3-point", max_nfev=1)
+    slopes = [-model.score(start)[0], squared.grad[0]]
+    logits = [
+        model.predict(start - float(g.learning_rate) * slope, which="linear")[0]
+        for slope in (0, *slopes)
+    ]
     return {
-        "probability": probability(start),
-        "cross_entropy": entropy,
-        "squared_error": squared,
-        "entropy_gradient": steep,
-        "squared_gradient": flat,
-        "logit_changes": logit(stepped) - logit(start),
+        "probability": model.predict(start)[0],
+        "cross_entropy": -model.loglike(start),
+        "squared_error": squared.cost,
+        "entropy_gradient": slopes[0],
+        "squared_gradient": slopes[1],
+        "logit_changes": np.subtract(logits[1:], logits[0]),
     }
 
 

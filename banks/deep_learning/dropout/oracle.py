@@ -1,34 +1,37 @@
-from itertools import product
 from typing import Any
 
-import autograd.numpy as np
-from autograd import grad
+import numpy as np
 from onnx.reference.ops import load_op
 from scipy.stats import bernoulli
 
 from .family import Given
 
-_DROPOUT = load_op("", "Dropout")
+_DROPOUT, _DENSE = load_op("", "Dropout"), load_op("", "Gemm")
+# Enough for the seeded stream to hold every mask of four units, at each drawn probability.
+_PASSES = 2000
 
 
 def expected(g: Given) -> dict[str, Any]:
-    h, w, mask = (np.array(each, float) for each in (g.activations, g.weights, g.mask))
-    p, bias = float(g.drop_probability), float(g.bias)
-    # ONNX draws its own mask, so take only the factor that it gives to a survivor.
-    factor = _DROPOUT.eval(np.ones(200), np.array(p), np.array(True), seed=0).max()
+    """ONNX draws its own masks, so run many passes, and pick out the one with the given mask."""
+    h, p = np.array(g.activations, float), float(g.drop_probability)
 
-    def output(activations: Any, masks: Any) -> Any:
-        return np.dot(activations * masks * factor, w) + bias
+    def run(activations: np.ndarray, training: bool = True) -> Any:
+        rows = np.tile(activations, (_PASSES, 1))
+        thinned, masks = _DROPOUT.eval(rows, np.array(p), np.array(training), seed=0, n_outputs=2)
+        outputs = _DENSE.eval(thinned, np.array(g.weights, float)[:, None], np.array(float(g.bias)))
+        return thinned, masks, outputs[:, 0]
 
-    every_mask = np.array(list(product((0, 1), repeat=len(h))))
-    chances = bernoulli.pmf(1 - every_mask, p).prod(axis=1)
-    outputs = output(h, every_mask)
+    thinned, masks, outputs = run(h)
+    ours = np.flatnonzero((masks == g.mask).all(axis=1))[0]
+    _, distinct = np.unique(masks @ 2 ** np.arange(len(h)), return_index=True)
+    chances = bernoulli.pmf(~masks[distinct], p).prod(axis=1)
     return {
-        "thinned": h * mask * factor,
-        "training_output": output(h, mask),
-        "gradient": grad(output)(h, mask),
-        "test_output": chances @ outputs,
-        "variance": np.cov(outputs, aweights=chances, ddof=0),
+        "thinned": thinned[ours],
+        "training_output": outputs[ours],
+        # The output is linear in each activation, so a difference is exact.
+        "gradient": [run(h + unit)[2][ours] - outputs[ours] for unit in np.eye(len(h))],
+        "test_output": run(h, training=False)[2][0],
+        "variance": np.cov(outputs[distinct], aweights=chances, ddof=0),
     }
 
 

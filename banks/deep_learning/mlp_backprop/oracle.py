@@ -1,34 +1,42 @@
 from typing import Any
 
-import autograd.numpy as np
-from autograd import value_and_grad
+import numpy as np
+from onnx.reference.ops import load_op
+from sklearn import config_context
+from sklearn.neural_network import MLPRegressor
 
 from .family import Given
 
+_DENSE, _RELU = load_op("", "Gemm"), load_op("", "Relu")
+
 
 def expected(g: Given) -> dict[str, Any]:
-    def floats(values: Any) -> Any:
-        return np.asarray(values, dtype=float)
-
-    x, start = (
-        floats(g.inputs),
-        [*map(floats, (g.hidden_weights, g.hidden_biases, g.output_weights))],
+    """The gradients are read off a plain step that scikit-learn takes."""
+    x, y, rate = np.array([g.inputs], float), [float(g.target)], float(g.learning_rate)
+    inner, outer = np.array(g.hidden_weights, float).T, np.array([g.output_weights], float).T
+    biases = np.array(g.hidden_biases, float)
+    model = MLPRegressor(
+        hidden_layer_sizes=len(biases),
+        solver="sgd",
+        alpha=0,
+        momentum=0,
+        learning_rate_init=rate,
+        random_state=0,
     )
-
-    def forward(w: Any, b: Any, v: Any) -> Any:
-        sums = np.dot(w, x) + b
-        hidden = np.where(sums > 0, sums, 0.0)
-        return hidden, np.dot(v, hidden) + float(g.output_bias)
-
-    loss, slopes = value_and_grad(lambda p: (forward(*p)[1] - float(g.target)) ** 2 / 2)(start)
-    hidden, output = forward(*start)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        # The first step only builds the network, whose parameters are then replaced.
+        model.partial_fit(x, y)
+        model.coefs_ = [inner.copy(), outer.copy()]
+        model.intercepts_ = [biases.copy(), np.array([g.output_bias], float)]
+        output = model.predict(x)[0]
+        model.partial_fit(x, y)
     return {
-        "hidden": hidden,
+        "hidden": _RELU.eval(_DENSE.eval(x, inner, biases))[0],
         "output": output,
-        "loss": loss,
-        "hidden_gradient": slopes[0],
-        "new_biases": start[1] - float(g.learning_rate) * slopes[1],
-        "output_gradient": slopes[2],
+        "loss": model.loss_,
+        "hidden_gradient": (inner - model.coefs_[0]).T / rate,
+        "new_biases": model.intercepts_[0],
+        "output_gradient": (outer - model.coefs_[1])[:, 0] / rate,
     }
 
 

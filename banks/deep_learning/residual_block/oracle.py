@@ -1,3 +1,6 @@
+"""The forward pass has no independent route: it is the block's definition, restated here. The
+gradients come from differentiating it automatically."""
+
 from typing import Any
 
 import autograd.numpy as np

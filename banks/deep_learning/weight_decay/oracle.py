@@ -1,24 +1,22 @@
 from typing import Any
 
-import autograd.numpy as np
-from autograd import value_and_grad
+import numpy as np
 from sklearn.linear_model import SGDRegressor
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    """The gradient and the objective are read off a step that scikit-learn takes."""
     w, x = np.array(g.weights, float), np.array(g.inputs, float)
-
-    def objective(weights: Any) -> Any:
-        error = np.dot(weights, x) + float(g.bias) - float(g.target)
-        return (error**2 + float(g.decay) * np.dot(weights, weights)) / 2
-
-    value, gradient = value_and_grad(objective)(w)
-    updated = _trained(g, w, x[None])
+    updated, start = _trained(g, w, x[None]), np.append(w, float(g.bias))
+    slopes = (start - np.append(updated.coef_, updated.intercept_)) / float(g.learning_rate)
+    # With no weights and the target as the bias, the objective and its slopes are 0.
+    lowest = np.append(0 * w, float(g.target))
     return {
-        "objective": value,
-        "gradient": gradient,
+        # The slopes grow evenly on the way from there, so the trapezium rule is exact.
+        "objective": np.trapezoid([0, slopes @ (start - lowest)]),
+        "gradient": slopes[:-1],
         "new_weights": updated.coef_,
         "new_bias": updated.intercept_[0],
         "share_left": _trained(g, np.ones(1), np.zeros((g.idle_steps, 1))).coef_[0],

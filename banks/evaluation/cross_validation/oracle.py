@@ -1,8 +1,11 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy.linalg import lstsq
-from sklearn.model_selection import ParameterGrid, PredefinedSplit
+from scipy.special import ndtr
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import GridSearchCV, ParameterGrid, PredefinedSplit
 from statsmodels.stats.weightstats import DescrStatsW
 from statsmodels.tools.eval_measures import mse
 
@@ -17,15 +20,32 @@ def expected(g: Given) -> dict[str, Any]:
         errors.append(mse(y[held], slopes[-1] * x[held]))
     summary = DescrStatsW(errors)
     depths, rates = map(range, g.grid_sizes)
-    runs = ParameterGrid({"depth": depths, "rate": rates, "fold": range(g.search_folds)})
+    settings = len(ParameterGrid({"depth": depths, "rate": rates}))
+    # A whole search is slow, and each setting adds the same number of fits.
+    one, two = (_fits_in_search(size, g.search_folds) for size in (1, 2))
+    _, one_error_above = summary.zconfint_mean(alpha=2 * ndtr(-1))
     return {
         "slopes": slopes,
         "fold_errors": errors,
         "mean_error": summary.mean,
         "standard_error": summary.std_mean,
-        "keeps_rule": bool(float(g.rule_error) <= summary.mean + summary.std_mean + 1e-9),
-        "search_fits": len([*runs, "refit"]),
+        "keeps_rule": bool(float(g.rule_error) <= one_error_above + 1e-9),
+        "search_fits": one + (settings - 1) * (two - one),
     }
+
+
+@cache
+def _fits_in_search(settings: int, folds: int) -> int:
+    fits = []
+
+    class Counted(DummyRegressor):  # type: ignore[misc]
+        def fit(self, inputs: Any, targets: Any) -> Any:
+            fits.append(self)
+            return super().fit(inputs, targets)
+
+    search = GridSearchCV(Counted(), {"constant": range(settings)}, cv=folds)
+    search.fit(np.zeros((2 * folds, 1)), np.arange(2 * folds))
+    return len(fits)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -2,6 +2,7 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import geom
+from statsmodels.duration.survfunc import SurvfuncRight
 
 from .family import Given
 
@@ -13,13 +14,15 @@ def expected(g: Given) -> dict[str, Any]:
     # Average, over the length of the stay, the discounted margins that such a stay brings.
     chances = geom.pmf(PERIODS, float(1 - g.retention))
     earned = np.cumsum(float(g.margin) / float(1 + g.discount_rate) ** PERIODS)
-    counts = np.array(g.active_counts, float)
-    kept = 1 + np.diff(counts) / counts[:-1]
+    # The period in which each of the cohort leaves. Those who remain at the end are censored.
+    counts = np.array(g.active_counts)
+    leaving = np.less.outer(np.arange(counts[0]), counts).sum(axis=1)
+    cohort = SurvfuncRight(leaving, leaving < len(counts))
     return {
         "lifetime_value": chances @ earned,
         "horizon_value": chances @ np.minimum(earned, earned[g.horizon - 1]),
-        "period_retention": kept,
-        "final_share_of_start": kept.prod(),
+        "period_retention": 1 - cohort.n_events / cohort.n_risk,
+        "final_share_of_start": cohort.surv_prob[-1],
     }
 
 

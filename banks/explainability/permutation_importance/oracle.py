@@ -4,6 +4,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.dummy import DummyRegressor
 from sklearn.inspection import permutation_importance
+from statsmodels.stats.weightstats import DescrStatsW
 
 from .family import Given
 
@@ -22,14 +23,14 @@ def expected(g: Given) -> dict[str, Any]:
             n_repeats=shuffles,
             random_state=0,
         )
-    means, weakest = found.importances_mean, found.importances_mean.argmin()
-    # Its standard deviation has the divisor K.
-    error = found.importances_std[weakest] / np.sqrt(shuffles - 1)
+    means = found.importances_mean
+    weakest = DescrStatsW(found.importances[means.argmin()])
+    t_statistic, _, _ = weakest.ttest_mean(0)
     return {
         "importances": means,
         "strongest": str(means.argmax() + 1),
-        "standard_error": error,
-        "stands_out": means[weakest] > 2 * error,
+        "standard_error": weakest.std_mean,
+        "stands_out": t_statistic > 2,
     }
 
 

@@ -1,3 +1,6 @@
+"""The MASE's last division has no independent route: it is the definition, and none of the
+libraries has it. Both of its terms come from statsmodels."""
+
 from typing import Any
 
 import numpy as np
@@ -9,13 +12,11 @@ from .family import Given
 
 def expected(g: Given) -> dict[str, Any]:
     y = np.array(g.series, float)
-    # The initial level of statsmodels comes before its first value, so it starts at the second.
-    model = SimpleExpSmoothing(
-        y[1:], initialization_method="known", initial_level=float(g.initial_level)
-    )
-    fit = model.fit(smoothing_level=float(g.smoothing), optimized=False)
+    fit = _smoothed(y, float(g.smoothing), float(g.initial_level))
+    # Smoothing that keeps nothing of the past is the naive forecast.
+    naive = _smoothed(y, 1, y[0])
     forecasts = fit.forecast(len(g.actuals))
-    mae, scale = meanabs(np.array(g.actuals, float), forecasts), meanabs(y[1:], y[:-1])
+    mae, scale = meanabs(np.array(g.actuals, float), forecasts), meanabs(naive.resid, 0)
     return {
         "levels": fit.level[:-1],
         "forecasts": forecasts,
@@ -23,6 +24,12 @@ def expected(g: Given) -> dict[str, Any]:
         "naive_mae": scale,
         "mase": mae / scale,
     }
+
+
+def _smoothed(y: np.ndarray, smoothing: float, start: float) -> Any:
+    # The initial level of statsmodels comes before its first value, so it starts at the second.
+    model = SimpleExpSmoothing(y[1:], initialization_method="known", initial_level=start)
+    return model.fit(smoothing_level=smoothing, optimized=False)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,3 +1,6 @@
+"""The prediction and its error have no independent route: none of the libraries has this model,
+so it is restated here. The updates come from differentiating its loss automatically."""
+
 from typing import Any
 
 import autograd.numpy as np

@@ -1,3 +1,8 @@
+"""None of the libraries has Q-learning, so which next action each method looks at is restated
+here. The arithmetic goes by other routes: enumeration, and automatic differentiation."""
+
+from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,27 +20,35 @@ def expected(g: Given) -> dict[str, Any]:
     initial = np.array([g.table.get(name, [0] * 4) for name in names], float)
     states, actions = [*map(names.index, g.path)], [*map(ACTIONS.index, g.actions)]
 
-    def learned(table: np.ndarray, t: int, next_action: int) -> tuple[np.ndarray, float]:
-        earnings = [float(g.rewards[t]), table[states[t + 1], next_action]]
-        target = float(np.polynomial.polynomial.polyval(float(g.discount), earnings))
-        descent = float(g.learning_rate) * _slope(table, (states[t], actions[t]), target)
-        return table - descent, target
+    def mean_returns(table: np.ndarray, t: int) -> np.ndarray:
+        """For each next action, with nothing discounted: the discount is a chance to go on."""
+        later = np.where(_outcomes(g.discount)[:, None], table[states[t + 1]], 0)
+        return np.asarray(np.mean(float(g.rewards[t]) + later, axis=0))
+
+    def learned(table: np.ndarray, t: int, target: float) -> Any:
+        return table - float(g.learning_rate) * _slope(table, (states[t], actions[t]), target)
 
     table, targets, updates = initial, [], []
     for t, action in enumerate(actions):
-        table, target = learned(table, t, table[states[t + 1]].argmax())
-        targets.append(target)
+        targets.append(mean_returns(table, t).max())
+        table = learned(table, t, targets[-1])
         updates.append(table[states[t], action])
-    greedy = table[states[0]].round(9).argmax()
-    policies = [np.eye(4)[greedy], np.full(4, 0.25)]
-    weights = np.array([1 - g.exploration, g.exploration], float)
+    greedy = ACTIONS[table[states[0]].round(9).argmax()]
+    cases = product(_outcomes(g.exploration), ACTIONS)
+    taken = [at_random if explores else greedy for explores, at_random in cases]
+    on_policy = learned(initial, 0, mean_returns(initial, 0)[actions[1]])
     return {
         "targets": targets,
         "updates": updates,
-        "greedy": ACTIONS[greedy],
-        "greedy_chance": np.average(policies, axis=0, weights=weights)[greedy],
-        "sarsa_update": learned(initial, 0, actions[1])[0][states[0], actions[0]],
+        "greedy": greedy,
+        "greedy_chance": taken.count(greedy) / len(taken),
+        "sarsa_update": on_policy[states[0], actions[0]],
     }
+
+
+def _outcomes(chance: Fraction) -> np.ndarray:
+    """Equally likely outcomes, of which this share are true."""
+    return np.arange(chance.denominator) < chance.numerator
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,12 @@
+"""None of the libraries has value iteration, so the rules of the grid are restated here. The
+values come from playing out every equally likely case, with no weighted sum."""
+
+from itertools import product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
+from scipy.optimize import LinearConstraint, milp
 
 from .family import Given
 
@@ -9,32 +15,36 @@ HEADINGS = {"up": 1j, "down": -1j, "left": -1, "right": 1}
 
 
 def expected(g: Given) -> dict[str, Any]:
-    names, transitions = list(g.values), _transitions(g)
-    values = np.array(list(g.values.values()), float)
-    returns = float(g.reward) + float(g.discount) * values
-    q = dict(zip(names, np.einsum("sat,t->sa", transitions, returns), strict=True))
-    # The bound is reached by a lone state that earns the change at every step.
-    lone = np.linalg.solve([[1 - float(g.discount)]], [float(g.largest_change)])[0]
+    first, second = (
+        [_mean_return(g, cell, heading) for heading in HEADINGS.values()]
+        for cell in (g.first_cell, g.second_cell)
+    )
     return {
-        "first_actions": q[g.first_cell],
-        "greedy": list(HEADINGS)[q[g.first_cell].round(9).argmax()],
-        "second_actions": q[g.second_cell],
-        "new_value": q[g.second_cell].max(),
-        "error_bound": lone - float(g.largest_change),
+        "first_actions": first,
+        "greedy": list(HEADINGS)[np.round(first, 9).argmax()],
+        "second_actions": second,
+        "new_value": max(second),
+        "error_bound": _largest_error(float(g.discount), float(g.largest_change)),
     }
 
 
-def _transitions(g: Given) -> np.ndarray:
-    """The whole decision process: the chance of each next state, by state and action."""
+def _mean_return(g: Given, cell: str, heading: complex) -> float:
+    """Nothing is discounted: the discount is the chance that the episode goes on."""
     where = {name: complex(j, -i) for i, row in enumerate(g.rows) for j, name in enumerate(row)}
-    states = {where[name]: state for state, name in enumerate(g.values)}
-    transitions = np.zeros((len(states), 4, len(states)))
-    turns = {1: float(g.success), 1j: float(1 - g.success) / 2, -1j: float(1 - g.success) / 2}
-    for place, state in states.items():
-        for action, heading in enumerate(HEADINGS.values()):
-            for turn, chance in turns.items():
-                transitions[state, action, states.get(place + heading * turn, state)] += chance
-    return transitions
+    values = {where[name]: float(value) for name, value in g.values.items()}
+    later_values = []
+    cases = product(range(g.success.denominator), (1j, -1j), range(g.discount.denominator))
+    for move_draw, turn, ending_draw in cases:
+        aim = where[cell] + (heading if move_draw < g.success.numerator else heading * turn)
+        later = values.get(aim, values[where[cell]]) if ending_draw < g.discount.numerator else 0
+        later_values.append(later)
+    return float(g.reward) + fmean(later_values)
+
+
+def _largest_error(discount: float, change: float) -> float:
+    """Over errors before and after a sweep that contracts them and moves by at most `change`."""
+    allowed = LinearConstraint([[-discount, 1], [1, -1]], ub=[0, change])
+    return float(np.asarray(milp([0, -1], constraints=allowed).x)[1])
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,27 +1,34 @@
 from typing import Any
 
 import numpy as np
+from scipy.optimize import linprog
 from sklearn import config_context
-from sklearn.linear_model._sgd_fast import Hinge
 from sklearn.metrics import hinge_loss
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    """Solves the soft-margin programme for its slack variables, with the hyperplane held fixed."""
     w, b = np.array(g.weights, float), float(g.bias)
-    scores = np.array(g.points, float) @ w + b
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        mean_loss = hinge_loss(g.labels, scores)
-    places = np.array(["wrong-side", "inside-margin", "on-margin", "outside"])
+    margins = (np.array(g.points, float) @ w + b) * g.labels
+    costs = np.full(len(margins), float(g.cost))
+    cheapest: Any = linprog(costs, A_ub=-np.eye(len(margins)), b_ub=margins - 1)
+    width = _distance(w, b + 1, _shortest_move(w, 1 - b))
     return {
-        "margin_width": _distance(w, b + 1, _shortest_move(w, 1 - b)),
-        "positions": places[np.digitize(scores * g.labels, [-1e-9, 1 - 1e-9, 1 + 1e-9])],
-        # The label is folded into the score, as this call's order of arguments is not public.
-        "hinge_losses": [Hinge(1.0).py_loss(margin, 1.0) for margin in scores * g.labels],
-        "objective": w @ w / 2 + float(g.cost) * len(scores) * mean_loss,
+        "margin_width": width,
+        "positions": list(map(_place, cheapest.x, cheapest.ineqlin.residual)),
+        "hinge_losses": cheapest.x,
+        # The penalty is found from the measured width, not from the weights.
+        "objective": 2 / width**2 + cheapest.fun,
         "distance": _distance(w, b, np.array(g.distance_point, float)),
     }
+
+
+def _place(slack: float, room_to_spare: float) -> str:
+    if slack > 1e-9:
+        return "wrong-side" if slack > 1 + 1e-9 else "inside-margin"
+    return "outside" if room_to_spare > 1e-9 else "on-margin"
 
 
 def _shortest_move(w: np.ndarray, change: float) -> np.ndarray:
@@ -35,8 +42,11 @@ def _distance(w: np.ndarray, b: float, point: np.ndarray) -> float:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     pairs = zip(step["positions"], step["hinge_losses"], strict=True)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        mean_loss = hinge_loss(g.labels, step["scores"])
     return {
+        "the mean loss is scikit-learn's": np.isclose(np.mean(step["hinge_losses"]), mean_loss),
         "just the misclassified points lose more than 1": all(
             (place == "wrong-side") == (loss > 1) for place, loss in pairs
-        )
+        ),
     }

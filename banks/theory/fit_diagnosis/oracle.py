@@ -1,11 +1,23 @@
+"""The avoidable bias, the gap and which is greater have no independent route: they are
+definitions, restated here. Each remedy is tried on a small network. That shows which problem it
+lessens there; that it is a standard remedy is the textbooks' word, which nothing here can check."""
+
+from functools import cache
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import ridge_regression
 
 from .family import Given
 
-# Whether each change raises or lowers the network's freedom for each training example.
-FREEDOM = {"larger": 1, "smaller": -1, "features": 1, "data": -1, "weaker": 1, "stronger": -1}
+_CHANGES: dict[str, dict[str, Any]] = {
+    "larger": {"units": 80},
+    "smaller": {"units": 5},
+    "features": {"features": 8},
+    "data": {"examples": 240},
+    "weaker": {"penalty": 0.1},
+    "stronger": {"penalty": 30},
+}
 
 
 def expected(g: Given) -> dict[str, Any]:
@@ -19,10 +31,26 @@ def expected(g: Given) -> dict[str, Any]:
         "avoidable_bias": losses[0],
         "gap": losses[1],
         "diagnosis": ["underfitting", "overfitting"][worst],
-        "remedy_fits": [FREEDOM[each] == [1, -1][worst] for each in g.remedies],
+        "remedy_fits": [
+            _problems(**_CHANGES[each])[worst] < _problems()[worst] for each in g.remedies
+        ],
         "forecast": forecast,
         "meets_target": bool(forecast <= g.target + 1e-9),
     }
+
+
+@cache
+def _problems(units: int = 20, features: int = 4, examples: int = 60, penalty: float = 3) -> Any:
+    """The mean training error and gap of a network whose hidden layer is random and fixed."""
+    random, errors = np.random.default_rng(0), []
+    for _ in range(100):
+        x = random.normal(size=(examples + 500, 8))
+        # Noisy labels, or there would be little to overfit.
+        y = x.sum(axis=1) + random.normal(scale=5, size=len(x))
+        hidden = np.tanh(x[:, :features] @ random.normal(size=(features, units)))
+        weights = ridge_regression(hidden[:examples], y[:examples], penalty)
+        errors.append([part.mean() for part in np.split((hidden @ weights - y) ** 2, [examples])])
+    return np.diff(np.mean(errors, axis=0), prepend=0)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

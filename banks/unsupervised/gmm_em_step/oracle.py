@@ -3,7 +3,6 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
-from scipy.stats import norm
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
@@ -23,12 +22,14 @@ def expected(g: Given) -> dict[str, Any]:
         means_init=means,
         precisions_init=1 / variances,
     )
+    before = GaussianMixture(2, covariance_type="spherical")
+    before.weights_, before.means_, before.precisions_cholesky_ = weights, means, variances**-0.5
     with config_context(skip_parameter_validation=True), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         mixture.fit(x)
-    joint = weights * norm.pdf(x, means.T, np.sqrt(variances))
+        responsibilities = before.predict_proba(x)
     return {
-        "first_responsibilities": joint[:, 0] / joint.sum(axis=1),
+        "first_responsibilities": responsibilities[:, 0],
         "first_weight": mixture.weights_[0],
         "new_means": mixture.means_[:, 0],
         "kmeans_means": kmeans2(x, means, iter=1, minit="matrix")[0][:, 0],

@@ -1,24 +1,35 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.stats import expon
-from sklearn.ensemble._iforest import _average_path_length
+from scipy.optimize import brentq
+from sklearn.ensemble import IsolationForest
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    normaliser = _average_path_length([g.sample_size])[0]
-    lengths = np.array(g.mean_path_lengths, float)
-    # The score is the survival function of an exponential distribution whose median is c(n).
-    scale = normaliser / expon.ppf(0.5)
-    cutoff = expon.isf(float(g.threshold), scale=scale)
+    # Each further split multiplies the score by the same factor.
+    factor = _score_after_one_split(g.sample_size)
+    scores = factor ** np.array(g.mean_path_lengths, float)
+
+    def length_scoring(score: float) -> float:
+        return float(brentq(lambda length: factor**length - score, 0, 1000))
+
     return {
-        "normaliser": normaliser,
-        "scores": expon.sf(lengths, scale=scale),
-        "flagged": np.sum(lengths < cutoff),
-        "cutoff": cutoff,
+        "normaliser": length_scoring(0.5),
+        "scores": scores,
+        "flagged": np.sum(scores > float(g.threshold)),
+        "cutoff": length_scoring(float(g.threshold)),
     }
+
+
+@cache
+def _score_after_one_split(size: int) -> float:
+    """Grow a real tree on points that are all alike but one, which any split isolates."""
+    points = np.eye(size, 1)
+    forest = IsolationForest(n_estimators=1, max_samples=size, random_state=0).fit(points)
+    return float(-forest.score_samples(points[:1])[0])
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
