@@ -53,16 +53,17 @@ def build(folder, students, jobs):
 def stock_seconds(folder):
     """CPU seconds a student, for rendering alone."""
     from mlgen.assignment.manifest_file import read_manifest
+    from mlgen.questions.views import paper_view
     from stock import stock_pdf
 
     manifest = read_manifest(folder)
     design = manifest.header.design
     warm_up, *papers = (paper.read() for paper in manifest.papers[: STOCK_PAPERS + 1])
-    stock_pdf("paper.html", design, paper=warm_up)
+    stock_pdf("paper.html", design, paper=paper_view(warm_up))
     start = time.process_time()
     for paper in papers:
-        for template in ("paper.html", "key.html"):
-            stock_pdf(template, design, paper=paper)
+        stock_pdf("paper.html", design, paper=paper_view(paper))
+        stock_pdf("key.html", design, paper=paper)
     return (time.process_time() - start) / len(papers)
 
 

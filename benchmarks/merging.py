@@ -1,6 +1,6 @@
 """Merging a class's keys with render/merge.py, and with pikepdf alone.
 
-python benchmarks/merging.py [--keys 300 1000]
+python benchmarks/merging.py [--keys 300 600]
 """
 
 import argparse
@@ -39,7 +39,7 @@ def measure(method, parts, to):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keys", type=int, nargs="+", default=[300, 1000])
+    parser.add_argument("--keys", type=int, nargs="+", default=[300, 600])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         build(Path(scratch, "class"), 4, 1)

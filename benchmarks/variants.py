@@ -1,5 +1,6 @@
 """The time to draw and solve a variant, and to start. docs/performance.md has the figures."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -24,13 +25,14 @@ def milliseconds(listing):
 
 
 def seconds(*arguments):
+    """CPU time of the command and its workers."""
     times = []
     for _ in range(STARTS):
         with tempfile.TemporaryDirectory() as scratch:
-            start = time.perf_counter()
+            start = sum(os.times()[2:4])
             command = [sys.executable, "-m", "mlgen", *arguments]
             subprocess.run(command, cwd=scratch, check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
+            times.append(sum(os.times()[2:4]) - start)
     return statistics.median(times)
 
 

@@ -14,7 +14,7 @@ class _Builder(TreeBuilder):
 
 
 def parse_html(html: str, fast: bool) -> Element:
-    """lxml is for the shipped templates. It does not mend HTML or read SVG as a browser would."""
+    """lxml is for the shipped templates. It does not repair HTML or read SVG as a browser would."""
     if fast:
         parser = lxml.etree.HTMLParser(target=_Builder(), encoding="utf-8", huge_tree=True)
         page: Element = lxml.etree.fromstring(html.encode(), parser)
