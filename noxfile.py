@@ -18,7 +18,25 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 # Where its newest release has no wheel, pikepdf would need a compiler.
 NO_COMPILER = ("--only-binary", "pikepdf")
 # Between them, these use every library that mlgen needs.
-REPRESENTATIVE_TESTS = ["tests/spreadsheets", "tests/roster", "tests/render", "tests/cli"]
+REPRESENTATIVE_TESTS = [
+    "tests/cli/test_commands.py",
+    "tests/export/test_conversions.py",
+    "tests/marking/test_times.py",
+    "tests/practice/test_command.py",
+    "tests/render/test_bengali.py",
+    "tests/render/test_merge.py",
+    "tests/roster",
+    "tests/spreadsheets",
+]
+# Likewise for the libraries of the oracles.
+REPRESENTATIVE_FAMILIES = [
+    "attention",
+    "exponential-smoothing-mase",
+    "partial-dependence",
+    "rank-nullspace",
+    "softmax-cross-entropy",
+    "xgboost-split-gain",
+]
 
 
 @nox.session
@@ -67,8 +85,9 @@ def tests(session: nox.Session) -> None:
 def lowest(session: nox.Session) -> None:
     """Some tests, or those named after --, with the oldest libraries that pyproject.toml allows."""
     session.install("--resolution", "lowest-direct", *NO_COMPILER, "-e", ".[dev]")
-    chosen = session.posargs or ["-n", "auto", *REPRESENTATIVE_TESTS]
-    session.run("pytest", "-q", *chosen, env=ONE_THREAD)
+    session.run("pytest", "-q", *(session.posargs or REPRESENTATIVE_TESTS), env=ONE_THREAD)
+    if not session.posargs:
+        session.run("mlgen", "check", "--variants", "3", *REPRESENTATIVE_FAMILIES)
 
 
 @nox.session
