@@ -13,7 +13,7 @@ from mlgen import author
 from mlgen.cli import main
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
-OTHER_PROGRAM = re.compile(r"(pip|pipx|uv|pixi|nox|pytest|git|curl|brew|sudo|lint-imports) ")
+OTHER_PROGRAM = re.compile(r"(pip|pipx|uv|pixi|nox|pytest|git|curl|brew|export|sudo|lint-imports) ")
 PIP_FLAGS = {"--only-binary"}
 SOURCE_PATH = re.compile(r"(?:\.ci|banks|benchmarks|docs|generator|templates|tests)/[\w./-]*")
 # The reader puts a name of their own in place of these.
