@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mlgen.checks.many_families import fingerprint
 from mlgen.checks.one_family import check_family, variant_faults
-from mlgen.checks.reproducibility import fingerprint
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
 from mlgen.families.single_exercise import seeded_variant
@@ -21,7 +21,7 @@ FINGERPRINTS = """
 import json
 from mlgen.families.family import load_family
 from mlgen.families.bank import open_bank
-from mlgen.checks.reproducibility import fingerprint
+from mlgen.checks.many_families import fingerprint
 listings = reversed([*open_bank()])
 print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings}))
 """

@@ -10,8 +10,8 @@ from PIL import Image
 
 from mlgen.export.items import ExportItem
 from mlgen.families.bank import open_bank
-from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
+from mlgen.families.single_exercise import worded
 from mlgen.generation.variant_sets import draw_variant_set
 from mlgen.model.acceptance import accepts, flat, shape_of
 
@@ -21,7 +21,7 @@ FAMILIES = [listing.id for listing in open_bank()]
 @cache
 def items_of(family_id, count=2):
     variants = draw_variant_set(load_family(open_bank().find(family_id)), count, "tests", "export")
-    return [ExportItem(compose(each.variant, each.story_names), each.path) for each in variants]
+    return [ExportItem(worded(each.variant, each.path, "en"), each.path) for each in variants]
 
 
 def numbers_in(text):

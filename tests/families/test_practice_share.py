@@ -118,9 +118,9 @@ def test_a_family_can_be_split_by_order_too():
 
 
 def test_only_practice_numbers_are_solved_for_a_page(monkeypatch):
-    solved, solve = [], variant._solve_plainly
+    solved, solve = [], variant.solve_variant
     monkeypatch.setattr(
-        variant, "_solve_plainly", lambda *given: solved.append(given) or solve(*given)
+        variant, "solve_variant", lambda *given: solved.append(given) or solve(*given)
     )
     list(islice(shares.practice_variants(family_of("dice"), "test"), 20))
     assert len(solved) == 20

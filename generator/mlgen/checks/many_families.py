@@ -1,22 +1,29 @@
 """Checks many families, on all cores."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import Path
+
+import msgspec
 
 from mlgen.checks.one_family import Fault, Report, check_family
 from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.pools import pool_faults
-from mlgen.checks.reproducibility import fingerprint
 from mlgen.families.bank import announced, open_bank
 from mlgen.families.error_locations import described
-from mlgen.families.family import load_family
+from mlgen.families.family import Family, load_family
 from mlgen.families.listing import Listing, as_id
+from mlgen.families.single_exercise import seeded_exercise
 from mlgen.languages import ENGLISH, load_language
+from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.questions.pools import Pool, pools_of
+from mlgen.questions.views import paper_view
+from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.support.workers import process_pool
 
 # Enough to meet a crash that comes once in 2,000 draws, 993 times in 1,000.
 OWN_DRAWS = 10_000
+_FINGERPRINTED = 10
 
 
 def things_to_check(
@@ -49,6 +56,18 @@ def check_families(listings: Sequence[Listing], variants: int, jobs: int) -> Ite
                 if ours[name] != theirs[name]
             ]
             yield report
+
+
+def fingerprint(family: Family) -> dict[str, str]:
+    """Digests of some exercises, and of the first one's paper and key."""
+    exercises = [seeded_exercise(family, str(seed)) for seed in range(_FINGERPRINTED)]
+    paper = preview_paper(exercises[:1])
+    made = {
+        "exercises": msgspec.json.encode(exercises),
+        "paper": paper_pdf(paper_view(paper), PageSettings()),
+        "key": key_pdf(paper, PageSettings()),
+    }
+    return {name: sha256(content).hexdigest() for name, content in made.items()}
 
 
 def check_pool(pool: Pool) -> Report:

@@ -27,6 +27,7 @@ from mlgen.model.exercise import Exercise
 _MOST_FAULTS = 8
 # Multiple choice, marking and translations run none of a family's code, so they get a share.
 _THOROUGH_EVERY = 10
+_story_names = cache(draw_story_names)
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ def _seed_faults(family: Family, number: int, report: Report, variety: VarietyCo
 
 
 def _worded(variant: Variant, language: str) -> tuple[Exercise, Exercise]:
-    composer = Composer(variant, _story_names(language), language)
+    composer = Composer(variant, _story_names("check", language=language), language)
     exercise = composer.exercise()
     return exercise, composer.quick(exercise)
 
@@ -138,8 +139,3 @@ def _placed_typography(family: Family, *exercises: Exercise) -> Iterator[str]:
         sources = family.listing.sources(exercise.language)
         for fault in typography_faults(exercise):
             yield f"{likeliest_place(fault, sources)}: {fault}"
-
-
-@cache
-def _story_names(language: str) -> dict[str, str]:
-    return draw_story_names("check", language=language)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 from mlgen.families.answers import as_json
@@ -20,22 +21,22 @@ _TABLE_PLACES = {
 }
 
 
+@dataclass(frozen=True)
 class Rounder:
     """Rounds each step, and each operation within it for which `rounds` says so."""
 
-    def __init__(self, digits: int, rounds: Callable[[], bool]) -> None:
-        self._digits = digits
-        self._rounds = rounds
+    digits: int
+    rounds: Callable[[], bool]
 
     def __call__(self, step: Num) -> Value:
         value = self._value(step)
-        return _rounded(value, self._digits) if step.operation else value
+        return _rounded(value, self.digits) if step.operation else value
 
     def _value(self, node: Num) -> Value:
         if node.operation is None:
             return node.value
         operands = [self._value(operand) for operand in node.operands]
-        if not self._rounds():
+        if not self.rounds():
             return node.operation.compute(*operands)
         if node.operation is ops.NORMAL_CDF:
             operands = [Fraction(round_places(operands[0], 2))]
@@ -43,11 +44,10 @@ class Rounder:
         if node.operation in _TABLE_PLACES:
             return Fraction(round_places(value, _TABLE_PLACES[node.operation]))
         passes_through = node.operation in (ops.WRITTEN, ops.NEGATE, ops.ABSOLUTE)
-        return value if passes_through else _rounded(value, self._digits)
+        return value if passes_through else _rounded(value, self.digits)
 
 
-def honest_students(variant: Variant) -> dict[str, list[list[Json]]]:
-    """What each writes in every blank of every part."""
+def student_faults(variant: Variant) -> Iterator[str]:
     digits = variant.family.metadata.precision
     coin = random.Random(variant.given_key)
     habits: dict[str, Callable[[], bool]] = {
@@ -55,25 +55,16 @@ def honest_students(variant: Variant) -> dict[str, list[list[Json]]]:
         "rounds everything and reads the tables": lambda: True,
         "rounds now and then": lambda: coin.random() < 0.5,
     }
-    return {
-        habit: [
-            [_written(answer.value, digits - 1) for answer in question.answers]
-            for question in rerun(variant.family, variant.given, carry=Rounder(digits, rounds))
-        ]
-        for habit, rounds in habits.items()
-    }
-
-
-def student_faults(variant: Variant) -> Iterator[str]:
     names = [question.name for question in variant.sheet.questions]
-    for habit, parts in honest_students(variant).items():
+    for habit, rounds in habits.items():
+        parts = rerun(variant.family, variant.given, carry=Rounder(digits, rounds))
         if len(parts) != len(names):
             yield f"a student who {habit} cannot finish"
-        for name, blanks, written in zip(names, variant.blanks, parts, strict=False):
+        for name, blanks, part in zip(names, variant.blanks, parts, strict=False):
+            written = [_written(answer.value, digits - 1) for answer in part.answers]
             if len(written) != len(blanks) or not all(map(accepts, blanks, written)):
                 right = [(blank.answer, blank.tolerance) for blank in blanks]
                 yield f"a student who {habit} writes {written} for '{name}', outside {right}"
-    digits = variant.family.metadata.precision
     for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
         for slip in slips:
             written = [_written(answer.value, digits - 1) for answer in slip.question.answers]
@@ -89,8 +80,6 @@ def _rounded(value: Value, digits: int) -> Value:
 def _written(value: object, digits: int) -> Json:
     if isinstance(value, list):
         return [_written(item, digits) for item in value]
-    return (
-        float(round_significant(value, digits))
-        if isinstance(value, Fraction | float)
-        else as_json(value)
-    )
+    if isinstance(value, Fraction | float):
+        return float(round_significant(value, digits))
+    return as_json(value)

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.listing import Listing
-from mlgen.families.wording import wording_file
+from mlgen.families.wording import WITH_ENTRIES, stories_in
 from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language
 from mlgen.support.formats import read_utf8
 
 _HEADING = re.compile(r"## (.+?) *$")
 _ENTRY = re.compile(r"([\w.-]+): *")
-_WITH_ENTRIES = ("parts", "steps", "labels", "slips")
 _ON_PAPER = ("story", "statement", "parts")
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _VALUE = re.compile(r"\b(?:given|step)\.\w+|\bformula\(\"\w+\"")
@@ -59,7 +58,7 @@ class _Passage:
 
 def wording_faults(listing: Listing) -> Iterator[str]:
     original = listing.folder / f"{ENGLISH}.md"
-    for story in sorted({*wording_file(original).stories} - {*listing.metadata.stories}):
+    for story in sorted(stories_in(original) - {*listing.metadata.stories}):
         place = likeliest_place("stories =", [listing.folder / "family.toml"])
         yield f"{place}: add the story '{story}', or it is never told"
     for language, path in listing.wordings.items():
@@ -78,10 +77,9 @@ def _translation_faults(path: Path, original: Path) -> Iterator[str]:
             yield f"{path} lacks '{name}', which {original.name} has on line {english.line}"
             continue
         place, own = f"{path}, line {ours[name].line}: '{name}'", ours[name]
-        if lacking := sorted(
-            (english.values() - own.values()) | (english.essentials() - own.essentials())
-        ):
-            yield f"{place} lacks {', '.join(lacking)}, which {original.name} has"
+        lacking = (english.values() - own.values()) | (english.essentials() - own.essentials())
+        if lacking:
+            yield f"{place} lacks {', '.join(sorted(lacking))}, which {original.name} has"
         if extra := sorted(own.values() - english.values()):
             yield f"{place} uses {', '.join(extra)}, which {original.name} does not"
     for own in ours.values():
@@ -112,7 +110,7 @@ def _passages(path: Path) -> dict[str, _Passage]:
             section = name = heading[1]
             text = ""
         elif entry := _ENTRY.match(line):
-            if section in _WITH_ENTRIES:
+            if section in WITH_ENTRIES:
                 name = f"{section}: {entry[1]}"
             text = line[entry.end() :]
         if name != before and name not in passages:

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from mlgen.families.wording_filters import MATHS
-from mlgen.model.exercise import Block, Exercise, Figure, Line
+from mlgen.model.exercise import Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
 from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import pieces, typeset
@@ -91,10 +92,8 @@ def _figure_faults(figure: Figure) -> Iterator[str]:
         yield "a figure has a point that is not finite"
     for mark in figure.marks:
         for axis, values in ((figure.x, mark.x), (figure.y, mark.y)):
-            low, high = axis.limits or (-float("inf"), float("inf"))
-            if mark.kind in ("points", "labels") and not all(
-                low <= each <= high for each in values
-            ):
+            low, high = axis.limits or (-math.inf, math.inf)
+            if mark.kind in ("points", "labels") and not all(low <= x <= high for x in values):
                 yield f"a figure has a point beyond the limits of '{axis.title}'"
 
 
@@ -112,15 +111,9 @@ def _texts(exercise: Exercise) -> Iterator[tuple[str, str]]:
         for slip in part.slips:
             yield f"slip '{slip.name}'", f"{slip.shown}, they {slip.explanation}"
     for block in exercise.blocks:
-        yield from ((f"step '{block.name}'", text) for text in _block_texts(block))
-
-
-def _block_texts(block: Block) -> Iterator[str]:
-    yield block.reason
-    yield from map(_as_markdown, block.lines)
-    if block.table:
-        for row in (block.table.headings, *block.table.rows):
-            yield from map(_as_markdown, row)
+        rows = [block.table.headings, *block.table.rows] if block.table else []
+        for text in (block.reason, *map(_as_markdown, chain(block.lines, *rows))):
+            yield f"step '{block.name}'", text
 
 
 def _as_markdown(line: Line) -> str:

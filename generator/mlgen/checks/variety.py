@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations
 
 import msgspec
 
@@ -35,7 +35,7 @@ class VarietyCount:
         self._points: set[float] = set()
         self._answers: defaultdict[tuple[str, int, str], Counter[bytes]] = defaultdict(Counter)
         self._twins: Counter[tuple[str, str]] = Counter()
-        self._slips: dict[str, int] = {}
+        self._has_shown: dict[str, bool] = {}
 
     def add(self, variant: Variant) -> None:
         self._size += 1
@@ -52,14 +52,11 @@ class VarietyCount:
         self._twins.update(
             (a, b) for a, b in combinations(measured, 2) if measured[a] == measured[b]
         )
-        self._answers["quick", 0, variant.quick_entry.name][
-            identity(as_json(variant.quick_entry.value))
-        ] += 1
-        if all(self._slips.get(name) for name in variant.sheet.slips):
-            return  # working out the slips is slow
-        shown = {slip.name for part in variant.slips for slip in part}
+        quick = variant.quick_entry
+        self._answers["quick", 0, quick.name][identity(as_json(quick.value))] += 1
         for name in variant.sheet.slips:
-            self._slips[name] = self._slips.get(name, 0) + (name in shown)
+            if not self._has_shown.get(name):  # working out the slips is slow
+                self._has_shown[name] = any(slip.name == name for slip in chain(*variant.slips))
 
     def spread(self) -> Iterator[str]:
         for (part, _, step), answers in self._answers.items():
@@ -89,9 +86,9 @@ class VarietyCount:
         for (first, second), times in self._twins.items():
             if times > self._size / 2:
                 yield f"'{first}' and '{second}' give points twice for one number"
-        yield from (
-            f"the slip '{name}' never shows" for name, times in self._slips.items() if not times
-        )
+        for name, has_shown in self._has_shown.items():
+            if not has_shown:
+                yield f"the slip '{name}' never shows"
 
 
 def _spread(answers: Counter[bytes]) -> str:

@@ -28,12 +28,8 @@ def png_of(drawing: Drawing) -> bytes:
     width, height = (math.ceil(side) * scale for side in drawing.size)
     image = Image.new("L", (width, height), "white")
     left, top = (round(-side * scale) for side in drawing.corner)
-    frame = (
-        left,
-        top,
-        left + round(drawing.frame[0] * scale),
-        top + round(drawing.frame[1] * scale),
-    )
+    across, down = (round(side * scale) for side in drawing.frame)
+    frame = left, top, left + across, top + down
     for is_clipped, shapes in groupby(drawing.shapes, lambda shape: shape.clipped):
         layer, origin = (image.crop(frame), (0, 0)) if is_clipped else (image, (left, top))
         for shape in shapes:

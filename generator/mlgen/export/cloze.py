@@ -43,12 +43,12 @@ def is_chosen(blank: Blank) -> bool:
 
 def field_weights(exercise: Exercise) -> dict[Place, int]:
     """The least whole weights by which blanks share their part's points, and fields a blank's."""
-    shares, fields = {}, {}
+    shares = {}
     for place in places_of(exercise):
         part = exercise.parts[place.part]
         blank = part.blanks[place.blank]
-        fields[place] = 1 if is_chosen(blank) else len(flat(blank.answer))
-        shares[place] = Fraction(str(part.points)) / len(part.blanks) / fields[place]
+        fields = 1 if is_chosen(blank) else len(flat(blank.answer))
+        shares[place] = Fraction(str(part.points)) / len(part.blanks) / fields
     scale = math.lcm(*(share.denominator for share in shares.values()))
     if scale * exercise.points > _LARGEST_MARK:
         raise UnexportableError("its points cannot be shared out in whole weights")

@@ -78,12 +78,9 @@ class ExerciseHtml:
     def solution(self, parts: int, afterword: str = "") -> str:
         """The working of the first so many parts. `afterword` is Markdown."""
         for part in self._exercise.parts[len(self._solved) : parts]:
-            answers = (
-                f"{each.label}\N{NO-BREAK SPACE}{each.shown}".strip() for each in part.blanks
-            )
-            worked = self._filled(
-                "worked.html", self._exercise, part=part, answers="; ".join(answers)
-            )
+            pairs = (f"{each.label}\N{NO-BREAK SPACE}{each.shown}" for each in part.blanks)
+            answers = "; ".join(map(str.strip, pairs))
+            worked = self._filled("worked.html", self._exercise, part=part, answers=answers)
             self._solved.append(worked)
         html = Markup().join(self._solved[:parts]) + self.html.blocks(afterword)
         is_all = parts == len(self._exercise.parts)

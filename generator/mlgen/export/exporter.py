@@ -4,6 +4,7 @@ import secrets
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import starmap
 
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
@@ -12,6 +13,7 @@ from mlgen.export.qti import CanvasQuiz
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
+from mlgen.families.single_exercise import story_names_for
 from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_variant_set, issued_in
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.planning.variant_options import ExportOptions
@@ -40,40 +42,39 @@ def export(options: ExportOptions) -> Exported:
     seed = secrets.token_hex(16) if options.seed is None else options.seed
     language = load_language(options.lang).code
     issued = issued_in(map(read_manifest, options.avoid))
-    target, stream = _target(options, language), (seed, "export", options.name.strip())
-    converted: dict[str, list[tuple[str, str]]] = {}
+    name, with_formulas = options.name.strip(), options.formulas == "given"
+    target: MoodleBank | CanvasQuiz = MoodleBank(name, with_formulas)
+    if options.system == "canvas":
+        target = CanvasQuiz(name, with_formulas, options.groups, language)
+    # For each reason to convert, the letters of each family's parts that it touches.
+    converted: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
     samples, left_out = [], list[str]()
     progress = options.progress
     for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
         family, avoid = load_family(listing), issued[listing.id].givens
-        variants = draw_variant_set(
-            family, options.variants, *stream, avoid=avoid, language=language
-        )
+        variants = draw_variant_set(family, options.variants, seed, "export", name, avoid=avoid)
         items = [_export_item(each, language) for each in variants]
         try:
-            converted[listing.id] = _add_what_fits(target, items, left_out)
+            for conversion, letter in _add_what_fits(target, items, left_out):
+                converted[conversion].setdefault(listing.id, set()).add(letter)
             samples.append(items[0].exercise)
         except UnexportableError as reason:
             left_out.append(f"{listing.id} is left out, because {reason}.")
-    if not converted:
+    if not samples:
         raise MlgenError(f"{' '.join(left_out)} Nothing was written. Choose other families.")
     content = target.content()
     output.write(content)
-    notices = [*_conversion_notices(converted), *fallback_notices(samples, language), *left_out]
-    return Exported(seed, list(converted), target.questions, len(content), bank.notices + notices)
+    notices = [*bank.notices, *starmap(_conversion_notice, converted.items())]
+    notices += fallback_notices(samples, language) + left_out
+    families = [each.family for each in samples]
+    return Exported(seed, families, target.questions, len(content), notices)
 
 
 def _export_item(drawn: DrawnVariant, language: str) -> ExportItem:
-    exercise = compose(drawn.variant, drawn.story_names, language)
-    english = None if exercise.language == ENGLISH else compose(drawn.variant, drawn.story_names)
+    names = story_names_for(drawn.variant.family, drawn.path, language)
+    exercise = compose(drawn.variant, names, language)
+    english = None if exercise.language == ENGLISH else compose(drawn.variant, names)
     return ExportItem(exercise, drawn.path, english)
-
-
-def _target(options: ExportOptions, language: str) -> MoodleBank | CanvasQuiz:
-    name, with_formulas = options.name.strip(), options.formulas == "given"
-    if options.system == "moodle":
-        return MoodleBank(name, with_formulas)
-    return CanvasQuiz(name, with_formulas, options.groups, language)
 
 
 def _add_what_fits(
@@ -112,17 +113,6 @@ def _check(options: ExportOptions, families: int) -> None:
             raise MlgenError(f"{option} holds a character that is not text. Type it again.")
 
 
-def _conversion_notices(converted: dict[str, list[tuple[str, str]]]) -> list[str]:
-    """One for each kind of conversion, naming every family and part."""
-    letters: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for family, conversions in converted.items():
-        for reason, letter in conversions:
-            letters[reason][family].add(letter)
-    return [
-        f"{reason}: {', '.join(f'{each} ({_listed(parts)})' for each, parts in found.items())}."
-        for reason, found in letters.items()
-    ]
-
-
-def _listed(letters: set[str]) -> str:
-    return ", ".join(sorted(letters))
+def _conversion_notice(reason: str, letters: dict[str, set[str]]) -> str:
+    listed = (f"{family} ({', '.join(sorted(parts))})" for family, parts in letters.items())
+    return f"{reason}: {', '.join(listed)}."

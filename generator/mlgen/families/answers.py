@@ -1,6 +1,6 @@
 """A solver's answers as JSON, with the range accepted for each."""
 
-from mlgen.model.exercise import Blank, BlankKind, Json
+from mlgen.model.exercise import Blank, Json
 from mlgen.solver.expression import Num
 from mlgen.solver.matrix import Matrix
 from mlgen.solver.numbers import round_significant, to_json
@@ -37,22 +37,13 @@ def _blank(answer: Answer, up_to_scale: bool, sheet: Sheet, digits: int) -> Blan
     if isinstance(answer, Decision):
         return Blank("choice", "", value, 0, "")
     if isinstance(answer, Num):
-        return _scalar_blank(answer, sheet, digits)
-    widths = [tolerance(cell.value, cell.error, digits) for cell in answer]
-    if answer.cells.ndim == 2:
-        columns = answer.cells.shape[1]
-        rows = [widths[start : start + columns] for start in range(0, len(widths), columns)]
-        return Blank("matrix", "", value, rows, "")
-    kind: BlankKind = "vector"
-    if up_to_scale:
+        width = tolerance(answer.value, answer.error, digits)
+        if not isinstance(answer.value, int):
+            return Blank("number", "", value, width, "")
+        bounds = sheet.count_ranges.get(answer.key) if answer.key and width else None
+        return Blank("count", "", value, width, "", bounds=bounds)
+    if up_to_scale and answer.cells.ndim == 1:
         width = _DIRECTION_SHARE * max(map(abs, value)) + 2 * max(cell.error for cell in answer)
-        kind, widths = "direction", [float(round_significant(width, 2))] * len(value)
-    return Blank(kind, "", value, widths, "")
-
-
-def _scalar_blank(answer: Num, sheet: Sheet, digits: int) -> Blank:
-    value, width = to_json(answer.value), tolerance(answer.value, answer.error, digits)
-    if not isinstance(answer.value, int):
-        return Blank("number", "", value, width, "")
-    bounds = sheet.count_ranges.get(answer.key) if answer.key and width else None
-    return Blank("count", "", value, width, "", bounds=bounds)
+        return Blank("direction", "", value, [float(round_significant(width, 2))] * len(value), "")
+    widths = answer.reshaped(tolerance(cell.value, cell.error, digits) for cell in answer).tolist()
+    return Blank("vector" if answer.cells.ndim == 1 else "matrix", "", value, widths, "")

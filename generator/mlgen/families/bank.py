@@ -31,22 +31,16 @@ class Bank:
         mine = {key: path for key, path in reworded.items() if key not in families} | with_code
         was_own = dict(issued)
         kept = {key: mine.pop(key) for key in built_in if key in mine and was_own.get(key) is False}
-        self.notices = [
-            *(
-                f"Your {mine[k]} takes the place of the built-in {k}."
-                for k in built_in
-                if k in mine
-            ),
-            *(
-                f"Your {path} is not used, as these papers were made with the built-in {key}."
-                for key, path in kept.items()
-            ),
+        replaced = [key for key in built_in if key in mine]
+        self.notices = [f"Your {mine[k]} takes the place of the built-in {k}." for k in replaced]
+        self.notices += [
+            f"Your {path} is not used, as these papers were made with the built-in {key}."
+            for key, path in kept.items()
         ]
         self._lacking = {key for key in was_own if was_own[key] and key not in mine}
         self.own_ids = set(mine)
-        paths = {
-            k: path for k, path in built_in.items() if not (k in mine or was_own.get(k))
-        } | mine
+        paths = {k: path for k, path in built_in.items() if not (k in mine or was_own.get(k))}
+        paths |= mine
         self.pool_files = {key: path for key, path in paths.items() if path.is_file()}
         self._folders = {key: path for key, path in paths.items() if key not in self.pool_files}
         self._rewordings = {key: path for key, path in reworded.items() if key not in kept}
@@ -160,6 +154,5 @@ def _by_id(entries: Iterable[Path]) -> dict[str, Path]:
     return found
 
 
-@cache
-def _listing(folder: Path, rewording: Path | None) -> Listing:
-    return Listing(folder, rewording)
+# One object for each folder, since families are loaded once for each listing.
+_listing = cache(Listing)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mlgen.families.answers import as_json, step_name, unworded_blanks
 from mlgen.families.error_locations import locating_errors
 from mlgen.families.variant import SlipOutcome, Variant
-from mlgen.families.wording import wording_file
+from mlgen.families.wording import Wording
 from mlgen.families.wording_filters import Measured, in_prose
 from mlgen.families.worked_solution import Working
 from mlgen.languages import ENGLISH, Language
@@ -41,35 +41,31 @@ class Composer:
         self._digits = variant.family.metadata.precision
         self._given = givens_to_json(variant.given)
         self._values = variant.sheet.values()
-        self._file = wording_file(variant.family.listing.wording_path(language))
-        self._context = self._wording_context()
-        self._wording = self._file.fill(variant.story, self._context)
+        path = variant.family.listing.wording_path(language)
+        self._wording = Wording(path, variant.story, self._wording_context())
         self._working = Working(self._wording, self._digits)
 
     def exercise(self) -> Exercise:
-        with locating_errors(self._variant.family.folder):  # figures are drawn only now
-            return self._exercise()
-
-    def _exercise(self) -> Exercise:
         family, sheet = self._variant.family, self._variant.sheet
-        return Exercise(
-            family=family.id,
-            family_version=family.metadata.version,
-            title=self._wording.title,
-            minutes=family.metadata.minutes,
-            precision=self._digits,
-            given=self._given,
-            story={**self._story_names, "name": self._variant.story},
-            statement=self._wording.text("statement"),
-            formulas=self._wording.text("formulas"),
-            steps=[Step(name, as_json(value)) for name, value in self._values.items()],
-            parts=[self._part(index) for index in range(len(sheet.questions))],
-            lesson=self._wording.text("lesson"),
-            closing=self._working.blocks(sheet.working),
-            figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
-            tables=sorted(sheet.tables),
-            language=self._wording.language.code,
-        )
+        with locating_errors(family.folder):  # figures are drawn only now
+            return Exercise(
+                family=family.id,
+                family_version=family.metadata.version,
+                title=self._wording.title,
+                minutes=family.metadata.minutes,
+                precision=self._digits,
+                given=self._given,
+                story={**self._story_names, "name": self._variant.story},
+                statement=self._wording.text("statement"),
+                formulas=self._wording.text("formulas"),
+                steps=[Step(name, as_json(value)) for name, value in self._values.items()],
+                parts=[self._part(index) for index in range(len(sheet.questions))],
+                lesson=self._wording.text("lesson"),
+                closing=self._working.blocks(sheet.working),
+                figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
+                tables=sorted(sheet.tables),
+                language=self._wording.language.code,
+            )
 
     def quick(self, whole: Exercise) -> Exercise:
         """The exercise cut down to one step, posed from the results before it."""
@@ -80,7 +76,7 @@ class Composer:
         part = Part(
             label="a",
             name=question.name,
-            prompt=self._file.quick_question(self._variant.story, self._context),
+            prompt=self._wording.quick_question(),
             points=question.points,
             answer=blank.answer,
             tolerance=blank.tolerance,
@@ -208,9 +204,8 @@ def _with_fractions(value: Json) -> Json:
         return {name: _with_fractions(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_with_fractions(item) for item in value]
-    return (
-        Fraction(value) if isinstance(value, str) and re.fullmatch(r"-?\d+/\d+", value) else value
-    )
+    is_fraction = isinstance(value, str) and re.fullmatch(r"-?\d+/\d+", value)
+    return Fraction(value) if is_fraction else value
 
 
 def _whole(by_blank: list[Json]) -> Json:

@@ -113,7 +113,19 @@ def digest(value: Json) -> str:
 
 def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:
     """Solve any valid givens, however poor an exercise they make."""
-    sheet, blanks = _solve_plainly(family, given)
+    sheet, digits = Sheet(), family.metadata.precision
+    compared: list[tuple[Num, Num]] = []
+    token = comparisons.set(compared)
+    try:
+        family.solve(given, Work(sheet, digits))
+    finally:
+        comparisons.reset(token)
+    if any(could_flip(left, right, digits) for left, right in compared):
+        sheet.objections.append("rounding could flip a comparison")
+    blanks = [unworded_blanks(question, sheet, digits) for question in sheet.questions]
+    for question, part in zip(sheet.questions, blanks, strict=True):
+        if any(map(_is_loose, part)):
+            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
     return Variant(family, given, story or family.metadata.stories[0], sheet, blanks)
 
 
@@ -135,7 +147,7 @@ def draw_variants(
             with locating_errors(family.folder):
                 try:
                     given = _drawn(family, Draw(*path, family.id, number, attempt, story=story))
-                    variant = _attempt(family, given, story) if wanted(given) else None
+                    variant = _fair_variant(family, given, story) if wanted(given) else None
                     break
                 except Redraw as reason:
                     reasons[str(reason)] += 1
@@ -182,33 +194,15 @@ def _drawn(family: Family, draw: Draw) -> Givens:
         raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
 
 
-def _attempt(family: Family, given: Givens, story: str) -> Variant:
-    sheet, blanks = _solve_plainly(family, given)
-    if sheet.objections:
-        raise Redraw(sheet.objections[0])
-    variant = Variant(family, given, story, sheet, blanks)
+def _fair_variant(family: Family, given: Givens, story: str) -> Variant:
+    variant = solve_variant(family, given, story)
+    if variant.sheet.objections:
+        raise Redraw(variant.sheet.objections[0])
     if not any(variant.main_slip):
-        if sheet.slips and family.metadata.main_slip not in sheet.slips:
+        if variant.sheet.slips and family.metadata.main_slip not in variant.sheet.slips:
             raise Redraw(_NO_MAIN_SLIP)
         raise Redraw("the main slip gives the right answers")
     return variant
-
-
-def _solve_plainly(family: Family, given: Givens) -> tuple[Sheet, list[list[Blank]]]:
-    sheet, digits = Sheet(), family.metadata.precision
-    compared: list[tuple[Num, Num]] = []
-    token = comparisons.set(compared)
-    try:
-        family.solve(given, Work(sheet, digits))
-    finally:
-        comparisons.reset(token)
-    if any(could_flip(left, right, digits) for left, right in compared):
-        sheet.objections.append("rounding could flip a comparison")
-    blanks = [unworded_blanks(question, sheet, digits) for question in sheet.questions]
-    for question, part in zip(sheet.questions, blanks, strict=True):
-        if any(map(_is_loose, part)):
-            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
-    return sheet, blanks
 
 
 def _is_loose(blank: Blank) -> bool:

@@ -11,7 +11,7 @@ import jinja2
 
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.wording_filters import environment, place_numbers
-from mlgen.languages import Language, load_language
+from mlgen.languages import load_language
 from mlgen.support.errors import FamilyError, suggestion
 from mlgen.support.formats import read_utf8
 
@@ -22,78 +22,49 @@ _ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
 # A tag alone on its line must leave no blank line; its line break moves inside it.
 _TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
 _UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute '(.*)'")
-_SECTIONS = {"statement", "formulas", "parts", "steps", "labels", "slips", "lesson"}
+WITH_ENTRIES = ("parts", "steps", "labels", "slips")
+_SECTIONS = {"statement", "formulas", "lesson", *WITH_ENTRIES}
+_BODY = "body"
 
 
 class Wording:
     """The text of one variant."""
 
-    def __init__(self, path: Path, text: str, language: Language) -> None:
-        self._path = path
-        self.language = language
-        head, *rest = _SECTION.split(text)
+    def __init__(self, path: Path, story: str, values: Mapping[str, object]) -> None:
+        self._path, self._values = path, dict(values)
+        self.language = load_language(path.stem)
+        phrases = _entries(self._render(f"story {story}"))
+        self._values["story"] = SimpleNamespace(name=story, **phrases)
+        head, *rest = _SECTION.split(place_numbers(self._render(_BODY), self.language))
         self.title = head.strip().partition("\n")[0].removeprefix("#").strip()
         self._sections = dict(zip(rest[::2], rest[1::2], strict=True))
         if unknown := sorted(self._sections.keys() - _SECTIONS):
             raise FamilyError(f"{path}: '{unknown[0]}' is not one of {sorted(_SECTIONS)}.")
-        self._entries: dict[str, dict[str, str]] = {}
+        self._entries = {name: _entries(self._sections.get(name, "")) for name in WITH_ENTRIES}
 
     def text(self, section: str) -> str:
         if section not in self._sections:
             raise FamilyError(f"{self._path} needs a section '## {section}'.")
         return re.sub(r"\n\s*\n", "\n\n", self._sections[section]).strip()
 
-    def entries(self, section: str) -> Mapping[str, str]:
-        if section not in self._entries:
-            self._entries[section] = _entries(self._sections.get(section, ""))
-        return self._entries[section]
-
     def entry(self, section: str, name: str) -> str:
-        if name not in self.entries(section):
+        if name not in self._entries[section]:
             place = likeliest_place(f"## {section}", [self._path])
             raise FamilyError(f"{place}: '## {section}' needs a line '{name}: ...'.")
-        return self.entries(section)[name]
+        return self._entries[section][name]
 
     def label(self, name: str, default: str = "") -> str:
-        return self.entries("labels").get(name, default)
+        return self._entries["labels"].get(name, default)
 
+    def quick_question(self) -> str:
+        return " ".join(place_numbers(self._render("quick"), self.language).split())
 
-class WordingFile:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._language = load_language(path.stem)
-        source = read_utf8(path)
-        # Blank lines stand in for what is cut out, so that errors name the right line.
-        self._apart = {
-            found[1]: "\n" * source.count("\n", 0, found.start(2)) + found[2]
-            for found in _APART.finditer(source)
-        }
-        self._body = _APART.sub(lambda found: "\n" * found[0].count("\n"), source)
-
-    @property
-    def stories(self) -> list[str]:
-        return [name.removeprefix("story ") for name in self._apart if name != "quick"]
-
-    def fill(self, story: str, values: Mapping[str, object]) -> Wording:
-        text = self._render(self._body, self._with_story(story, values))
-        return Wording(self._path, place_numbers(text, self._language), self._language)
-
-    def quick_question(self, story: str, values: Mapping[str, object]) -> str:
-        text = self._render(self._section("quick"), self._with_story(story, values))
-        return " ".join(place_numbers(text, self._language).split())
-
-    def _with_story(self, story: str, values: Mapping[str, object]) -> dict[str, object]:
-        phrases = _entries(self._render(self._section(f"story {story}"), values))
-        return {**values, "story": SimpleNamespace(name=story, **phrases)}
-
-    def _section(self, heading: str) -> str:
-        if heading not in self._apart:
+    def _render(self, heading: str) -> str:
+        sources, values = _sources(self._path), self._values
+        if heading not in sources:
             raise FamilyError(f"{self._path} needs a section '## {heading}'.")
-        return self._apart[heading]
-
-    def _render(self, source: str, values: Mapping[str, object]) -> str:
         try:
-            return _compiled(source, self._language.code).render(values)
+            return _compiled(sources[heading], self.language.code).render(values)
         except jinja2.TemplateSyntaxError as error:
             raise FamilyError(f"{self._path}, line {error.lineno}: {error.message}") from None
         except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
@@ -107,9 +78,20 @@ class WordingFile:
             raise FamilyError(f"{self._path}, line {line}: {problem}") from None
 
 
+def stories_in(path: Path) -> set[str]:
+    return {name.removeprefix("story ") for name in _sources(path).keys() - {"quick", _BODY}}
+
+
 @cache
-def wording_file(path: Path) -> WordingFile:
-    return WordingFile(path)
+def _sources(path: Path) -> dict[str, str]:
+    """The sections that stand apart, by heading, and the rest as the body."""
+    text = read_utf8(path)
+    # Blank lines stand in for what is cut out, so that errors name the right line.
+    apart = {
+        found[1]: "\n" * text.count("\n", 0, found.start(2)) + found[2]
+        for found in _APART.finditer(text)
+    }
+    return apart | {_BODY: _APART.sub(lambda found: "\n" * found[0].count("\n"), text)}
 
 
 @cache

@@ -1,6 +1,7 @@
 """A sheet's entries as the blocks of a worked solution."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby, zip_longest
 
 from msgspec.structs import replace
@@ -25,10 +26,10 @@ from mlgen.solver.sheet_entries import (
 _PLAIN_OPTIONS = {True: "yes", False: "no"}
 
 
+@dataclass(frozen=True)
 class Working:
-    def __init__(self, wording: Wording, digits: int) -> None:
-        self._wording = wording
-        self._digits = digits
+    wording: Wording
+    digits: int
 
     def blocks(self, entries: Sequence[Entry], boxed: Sequence[Answer] = ()) -> list[Block]:
         """Entries in a row with one name share a block, and so a reason."""
@@ -40,17 +41,17 @@ class Working:
 
     def option_text(self, decision: str, value: str | bool) -> str:
         name = _PLAIN_OPTIONS[value] if isinstance(value, bool) else value
-        plain = self._wording.language.say(name) if isinstance(value, bool) else name
-        return self._wording.label(f"{decision}.{name}", plain)
+        plain = self.wording.language.say(name) if isinstance(value, bool) else name
+        return self.wording.label(f"{decision}.{name}", plain)
 
     def indexed_label(self, name: str, index: str) -> str:
-        return with_index(self._wording.label(name), index, self._wording.language)
+        return with_index(self.wording.label(name), index, self.wording.language)
 
     def figure(self, drawing: Drawing) -> Figure:
         plot, name = drawing.make(), drawing.name
 
         def label(suffix: str) -> str:
-            return self._wording.entry("labels", f"{name}.{suffix}")
+            return self.wording.entry("labels", f"{name}.{suffix}")
 
         marks = [replace(mark, legend=mark.legend and label(mark.legend)) for mark in plot.marks]
         if isinstance(plot, Diagram):
@@ -69,11 +70,11 @@ class Working:
 
     def line(self, cell: Cell, in_table: bool = False) -> Line:
         if isinstance(cell, Calculation):
-            return printed_lines.calculation_line(cell, self._digits)
+            return printed_lines.calculation_line(cell, self.digits)
         if isinstance(cell, Derivation):
-            return printed_lines.derivation_line(cell, self._digits)
+            return printed_lines.derivation_line(cell, self.digits)
         shown = cell.comparison and printed_lines.comparison_tex(
-            *cell.comparison, self._digits, not in_table
+            *cell.comparison, self.digits, not in_table
         )
         subject = "" if in_table else self.subject(cell)
         verdict = self.option_text(cell.name, cell.value)
@@ -86,7 +87,7 @@ class Working:
         return subject if not subject or subject.endswith(("?", ":")) else f"{subject}:"
 
     def _block(self, name: str, run: list[Entry]) -> Block:
-        reason, first = self._wording.entry("steps", name), run[0]
+        reason, first = self.wording.entry("steps", name), run[0]
         if isinstance(first, Tabulation):
             return Block(name, reason, table=self._table(first))
         if isinstance(first, Drawing):
@@ -104,7 +105,7 @@ class Working:
         return Table(headings, [list(row) for row in zip_longest(*columns, fillvalue=Line())])
 
     def _heading(self, name: str, cells: list[Cell], letter: str) -> Line:
-        caption = self._wording.label(name).replace("#", f"${letter}$")
+        caption = self.wording.label(name).replace("#", f"${letter}$")
         calculations = [cell for cell in cells if isinstance(cell, Calculation)]
         if calculations:
             return replace(printed_lines.column_heading(calculations, letter), remark=caption)
@@ -123,10 +124,7 @@ def _only_states(entry: Entry, boxed: Sequence[Answer]) -> bool:
     """Whether the entry's line would say no more than the box that follows it."""
     if isinstance(entry, Decision):
         return entry.comparison is None and any(entry is answer for answer in boxed)
-    if not isinstance(entry, Calculation) or not any(entry.result is answer for answer in boxed):
+    if not isinstance(entry, Calculation) or not isinstance(entry.expression, Num):
         return False
-    return (
-        entry.expression.operation is None
-        and isinstance(entry.expression, Num)
-        and not entry.expression.symbol
-    )
+    is_constant = not (entry.expression.operation or entry.expression.symbol)
+    return is_constant and any(entry.result is answer for answer in boxed)

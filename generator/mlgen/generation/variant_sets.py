@@ -9,9 +9,7 @@ from mlgen.families.bank import Bank
 from mlgen.families.family import Family
 from mlgen.families.listing import DIFFICULTIES, Listing
 from mlgen.families.practice_share import graded_variants, practice_variants
-from mlgen.families.single_exercise import story_names_for
 from mlgen.families.variant import Variant
-from mlgen.languages import ENGLISH
 from mlgen.model.manifest import Manifest
 from mlgen.planning.selection import Selector
 from mlgen.questions.registry import kind_of
@@ -24,7 +22,6 @@ class DrawnVariant(NamedTuple):
     """`path` names the variant's own stream, for any further draws about it."""
 
     variant: Variant
-    story_names: dict[str, str]
     path: tuple[str | int, ...]
 
 
@@ -72,13 +69,11 @@ def draw_variant_set(
     count: int,
     *stream: str,
     avoid: Collection[str] = (),
-    language: str = ENGLISH,
     for_practice: bool = False,
 ) -> Iterator[DrawnVariant]:
     """Variants with distinct givens, and distinct answers while those last.
 
     `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
-    The language decides only the names in the story.
     """
     share = practice_variants if for_practice else graded_variants
     sampler = UniqueSampler(family, asked_answers, avoid, share=share)
@@ -93,4 +88,4 @@ def draw_variant_set(
                 f"{family.id} has unused numbers for only {index} of the {count} variants. {why}. "
                 f"Ask for fewer --variants{', or avoid fewer assignments' if avoid else ''}."
             ) from None
-        yield DrawnVariant(variant, story_names_for(family, path, language), path)
+        yield DrawnVariant(variant, path)

@@ -2,8 +2,10 @@
 
 import zlib
 from base64 import b64encode
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse, islice
 
 import msgspec
 
@@ -11,14 +13,17 @@ from mlgen.families.family import load_family
 from mlgen.families.listing import Listing
 from mlgen.families.single_exercise import worded
 from mlgen.families.variant import digest
-from mlgen.generation.variant_sets import Issued
+from mlgen.generation.variant_sets import DrawnVariant, Issued, draw_variant_set
 from mlgen.marking.reading import LONGEST_ANSWER
 from mlgen.model.exercise import Exercise, Json
 from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled, say
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
-from mlgen.practice.variant_choice import chosen_variants
 from mlgen.questions.views import exercise_view
+from mlgen.support.errors import MlgenError
+
+# Further variants to look through for answers that no paper has.
+_SPARE = 200
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Packed:
 
 
 def packed(job: PracticeJob) -> Packed:
-    chosen = chosen_variants(load_family(job.listing), job.count, job.seed, job.issued)
+    chosen = _chosen(job)
     exercises = [worded(each.variant, each.path, job.language) for each in chosen]
     typesetter = FormulaList()
     variants = [_variant(each, ScreenHtml(typesetter), job.language) for each in exercises]
@@ -53,11 +58,24 @@ def packed(job: PracticeJob) -> Packed:
         listing=job.listing,
         sample=exercises[0],
         content=b64encode(zlib.compress(content, 9)).decode(),
-        keys=[*map(_key, exercises)],
+        keys=[digest([e.family, e.given, [part.answer for part in e.parts]]) for e in exercises],
         glyphs=typesetter.glyphs,
         characters={character for each in variants for character in each["html"]},
         with_issued_answers=sum(map(job.issued.has_answers_of, chosen)),
     )
+
+
+def _chosen(job: PracticeJob) -> list[DrawnVariant]:
+    """Of the practice share, and clear of avoided assignments."""
+    family, count, issued = load_family(job.listing), job.count, job.issued
+    draw = partial(draw_variant_set, family, avoid=issued.givens, for_practice=True)
+    drawn = list(draw(count, job.seed, "practice"))
+    fresh = list(filterfalse(issued.has_answers_of, drawn))
+    if len(fresh) < count:
+        more = islice(draw(count + _SPARE, job.seed, "practice"), count, None)
+        with suppress(MlgenError):  # running out of givens only ends the search
+            fresh.extend(islice(filterfalse(issued.has_answers_of, more), count - len(fresh)))
+    return [*fresh, *filter(issued.has_answers_of, drawn)][:count]
 
 
 def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
@@ -75,7 +93,3 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
             part_rules(part, exercise.precision, exercise.statement) for part in exercise.parts
         ],
     }
-
-
-def _key(exercise: Exercise) -> str:
-    return digest([exercise.family, exercise.given, [part.answer for part in exercise.parts]])

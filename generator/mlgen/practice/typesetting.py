@@ -105,8 +105,7 @@ class ScreenHtml(Html):
     def _side(self, index: int, tex: str) -> Markup:
         # The empty group keeps the space before the sign.
         spaced = "{}" + tex if index else tex
-        cut = pieces(spaced, True, _LINE_EMS / 2)
-        return _BOX.format(self._images(cut, True))
+        return _BOX.format(self._images(pieces(spaced, True, _LINE_EMS / 2), True))
 
 
 def _is_balanced(tex: str) -> bool:

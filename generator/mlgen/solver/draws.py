@@ -34,7 +34,7 @@ class Draw:
         """From low to high, both included."""
         if high < low:
             raise Redraw(f"no whole number lies from {low} to {high}")
-        return low + step * self._below((high - low) // step + 1)
+        return low + step * int(self._state.random_sample() * ((high - low) // step + 1))
 
     def decimal(self, low: Exact, high: Exact, step: Exact = 1) -> Fraction:
         """A multiple of `step` above low, up to and including high."""
@@ -83,6 +83,3 @@ class Draw:
         """Draw again unless the condition holds."""
         if not condition:
             raise Redraw(reason)
-
-    def _below(self, count: int) -> int:
-        return int(self._state.random_sample() * count)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -52,28 +53,20 @@ def _operators(operation: ops.Operation) -> tuple[_Operator, _Operator]:
     return forward, lambda right, left: forward(num(left), right)
 
 
+@dataclass(slots=True, eq=False)
 class Num:
     """A leaf (a constant, given or finished step), or an operation on other Nums."""
 
-    __slots__ = ("error", "form", "key", "note", "operands", "operation", "symbol", "value")
-
-    def __init__(
-        self,
-        value: Value,
-        operation: ops.Operation | None = None,
-        operands: tuple[Num, ...] = (),
-        symbol: Symbol | None = None,
-    ) -> None:
-        self.value = value
-        self.operation = operation
-        self.operands = operands
-        self.symbol = symbol
-        self.form: Literal["given", "decimal", "fraction"] = "given"
-        self.key: StepKey | None = None
-        # How far honest rounding can move a leaf.
-        self.error = 0.0
-        # The index range of a sum, or the TeX that stands for a written expression.
-        self.note = ""
+    value: Value
+    operation: ops.Operation | None = None
+    operands: tuple[Num, ...] = ()
+    symbol: Symbol | None = None
+    form: Literal["given", "decimal", "fraction"] = "given"
+    key: StepKey | None = None
+    # How far honest rounding can move a leaf.
+    error: float = 0.0
+    # The index range of a sum, or the TeX that stands for a written expression.
+    note: str = ""
 
     __add__, __radd__ = _operators(ops.SUM)
     __sub__, __rsub__ = _operators(ops.SUBTRACT)
@@ -149,9 +142,10 @@ def num(value: Scalar) -> Num:
     return Num(value)
 
 
-def apply(operation: ops.Operation, *operands: Scalar) -> Num:
+def apply(operation: ops.Operation, *operands: Scalar, note: str = "") -> Num:
     nums = tuple(map(num, operands))
-    return Num(_finite(operation.compute(*[each.value for each in nums])), operation, nums)
+    value = operation.compute(*[each.value for each in nums])
+    return Num(_finite(value), operation, nums, note=note)
 
 
 def _finite(value: Value) -> Value:

@@ -11,11 +11,7 @@ from mlgen.solver.expression import Num, Scalar, Symbol, apply, num
 def total(terms: Iterable[Scalar], over: str = "") -> Num:
     r"""Add up the terms. With `over` (`i`, `i \in L`), the formula is written with a sigma."""
     listed = list(terms)
-    if not listed:
-        return num(0)
-    result = apply(ops.SUM, *listed)
-    result.note = over
-    return result
+    return apply(ops.SUM, *listed, note=over) if listed else num(0)
 
 
 def product(factors: Iterable[Scalar]) -> Num:
@@ -25,16 +21,11 @@ def product(factors: Iterable[Scalar]) -> Num:
 
 def written(tex: str, expression: Scalar) -> Num:
     """Stand `tex` for the expression in the formula. The numbers put in are shown in full."""
-    result = apply(ops.WRITTEN, expression)
-    result.note = tex
-    return result
+    return apply(ops.WRITTEN, expression, note=tex)
 
 
 def _of_one_number(operation: ops.Operation) -> Callable[[Scalar], Num]:
-    def function(x: Scalar) -> Num:
-        return apply(operation, x)
-
-    return function
+    return lambda x: apply(operation, x)
 
 
 sqrt = _of_one_number(ops.SQUARE_ROOT)

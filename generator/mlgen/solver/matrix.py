@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -13,29 +14,19 @@ from mlgen.solver.expression import Num, Scalar, Symbol, num
 MatrixOperation = Literal["+", "-", "*", "/", "@", "negate", "transpose"]
 
 
+@dataclass(slots=True, eq=False)
 class Matrix:
     """A vector (one axis, printed as a column) or a matrix (two axes)."""
 
-    __slots__ = ("cells", "operands", "operation", "symbol")
-
-    def __init__(
-        self,
-        cells: NDArray[np.object_],
-        operation: MatrixOperation | None = None,
-        operands: tuple[Matrix | Num, ...] = (),
-        symbol: Symbol | None = None,
-    ) -> None:
-        self.cells = cells
-        self.operation = operation
-        self.operands = operands
-        self.symbol = symbol
+    cells: NDArray[np.object_]
+    operation: MatrixOperation | None = None
+    operands: tuple[Matrix | Num, ...] = ()
+    symbol: Symbol | None = None
 
     @property
     def value(self) -> list[Any]:
         """The plain values: a list for a vector, a list of rows for a matrix."""
-        if self.cells.ndim == 1:
-            return [cell.value for cell in self]
-        return [[cell.value for cell in row] for row in self.cells]
+        return list(self.reshaped(cell.value for cell in self).tolist())
 
     @property
     def T(self) -> Matrix:  # noqa: N802
@@ -54,13 +45,13 @@ class Matrix:
 
     def __rmul__(self, factor: Scalar) -> Matrix:
         scale = num(factor)
-        return Matrix(self.mapped(scale * cell for cell in self), "*", (scale, self))
+        return Matrix(self.reshaped(scale * cell for cell in self), "*", (scale, self))
 
     __mul__ = __rmul__
 
     def __truediv__(self, divisor: Scalar) -> Matrix:
         scale = num(divisor)
-        return Matrix(self.mapped(cell / scale for cell in self), "/", (self, scale))
+        return Matrix(self.reshaped(cell / scale for cell in self), "/", (self, scale))
 
     def __matmul__(self, other: Matrix) -> Matrix:
         left = self.cells.reshape(-1, 1) if self.cells.ndim == 1 else self.cells
@@ -77,17 +68,19 @@ class Matrix:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def mapped(self, cells: Iterable[Num]) -> NDArray[np.object_]:
+    def reshaped(self, cells: Iterable[object]) -> NDArray[np.object_]:
         """Other cells in this one's shape."""
         return np.fromiter(cells, dtype=object).reshape(self.cells.shape)
 
-    def cell_symbols(self, symbol: Symbol) -> list[Symbol]:
-        """A_{12} for each cell of A; a vector's cells are a series."""
-        name = symbol.tex
+    def named(self, symbol: Symbol) -> Matrix:
+        """Name it A, and each cell A_{12} or the like. A vector's cells are a series."""
+        self.symbol, name = symbol, symbol.tex
         base = f"({name})" if any(mark in name for mark in "_^ ") else name
-        if self.cells.ndim == 1:
-            return [Symbol(base + "_#", i, str(i)) for i in range(1, len(self) + 1)]
-        return [Symbol(f"{base}_{{{i + 1}{j + 1}}}") for i, j in np.ndindex(self.cells.shape)]
+        for place, cell in zip(np.ndindex(self.cells.shape), self, strict=True):
+            index = "".join(str(each + 1) for each in place)
+            in_series = Symbol(base + "_#", int(index), index)
+            cell.symbol = in_series if self.cells.ndim == 1 else Symbol(f"{base}_{{{index}}}")
+        return self
 
     def _alike(self, other: Matrix) -> NDArray[np.object_]:
         if other.cells.shape != self.cells.shape:

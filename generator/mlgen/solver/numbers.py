@@ -58,10 +58,6 @@ def is_nearly_a_half(value: Value, digits: int) -> bool:
     return 0 < abs(2 * dropped - 1) < _NEAR_A_HALF
 
 
-def is_exactly(number: Decimal, value: Value) -> bool:
-    return number == as_decimal(value)
-
-
 def plain(number: Decimal) -> str:
     """Positional notation in ASCII."""
     return f"{number.copy_abs() if number.is_zero() else number:f}"

@@ -23,7 +23,7 @@ class Operation:
 
 
 def _sum(*terms: Value) -> Value:
-    total = sum(terms[1:], terms[0]) if terms else 0
+    total = sum(terms[1:], terms[0])
     if not isinstance(total, float):
         return total
     return 0.0 if abs(total) < _NOISE * max(map(math.fabs, terms)) else total

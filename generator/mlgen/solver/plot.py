@@ -55,9 +55,8 @@ class Plot:
 
     def stairs(self, x: Numbers, y: Numbers, stroke: Stroke = "solid", legend: str = "") -> "Plot":
         """Each y holds from its own x to the next."""
-        return self.line(
-            np.repeat(_floats(x), 2)[1:], np.repeat(_floats(y), 2)[:-1], stroke, legend
-        )
+        across, up = np.repeat(_floats(x), 2)[1:], np.repeat(_floats(y), 2)[:-1]
+        return self.line(across, up, stroke, legend)
 
     def points(
         self,

@@ -1,6 +1,7 @@
 """The printed line of each entry, with operands precise enough to give the printed result."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,35 +16,26 @@ from mlgen.solver.numbers import (
     for_print,
     fraction_tex,
     given_tex,
-    is_exactly,
     printed_places,
     round_places,
 )
-from mlgen.solver.sheet_entries import Calculation, Derivation, Relation
+from mlgen.solver.sheet_entries import RELATIONS, Calculation, Derivation, Relation
 from mlgen.solver.tex import Printer, formula_tex, general_tex
 
 _MOST_EXTRA_DIGITS = 8
 _LARGEST_DENOMINATOR = 10_000
-# For each relation: its sign when it holds, and the sign that is true when it does not.
-_SIGNS: dict[Relation, tuple[str, str]] = {
-    "<": ("<", r"\ge"),
-    "<=": (r"\le", ">"),
-    ">": (">", r"\le"),
-    ">=": (r"\ge", "<"),
-    "==": ("=", r"\ne"),
-}
 
 
+@dataclass(frozen=True)
 class Operands:
     """One way of printing leaves: with so many extra digits, or as fractions."""
 
-    def __init__(self, digits: int, extra: int = 0, as_fractions: bool = False) -> None:
-        self._digits = digits
-        self._extra = extra
-        self._as_fractions = as_fractions
+    digits: int
+    extra: int = 0
+    as_fractions: bool = False
 
     def tex(self, expression: Num | Matrix) -> str:
-        return Printer(self._leaf_tex, symbolic=False).text(expression)
+        return Printer(self._leaf_tex, symbolic=False).tex(expression).text
 
     def value(self, expression: Num) -> Value:
         """What a calculator gives for the expression as printed."""
@@ -51,7 +43,7 @@ class Operands:
 
     def is_exact(self, leaf: Num) -> bool:
         number = self._decimal(leaf)
-        return number is None or is_exactly(number, leaf.value)
+        return number is None or number == as_decimal(leaf.value)
 
     def _decimal(self, leaf: Num) -> Decimal | None:
         """The leaf as rounded for print, or None where it is printed exactly."""
@@ -59,13 +51,13 @@ class Operands:
             return None
         if not isinstance(leaf.value, float) and (leaf.form == "given" or self._is_fraction(leaf)):
             return None
-        return for_print(leaf.value, self._digits, self._extra)
+        return for_print(leaf.value, self.digits, self.extra)
 
     def _is_fraction(self, leaf: Num) -> bool:
         if isinstance(leaf.value, (int, float)) or leaf.form == "given":
             return False
         tidy = leaf.form == "fraction" and leaf.value.denominator <= _LARGEST_DENOMINATOR
-        return tidy or self._as_fractions
+        return tidy or self.as_fractions
 
     def _leaf_value(self, leaf: Num) -> Value:
         number = self._decimal(leaf)
@@ -87,9 +79,7 @@ def calculation_line(entry: Calculation, digits: int) -> Line:
     operands = _sufficient(expressions, results, digits)
     symbol, formula = entry.symbol.tex, formula_tex(entry.expression)
     numbers, result = operands.tex(entry.expression), plain.tex(entry.result)
-    is_copy = all(expression.operation is None for expression in expressions)
-    if isinstance(entry.expression, Matrix) and entry.expression.operation:
-        is_copy = False
+    is_copy = entry.expression.operation is None and not any(each.operation for each in expressions)
     return Line(
         symbol=symbol,
         formula="" if _same(formula, symbol, numbers, result) else formula,
@@ -117,8 +107,7 @@ def column_heading(column: Sequence[Calculation], letter: str) -> Line:
 def comparison_tex(left: Num, relation: Relation, right: Num, digits: int, named: bool) -> str:
     """The true relation between the two, with enough digits to see that it is true."""
     order = _order(left.value, right.value)
-    holds = {"<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0, "==": order == 0}
-    sign = _SIGNS[relation][not holds[relation]]
+    holds, sign, opposite = RELATIONS[relation]
     operands = next(
         (way for way in _ways(digits) if _order(way.value(left), way.value(right)) == order),
         Operands(digits),
@@ -128,7 +117,7 @@ def comparison_tex(left: Num, relation: Relation, right: Num, digits: int, named
         numbers, formula = operands.tex(of), formula_tex(of)
         return numbers if not named or _same(formula, numbers) else f"{formula} = {numbers}"
 
-    return f"{side(left)} {sign} {side(right)}"
+    return f"{side(left)} {sign if holds(order, 0) else opposite} {side(right)}"
 
 
 def derivation_line(entry: Derivation, digits: int) -> Line:
@@ -145,12 +134,11 @@ def derivation_line(entry: Derivation, digits: int) -> Line:
 
 def _sufficient(expressions: list[Num], results: list[Num], digits: int) -> Operands:
     plain = Operands(digits)
-    if all(
-        plain.is_exact(node) for each in expressions for node in each.nodes() if not node.operation
-    ):
+    leaves = (node for each in expressions for node in each.nodes() if not node.operation)
+    if all(map(plain.is_exact, leaves)):
         return plain
     for operands in _ways(digits):
-        if all(_gives(operands, *pair, digits) for pair in zip(expressions, results, strict=True)):
+        if all(_gives(operands, *pair) for pair in zip(expressions, results, strict=True)):
             return operands
     return Operands(digits, _MOST_EXTRA_DIGITS)
 
@@ -160,13 +148,13 @@ def _ways(digits: int) -> list[Operands]:
     return [*longer[:5], Operands(digits, 4, as_fractions=True), *longer[5:]]
 
 
-def _gives(operands: Operands, expression: Num, result: Num, digits: int) -> bool:
+def _gives(operands: Operands, expression: Num, result: Num) -> bool:
     try:
         typed = operands.value(expression)
     except (ArithmeticError, ValueError):  # the rounded operands left the function's domain
         return False
-    exponent = int(for_print(result.value, digits).as_tuple().exponent)
-    places = max(printed_places(result.value, digits), -exponent)
+    exponent = int(for_print(result.value, operands.digits).as_tuple().exponent)
+    places = max(printed_places(result.value, operands.digits), -exponent)
     return round_places(typed, places) == round_places(result.value, places)
 
 

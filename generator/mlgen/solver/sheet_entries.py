@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from mlgen.solver.diagram import Diagram
 from mlgen.solver.expression import Num, StepKey, Symbol
@@ -12,6 +13,14 @@ from mlgen.solver.matrix import Matrix
 from mlgen.solver.plot import Plot
 
 Relation = Literal["<", "<=", ">", ">=", "=="]
+# For each relation: its test, its sign when it holds, and the sign that is true when it does not.
+RELATIONS: dict[Relation, tuple[Callable[[Any, Any], bool], str, str]] = {
+    "<": (operator.lt, "<", r"\ge"),
+    "<=": (operator.le, r"\le", ">"),
+    ">": (operator.gt, ">", r"\le"),
+    ">=": (operator.ge, r"\ge", "<"),
+    "==": (operator.eq, "=", r"\ne"),
+}
 
 
 @dataclass(slots=True, eq=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -40,15 +41,12 @@ class Tex(NamedTuple):
         return _bracket(self.text) if self.text.startswith("-") else self.at_least(binding)
 
 
+@dataclass(frozen=True)
 class Printer:
     """Prints a tree. `leaf` gives each leaf's TeX; `symbolic` picks formula or numbers."""
 
-    def __init__(self, leaf: Callable[[Num], str], symbolic: bool) -> None:
-        self._leaf = leaf
-        self._symbolic = symbolic
-
-    def text(self, expression: Num | Matrix) -> str:
-        return self.tex(expression).text
+    leaf: Callable[[Num], str]
+    symbolic: bool
 
     def tex(self, expression: Num | Matrix, small: bool = False) -> Tex:
         """`small` is for the inside of a fraction or exponent, where a slash reads better."""
@@ -57,8 +55,8 @@ class Printer:
         operation, operands = expression.operation, expression.operands
         match operation:
             case None:
-                return _classified(self._leaf(expression))
-            case ops.WRITTEN if self._symbolic:
+                return _classified(self.leaf(expression))
+            case ops.WRITTEN if self.symbolic:
                 return _classified(expression.note)
             case ops.WRITTEN:
                 return self.tex(operands[0], small)
@@ -91,7 +89,7 @@ class Printer:
         first, second = left.at_least(Binding.PRODUCT), right.following(Binding.PRODUCT)
         if second.startswith(r"\begin"):
             sign = " "
-        elif self._symbolic and not re.match(r"\d|\\frac\{\d+\}\{\d+\}", second):
+        elif self.symbolic and not re.match(r"\d|\\frac\{\d+\}\{\d+\}", second):
             sign = r" \cdot " if second.startswith(r"\frac") and first[-1].isdigit() else r"\,"
         else:
             sign = r" \times "
@@ -99,7 +97,7 @@ class Printer:
 
     def _quotient(self, top: Num, bottom: Num, small: bool) -> Tex:
         above, below = self.tex(top, True), self.tex(bottom, True)
-        too_long = not self._symbolic and len(above.text) > _LONGEST_NUMERATOR
+        too_long = not self.symbolic and len(above.text) > _LONGEST_NUMERATOR
         if small or too_long:
             text = f"{above.at_least(Binding.PRODUCT)}/{below.following(Binding.POWER)}"
             return Tex(text, Binding.SLASH)
@@ -119,7 +117,7 @@ class Printer:
 
     def _sigma(self, expression: Num, small: bool) -> Tex | None:
         """The sum as one general term, if its terms differ only in their index."""
-        if not (self._symbolic and expression.note):
+        if not (self.symbolic and expression.note):
             return None
         symbols = [_series_symbols(term) for term in expression.operands]
         shared = set.intersection(*map(set, symbols)) if len(symbols) > 1 else set()
@@ -131,7 +129,7 @@ class Printer:
             def leaf(of: Num, varying: list[Symbol] = varying, anchor: int = anchor) -> str:
                 if of.symbol is not None and of.symbol in varying:
                     return _general(of.symbol, expression.note[0], anchor)
-                return self._leaf(of)
+                return self.leaf(of)
 
             forms.add(Printer(leaf, True).tex(term, small).following(Binding.SLASH))
         if len(forms) != 1:
@@ -150,9 +148,9 @@ class Printer:
                 return self._product(scale, operands[0])
             case "negate":
                 return _negated(operands[0])
-            case "transpose" if self._symbolic:
+            case "transpose" if self.symbolic:
                 return Tex(operands[0].at_least(Binding.ATOM) + r"^{\top}", Binding.POWER)
-        if self._symbolic and of.symbol:
+        if self.symbolic and of.symbol:
             return _classified(of.symbol.tex)
         rows = of.cells.reshape(len(of), -1)
         cells = [[self.tex(cell, small=True).text for cell in row] for row in rows]
@@ -160,7 +158,7 @@ class Printer:
 
 
 def formula_tex(expression: Num | Matrix) -> str:
-    return Printer(_symbol_or_constant, True).text(expression)
+    return Printer(_symbol_or_constant, True).tex(expression).text
 
 
 def factor_tex(expression: Num | Matrix) -> str:
@@ -176,7 +174,7 @@ def general_tex(expression: Num | Matrix, letter: str, position: int) -> str:
             return _general(of.symbol, letter, position)
         return _symbol_or_constant(of)
 
-    return Printer(leaf, True).text(expression)
+    return Printer(leaf, True).tex(expression).text
 
 
 def matrix_tex(rows: Sequence[Sequence[str]]) -> str:

@@ -4,7 +4,6 @@ One solver is run plainly for the key, with a slip switched on for that slip's a
 a student's own values in place of steps for follow-through marks.
 """
 
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -18,6 +17,7 @@ from mlgen.solver.numbers import Value, is_nearly_a_half
 from mlgen.solver.plot import Plot
 from mlgen.solver.rounding import error_bound, whole_range
 from mlgen.solver.sheet_entries import (
+    RELATIONS,
     Answer,
     Calculation,
     Cell,
@@ -32,14 +32,6 @@ from mlgen.solver.sheet_entries import (
 
 Quantity = TypeVar("Quantity", Num, Matrix)
 Replacements = Mapping[StepKey, Value | str | bool]
-
-_RELATIONS: dict[Relation, Callable[[Num, Num], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-}
 
 
 class LastPartDone(Exception):  # noqa: N818
@@ -95,7 +87,6 @@ class Work:
         self._replacements = replacements or {}
         self._carry = carry
         self._is_plain = slip is None and replacements is None and carry is None
-        self._uses: dict[str, int] = {}
         self._table: Tabulation | None = None
 
     def let(self, symbol: str, value: Value) -> Num:
@@ -112,10 +103,10 @@ class Work:
         ]
 
     def let_vector(self, symbol: str, values: Iterable[Value]) -> Matrix:
-        return _named(_symbol(symbol), vector(values))
+        return vector(values).named(_symbol(symbol))
 
     def let_matrix(self, symbol: str, rows: Iterable[Iterable[Value]]) -> Matrix:
-        return _named(_symbol(symbol), matrix(rows))
+        return matrix(rows).named(_symbol(symbol))
 
     def step(
         self,
@@ -134,12 +125,11 @@ class Work:
         if isinstance(expression, Num):
             result = self._finish((name, use, 0), expression, fraction)
             result.symbol = named
-            self._enter_step(Calculation(name, named, expression, result))
-            return result
-        cells = (self._finish((name, use, i), each, fraction) for i, each in enumerate(expression))
-        finished = _named(named, Matrix(expression.mapped(cells)))
-        self._enter_step(Calculation(name, named, expression, finished))
-        return finished
+        else:
+            cells = (self._finish((name, use, i), x, fraction) for i, x in enumerate(expression))
+            result = Matrix(expression.reshaped(cells)).named(named)
+        self._enter(Calculation(name, named, expression, result))
+        return result
 
     def steps(
         self,
@@ -180,7 +170,7 @@ class Work:
     ) -> Decision:
         """A yes or no decision, printed with the comparison that settles it."""
         left, right = num(left), num(right)
-        decision = self.decide(name, _RELATIONS[relation](left, right), symbol=symbol, at=at)
+        decision = self.decide(name, RELATIONS[relation][0](left, right), symbol=symbol, at=at)
         decision.comparison = (left, relation, right)
         return decision
 
@@ -201,7 +191,7 @@ class Work:
         replacement = self._replacements.get((name, use, 0))
         chosen = replacement if isinstance(replacement, str | bool) else value
         decision = Decision(name, named, (name, use, 0), chosen, offered)
-        self._enter_step(decision)
+        self._enter(decision)
         return decision
 
     def derive(self, name: str, tex: str, *values: Scalar | Matrix) -> None:
@@ -256,17 +246,14 @@ class Work:
             self._sheet.objections.append(reason)
 
     def _next(self, name: str, symbol: str, at: object) -> tuple[int, Symbol]:
-        use = self._uses.get(name, 0)
-        self._uses[name] = use + 1
+        use = len(self._sheet.steps.get(name, ()))
         return use, _symbol(symbol, use + 1, str(use + 1 if at is None else at))
 
     def _finish(self, key: StepKey, expression: Num, as_fraction: bool) -> Num:
         replacement = self._replacements.get(key)
-        if replacement is not None and not isinstance(replacement, str):
-            result = Num(replacement)
-        else:
-            result = Num(self._carry(expression) if self._carry else expression.value)
-        result.key = key
+        if replacement is None or isinstance(replacement, str):
+            replacement = self._carry(expression) if self._carry else expression.value
+        result = Num(replacement, key=key)
         if self._is_plain:
             self._weigh(key, expression)
             result.error = error_bound(expression, self._digits)
@@ -290,11 +277,9 @@ class Work:
             elif node.operation and node.operation.table:
                 self._sheet.tables.add(node.operation.table)
 
-    def _enter_step(self, entry: Calculation | Decision) -> None:
-        self._sheet.steps.setdefault(entry.name, []).append(entry)
-        self._enter(entry)
-
     def _enter(self, entry: Cell) -> None:
+        if not isinstance(entry, Derivation):
+            self._sheet.steps.setdefault(entry.name, []).append(entry)
         if self._table is None:
             self._sheet.working.append(entry)
         else:
@@ -306,10 +291,3 @@ def _symbol(tex: str, position: int = 0, label: str = "") -> Symbol:
     if not tex.isprintable():
         raise TypeError(f"the symbol {tex!r} needs an r before its quotes")
     return Symbol(tex, position, label)
-
-
-def _named(symbol: Symbol, of: Matrix) -> Matrix:
-    for cell, cell_symbol in zip(of, of.cell_symbols(symbol), strict=True):
-        cell.symbol = cell_symbol
-    of.symbol = symbol
-    return of
