@@ -28,7 +28,6 @@ Script = dict[str, list[Json]]
 def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
     marker = Marker(find_family=lambda _: variant.family)
     perfect = perfect_script(exercise)
-
     typed = partial(as_typed, digits=exercise.precision - 1)
 
     def marked(script: Script, digits: int = exercise.precision - 1) -> list[PartMark]:

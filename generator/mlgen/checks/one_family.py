@@ -14,7 +14,7 @@ from mlgen.checks.oracle import load_oracle, oracle_faults
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
-from mlgen.checks.variety import VarietyCount, class_faults, draw_for_class, practice_faults
+from mlgen.checks.variety import VarietyCount, practice_faults
 from mlgen.families.error_locations import described, likeliest_place
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family
@@ -100,13 +100,14 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
-        report.distinct_givens, report.answer_lists = draw_for_class(family, variety)
+        variety.add_class()
         complaints = list(practice_faults(family))
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
     report.spread = list(variety.spread())
-    complaints += [*class_faults(report.distinct_givens, report.answer_lists), *variety.faults()]
+    report.distinct_givens, report.answer_lists = len(variety.givens), len(variety.answer_lists)
+    complaints += variety.faults()
     place = family.place_of(family.draw)
     report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
     report.faults += [Fault("points", text) for text in variety.points_faults()]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, combinations
 
 import msgspec
@@ -36,6 +37,9 @@ class VarietyCount:
         self._answers: defaultdict[tuple[str, int, str], Counter[bytes]] = defaultdict(Counter)
         self._twins: Counter[tuple[str, str]] = Counter()
         self._has_shown: dict[str, bool] = {}
+        # Of one simulated class.
+        self.givens: set[str] = set()
+        self.answer_lists: set[str] = set()
 
     def add(self, variant: Variant) -> None:
         self._size += 1
@@ -58,6 +62,14 @@ class VarietyCount:
             if not self._has_shown.get(name):  # working out the slips is slow
                 self._has_shown[name] = any(slip.name == name for slip in chain(*variant.slips))
 
+    def add_class(self) -> None:
+        sampler = UniqueSampler(self._family, asked_answers)
+        with suppress(OutOfVariantsError):
+            for student in range(CLASS_SIZE):
+                self.add(variant := sampler.sample("check", student))
+                self.givens.add(variant.given_key)
+                self.answer_lists.add(asked_answers(variant))
+
     def spread(self) -> Iterator[str]:
         for (part, _, step), answers in self._answers.items():
             if part != "quick":
@@ -73,7 +85,14 @@ class VarietyCount:
             )
 
     def faults(self) -> Iterator[str]:
-        metadata = self._family.metadata
+        metadata, givens, lists = self._family.metadata, len(self.givens), len(self.answer_lists)
+        if givens < CLASS_SIZE:
+            yield (
+                f"only {givens} distinct variants were found for papers, not {CLASS_SIZE}; "
+                "widen the draws, of which about a tenth is kept for practice"
+            )
+        if lists < LEAST_ANSWER_LISTS:
+            yield f"only {lists} distinct lists of answers were found, not {LEAST_ANSWER_LISTS}"
         if len(self._layouts) > 1:
             one, other, *_ = sorted(self._layouts)
             yield f"variants differ in their parts, points or blanks: {one!r} and {other!r}"
@@ -105,21 +124,6 @@ def _form(blank: Blank) -> object:
     return "choice" if blank.kind == "choice" else shape_of(blank.answer)
 
 
-def draw_for_class(family: Family, variety: VarietyCount) -> tuple[int, int]:
-    """How many of a class get givens of their own, and how many lists of answers they have."""
-    sampler = UniqueSampler(family, asked_answers)
-    givens, answers = set(), set()
-    for student in range(CLASS_SIZE):
-        try:
-            variant = sampler.sample("check", student)
-        except OutOfVariantsError:
-            break
-        variety.add(variant)
-        givens.add(variant.given_key)
-        answers.add(asked_answers(variant))
-    return len(givens), len(answers)
-
-
 def practice_faults(family: Family) -> Iterator[str]:
     try:
         if family.metadata.practice != "none":
@@ -129,13 +133,3 @@ def practice_faults(family: Family) -> Iterator[str]:
             f"a practice page cannot get {PAGE_SIZE} variants; widen the draws or, if they differ "
             'only in order or labels, put practice = "givens" in family.toml'
         )
-
-
-def class_faults(givens: int, answer_lists: int) -> Iterator[str]:
-    if givens < CLASS_SIZE:
-        yield (
-            f"only {givens} distinct variants were found for papers, not {CLASS_SIZE}; "
-            "widen the draws, of which about a tenth is kept for practice"
-        )
-    if answer_lists < LEAST_ANSWER_LISTS:
-        yield f"only {answer_lists} distinct lists of answers were found, not {LEAST_ANSWER_LISTS}"

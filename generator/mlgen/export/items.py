@@ -55,15 +55,11 @@ class ExportItem:
         """A decision's own options, or four values for any other blank."""
         exercise = self.exercise if self.blank(place).kind == "choice" else self._as_choice
         part = exercise.parts[place.part]
-        blank, offers = part.blanks[place.blank], []
+        blank, slipped, offers = part.blanks[place.blank], own_slips_first(part), []
         for option in blank.options:
             is_right = accepts(blank, option.value)
-            slips = (
-                slip
-                for slip in own_slips_first(part)
-                if not is_right and part.by_blank(slip.answer)[place.blank] == option.value
-            )
-            offers.append(Offer(option.text, is_right, next(slips, None)))
+            slips = (s for s in slipped if part.by_blank(s.answer)[place.blank] == option.value)
+            offers.append(Offer(option.text, is_right, None if is_right else next(slips, None)))
         return offers
 
     @cached_property

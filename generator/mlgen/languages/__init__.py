@@ -81,8 +81,10 @@ def load_language(typed: str | None) -> Language:
     raise MlgenError(f"There is no language '{(typed or '')[:40]}'. The languages are {known}.")
 
 
+@cache
 def find_language(typed: str) -> Language | None:
-    names, name = _by_name(), typed.strip().casefold()
+    names = {name.casefold(): each for each in languages() for name in (each.code, *each.names)}
+    name = typed.strip().casefold()
     return names.get(name) or names.get(re.split("[-_ ]", name)[0])
 
 
@@ -109,8 +111,3 @@ def languages() -> tuple[Language, ...]:
         msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"code": code}, Language)
         for code, path in paths.items()
     )
-
-
-@cache
-def _by_name() -> Mapping[str, Language]:
-    return {name.casefold(): each for each in languages() for name in (each.code, *each.names)}

@@ -87,9 +87,5 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
         # For a sentence that the family's own words complete.
         "say_of_exercise": partial(say, exercise.language),
     }
-    return {
-        "html": filled("exercise.html", language, **values),
-        "parts": [
-            part_rules(part, exercise.precision, exercise.statement) for part in exercise.parts
-        ],
-    }
+    parts = [part_rules(part, exercise.precision, exercise.statement) for part in exercise.parts]
+    return {"html": filled("exercise.html", language, **values), "parts": parts}

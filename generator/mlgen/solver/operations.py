@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from mlgen.solver.numbers import Value
 
@@ -58,13 +59,10 @@ def _square_root(value: Value) -> Value:
     return math.sqrt(value)
 
 
-def _logarithm(base: int) -> Callable[[Value], Value]:
-    def compute(value: Value) -> Value:
-        result = math.log(value, base)
-        whole = round(result)
-        return Fraction(whole) if Fraction(base) ** whole == value else result
-
-    return compute
+def _logarithm(base: int, value: Value) -> Value:
+    result = math.log(value, base)
+    whole = round(result)
+    return Fraction(whole) if Fraction(base) ** whole == value else result
 
 
 def _exact_at(
@@ -73,25 +71,19 @@ def _exact_at(
     return lambda value: result if value == point else function(float(value))
 
 
-def _special(name: str) -> Callable[..., float]:
-    def compute(*values: Value) -> float:
-        from scipy import special  # slow to import, and many exams never need it
+def _special(name: str, *values: Value) -> float:
+    from scipy import special  # slow to import, and many exams never need it
 
-        result = float(getattr(special, name)(*map(float, values)))
-        if not math.isfinite(result):
-            raise ValueError(f"{name} is not defined at {values}")
-        return result
-
-    return compute
+    result = float(getattr(special, name)(*map(float, values)))
+    if not math.isfinite(result):
+        raise ValueError(f"{name} is not defined at {values}")
+    return result
 
 
-def _extreme(pick: Callable[[tuple[Value, ...]], Value]) -> Callable[..., Value]:
-    def compute(*values: Value) -> Value:
-        chosen = pick(values)
-        all_counts = all(isinstance(value, int) for value in values)
-        return Fraction(chosen) if isinstance(chosen, int) and not all_counts else chosen
-
-    return compute
+def _extreme(pick: Callable[[tuple[Value, ...]], Value], *values: Value) -> Value:
+    chosen = pick(values)
+    all_counts = all(isinstance(value, int) for value in values)
+    return Fraction(chosen) if isinstance(chosen, int) and not all_counts else chosen
 
 
 def _choose(n: Value, k: Value) -> int:
@@ -116,19 +108,18 @@ EXP = Operation(_exact_at(0, Fraction(1), math.exp), r"\exp(%s)")
 ABSOLUTE = Operation(abs, r"\left|%s\right|")
 SQUARE_ROOT = Operation(_square_root, r"\sqrt{%s}")
 LN = Operation(_exact_at(1, Fraction(0), math.log), r"\ln(%s)")
-LOG2 = Operation(_logarithm(2), r"\log_2(%s)")
-LOG10 = Operation(_logarithm(10), r"\log_{10}(%s)")
+LOG2 = Operation(partial(_logarithm, 2), r"\log_2(%s)")
+LOG10 = Operation(partial(_logarithm, 10), r"\log_{10}(%s)")
 TANH = Operation(_exact_at(0, Fraction(0), math.tanh), r"\tanh(%s)")
-SIGMOID = Operation(_exact_at(0, Fraction(1, 2), _special("expit")), r"\sigma(%s)")
+SIGMOID = Operation(_exact_at(0, Fraction(1, 2), partial(_special, "expit")), r"\sigma(%s)")
 CEILING = Operation(math.ceil, r"\left\lceil %s \right\rceil")
 FLOOR = Operation(math.floor, r"\left\lfloor %s \right\rfloor")
-MAXIMUM = Operation(_extreme(max), r"\max(%s)")
-MINIMUM = Operation(_extreme(min), r"\min(%s)")
+MAXIMUM = Operation(partial(_extreme, max), r"\max(%s)")
+MINIMUM = Operation(partial(_extreme, min), r"\min(%s)")
 CHOOSE = Operation(_choose, r"\binom{%s}{%s}")
 NORMAL_DENSITY = Operation(_normal_density, r"\varphi(%s)")
-NORMAL_CDF = Operation(_exact_at(0, Fraction(1, 2), _special("ndtr")), r"\Phi(%s)", "normal")
-NORMAL_QUANTILE = Operation(_special("ndtri"), r"\Phi^{-1}(%s)")
-CHI_SQUARED_CRITICAL = Operation(_special("chdtri"), r"\chi^2_{%s,\,%s}", "chi-squared")
-T_CRITICAL = Operation(
-    lambda freedom, tail: -_special("stdtrit")(freedom, tail), r"t_{%s,\,%s}", "t"
-)
+_normal_cdf = _exact_at(0, Fraction(1, 2), partial(_special, "ndtr"))
+NORMAL_CDF = Operation(_normal_cdf, r"\Phi(%s)", "normal")
+NORMAL_QUANTILE = Operation(partial(_special, "ndtri"), r"\Phi^{-1}(%s)")
+CHI_SQUARED_CRITICAL = Operation(partial(_special, "chdtri"), r"\chi^2_{%s,\,%s}", "chi-squared")
+T_CRITICAL = Operation(lambda df, tail: -_special("stdtrit", df, tail), r"t_{%s,\,%s}", "t")

@@ -77,6 +77,19 @@ class Printer:
             case _:
                 return self._function(operation, operands, small)
 
+    def generalised(
+        self, letter: str, position: int, varies: Callable[[Symbol], bool]
+    ) -> "Printer":
+        """Writes the index of each symbol that varies as the letter, which is at `position`."""
+
+        def leaf(of: Num) -> str:
+            if of.symbol is None or not varies(of.symbol):
+                return self.leaf(of)
+            offset = of.symbol.position - position
+            return of.symbol.with_index(f"{letter}{offset:+d}" if offset else letter)
+
+        return Printer(leaf, True)
+
     def _joined(self, sign: str, terms: Sequence[Num | Matrix], small: bool = False) -> Tex:
         first, *rest = (self.tex(term, small) for term in terms)
         if not rest:
@@ -125,13 +138,8 @@ class Printer:
         for term, own in zip(expression.operands, symbols, strict=True):
             varying = [symbol for symbol in own if symbol not in shared]
             anchor = max((symbol.position for symbol in varying), default=0)
-
-            def leaf(of: Num, varying: list[Symbol] = varying, anchor: int = anchor) -> str:
-                if of.symbol is not None and of.symbol in varying:
-                    return _general(of.symbol, expression.note[0], anchor)
-                return self.leaf(of)
-
-            forms.add(Printer(leaf, True).tex(term, small).following(Binding.SLASH))
+            general = self.generalised(expression.note[0], anchor, varying.__contains__)
+            forms.add(general.tex(term, small).following(Binding.SLASH))
         if len(forms) != 1:
             return None
         return Tex(rf"\sum_{{{expression.note}}} {forms.pop()}", Binding.PRODUCT)
@@ -157,24 +165,21 @@ class Printer:
         return Tex(matrix_tex(cells), Binding.ATOM)
 
 
+_FORMULAS = Printer(lambda leaf: leaf.symbol.tex if leaf.symbol else given_tex(leaf.value), True)
+
+
 def formula_tex(expression: Num | Matrix) -> str:
-    return Printer(_symbol_or_constant, True).tex(expression).text
+    return _FORMULAS.tex(expression).text
 
 
 def factor_tex(expression: Num | Matrix) -> str:
     """The formula, in brackets unless it can stand in a product as it is."""
-    return Printer(_symbol_or_constant, True).tex(expression).following(Binding.FRACTION)
+    return _FORMULAS.tex(expression).following(Binding.FRACTION)
 
 
 def general_tex(expression: Num | Matrix, letter: str, position: int) -> str:
     """The formula of a table's row, with a letter for the row's index."""
-
-    def leaf(of: Num) -> str:
-        if of.symbol is not None and of.symbol.in_series:
-            return _general(of.symbol, letter, position)
-        return _symbol_or_constant(of)
-
-    return Printer(leaf, True).tex(expression).text
+    return _FORMULAS.generalised(letter, position, lambda each: each.in_series).tex(expression).text
 
 
 def matrix_tex(rows: Sequence[Sequence[str]]) -> str:
@@ -185,15 +190,6 @@ def matrix_tex(rows: Sequence[Sequence[str]]) -> str:
 def with_slashes(tex: str) -> str:
     """For matrices and the run of the text, where stacked fractions would be tiny."""
     return _WHOLE_FRACTION.sub(r"\1/\2", tex)
-
-
-def _symbol_or_constant(leaf: Num) -> str:
-    return leaf.symbol.tex if leaf.symbol else given_tex(leaf.value)
-
-
-def _general(symbol: Symbol, letter: str, position: int) -> str:
-    offset = symbol.position - position
-    return symbol.with_index(f"{letter}{offset:+d}" if offset else letter)
 
 
 def _series_symbols(term: Num) -> list[Symbol]:
