@@ -117,8 +117,8 @@ def test_canvas_marks_as_the_key_does(family):
     assert quiz.points == items[0].exercise.points
     for index, group in enumerate(quiz.groups):
         assert len({item.kind for item in group.items}) == 1
-        for item, item in zip(group.items, items, strict=True):
-            exercise = item.exercise
+        for item, exported in zip(group.items, items, strict=True):
+            exercise = exported.exercise
             check_canvas_item(item, exercise.parts[index])
             prompts = re.findall(r"<strong>\((\w)\)</strong>", item.text)
             assert prompts == [part.label for part in parts[: index + 1]]
