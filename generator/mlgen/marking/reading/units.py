@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from mlgen.marking.numerals import NOT_A_UNIT, tidied
@@ -20,6 +21,8 @@ ENDING = portable(
 _MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
 _TEX_WORDS = re.compile(r"\\text\{([^{}]*)\}")
 _ORDINAL = re.compile(r"(?<!per )\bsecond\b")
+# A lone letter is a symbol, as in "t =" and "f(t)", unless it stands where a unit does.
+_LETTER_AS_UNIT = re.compile(r"(?:(?<!\b\w)[(\[]|\bin |# )([a-z])\b")
 _WORD = rf"(?:°|{LETTER})+(?:-hours|-ঘণ্টা{LETTER}*)?"
 _STATED = portable(
     rf"(?:\bin|\bhow many|\bnumber #? ?of(?: whole)?|কত) ({_WORD})(?! [\d#])|\(({_WORD})\)"
@@ -80,7 +83,8 @@ def prose_of(markdown: str) -> str:
 def allowed_after(question: Question) -> Allowed:
     label, prompt, statement = (_ORDINAL.sub("", prose_of(each)) for each in question)
     whole = f"{label} . {prompt} . {statement}"
-    in_label = _units(word for per, word in _terms(label) if not per)
+    symbols = set(ascii_lowercase) - set(_LETTER_AS_UNIT.findall(label))
+    in_label = _units(word for per, word in _terms(label) if not per and word not in symbols)
     in_prompt = _stated_units(prompt)
     mentioned = _units(word for _, word in _terms(whole) if len(word) > 1 or not word.isalpha())
     asked = in_label or in_prompt
