@@ -10,6 +10,7 @@ import sys
 import time
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
 from tempfile import TemporaryDirectory
@@ -25,8 +26,7 @@ from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.marking.batches import received
-from mlgen.marking.class_marks import mark_class
-from mlgen.marking.decisions import Decisions
+from mlgen.marking.class_marks import mark_class, mark_script
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.marking.reports.copying import find_matches
@@ -34,9 +34,9 @@ from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Exercise, Json
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader, StoredPaper
 from mlgen.model.marks import PartMark, StudentMarks
-from mlgen.model.paper import PageSettings, Paper, Policy, Slot, Student
+from mlgen.model.paper import PageSettings, Paper, Slot, Student
 from mlgen.model.submission import Batch, Submission
-from mlgen.spreadsheets import write_csv
+from mlgen.spreadsheets import csv_bytes
 
 FAMILIES = (
     "cohen-kappa",
@@ -118,7 +118,7 @@ def time_marking(manifest: Manifest, works: list[Work], folder: Path) -> None:
     for row, work in zip(rows, works, strict=True):
         typed = answers(work, dice)
         row[:] = [typed.get(column, cell) for column, cell in zip(header, row, strict=True)]
-    write_csv(folder / "responses.csv", [header, *rows])
+    (folder / "responses.csv").write_bytes(csv_bytes([header, *rows]))
     command = [sys.executable, "-m", "mlgen", "grade", str(folder), "--no-feedback", "--no-report"]
     start = time.perf_counter()
     subprocess.run([*command, "--responses", str(folder / "responses.csv")], check=True)
@@ -174,7 +174,9 @@ def count_held(classes: int, size: int, exercises: int, versions: int) -> None:
             for n in range(size)
         ]
         batch = Batch("answers.csv", list(received(rows, 0)))
-        marking = mark_class(manifest, [batch], Policy(), Decisions())
+        marking = mark_class(
+            manifest, [batch], [], {}, partial(map, partial(mark_script, Marker()))
+        )
         tally["tables refused"] += len(marking.misfits)
         for student in marking.marks.students:
             tally["students held"] += student.status != "marked"

@@ -9,14 +9,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from mlgen.marking.uploads import (
-    Total,
-    canvas_upload,
-    column_title,
-    filled_gradebook,
-    moodle_notices,
-    moodle_upload,
-)
+from mlgen.marking.uploads.canvas import canvas_upload
+from mlgen.marking.uploads.filling import Gradebook, filled_gradebook
+from mlgen.marking.uploads.moodle import moodle_upload
+from mlgen.marking.uploads.titles import column_title
+from mlgen.marking.uploads.totals import Total
 from mlgen.model.paper import Student
 from mlgen.roster.identity import id_from_name
 from mlgen.roster.reader import read_roster
@@ -128,7 +125,7 @@ def fill(tmp_path):
         if source not in SAMPLES:
             path.write_text(source, "utf-8")
         totals = [Total(ZOE, 3, 6)] if totals is None else totals
-        return filled_gradebook(path, totals, held, column, 6, asked, out_of_there)
+        return filled_gradebook(Gradebook(path, asked, out_of_there), totals, held, column, 6)
 
     return fill
 
@@ -181,10 +178,10 @@ def test_a_voided_part_is_scaled_and_no_mark_erases_nothing():
     into_canvas(canvas_upload([], "H", 0), course)
     marks = {"achow17": 5, "znunez15": 1, "sokafor51": 3}
     assert course == {"1": {"title": "H", "max": 6, "marks": marks}}
-    content = moodle_upload(totals, "H", 6)
+    content = moodle_upload(totals, "H").content
     assert into_moodle(content, "ID number", "number") == {"znunez15": 16.67, "sokafor51": 50}
     assert table(content)[0] == ["ID number", "Email address", "Username", "Full name", "H (%)"]
-    assert into_moodle(moodle_upload([], "H", 0)) == {}
+    assert into_moodle(moodle_upload([], "H").content) == {}
 
 
 def test_an_id_that_stands_in_for_a_number_is_not_sent_as_one():
@@ -197,8 +194,8 @@ def test_an_id_that_stands_in_for_a_number_is_not_sent_as_one():
     totals = [Total(each, 1, 6) for each in students]
     assert into_canvas(canvas_upload(totals, "H", 6))["new0"]["marks"] == {}
     for total in totals:
-        assert table(moodle_upload([total], "H", 6))[1][0] == ""
-    assert into_moodle(moodle_upload(totals[2:3], "H", 6)) == {"xlin82": 16.67}
+        assert table(moodle_upload([total], "H").content)[1][0] == ""
+    assert into_moodle(moodle_upload(totals[2:3], "H").content) == {"xlin82": 16.67}
 
 
 def test_canvas_is_not_left_to_choose_between_namesakes():
@@ -218,7 +215,7 @@ def test_whichever_id_moodle_is_given_it_stores_the_right_marks_or_stops():
             fallback = next(iter(accounts.values()), id_from_name(each["name"]))
             identity = each["number"] if rng.random() < 0.8 else fallback
             totals.append(Total(Student(identity, each["name"], accounts), points, 100))
-        notices = "".join(moodle_notices(totals))
+        notices = "".join(moodle_upload(totals, "H").notices)
         right = {
             each["login"]: total.points
             for each, total in zip(USERS, totals, strict=True)
@@ -227,7 +224,7 @@ def test_whichever_id_moodle_is_given_it_stores_the_right_marks_or_stops():
         results = []
         for heading, field in fields.items():
             try:
-                results.append(into_moodle(moodle_upload(totals, "H", 100), heading, field))
+                results.append(into_moodle(moodle_upload(totals, "H").content, heading, field))
             except ImportStoppedError:
                 continue
         assert results
@@ -391,7 +388,9 @@ def test_a_download_saved_as_a_workbook_gives_the_same_upload(fill, tmp_path, pl
         workbook.active.append([float(c) if re.fullmatch(r"[\d.]+", c) else c for c in row])
     workbook.save(tmp_path / "saved.xlsx")
     totals = [Total(SAM, 1, 6), Total(ZOE, 2, 6)]
-    filled = filled_gradebook(tmp_path / "saved.xlsx", totals, [], "Homework 1", 6, None, 10)
+    filled = filled_gradebook(
+        Gradebook(tmp_path / "saved.xlsx", None, 10), totals, [], "Homework 1", 6
+    )
     assert filled.content == fill(platform, totals, out_of_there=10).content
 
 

@@ -30,7 +30,7 @@ def grade(
     """Do what `mlgen grade` does: add the responses, mark the class and write `folder/marks`."""
     # A build needs none of these imports.
     from mlgen.marking.grading import GradeOptions, grade_class
-    from mlgen.marking.reports.results_folder import Download
+    from mlgen.marking.uploads.filling import Gradebook
     from mlgen.model.manifest import FILE_NAME
 
     if gradebook is None and (column or column_max):
@@ -47,7 +47,7 @@ def grade(
         forget=[path.name for path in as_paths(forget)],
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
-        download=None if gradebook is None else Download(Path(gradebook), column, column_max),
+        download=None if gradebook is None else Gradebook(Path(gradebook), column, column_max),
         feedback=feedback,
         report=report,
         own_banks=as_paths(bank),

@@ -17,6 +17,7 @@ Places = NDArray[np.int_]
 class AnswerIndex:
     def __init__(self, papers: Sequence[StoredPaper]) -> None:
         self.papers = papers
+        self.place_by_code = {paper.header.code: place for place, paper in enumerate(papers)}
         self._blanks: defaultdict[str, dict[int, Blank]] = defaultdict(dict)
         for place, paper in enumerate(papers):
             for column, blank, _ in paper.blanks():

@@ -94,12 +94,11 @@ def _part_result(part: PartMark) -> PartResult:
 def _rule_change(before: Policy | None, after: Policy) -> str:
     if before is None:
         return "the rules of marking, the answers or the overrides have changed"
-    changed = [
+    return " and ".join(
         f"{key.replace('_', ' ')} went from {_shown(getattr(before, key))} to {_shown(value)}"
         for key, value in asdict(after).items()
         if getattr(before, key) != value
-    ]
-    return " and ".join(changed)
+    )
 
 
 def _shown(setting: float | bool) -> str:

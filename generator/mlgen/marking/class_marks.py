@@ -1,27 +1,18 @@
-"""A class's marks, from its manifest, submissions, policy and decisions. Nothing here is I/O."""
+"""A class's marks, from its manifest, submissions and decisions. Nothing here is I/O."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from msgspec.structs import replace
 
-from mlgen.marking.decisions import (
-    EVERYONE,
-    Decisions,
-    PartDecision,
-    decided,
-    tied,
-    typed_by_question,
-)
+from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
 from mlgen.marking.issued import IssuedPapers
 from mlgen.marking.marker import Marker
 from mlgen.marking.matching.claims import MarkScripts, Script
 from mlgen.marking.matching.misfits import OtherAssignments
-from mlgen.marking.matching.sittings import Sitting, match_class
+from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks
-from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError
@@ -54,32 +45,30 @@ def mark_script(marker: Marker, script: Script) -> list[PartMark]:
 def mark_class(
     manifest: Manifest,
     batches: Sequence[Batch],
-    policy: Policy,
-    decisions: Decisions,
-    *,
-    mark: Callable[[Policy, Sequence[Script]], Iterable[list[PartMark]]] | None = None,
+    part_decisions: Sequence[PartDecision],
+    row_decisions: Mapping[str, RowDecision],
+    mark: MarkScripts,
     others: OtherAssignments = tuple,
 ) -> Marking:
-    """`mark` does what `mark_script` does, for a caller with own banks or worker processes."""
-    issued = IssuedPapers(manifest)
-    mark_once = _remembering(partial(mark or _in_this_process, policy))
-    matching = match_class(issued, batches, decisions.rows, mark_once, others)
+    """`mark` applies `mark_script` to each script, in this process or in workers."""
+    issued, mark_once = IssuedPapers(manifest), _remembering(mark)
+    matching = Matching(issued, batches, row_decisions, mark_once, others)
     directory = Directory([*issued.known, *(each.student for each in matching.sittings.values())])
-    subjects = [_subject(each, directory, issued, matching.sittings) for each in decisions.parts]
+    subjects = [_subject(each, directory, matching) for each in part_decisions]
     sittings = list(matching.sittings.values())
-    automatic = dict(
-        zip(matching.sittings, mark_once([(s.paper, s.answers) for s in sittings]), strict=True)
-    )
+    marked = mark_once([(each.paper, each.answers) for each in sittings])
+    automatic = dict(zip(matching.sittings, marked, strict=True))
     usual = issued.usual([each.paper for each in sittings if each.has_answers])
     by_student: dict[str, list[PartDecision]] = {name: [] for name in matching.sittings}
     kept, notices = [], matching.notices
-    for decision, subject in zip(decisions.parts, subjects, strict=True):
+    for decision, subject in zip(part_decisions, subjects, strict=True):
         if subject is None and decision.student != EVERYONE:
             kept.append(decision)
             continue
         paper = subject.paper if subject else usual
         parts = automatic[subject.student.id] if subject else []
-        tie = tied(decision, issued, paper, typed_by_question(issued.layout(paper), parts))
+        typed = {part.label: [blank.typed for blank in part.blanks] for part in parts}
+        tie = tied(decision, issued, paper, typed)
         if not tie.questions:
             raise MlgenError(f"{tie.place}: the paper has no part {tie.part}. Correct it.")
         kept.append(decision if subject and subject.doubts else tie)
@@ -96,10 +85,6 @@ def mark_class(
     missing = [student.id for student in expected if student.id not in here]
     marks = ClassMarks(students, matching.unknown, missing, notices)
     return Marking(marks, sittings, kept, matching.misfits, issued)
-
-
-def _in_this_process(policy: Policy, scripts: Sequence[Script]) -> Iterator[list[PartMark]]:
-    return map(partial(mark_script, Marker(policy)), scripts)
 
 
 def _remembering(mark: MarkScripts) -> MarkScripts:
@@ -119,22 +104,19 @@ def _remembering(mark: MarkScripts) -> MarkScripts:
     return mark_once
 
 
-def _subject(
-    decision: PartDecision, directory: Directory, issued: IssuedPapers, sittings: dict[str, Sitting]
-) -> Sitting | None:
+def _subject(decision: PartDecision, directory: Directory, matching: Matching) -> Sitting | None:
     """Whom it is about; None for everyone. Work marked wholly by hand needs no submission."""
     if decision.student == EVERYONE:
         return None
     student = directory.students.get(decision.student) or directory.find(decision.student)
     if decision.is_from_review and decision.questions:  # its submission may since have gone
-        return sittings.get(student.id) if student else None
+        return matching.sittings.get(student.id) if student else None
     if student is None:
         raise MlgenError(
             f"{decision.place}: '{decision.student[:60]}' has no row that could be marked. "
             f"Correct the id, give them a row of responses, or write {EVERYONE} for everyone."
         )
-    paper = issued.own(student) or issued.manifest.papers[0]
-    return sittings.setdefault(student.id, Sitting(student, paper))
+    return matching.sitting_of(student)
 
 
 def _idle_notice(

@@ -1,12 +1,11 @@
 """What a person decided, and how that changes the automatic marks. The records are stored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec.structs import replace
 
-from mlgen.marking.issued import IssuedPapers, Layout
+from mlgen.marking.issued import IssuedPapers
 from mlgen.model.exercise import Record
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import PartMark, points_text
@@ -53,20 +52,13 @@ class RowDecision(Record, frozen=True):
     is_ignored: bool = False
 
 
-@dataclass(frozen=True)
-class Decisions:
-    parts: Sequence[PartDecision] = ()
-    # By the submission's key.
-    rows: dict[str, RowDecision] = field(default_factory=dict)
-
-
 def tied(
     decision: PartDecision,
     issued: IssuedPapers,
     paper: StoredPaper,
     typed: Mapping[str, list[str]],
 ) -> PartDecision:
-    """Tie it to the paper that it names, or else to this one. `typed` is by question."""
+    """Tie it to the paper that it names, or else to this one, whose labels `typed` goes by."""
     if decision.questions:
         return decision
     named = issued.named(decision.paper) if decision.paper else paper
@@ -76,8 +68,9 @@ def tied(
             "for another assignment. Correct or delete it."
         )
     layout = issued.layout(named)
+    answers = {each: typed.get(label, []) for label, each in issued.layout(paper).questions.items()}
     questions = {
-        question: Circumstances(layout.points[label], typed.get(question, []))
+        question: Circumstances(layout.points[label], answers.get(question, []))
         for label, question in layout.questions.items()
         if decision.part in (label, label[:-1])
     }
@@ -101,10 +94,6 @@ def decided(part: PartMark, question: str, decisions: Sequence[PartDecision]) ->
         first = replace(part.blanks[0], verdict="review", note=why)
         return replace(result, blanks=[first, *part.blanks[1:]], is_settled=False)
     return result
-
-
-def typed_by_question(layout: Layout, parts: Sequence[PartMark]) -> dict[str, list[str]]:
-    return {layout.questions[part.label]: [blank.typed for blank in part.blanks] for part in parts}
 
 
 def _rank(decision: PartDecision) -> int:

@@ -1,12 +1,10 @@
 """A run of `mlgen grade`: read what is new, mark the class, and replace the results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-
-import msgspec
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
@@ -15,17 +13,17 @@ from mlgen.marking import record as records
 from mlgen.marking.batches import received, with_batch
 from mlgen.marking.changes import changes_between, results_of
 from mlgen.marking.class_marks import Marking, mark_class, mark_script
-from mlgen.marking.decisions import Decisions
 from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.table import read_table
 from mlgen.marking.intake import REVIEW_LISTS, record_with_decisions
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.record import RESULTS, MarkingRecord
-from mlgen.marking.reports.results_folder import Download, ResultsFolder
+from mlgen.marking.reports.results_folder import ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
-from mlgen.marking.uploads import column_title
-from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
+from mlgen.marking.uploads.filling import Gradebook
+from mlgen.marking.uploads.titles import column_title
+from mlgen.model.manifest import FILE_NAME, Manifest
 from mlgen.model.marks import ClassMarks, PartMark
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
@@ -48,7 +46,7 @@ class GradeOptions:
     trust: bool
     # The fields of the policy that were given this time.
     flags: dict[str, float | bool]
-    download: Download | None
+    download: Gradebook | None
     feedback: bool
     report: bool
     own_banks: Sequence[Path]
@@ -65,18 +63,13 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         record = record_with_decisions(path, manifest)
         policy = record.policy_with(options.flags, manifest.header.marking)
         notices += _take_responses(record, manifest, options)
-        decisions = Decisions([*record.overrides, *record.reviewed], record.rows)
+        decisions = [*record.overrides, *record.reviewed]
         rows = sum(len(batch.rows) for batch in record.batches)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
         with workers_for(load, options.jobs, options.progress) as workers:
-            marking = mark_class(
-                manifest,
-                record.batches,
-                policy,
-                decisions,
-                mark=partial(_mark_in_workers, workers, bank),
-                others=partial(_other_assignments, path, manifest),
-            )
+            mark = partial(workers.map, partial(_mark_job, policy, bank), label="Marking")
+            others = partial(_other_assignments, path, manifest)
+            marking = mark_class(manifest, record.batches, decisions, record.rows, mark, others)
             _refuse_misfits(marking, options)
             if record.policy is None and not options.trust:
                 _refuse_lost_tables(marking, record)
@@ -147,17 +140,8 @@ def _refuse_lost_tables(marking: Marking, record: MarkingRecord) -> None:
         )
 
 
-def _mark_in_workers(
-    workers: WorkerPool, bank: Bank, policy: Policy, scripts: Sequence[Script]
-) -> Iterable[list[PartMark]]:
-    jobs = ((bytes(paper.content), dict(answers), policy, bank) for paper, answers in scripts)
-    return workers.map(_mark_job, jobs, "Marking", len(scripts))
-
-
-def _mark_job(job: tuple[bytes, dict[str, str], Policy, Bank]) -> list[PartMark]:
-    content, answers, policy, bank = job
-    paper = StoredPaper(msgspec.Raw(content))
-    return mark_script(Marker(policy, family_finder(bank)), (paper, answers))
+def _mark_job(policy: Policy, bank: Bank, script: Script) -> list[PartMark]:
+    return mark_script(Marker(policy, family_finder(bank)), script)
 
 
 def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, Manifest]]:
@@ -200,11 +184,11 @@ def _write_results(
     review, record.listed = review_list(marks)
     results = ResultsFolder(folder, marking)
     known = [*marking.issued.known, *(each.student for each in marking.sittings)]
-    results.add_table("gradebook.csv", gradebook(marks, known))
-    results.add_table("review.csv", review)
+    results.add("gradebook.csv", csv_bytes(gradebook(marks, known)))
+    results.add("review.csv", csv_bytes(review))
     if record.changes:
         heading = ["marking", "id", "name", "before", "after", "why"]
-        results.add_table("changes.csv", [heading, *record.changes])
+        results.add("changes.csv", csv_bytes([heading, *record.changes]))
     results.add_uploads(record.column, options.download)
     results.add_report(options.report)
     results.add_feedback(options.feedback, workers)

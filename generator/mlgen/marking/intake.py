@@ -62,6 +62,5 @@ class _LastMarking:
         paper = self._issued.by_code(result.paper) if result else None
         if not (result and paper):
             return tied(decision, self._issued, self._usual, {})
-        questions = self._issued.layout(paper).questions
-        typed = {questions[k]: part.typed for k, part in result.parts.items() if k in questions}
+        typed = {label: part.typed for label, part in result.parts.items()}
         return tied(decision, self._issued, paper, typed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 
 from mlgen.assignment.responses import columns_of
 from mlgen.families.bank import Bank, open_bank
@@ -10,6 +10,7 @@ from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
 from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
 from mlgen.marking.reading import as_typed, read_answer
+from mlgen.marking.reading.notation import without_markup
 from mlgen.marking.slips import diagnose
 from mlgen.marking.written import Written, fillers
 from mlgen.model.acceptance import accepts
@@ -147,18 +148,9 @@ def _key_as_shown(blank: Blank, digits: int) -> str:
     if blank.is_numeric:
         return as_typed(blank.answer, digits)
     if blank.kind == "prose":
-        return _plain(blank.answer)
+        return without_markup(blank.answer)
     for option in blank.options:
         # The key of a concept question has the letter alone.
         if blank.kind == "choice" and option.value == blank.shown != option.text:
-            return _plain(f"({option.value}) {option.text}")
-    return _plain(blank.shown)
-
-
-@lru_cache(maxsize=4096)
-def _plain(markdown: str) -> str:
-    if "$" not in markdown:
-        return " ".join(markdown.replace("**", "").split())
-    from mlgen.render.formulas import plain_text  # slow to import
-
-    return plain_text(markdown)
+            return without_markup(f"({option.value}) {option.text}")
+    return without_markup(blank.shown)

@@ -20,17 +20,13 @@ def diagnose(part: Part, values: list[Json], digits: int) -> tuple[Slip, list[in
         spoilt = [i for i, blank in enumerate(part.blanks) if not accepts(blank, answers[i])]
         if len(answered := [i for i in spoilt if values[i] is not None]) > 1:
             spoilt = answered  # two blanks are evidence enough, if the rest were left empty
-        gaps = [_gap(part.blanks[i], answers[i], values[i], digits) for i in spoilt]
+        gaps = [slip_gap(part.blanks[i], answers[i], values[i], digits) for i in spoilt]
         if gaps and max(gaps) < math.inf:
             matches.append((-len(spoilt), sum(gaps), slip, spoilt))
     return min(matches, key=lambda match: match[:2])[2:] if matches else None
 
 
-def is_from_slip(blank: Blank, slipped: Json, value: Json, digits: int) -> bool:
-    return _gap(blank, slipped, value, digits) < math.inf
-
-
-def _gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
+def slip_gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
     """How far the value is from the slip's; infinite if rounding cannot explain that."""
     if value is None or shape_of(slipped) != shape_of(value):
         return math.inf

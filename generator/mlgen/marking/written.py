@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
-from mlgen.marking.slips import is_from_slip
+from mlgen.marking.slips import slip_gap
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Json, Part
 
@@ -30,7 +31,7 @@ class Written:
     @property
     def is_slip(self) -> bool:
         slipped = (self.part.by_blank(slip.answer)[self.index] for slip in self.part.slips)
-        return any(is_from_slip(self.blank, each, self.value, self.digits) for each in slipped)
+        return any(slip_gap(self.blank, each, self.value, self.digits) < inf for each in slipped)
 
     @property
     def can_be_followed(self) -> bool:

@@ -49,10 +49,8 @@ class Columns:
         self.numbers = self._meaning(Meaning.STUDENT_NUMBER) + self._meaning(Meaning.ROLL_NUMBER)
         self.accounts = {kind: at for kind, at in self._accounts().items() if at is not None}
         self.role, self.status = self._first(Meaning.ROLE), self._first(Meaning.STATUS)
-        self.language, self.former_id = (
-            self._first(Meaning.LANGUAGE),
-            self._first(Meaning.FORMER_ID),
-        )
+        self.language = self._first(Meaning.LANGUAGE)
+        self.former_id = self._first(Meaning.FORMER_ID)
 
     def __str__(self) -> str:
         titles = [self._title(at) for at, values in enumerate(self._values) if values]

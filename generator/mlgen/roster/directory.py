@@ -26,7 +26,7 @@ class Directory:
             accounts = (student.accounts.get(kind, "") for kind in ("email", "login"))
             for key in {id_key(each) for each in (*student.former_ids, *accounts) if each}:
                 self._by_account[key].append(student)
-            self._by_name[spelling(student.name or "")].append(student)
+            self._by_name[spelling(student.name)].append(student)
 
     def find(self, typed: str) -> Student | None:
         """The one student whom this can mean. An id that lost digits means nobody for certain."""
@@ -47,7 +47,7 @@ class Directory:
         key = id_key(typed)
         return list(self._by_id.get(key) or self._by_account.get(key, [])) if key else []
 
-    def named(self, name: str) -> list[Student]:
+    def named(self, name: str | None) -> list[Student]:
         """Those with just this name, whatever its order, case or accents."""
         words = spelling(name)
         return list(self._by_name.get(words, [])) if words else []

@@ -3,27 +3,40 @@
 import re
 import tomllib
 import unicodedata
-from enum import Enum, auto
+from enum import Enum
 from functools import cache, lru_cache
 from pathlib import Path
 
+_NUMBER = "(id|idno|idnumber|no|nr|num|number|code)"
+
 
 class Meaning(Enum):
-    STUDENT_NUMBER = auto()
-    ROLL_NUMBER = auto()
-    PLATFORM_ID = auto()
-    FORMER_ID = auto()
-    EMAIL = auto()
-    LOGIN = auto()
-    NAME = auto()
-    FIRST_NAME = auto()
-    LAST_NAME = auto()
-    SECTION = auto()
-    ROLE = auto()
-    STATUS = auto()
-    LANGUAGE = auto()
+    """Each with the pattern of its English headings, less case, accents, spaces and punctuation."""
+
+    STUDENT_NUMBER = rf"(student|stud?|std)s?{_NUMBER}|sis(user)?id|id(no|number)|orgdefinedid"
+    ROLL_NUMBER = (
+        rf"((class)?roll|registration){_NUMBER}?|(reg|regd|matric|matriculation"
+        rf"|enroll?ment|admission|candidate|university|campus|banner|empl){_NUMBER}|[su]id|uin"
+    )
+    PLATFORM_ID = "(user|canvas|canvasuser)?id|identifier"
+    FORMER_ID = "formerid"
+    EMAIL = "(student|school|university)?e?mail(address|adresse|id)?"
+    LOGIN = "(sis)?login(id|name)?|username|netid"
+    NAME = (
+        "(students?|candidates?)?(full|display)?names?|students?|nameof(the)?student"
+        "|firstandlastname"
+    )
+    FIRST_NAME = "(student)?(first|given|fore|f)names?|first"
+    LAST_NAME = "(student)?(last|family|sur|l)names?|last"
+    SECTION = "sections?"
+    ROLE = "roles?"
+    STATUS = "(enroll?ment|registration)?status"
+    LANGUAGE = "(preferred|paper|exam)?lang(uage)?(code)?"
     # Known to be neither an id nor a name, however much it looks like one.
-    OTHER = auto()
+    OTHER = (
+        "(tele)?phone.*|mobile.*|timestamp|(start|completion)time|lastdownloaded.*"
+        "|(course|section|group|class|github)(id|code|name|username)?|department|institution|grade"
+    )
 
 
 # Each in order of preference.
@@ -31,28 +44,6 @@ NUMBER_MEANINGS = (Meaning.STUDENT_NUMBER, Meaning.ROLL_NUMBER, Meaning.PLATFORM
 ID_MEANINGS = (*NUMBER_MEANINGS, Meaning.EMAIL, Meaning.LOGIN)
 NAME_MEANINGS = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
 
-_NUMBER = "(id|idno|idnumber|no|nr|num|number|code)"
-# Matched against the whole heading, without its case, accents, spaces or punctuation.
-_PATTERNS = {
-    Meaning.STUDENT_NUMBER: rf"(student|stud?|std)s?{_NUMBER}|sis(user)?id|id(no|number)"
-    "|orgdefinedid",
-    Meaning.ROLL_NUMBER: rf"((class)?roll|registration){_NUMBER}?|(reg|regd|matric|matriculation"
-    rf"|enroll?ment|admission|candidate|university|campus|banner|empl){_NUMBER}|[su]id|uin",
-    Meaning.PLATFORM_ID: "(user|canvas|canvasuser)?id|identifier",
-    Meaning.FORMER_ID: "formerid",
-    Meaning.EMAIL: "(student|school|university)?e?mail(address|adresse|id)?",
-    Meaning.LOGIN: "(sis)?login(id|name)?|username|netid",
-    Meaning.NAME: "(students?|candidates?)?(full|display)?names?|students?|nameof(the)?student"
-    "|firstandlastname",
-    Meaning.FIRST_NAME: "(student)?(first|given|fore|f)names?|first",
-    Meaning.LAST_NAME: "(student)?(last|family|sur|l)names?|last",
-    Meaning.SECTION: "sections?",
-    Meaning.ROLE: "roles?",
-    Meaning.STATUS: "(enroll?ment|registration)?status",
-    Meaning.LANGUAGE: "(preferred|paper|exam)?lang(uage)?(code)?",
-    Meaning.OTHER: "(tele)?phone.*|mobile.*|timestamp|(start|completion)time|lastdownloaded.*"
-    "|(course|section|group|class|github)(id|code|name|username)?|department|institution|grade",
-}
 _ASKING = re.compile(r"^(please )?(what is|what's|enter|type|write)? ?your ")
 # Letters that keyboards and capitals interchange: Turkish i, and Arabic and Persian yeh and kaf.
 _SAME_LETTERS = str.maketrans("\u0131\u06cc\u06a9", "i\u064a\u0643", "\u02bc")
@@ -62,7 +53,7 @@ _SAME_LETTERS = str.maketrans("\u0131\u06cc\u06a9", "i\u064a\u0643", "\u02bc")
 def meaning_of(heading: str) -> Meaning | None:
     asked = _ASKING.sub("", heading.casefold().replace("#", "no"))
     key = heading_key(re.sub(r"[(（][^()]*[)）]", "", asked[:200]))
-    in_english = (each for each, pattern in _PATTERNS.items() if re.fullmatch(pattern, key))
+    in_english = (each for each in Meaning if re.fullmatch(each.value, key))
     translated = (each for each in Meaning if key in phrases(each.name.lower()))
     return next(in_english, None) or next(translated, None)
 

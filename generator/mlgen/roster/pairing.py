@@ -22,8 +22,7 @@ class Pairing:
     ) -> None:
         self.was: dict[str, Student] = {}
         self._new, self._taken = new, set[str]()
-        self._before = Directory([*earlier, *dropped])
-        self._named_now, self._named_before = _by_spelling(new), _by_spelling([*earlier, *dropped])
+        self._now, self._before = Directory(new), Directory([*earlier, *dropped])
         self._dropped = {each.id for each in dropped}
         self._account_owner = _account_owners(earlier, new)
         by_id = {each.id.casefold(): each for each in (*dropped, *earlier)}
@@ -33,7 +32,7 @@ class Pairing:
         self._pair(self._by_account)
         self._pair(self._by_respelt_id)
         self._has_new_kind_of_id = not any(each.id.casefold() in by_id for each in new)
-        self._pair(lambda now: self._by_name(now, self._named_before[spelling(now.name)]))
+        self._pair(lambda now: self._by_name(now, self._before.named(now.name)))
         self._pair_similar_names([each for each in earlier if has_made_id(each)])
         self._refuse_lost_namesakes(earlier)
 
@@ -74,10 +73,9 @@ class Pairing:
             each.id != before.id for each in self._by_account(now)
         )
         if now.name and before.name and spelling(now.name) != spelling(before.name):
-            others = self._named_before[spelling(now.name)]
-            swapped = any(not self._named_now[spelling(each.name)][1:] for each in others) or any(
-                each.id not in self._before.students
-                for each in self._named_now[spelling(before.name)]
+            others = self._before.named(now.name)
+            swapped = any(not self._now.named(each.name)[1:] for each in others) or any(
+                each.id not in self._before.students for each in self._now.named(before.name)
             )
             unlike = not spelling(now.name) & spelling(before.name)
             has_moved |= unlike and accounts_differ(now, before)
@@ -96,11 +94,8 @@ class Pairing:
 
     def _by_respelt_id(self, now: Student) -> list[Student]:
         """An id that lost or regained zeros or digits, or was once an account or a former id."""
-        typed = [
-            now.id,
-            *(now.accounts.get(kind, "") for kind in ("email", "login", "platform_id")),
-        ]
-        found = [each for one in typed for each in self._before.candidates(one)]
+        accounts = (now.accounts.get(kind, "") for kind in ("email", "login", "platform_id"))
+        found = [each for one in (now.id, *accounts) for each in self._before.candidates(one)]
         return [
             each
             for each in found
@@ -130,11 +125,10 @@ class Pairing:
             words = spelling(now.name)
             return [each for each, own in left if own & words and each.id not in self._taken]
 
-        self._pair(
-            lambda now: self._by_name(
-                now, (e for e in similar(now) if names_agree(e.name, now.name))
-            )
-        )
+        def agreeing(now: Student) -> list[Student]:
+            return self._by_name(now, (e for e in similar(now) if names_agree(e.name, now.name)))
+
+        self._pair(agreeing)
         for now in (each for each in self._new if each.id not in self.was):
             for before in (each for each in similar(now) if _may_be_misspelt(each, now)):
                 _refuse_one_or_two(before, now)
@@ -142,7 +136,7 @@ class Pairing:
     def _refuse_lost_namesakes(self, earlier: Sequence[Student]) -> None:
         """Only their order tells namesakes without ids apart, so nothing says who has left."""
         for gone in (each for each in earlier if each.id not in self._taken):
-            for now in self._named_now[spelling(gone.name)] if has_made_id(gone) else ():
+            for now in self._now.named(gone.name) if has_made_id(gone) else ():
                 if has_made_id(now) and not now.former_ids and now.id in self.was:
                     raise MlgenError(
                         f"The earlier roster had more students named {gone.name}, with no ids, so "
@@ -162,13 +156,6 @@ def _refuse_one_or_two(before: Student, now: Student) -> NoReturn:
 def _may_be_misspelt(before: Student, now: Student) -> bool:
     one, other = ((each.name or "").casefold() for each in (before, now))
     return not any(map(str.isdigit, one)) and SequenceMatcher(None, one, other).ratio() > 0.85
-
-
-def _by_spelling(students: Iterable[Student]) -> defaultdict[frozenset[str], list[Student]]:
-    found: defaultdict[frozenset[str], list[Student]] = defaultdict(list)
-    for each in students:
-        found[spelling(each.name)] += [each] if each.name else []
-    return found
 
 
 def _account_owners(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from mlgen.spreadsheets.rows import MAX_COLUMNS, Row, Sheet, filled_rows
 from mlgen.spreadsheets.text import text_rows
-from mlgen.spreadsheets.writing import csv_bytes
+from mlgen.spreadsheets.writing import Table, csv_bytes
 from mlgen.support.errors import MlgenError
 
-__all__ = ["Row", "Sheet", "csv_bytes", "open_sheets", "read_rows", "read_sheets"]
+__all__ = ["Row", "Sheet", "Table", "csv_bytes", "open_sheets", "read_rows", "read_sheets"]
 
 MAX_MEGABYTES = 20
 

@@ -24,11 +24,6 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-class Merged(NamedTuple):
-    rows: range
-    columns: range
-
-
 @dataclass(frozen=True)
 class Sheet:
     """`rows` are those that hold anything. A text file is one sheet, with no name."""
@@ -38,7 +33,8 @@ class Sheet:
     name: str = ""
     is_hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)
-    merged: list[Merged] = field(default_factory=list)
+    # The rows and the columns of each merged cell.
+    merged: list[tuple[range, range]] = field(default_factory=list)
     # What is wrong with each cell that has no value to read, by row number and column.
     faults: dict[tuple[int, int], str] = field(default_factory=dict)
 

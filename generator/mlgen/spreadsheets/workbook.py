@@ -15,7 +15,7 @@ import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
-from mlgen.spreadsheets.rows import SAVE_AS, Merged, Row, Sheet, filled_rows
+from mlgen.spreadsheets.rows import SAVE_AS, Row, Sheet, filled_rows
 from mlgen.support.errors import MlgenError
 
 MAX_UNPACKED_MEGABYTES = 200
@@ -72,7 +72,7 @@ def _read_layout(worksheet: Any, sheet: Sheet, placeholders: Collection[str | No
                 element.clear()
             elif element.tag.endswith("}mergeCell"):
                 left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
-                sheet.merged.append(Merged(range(top, bottom + 1), range(left - 1, right)))
+                sheet.merged.append((range(top, bottom + 1), range(left - 1, right)))
 
 
 def _lacks_value(cell: Any, placeholders: Collection[str | None]) -> bool:

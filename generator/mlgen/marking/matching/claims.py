@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mlgen.marking.decisions import RowDecision
+from mlgen.marking.matching.fit import Trial
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import PartMark
 from mlgen.model.paper import Student
@@ -26,6 +27,10 @@ class Claim:
     paper: StoredPaper | None = None
     # A paper that the answers fit better, for a person to confirm.
     suggested_paper: StoredPaper | None = None
+    # On the paper that it fits best. Every claim with answers gets one when papers are matched.
+    trial: Trial = field(init=False)
+    # The name of another assignment that it fits better.
+    other_assignment: str = ""
     # Why it needs a person.
     doubts: list[str] = field(default_factory=list)
 

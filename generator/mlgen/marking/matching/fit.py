@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.marker import TOO_FEW_FIGURES
 from mlgen.model.exercise import Blank
+from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import BlankMark, PartMark
 
 Floats = NDArray[np.float64]
@@ -30,29 +31,35 @@ _IF_PERFECT = 3
 
 
 @dataclass(frozen=True)
-class Fits:
-    own: float
-    # To each paper of the index.
-    all: Floats
+class Trial:
+    """A submission marked on one paper."""
+
+    paper: StoredPaper
+    parts: list[PartMark]
+    # To that paper, and to each paper of the index.
+    fit: float
+    fits: Floats
+
+    @property
+    def total(self) -> tuple[float, float]:
+        points, most = zip(*((part.points, part.max_points) for part in self.parts), strict=True)
+        return round(sum(points), 6), round(sum(most), 6)
 
 
 def readable(parts: Sequence[PartMark]) -> list[BlankMark]:
     return [blank for part in parts for blank in part.blanks if blank.value is not None]
 
 
-def fits(parts: Sequence[PartMark], place: int, index: AnswerIndex) -> Fits:
-    """From the marks on the paper at `place` in the index."""
-    blanks = readable(parts)
+def trial_on(paper: StoredPaper, parts: list[PartMark], index: AnswerIndex) -> Trial:
+    blanks, place = readable(parts), index.place_by_code[paper.header.code]
     hits = np.zeros((len(blanks), len(index.papers)))
     for row, blank in enumerate(blanks):
         hits[row, index.accepting(blank.column, blank.value)] = 1
     usual = np.array([_usual_chance(index.blank(blank.column, place)) for blank in blanks])
     others = np.maximum(hits.sum(axis=1) - 1, 0)
     chances = (others + _WORTH_IN_PAPERS * usual) / (len(index.papers) - 1 + _WORTH_IN_PAPERS)
-    return Fits(
-        _own_bits(blanks, chances),
-        _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks),
-    )
+    fits = _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks)
+    return Trial(paper, parts, _own_bits(blanks, chances), fits)
 
 
 def _own_bits(blanks: Sequence[BlankMark], chances: Floats) -> float:

@@ -1,12 +1,11 @@
 """One student's submissions put together: for each blank, the newest answer counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from mlgen.marking.inputs.times import oldest_first
 from mlgen.marking.issued import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
-from mlgen.marking.matching.papers import Trial
 from mlgen.marking.matching.students import are_alike, email_of, is_mistyped
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import Student
@@ -22,9 +21,9 @@ def doubt_several_senders(
     vouched = [claim for claim in sound if directory.find(email_of(claim))]
     for one, other in combinations(sound[-20:], 2):
         if reason := _why_two_people(one, other, absent):
-            for claim, rival in ((one, other), (other, one)):
+            for claim, second in ((one, other), (other, one)):
                 if claim not in vouched:
-                    claim.doubt(f"{rival.submission.place} has the same id and {reason}")
+                    claim.doubt(f"{second.submission.place} has the same id and {reason}")
 
 
 def _why_two_people(one: Claim, other: Claim, absent: Sequence[Student]) -> str:
@@ -46,9 +45,7 @@ def _why_two_people(one: Claim, other: Claim, absent: Sequence[Student]) -> str:
     return ""
 
 
-def merged(
-    own: Sequence[Claim], trials: Mapping[Claim, Trial], issued: IssuedPapers
-) -> tuple[StoredPaper, dict[str, str]]:
+def merged(own: Sequence[Claim], issued: IssuedPapers) -> tuple[StoredPaper, dict[str, str]]:
     """The paper to mark, and the answers under its columns. Each claim must have a paper."""
     papers = {claim: claim.paper for claim in own if claim.paper}
     ordered = _in_order(own)
@@ -61,10 +58,8 @@ def merged(
             for one, other in ((claim, newest), (newest, claim)):
                 one.doubt(f"{other.submission.place} answers {issued.described(papers[other])}")
             continue
-        sat, blanks = (
-            issued.layout(papers[claim]),
-            (b for p in trials[claim].parts for b in p.blanks),
-        )
+        sat = issued.layout(papers[claim])
+        blanks = (blank for part in claim.trial.parts for blank in part.blanks)
         # A form may insist on something in every box, so a dash or n/a replaces no answer.
         skipped = {blank.column: "" for blank in blanks if blank.verdict == "unanswered"}
         given = layout.moved_here(claim.submission.filled | skipped, sat)

@@ -1,14 +1,14 @@
 """Submissions, and whole files, that seem to answer some other assignment."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import log2
 
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.issued import IssuedPapers
 from mlgen.marking.matching.claims import Claim, MarkScripts
-from mlgen.marking.matching.fit import fits, readable
-from mlgen.marking.matching.papers import CERTAIN, Trial
+from mlgen.marking.matching.fit import Trial, readable, trial_on
+from mlgen.marking.matching.papers import CERTAIN
 from mlgen.model.acceptance import flat
 from mlgen.model.manifest import Manifest
 from mlgen.model.marks import BlankMark
@@ -28,55 +28,47 @@ _FEWEST_TO_AGREE = 3
 
 
 def doubt_other_assignments(
-    trials: Mapping[Claim, Trial], others: OtherAssignments, mark: MarkScripts
-) -> dict[Claim, str]:
-    """Doubt the rows that fit the same student's paper elsewhere. Returns where each does."""
-    poor = [c for c, trial in trials.items() if trial.fits.own < CERTAIN and _is_open(c)]
-    found: dict[Claim, str] = {}
+    claims: Sequence[Claim], others: OtherAssignments, mark: MarkScripts
+) -> None:
+    """Doubt the rows that fit the same student's paper elsewhere."""
+    poor = [claim for claim in claims if claim.trial.fit < CERTAIN and _is_open(claim)]
     for name, manifest in others() if poor else ():
         issued = IssuedPapers(manifest)
         directory = Directory(issued.known)
-        scripts = [
-            (claim, paper)
-            for claim in poor
-            for paper in issued.versions
-            or filter(None, [issued.own(directory.find(_id_of(claim)))])
-            if claim.submission.filled.keys() <= issued.layout(paper).blanks.keys()
-        ]
+        scripts = []
+        for claim in poor:
+            student = directory.find(claim.student.id if claim.student else claim.typed_id)
+            papers = issued.versions or filter(None, [issued.own(student)])
+            filled = claim.submission.filled.keys()
+            scripts += [(claim, p) for p in papers if filled <= issued.layout(p).blanks.keys()]
         marked = mark([(paper, claim.submission.answers) for claim, paper in scripts])
         index = AnswerIndex(issued.all if scripts else [])
         for (claim, paper), parts in zip(scripts, marked, strict=True):
-            fit = fits(parts, issued.all.index(paper), index).own
-            if fit - max(trials[claim].fits.own, 0) > _AGAINST_ANOTHER_ASSIGNMENT:
-                found[claim] = name
+            fit = trial_on(paper, parts, index).fit
+            if fit - max(claim.trial.fit, 0) > _AGAINST_ANOTHER_ASSIGNMENT:
+                claim.other_assignment = name
                 claim.doubt(f"the answers fit the assignment {name} better than this one")
-    return found
 
 
-def misfit_of_file(
-    trials: Mapping[Claim, Trial], elsewhere: Mapping[Claim, str], issued: IssuedPapers
-) -> str:
+def misfit_of_file(claims: Sequence[Claim], issued: IssuedPapers) -> str:
     """Doubt the rows of one file that fit nothing. Returns the reason if that is all of them."""
-    if homes := [elsewhere.get(claim) for claim in trials]:
-        home, count = Counter(homes).most_common(1)[0]
-        if home and count > len(homes) / 2:
+    for home, count in Counter(claim.other_assignment for claim in claims).most_common(1):
+        if home and count > len(claims) / 2:
             return f"its answers fit the assignment {home}, not this one"
-    judged = {c: trial for c, trial in trials.items() if _is_open(c) and _is_varied(trial)}
+    judged = [claim for claim in claims if _is_open(claim) and _is_varied(claim.trial)]
     if _agree_on_another_key(judged):
         return "its rows agree with one another, but fit nobody's paper"
-    evidence = sum(min(trial.fits.own, _FITS) for trial in judged.values())
+    evidence = sum(min(claim.trial.fit, _FITS) for claim in judged)
     is_astray = len(judged) > 1 and evidence < _FILE_MISFITS
     is_suspect = is_astray or (len(judged) >= _SMALL_CLASS and evidence < len(judged) / 4)
-    for claim, trial in judged.items():
-        fit = trial.fits.own
+    for claim in (each for each in judged if not each.doubts):
+        trial = claim.trial
         is_flawed = any(blank.verdict != "right" for blank in readable(trial.parts))
-        is_alone_astray = fit < _ROW_MISFITS and _is_long(trial)
-        if not claim.doubts and (
-            is_alone_astray or (is_suspect and is_flawed and fit < 2 * CERTAIN)
-        ):
+        is_alone_astray = trial.fit < _ROW_MISFITS and _is_long(trial)
+        if is_alone_astray or (is_suspect and is_flawed and trial.fit < 2 * CERTAIN):
             claim.doubt("the answers fit no paper of this assignment")
-    bar = CERTAIN + log2(len(trials) * len(issued.all) or 1)
-    fits_someone = any(trial.fits.all.max() > bar for trial in trials.values())
+    bar = CERTAIN + log2(len(claims) * len(issued.all) or 1)
+    fits_someone = any(claim.trial.fits.max() > bar for claim in claims)
     if is_astray and not fits_someone and not _are_one_script(judged):
         return "its answers fit nobody's paper"
     return ""
@@ -92,10 +84,6 @@ def strange_columns(claims: Sequence[Claim], issued: IssuedPapers) -> tuple[list
 
 def _is_open(claim: Claim) -> bool:
     return claim.decision is None and not claim.batch.is_trusted
-
-
-def _id_of(claim: Claim) -> str:
-    return claim.student.id if claim.student else claim.typed_id
 
 
 def _is_varied(trial: Trial) -> bool:
@@ -114,18 +102,18 @@ def _is_long(trial: Trial) -> bool:
     return len(numeric) >= _FEWEST_NUMBERS and len(set(numeric)) >= _FEWEST_EXERCISES
 
 
-def _are_one_script(trials: Mapping[Claim, Trial]) -> bool:
+def _are_one_script(claims: Sequence[Claim]) -> bool:
     """The same answers to different papers were passed round, and were no student's own work."""
     papers: defaultdict[object, set[str]] = defaultdict(set)
-    for claim, trial in trials.items():
-        papers[tuple(claim.submission.filled.items())].add(trial.paper.header.code)
+    for claim in claims:
+        papers[tuple(claim.submission.filled.items())].add(claim.trial.paper.header.code)
     return all(len(codes) > 1 for codes in papers.values())
 
 
-def _agree_on_another_key(trials: Mapping[Claim, Trial]) -> bool:
+def _agree_on_another_key(claims: Sequence[Claim]) -> bool:
     """Whether, for most numbers of a shared paper, the class agrees on a wrong answer."""
     given: defaultdict[tuple[str, str], list[BlankMark]] = defaultdict(list)
-    for trial in trials.values():
+    for trial in (claim.trial for claim in claims):
         for blank in readable(trial.parts):
             if isinstance(blank.value, int | float) and not isinstance(blank.value, bool):
                 given[trial.paper.header.code, blank.column].append(blank)

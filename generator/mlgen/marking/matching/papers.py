@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log2
 
 import numpy as np
@@ -10,9 +9,8 @@ import numpy as np
 from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.issued import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
-from mlgen.marking.matching.fit import Fits, Floats, fits
+from mlgen.marking.matching.fit import Floats, Trial, trial_on
 from mlgen.model.manifest import StoredPaper
-from mlgen.model.marks import PartMark
 
 # All in bits: the evidence that makes a paper certain, and the odds against each kind of mix-up.
 CERTAIN = 6
@@ -25,38 +23,23 @@ _AGAINST_STRANGE_COLUMNS = 12
 _IF_UNANSWERED = 3
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A submission marked on one paper."""
-
-    paper: StoredPaper
-    parts: list[PartMark]
-    fits: Fits
-
-    @property
-    def total(self) -> tuple[float, float]:
-        points, most = zip(*((part.points, part.max_points) for part in self.parts), strict=True)
-        return round(sum(points), 6), round(sum(most), 6)
-
-
 class PaperMatcher:
     def __init__(self, issued: IssuedPapers, mark: MarkScripts) -> None:
         self._issued, self._mark = issued, mark
         self._index = AnswerIndex(issued.all)
-        self._places = {paper.header.code: place for place, paper in enumerate(issued.all)}
         owners = {owner_of(paper.header): place for place, paper in enumerate(issued.all)}
         self._owners = np.array([owners[owner_of(paper.header)] for paper in issued.all])
         self._owner_count = len(owners)
 
-    def match(self, claims: Sequence[Claim]) -> dict[Claim, Trial]:
-        """Sets each claim's paper where it can, and returns the trial that fitted it best."""
+    def match(self, claims: Sequence[Claim]) -> None:
+        """Sets each claim's trial, and its paper where it can."""
         pairs = [(claim, paper) for claim in claims for paper in self._editions_to_try(claim)]
         marked = self._mark([(paper, claim.submission.answers) for claim, paper in pairs])
         tried: dict[Claim, list[Trial]] = {claim: [] for claim in claims}
         for (claim, paper), parts in zip(pairs, marked, strict=True):
-            tried[claim].append(self._trial(paper, parts))
-        trials = self._best_editions(tried)
-        answered = {owner_of(c.paper.header) for c in claims if c.paper and trials[c].fits.own > 0}
+            tried[claim].append(trial_on(paper, parts, self._index))
+        self._choose_editions(tried)
+        answered = {owner_of(c.paper.header) for c in claims if c.paper and c.trial.fit > 0}
         odds = np.full(len(self._owners), -float(_AGAINST_ANOTHER_VERSION))
         if not self._issued.versions:
             unanswered = [owner_of(paper.header) not in answered for paper in self._issued.all]
@@ -65,15 +48,14 @@ class PaperMatcher:
         resent = {claim for own in groups.values() if len(own) > 1 for claim in own}
         for claim in claims:
             if claim.paper is None:
-                trials[claim] = self._find_paper(claim, trials[claim])
+                self._find_paper(claim)
             elif claim.decision is None:
-                self._check_other_papers(claim, trials[claim], odds, claim in resent)
+                self._check_other_papers(claim, odds, claim in resent)
         for own in groups.values():
             # An answer that is sent again is to the version that the student gave before.
             papers = list({claim.paper for claim in own if claim.paper})
             for claim in own if len(papers) == 1 else ():
                 claim.paper = claim.paper or (None if claim.typed_paper else papers[0])
-        return trials
 
     def _editions_to_try(self, claim: Claim) -> list[StoredPaper]:
         issued = self._issued
@@ -82,10 +64,7 @@ class PaperMatcher:
         editions = issued.editions(claim.paper or any_paper)
         return editions[:1] if claim.decision and claim.decision.paper else editions
 
-    def _trial(self, paper: StoredPaper, parts: list[PartMark]) -> Trial:
-        return Trial(paper, parts, fits(parts, self._places[paper.header.code], self._index))
-
-    def _best_editions(self, tried: dict[Claim, list[Trial]]) -> dict[Claim, Trial]:
+    def _choose_editions(self, tried: dict[Claim, list[Trial]]) -> None:
         """The first is the one expected. The other rows of the same file tip the balance."""
 
         def group(claim: Claim, trial: Trial) -> object:
@@ -97,69 +76,63 @@ class PaperMatcher:
             for claim, own in scores.items()
             if len(own) > 1 and np.diff(np.sort(own))[-1] >= CERTAIN
         }
-        tally, chosen = Counter(votes.values()), {}
+        tally = Counter(votes.values())
         for claim, trials in tried.items():
             groups = [group(claim, trial) for trial in trials]
             support = np.array([tally[each] - (votes.get(claim) == each) for each in groups])
             beforehand = [1, *[2.0**-_AGAINST_ANOTHER_EDITION] * (len(trials) - 1)]
             odds = scores[claim] + np.log2(support + beforehand)
-            best = chosen[claim] = trials[odds.argmax()]
+            best = claim.trial = trials[odds.argmax()]
             claim.paper = claim.paper and best.paper
             is_expected = odds.argmax() == scores[claim].argmax() == support.argmax() == 0
+            if is_expected or not claim.paper:
+                continue
             for other, gap in zip(trials, odds.max() - odds, strict=True):
-                if (
-                    claim.paper
-                    and not is_expected
-                    and gap < _TOO_CLOSE
-                    and other.total != best.total
-                ):
+                if gap < _TOO_CLOSE and other.total != best.total:
                     both = (self._issued.described(each.paper) for each in (best, other))
                     claim.suggested_paper = best.paper
                     claim.doubt(f"it may answer {' or '.join(both)}")
-        return chosen
 
     def _score(self, claim: Claim, trial: Trial) -> float:
         strange = claim.submission.answers.keys() - self._issued.layout(trial.paper).blanks.keys()
-        return trial.fits.own - _AGAINST_STRANGE_COLUMNS * bool(strange)
+        return trial.fit - _AGAINST_STRANGE_COLUMNS * bool(strange)
 
     def _elsewhere(self, trial: Trial) -> Floats:
         """The fit to each paper of another owner."""
-        is_own = self._owners == self._owners[self._places[trial.paper.header.code]]
-        return np.where(is_own, -np.inf, trial.fits.all)
+        is_own = self._owners == self._owners[self._index.place_by_code[trial.paper.header.code]]
+        return np.where(is_own, -np.inf, trial.fits)
 
-    def _check_other_papers(
-        self, claim: Claim, trial: Trial, beforehand: Floats, is_resent: bool
-    ) -> None:
+    def _check_other_papers(self, claim: Claim, beforehand: Floats, is_resent: bool) -> None:
         """A better fit elsewhere is never certain, since the answers may have been copied."""
-        issued, rivals = self._issued, max(self._owner_count - 1, 1)
+        issued, trial, others = self._issued, claim.trial, max(self._owner_count - 1, 1)
         elsewhere = self._elsewhere(trial)
-        odds = elsewhere - trial.fits.own + beforehand - log2(rivals)
+        odds = elsewhere - trial.fit + beforehand - log2(others)
         # A second row may hold one answer alone, which is little evidence and can do much harm.
-        is_stray = is_resent and claim.is_anonymous and trial.fits.own < 0 and not issued.versions
+        is_stray = is_resent and claim.is_anonymous and trial.fit < 0 and not issued.versions
         if odds.max() > 0 or (is_stray and elsewhere.max() > _TOO_CLOSE):
             fitting = [issued.all[at] for at in np.flatnonzero(elsewhere == elsewhere.max())[:3]]
             other = claim.suggested_paper = fitting[0]
             claim.candidates += [p.header.student for p in fitting if p.header.role == "student"]
             described = map(issued.described, (other, trial.paper))
             claim.doubt("the answers fit {} better than {}".format(*described))
-        elif claim.typed_paper and not issued.named(claim.typed_paper) and trial.fits.own < CERTAIN:
+        elif claim.typed_paper and not issued.named(claim.typed_paper) and trial.fit < CERTAIN:
             claim.doubt(f"no paper is called '{claim.typed_paper[:40]}'")
 
-    def _find_paper(self, claim: Claim, trial: Trial) -> Trial:
+    def _find_paper(self, claim: Claim) -> None:
         """With no version or no known student, the answers may still show the paper."""
-        scores = self._elsewhere(trial)
-        scores[self._places[trial.paper.header.code]] = trial.fits.own
+        scores = self._elsewhere(claim.trial)
+        scores[self._index.place_by_code[claim.trial.paper.header.code]] = claim.trial.fit
         best = int(scores.argmax())
         runner_up = scores[self._owners != self._owners[best]].max(initial=0)
         if scores[best] - runner_up < CERTAIN:
-            return trial
+            return
         paper = self._issued.all[best]
         if paper.header.role == "version":
             claim.paper = paper
         else:
             claim.suggested_paper = paper
         [parts] = self._mark([(paper, claim.submission.answers)])
-        return self._trial(paper, parts)
+        claim.trial = trial_on(paper, parts, self._index)
 
 
 def stated_paper(claim: Claim, issued: IssuedPapers) -> StoredPaper | None:

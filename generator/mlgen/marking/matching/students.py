@@ -87,13 +87,12 @@ def _find_on_roster(claim: Claim, directory: Directory, keeps_zeros: bool) -> No
         claim.student = by_name[0]
         claim.doubt(f"the name is that of {by_name[0].id}, but the id is {typed}")
     elif by_id or len(candidates) == 1:
-        claim.student = candidates[0] if by_id is None else by_id
+        claim.student = by_id or candidates[0]
         if by_id is None:
             claim.doubt(_damage(typed))
     elif candidates:
-        listed = " or ".join(each.id for each in candidates[:4]) + " and so on" * bool(
-            candidates[4:]
-        )
+        listed = " or ".join(each.id for each in candidates[:4])
+        listed += " and so on" if candidates[4:] else ""
         cause = _damage(typed) if may_have_lost_digits(typed) else f"{typed} may have lost zeros"
         claim.doubt(f"{cause}: it could be {listed}")
 

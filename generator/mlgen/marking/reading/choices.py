@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
-from mlgen.marking.reading.notation import in_plain_notation
+from mlgen.marking.reading.notation import in_plain_notation, without_markup
 from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, prose_of
 from mlgen.marking.vocabulary import LETTER, WORDS
@@ -30,7 +30,8 @@ _PAIRS = [
 
 
 def read_choice(text: str, blank: Blank, question: Question) -> Reading:
-    for spelling in _spellings(text):
+    bare = _NAME.sub("", _DECORATION.sub("", text.removeprefix("[1] "))).lstrip("'")
+    for spelling in (text, bare):
         if option := _named(spelling, blank, question) or _named_twice(spelling, blank, question):
             return Reading(option.value)
     return Reading(doubt="not one of the options")
@@ -50,11 +51,6 @@ def read_letters(text: str, options: list[Option]) -> Reading:
     if not chosen or not chosen <= offered or (quoted and letters):
         return Reading(doubt="not a list of the options")
     return Reading("".join(sorted(chosen)))
-
-
-def _spellings(text: str) -> Iterator[str]:
-    yield text
-    yield _NAME.sub("", _DECORATION.sub("", text.removeprefix("[1] "))).lstrip("'")
 
 
 def _named(text: str, blank: Blank, question: Question) -> Option | None:
@@ -82,9 +78,7 @@ def _fits(text: str, blank: Blank, question: Question) -> Iterator[list[Option]]
         and (letter not in _ORDINALS or _ORDINALS.index(letter) == place)
     ]
     yield _with_truth(_truth_of_sentence(text, question), printed)
-    if (name := _without_noun(words, printed, question)) and (
-        option := _named(name, blank, question)
-    ):
+    if option := _named(_without_noun(words, printed, question), blank, question):
         yield [option]
     yield [option for option, shown in printed if _is_same_number(text, option, shown, question)]
 
@@ -168,11 +162,7 @@ def _is_same_number(text: str, option: Option, shown: str, question: Question) -
 
 @lru_cache(maxsize=4096)
 def _printed(markdown: str) -> str:
-    if "$" not in markdown:
-        return _words(tidied(markdown))
-    from mlgen.render.formulas import plain_text  # slow to import
-
-    return _words(tidied(plain_text(markdown)))
+    return _words(tidied(without_markup(markdown)))
 
 
 def _words(text: str) -> str:

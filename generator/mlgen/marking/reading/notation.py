@@ -1,5 +1,7 @@
 """Takes off what programs, TeX and habit put around an answer, and that leaves its value alone."""
 
+from functools import lru_cache
+
 from mlgen.marking.vocabulary import LETTER, portable
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
@@ -51,3 +53,12 @@ def in_plain_notation(text: str) -> str:
     for pattern, result in REWRITES:
         text = pattern.sub(result, text)
     return text.strip()
+
+
+@lru_cache(maxsize=4096)
+def without_markup(markdown: str) -> str:
+    if "$" not in markdown:
+        return " ".join(markdown.replace("**", "").split())
+    from mlgen.render.formulas import plain_text  # slow to import
+
+    return plain_text(markdown)

@@ -50,12 +50,8 @@ def find_matches(
         chance = screen.expected_pairs(int(screen.totals[row, other]))
         if chance > FALSE_ALARM_RATE:
             continue
-        wrong = _wrong_answers(student)
-        parts = dict.fromkeys(
-            label
-            for label, column, value in wrong
-            if other in screen.index.accepting(column, value)
-        )
+        wrong, accepting = screen.wrong[row], screen.index.accepting
+        parts = dict.fromkeys(part for part, at, value in wrong if other in accepting(at, value))
         if len(parts) >= FEWEST_PARTS:
             matches.append(Match(student, papers[other].header, list(parts), chance))
     return sorted(matches, key=lambda match: match.chance)
@@ -79,13 +75,13 @@ class _Screen:
         self._own = np.array(
             [places.get(sitting.paper.header.student.id, -1) for sitting, _ in present]
         )
-        self._wrong = [_wrong_answers(student) for _, student in present]
+        self.wrong = [_wrong_answers(student) for _, student in present]
         # With a few versions, other students say more about chance than other papers do.
         self._by_peers = len(present) > len(papers) ** 2
         self.totals = np.zeros((len(present), len(papers)), dtype=np.int16)
         # For each student, and each paper if by peers: one distribution for each exercise.
         laws: dict[tuple[int, int], list[Chances]] = {}
-        for number in sorted({label[:-1] for wrong in self._wrong for label, _, _ in wrong}):
+        for number in sorted({label[:-1] for wrong in self.wrong for label, _, _ in wrong}):
             scores, errors = self._scores(number)
             self.totals += scores
             for row in map(int, np.flatnonzero(errors)):
@@ -102,8 +98,8 @@ class _Screen:
 
     def _scores(self, number: str) -> tuple[Scores, NDArray[np.int_]]:
         """One exercise's scores by student and paper, and each student's count of errors."""
-        scores, errors = np.zeros_like(self.totals), np.zeros(len(self._wrong), dtype=int)
-        for row, wrong in enumerate(self._wrong):
+        scores, errors = np.zeros_like(self.totals), np.zeros(len(self.wrong), dtype=int)
+        for row, wrong in enumerate(self.wrong):
             for answer in (each for each in wrong if each[0][:-1] == number):
                 errors[row] += 1
                 papers = self.index.accepting(*answer[1:])

@@ -9,14 +9,9 @@ from msgspec.structs import replace
 
 from mlgen.languages import ENGLISH
 from mlgen.marking.matching.sittings import Sitting
+from mlgen.marking.reports import statistics
 from mlgen.marking.reports.copying import find_matches
 from mlgen.marking.reports.printing import marking_pdf
-from mlgen.marking.reports.statistics import (
-    PartStatistics,
-    part_statistics,
-    reliability,
-    slip_counts,
-)
 from mlgen.model.exercise import Axis, Figure, PlotLayer
 from mlgen.model.manifest import Manifest
 from mlgen.model.marks import StudentMarks
@@ -36,7 +31,7 @@ def print_report(
     sound = [marks for _, marks in present if not marks.doubts]
     students = sound or [marks for _, marks in present]
     percents = [100 * each.points / each.max_points for each in students if each.max_points] or [0]
-    parts = part_statistics(students)
+    parts = statistics.part_statistics(students)
     # Some may have sat a superseded paper, with exercises that have since been taken off.
     fullest = max(
         (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.header.slots)
@@ -52,13 +47,13 @@ def print_report(
         spread=np.std(percents, ddof=1) if len(percents) > 1 else None,
         quartiles=np.percentile(percents, [0, 25, 50, 75, 100]),
         distribution=_distribution(percents),
-        alpha=reliability(students),
+        alpha=statistics.reliability(students),
         parts=parts,
         part_map=_part_map(parts),
         hard=_HARD,
         weak=_WEAK,
         titles=titles,
-        slips=slip_counts(students)[:_COMMONEST_SLIPS],
+        slips=statistics.slip_counts(students)[:_COMMONEST_SLIPS],
         is_screened=len(manifest.papers) > 1,
         matches=[(each, _odds(each.chance)) for each in find_matches(manifest.papers, present)],
     )
@@ -76,7 +71,7 @@ def _distribution(percents: Sequence[float]) -> Figure:
     )
 
 
-def _part_map(parts: Sequence[PartStatistics]) -> Figure | None:
+def _part_map(parts: Sequence[statistics.PartStatistics]) -> Figure | None:
     points = [
         (100 * float(part.facility), part.discrimination, part.label)
         for part in parts
@@ -91,20 +86,13 @@ def _part_map(parts: Sequence[PartStatistics]) -> Figure | None:
         for point in sorted(points, key=lambda point: point[axis])[: _LABELLED_PARTS // 2]
     }
     x, y, labels = zip(*points, strict=True)
+    shown = [each if each in named else "" for each in labels]
+    dots = PlotLayer("points", list(x), list(y), "dot", labels=shown)
     return Figure(
         "Each part's discrimination against its mean score",
         Axis("Mean score (%)"),
         Axis("Discrimination"),
-        [
-            PlotLayer("level", [], [_WEAK], "dashed"),
-            PlotLayer(
-                "points",
-                list(x),
-                list(y),
-                "dot",
-                labels=[each * (each in named) for each in labels],
-            ),
-        ],
+        [PlotLayer("level", [], [_WEAK], "dashed"), dots],
     )
 
 

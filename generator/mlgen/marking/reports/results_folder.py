@@ -1,7 +1,6 @@
 """The files of marks/, staged so that they replace the last marking's all together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -10,20 +9,13 @@ from msgspec.structs import replace
 from mlgen.assignment.file_names import paper_file_names
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.recipes import design_recipe, recipe_of
-from mlgen.marking import uploads
 from mlgen.marking.class_marks import Marking
 from mlgen.marking.record import RESULTS
-from mlgen.spreadsheets import csv_bytes
+from mlgen.marking.uploads.canvas import canvas_upload
+from mlgen.marking.uploads.filling import Gradebook, filled_gradebook
+from mlgen.marking.uploads.moodle import moodle_upload
+from mlgen.marking.uploads.totals import Total
 from mlgen.support.workers import WorkerPool
-
-
-@dataclass(frozen=True)
-class Download:
-    """The instructor's own gradebook, with the column to fill and that column's maximum."""
-
-    path: Path
-    column: str | None
-    column_max: float | None
 
 
 class ResultsFolder:
@@ -36,10 +28,7 @@ class ResultsFolder:
     def add(self, name: str, content: bytes) -> None:
         self.recipes[f"{RESULTS}/{name}"] = self._folder.stage(f"{RESULTS}/{name}", content)
 
-    def add_table(self, name: str, rows: Sequence[Sequence[str]]) -> None:
-        self.add(name, csv_bytes(rows))
-
-    def add_uploads(self, column: str, download: Download | None) -> None:
+    def add_uploads(self, column: str, download: Gradebook | None) -> None:
         marking = self._marking
         # One user whom Moodle does not know aborts its whole import.
         enrolled = {student.id for student in marking.issued.enrolled}
@@ -48,26 +37,18 @@ class ResultsFolder:
             if enrolled and marks.id not in enrolled:
                 strangers += [marks.id] * marks.handed_in
             elif marks.status == "marked":
-                totals.append(uploads.Total(sitting.student, marks.points, marks.max_points))
+                totals.append(Total(sitting.student, marks.points, marks.max_points))
             elif marks.status == "to review":
                 held.append(sitting.student)
-        if strangers:
-            self.notices.append(
-                f"Not on the roster, so not in the uploads: {', '.join(strangers)}."
-            )
+        if whom := ", ".join(strangers):
+            self.notices.append(f"Not on the roster, so not in the uploads: {whom}.")
         maxima = [marks.max_points for _, marks in marking.present]
         out_of = max(set(maxima), key=lambda each: (maxima.count(each), each), default=0)
-        self.add(
-            "canvas.csv", uploads.canvas_upload(totals, column, out_of, marking.issued.enrolled)
-        )
-        self.add("moodle.csv", uploads.moodle_upload(totals, column, out_of))
-        self.notices += uploads.moodle_notices(totals)
-        if download:
-            filled = uploads.filled_gradebook(
-                download.path, totals, held, column, out_of, download.column, download.column_max
-            )
-            self.add(filled.file_name, filled.content)
-            self.notices += filled.notices
+        self.add("canvas.csv", canvas_upload(totals, column, out_of, marking.issued.enrolled))
+        filled = [filled_gradebook(download, totals, held, column, out_of)] if download else []
+        for upload in (moodle_upload(totals, column), *filled):
+            self.add(upload.file_name, upload.content)
+            self.notices += upload.notices
 
     def add_report(self, is_wanted: bool) -> None:
         marking = self._marking
@@ -93,10 +74,9 @@ class ResultsFolder:
             if not marks.doubts and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
                 wanted.append((sitting.paper, marks, to))
         if wanted:
-            from mlgen.marking.reports.feedback import FeedbackJob, print_feedback  # needs Pango
+            from mlgen.marking.reports.feedback import print_feedback  # needs Pango
 
-            jobs = (FeedbackJob(bytes(p.content), self._design, m, to) for p, m, to in wanted)
-            list(workers.map(print_feedback, jobs, "Feedback", len(wanted)))
+            list(workers.map(partial(print_feedback, self._design), wanted, "Feedback"))
 
     def _target(self, name: str, recipe: str, is_wanted: bool) -> Path | None:
         """Where to print it, if at all. One that is not wanted stays only while it is true."""

@@ -7,8 +7,7 @@ from mlgen.marking.inputs.overrides import HEADER
 from mlgen.marking.record import Listed
 from mlgen.model.marks import ClassMarks, Doubt, StudentMarks, points_text
 from mlgen.model.paper import Student
-
-Table = list[list[str]]
+from mlgen.spreadsheets import Table
 
 # It begins with the columns of the overrides table, so that rows can be pasted there.
 _REVIEW_HEADER = (

@@ -3,9 +3,9 @@
 import csv
 import re
 
-from mlgen.marking.uploads.download import Column, Download, IdKind, Table, is_usable_id, number_in
+from mlgen.marking.uploads.download import Column, Download, IdKind, is_usable_id, number_in
 from mlgen.roster.headings import Meaning, meaning_of
-from mlgen.spreadsheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, Table, csv_bytes
 
 # "Homework 1 [Total Pts: 10 Score] |550101", in any language.
 _MARKS_HEADING = re.compile(r"(.+?) ?\[[^\[\]:]+: ?([^\[\]\d]*)([\d.,]+) ?([^\[\]]*)\] ?\|\d+")

@@ -2,9 +2,9 @@
 
 import re
 
-from mlgen.marking.uploads.download import Column, Download, IdKind, Table, is_usable_id, number_in
+from mlgen.marking.uploads.download import Column, Download, IdKind, is_usable_id, number_in
 from mlgen.roster.headings import heading_key
-from mlgen.spreadsheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, Table, csv_bytes
 
 _IDS: dict[IdKind, str] = {"number": "orgdefinedid", "login": "username", "email": "email"}
 _LINE_END = "End-of-Line Indicator"

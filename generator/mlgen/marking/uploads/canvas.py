@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from mlgen.marking.uploads.download import Column, Download, IdKind, Table, number_in
+from mlgen.marking.uploads.download import Column, Download, IdKind, number_in
 from mlgen.marking.uploads.titles import kept_by_canvas
 from mlgen.marking.uploads.totals import Total, email_address, student_number, with_marks
 from mlgen.model.marks import points_text
 from mlgen.model.paper import Student
 from mlgen.roster.full_names import spelling
 from mlgen.roster.identity import label
-from mlgen.spreadsheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, Table, csv_bytes
 
 _IDS: dict[IdKind, str] = {"canvas_id": "ID", "number": "SIS User ID", "login": "SIS Login ID"}
 _MAXIMA = "Points Possible"

@@ -5,10 +5,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from mlgen.spreadsheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, Table, csv_bytes
 
 IdKind = Literal["canvas_id", "number", "login", "email"]
-Table = list[list[str]]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from mlgen.marking.uploads.download import Column, Download, number_in
 from mlgen.marking.uploads.marks_column import assignment_column, column_maximum
 from mlgen.marking.uploads.moodle import MoodleDownload
 from mlgen.marking.uploads.students import rows_by_student
-from mlgen.marking.uploads.totals import Total, with_marks
+from mlgen.marking.uploads.totals import Total, Upload, with_marks
 from mlgen.model.paper import Student
 from mlgen.roster.identity import label
 from mlgen.spreadsheets import Row, read_sheets
@@ -26,31 +26,25 @@ _EXEMPT = {"EX": "they are excused", "N/A": "it is not assigned to them"}
 
 
 @dataclass(frozen=True)
-class FilledGradebook:
-    file_name: str
-    content: bytes
-    notices: list[str]
+class Gradebook:
+    """The teacher's download, to be filled in."""
+
+    path: Path
+    # The column that the teacher chose, and its maximum for a download that does not tell it.
+    column: str | None
+    column_max: float | None
 
 
 def filled_gradebook(
-    path: Path,
-    totals: Sequence[Total],
-    held: Sequence[Student],
-    column: str,
-    out_of: float,
-    asked_column: str | None = None,
-    out_of_there: float | None = None,
-) -> FilledGradebook:
-    """Only this assignment's column and its marked students, so that nothing else can change.
-
-    `out_of_there` is the column's maximum, for a download that does not tell it.
-    """
-    download = _read_download(path)
+    asked: Gradebook, totals: Sequence[Total], held: Sequence[Student], title: str, out_of: float
+) -> Upload:
+    """Only this assignment's column and its marked students, so that nothing else can change."""
+    download = _read_download(asked.path)
     try:
         if not download.ids or not download.kept:
             raise MlgenError("it has no usernames or ids. Download it again with them.")
-        chosen = assignment_column(download, column, asked_column, out_of_there or out_of or 100)
-        maximum = column_maximum(download, chosen, out_of_there)
+        chosen = assignment_column(download, title, asked.column, asked.column_max or out_of or 100)
+        maximum = column_maximum(download, chosen, asked.column_max)
         rows = rows_by_student(download, [*(total.student for total in totals), *held])
         if with_marks(totals) and not rows:
             raise MlgenError(
@@ -58,7 +52,7 @@ def filled_gradebook(
                 "the ids, logins or emails that the roster has."
             )
     except MlgenError as error:
-        raise MlgenError(f"{path}: {error}") from None
+        raise MlgenError(f"{asked.path}: {error}") from None
     return _filled(download, chosen, maximum, rows, with_marks(totals), held)
 
 
@@ -81,7 +75,7 @@ def _filled(
     rows: dict[str, Row],
     totals: list[Total],
     held: Sequence[Student],
-) -> FilledGradebook:
+) -> Upload:
     file_name = f"{download.platform.lower()}-filled{download.suffix}"
     old = {student: row.cell(column.index) for student, row in rows.items()}
     left_out: defaultdict[str, list[str]] = defaultdict(list)
@@ -123,4 +117,4 @@ def _filled(
         *download.advice(column, table),
         *(f"{lead}: {'; '.join(entries)}." for lead, entries in lists.items() if entries),
     ]
-    return FilledGradebook(file_name, download.upload(column, maximum, table), notices)
+    return Upload(file_name, download.upload(column, maximum, table), notices)

@@ -5,19 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mlgen.marking.uploads.download import (
-    Column,
-    Download,
-    IdKind,
-    Table,
-    is_usable_id,
-    number_in,
-)
-from mlgen.marking.uploads.totals import Total, email_address, student_number, with_marks
+from mlgen.marking.uploads.download import Column, Download, IdKind, is_usable_id, number_in
+from mlgen.marking.uploads.totals import Total, Upload, email_address, student_number, with_marks
 from mlgen.roster.directory import is_rounded
 from mlgen.roster.headings import Meaning, meaning_of
 from mlgen.roster.identity import label
-from mlgen.spreadsheets import Row, csv_bytes
+from mlgen.spreadsheets import Row, Table, csv_bytes
 
 _HEADER = ["ID number", "Email address", "Username", "Full name"]
 # Email first, since a site may have no ID numbers.
@@ -33,23 +26,16 @@ _ACTIVITY = re.compile(
 _KINDS: dict[Meaning | None, IdKind] = {Meaning.STUDENT_NUMBER: "number", Meaning.LOGIN: "login"}
 
 
-def moodle_upload(totals: Sequence[Total], column: str, out_of: float) -> bytes:
-    """In per cent, whatever `out_of` is. `moodle_notices` names anyone who had to be left out."""
-    rows = [_row(total) for total in with_marks(totals)]
-    key = _fullest(rows, _ID_COLUMNS)
-    rows = [row for row in rows if is_usable_id(row[key])] or rows
-    return _file([*_HEADER, column + _PERCENT], rows, _ID_COLUMNS)
-
-
-def moodle_notices(totals: Sequence[Total]) -> list[str]:
+def moodle_upload(totals: Sequence[Total], column: str) -> Upload:
+    """In per cent, and without anyone whom Moodle could not find, unless that is everyone."""
     marked = with_marks(totals)
-    key = _fullest([*map(_row, marked)], _ID_COLUMNS)
+    rows, notices = [*map(_row, marked)], []
+    key = _fullest(rows, _ID_COLUMNS)
     lacking = [label(total.student) for total in marked if not is_usable_id(_row(total)[key])]
-    if len(lacking) in (0, len(marked)):
-        return []
-    return [
-        f"Not in moodle.csv, as the roster has no {_HEADER[key]} for them: {', '.join(lacking)}."
-    ]
+    if 0 < len(lacking) < len(rows):
+        rows, whom = [row for row in rows if is_usable_id(row[key])], ", ".join(lacking)
+        notices.append(f"Not in moodle.csv, as the roster has no {_HEADER[key]} for them: {whom}.")
+    return Upload("moodle.csv", _file([*_HEADER, column + _PERCENT], rows, _ID_COLUMNS), notices)
 
 
 class MoodleDownload(Download):

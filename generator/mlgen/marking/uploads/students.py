@@ -24,8 +24,8 @@ def rows_by_student(download: Download, students: Iterable[Student]) -> dict[str
     found: dict[str, Row] = {}
     for row in download.students:
         if student := finder.student_in(row):
-            first = found.setdefault(student.id, finder.repaired(row, student))
-            if first.cells != finder.repaired(row, student).cells:
+            repaired = finder.repaired(row, student)
+            if (first := found.setdefault(student.id, repaired)).cells != repaired.cells:
                 raise MlgenError(
                     f"rows {first.number} and {row.number} both fit {label(student)}. "
                     "Delete the row that is not theirs."

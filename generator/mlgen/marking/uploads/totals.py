@@ -1,4 +1,4 @@
-"""A student's total, and the ids by which a platform may know them."""
+"""A student's total, the ids by which a platform may know them, and a file of totals."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +18,13 @@ class Total:
 
     def scaled_to(self, out_of: float) -> str:
         return points_text(self.points * out_of / self.max_points)
+
+
+@dataclass(frozen=True)
+class Upload:
+    file_name: str
+    content: bytes
+    notices: list[str]
 
 
 def with_marks(totals: Iterable[Total]) -> list[Total]:
