@@ -87,6 +87,8 @@ def percent(value: float | Fraction, places: int | None = None) -> str:
     if places is None and not isinstance(value, Measured | Fraction):
         return number(hundredfold)
     rounded = numbers.round_places(hundredfold, 1 if places is None else places)
+    if rounded == 100 and hundredfold < 100:  # 100% would claim certainty
+        return number(100 - Fraction(numbers.round_significant(100 - hundredfold, 1)))
     return number(Fraction(rounded or numbers.round_significant(hundredfold, 1)))
 
 
