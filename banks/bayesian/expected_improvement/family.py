@@ -35,7 +35,7 @@ class Given(Givens, frozen=True):
     standard_deviations: list[Fraction]
 
     def validate(self) -> None:
-        self.need_length("names", 2, 8)
+        self.need_length("names", 1, 12)
         self.need_distinct("names")
         self.need_same_length("names", "means", "standard_deviations")
         self.need_positive("standard_deviations")
@@ -76,7 +76,7 @@ def solve(g: Given, work: Work) -> None:
     scores = work.steps("z_scores", "z_#", ratios, at=at)
     areas = map(normal_cdf, scores)
     chances = work.steps("improvement_probabilities", r"\mathrm{PI}_#", areas, at=at)
-    work.require(scores[0].value != scores[1].value, "the chances are tied")
+    work.require(len({score.value for score in scores[:2]}) == 2, "the chances are tied")
     work.ask("chances", chances, points=2)
 
     densities = work.steps("normal_densities", "h_#", map(normal_density, scores), at=at)
@@ -90,11 +90,13 @@ def solve(g: Given, work: Work) -> None:
     improvements = work.steps("expected_improvements", r"\mathrm{EI}_#", sums, at=at)
     work.ask("improvements", improvements, points=4)
 
-    # Ranking by z is ranking by PI, and stays exact where both chances round to 1.
-    likeliest = work.decide("best_by_probability", _leader(g.names, scores), g.names)
-    work.ask("by_probability", likeliest, points=1)
-    greatest = work.decide("best_by_expected_improvement", _leader(g.names, improvements), g.names)
-    work.ask("by_improvement", greatest, points=1)
+    if len(g.names) > 1:
+        # Ranking by z is ranking by PI, and stays exact where both chances round to 1.
+        likeliest = work.decide("best_by_probability", _leader(g.names, scores), g.names)
+        work.ask("by_probability", likeliest, points=1)
+        greatest = _leader(g.names, improvements)
+        choice = work.decide("best_by_expected_improvement", greatest, g.names)
+        work.ask("by_improvement", choice, points=1)
     work.figure("beliefs", lambda: _beliefs(g))
 
 

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 
 from mlgen.author import (
@@ -16,12 +18,10 @@ from mlgen.author import (
     vector,
 )
 
-_NEARLY_SINGULAR = Fraction(1, 10**5)
+_NEARLY_SINGULAR = 4e-6
 
 
 class Given(Givens, frozen=True):
-    """One or two observations, so that the kernel matrix can be inverted by hand."""
-
     inputs: list[Fraction]
     targets: list[Fraction]
     length_scale: Fraction
@@ -30,16 +30,16 @@ class Given(Givens, frozen=True):
     queries: list[Fraction]
 
     def validate(self) -> None:
-        self.need_length("inputs", 1, 2)
+        self.need_length("inputs", 1, 4)
         self.need_same_length("inputs", "targets")
         self.need_length("queries", 1, 12)
         self.need_positive("length_scale", "signal_variance")
         self.need_non_negative("noise_variance")
-        apart = ((self.inputs[0] - self.inputs[-1]) / self.length_scale) ** 2
+        apart = np.array([[(a - b) / self.length_scale for a in self.inputs] for b in self.inputs])
+        smallest = np.linalg.eigvalsh(np.exp(-(apart.astype(float) ** 2) / 2))[0]
         self.need(
             "noise_variance",
-            len(self.inputs) == 1
-            or apart + self.noise_variance / self.signal_variance > _NEARLY_SINGULAR,
+            smallest + self.noise_variance / self.signal_variance > _NEARLY_SINGULAR,
             "be larger when the inputs are this close, or the kernel matrix is all but singular",
         )
 
@@ -73,10 +73,10 @@ def solve(g: Given, work: Work) -> None:
         return signal * exp(-((one - other) ** 2) / width)
 
     diagonal = signal if work.slip("noise-ignored") else signal + noise
-    rows = [[diagonal]]
-    if len(inputs) == 2:
-        shared = work.step("input_kernel", "c", kernel(*inputs))
-        rows = [[diagonal, shared], [shared, diagonal]]
+    rows = [[diagonal] * len(inputs) for _ in inputs]
+    for i, j in combinations(range(len(inputs)), 2):
+        symbol = "c" if len(inputs) == 2 else f"c_{{{i + 1}{j + 1}}}"
+        rows[i][j] = rows[j][i] = work.step("input_kernel", symbol, kernel(inputs[i], inputs[j]))
     covariance = work.step("covariance", "C", matrix(rows))
     work.ask("covariance", covariance, points=2)
 
@@ -103,8 +103,27 @@ def solve(g: Given, work: Work) -> None:
 def _invert(covariance: Matrix, work: Work) -> Matrix:
     if len(covariance) == 1:
         return work.step("inverse", "C^{-1}", matrix([[1 / covariance[0, 0]]]))
+    if len(covariance) > 2:
+        return _invert_row_by_row(covariance, work)
     size = work.step("determinant", r"\det C", determinant(covariance))
     return work.step("inverse", "C^{-1}", adjugate(covariance) / size)
+
+
+def _invert_row_by_row(covariance: Matrix, work: Work) -> Matrix:
+    """Block inversion: each further measurement adds a row and a column to the inverse."""
+    inverse = work.step("first_inverse", "C_1^{-1}", matrix([[1 / covariance[0, 0]]]))
+    for n in range(1, len(covariance)):
+        column = work.step(
+            "new_column", "b_#", vector(covariance[i, n] for i in range(n)), at=n + 1
+        )
+        solved = work.step("solved_column", "r_#", inverse @ column, at=n + 1)
+        left = work.step("unexplained", "d_#", covariance[n, n] - dot(column, solved), at=n + 1)
+        corner = work.step("corner", "A_#", inverse + solved @ solved.T / left, at=n + 1)
+        edge = [-each / left for each in solved]
+        rows = [[*(corner[i, j] for j in range(n)), edge[i]] for i in range(n)]
+        symbol = "C^{-1}" if n + 1 == len(covariance) else f"C_{n + 1}^{{-1}}"
+        inverse = work.step("grown_inverse", symbol, matrix([*rows, [*edge, 1 / left]]))
+    return inverse
 
 
 def _posterior(g: Given, inverse: Matrix, means: list[Num]) -> Plot:

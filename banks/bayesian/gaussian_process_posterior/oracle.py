@@ -19,7 +19,7 @@ def expected(g: Given) -> dict[str, Any]:
         means, spreads = process.predict(np.array(g.queries, float)[:, None], return_std=True)
     covariance = signal * process.L_ @ process.L_.T
     return {
-        "input_kernel": covariance[0, 1],
+        "input_kernel": covariance[np.triu_indices(len(covariance), 1)].squeeze(),
         "covariance": covariance,
         "means": means,
         "variances": signal * spreads**2,

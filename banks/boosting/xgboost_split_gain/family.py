@@ -22,7 +22,7 @@ class Given(Givens, frozen=True):
         self.need_probability("probability", "probabilities")
         if self.probabilities:
             self.need_same_length("labels", "probabilities")
-        self.need_length("left_index_sets", 2, len(SPLIT_NAMES))
+        self.need_length("left_index_sets", 1, len(SPLIT_NAMES))
         rows = set(range(len(self.labels)))
         self.need(
             "left_index_sets",
@@ -73,10 +73,10 @@ def solve(g: Given, work: Work) -> None:
     halved = rises if work.slip("no-half") else [rise / 2 for rise in rises]
     gains = work.steps("gains", r"\mathrm{Gain}_#", halved, at=names)
     work.require(min(map(float, gains)) >= 0.05, "a split gains next to nothing")
-    work.require(gains[0].value != gains[1].value, "the splits tie")
+    work.require(len({gain.value for gain in gains[:2]}) == 2, "the splits tie")
     best = argmax(gains)
     choice = work.decide("best_split", names[best], names)
-    work.ask("gains", gains, choice, points=4)
+    work.ask("gains", [*gains, choice] if len(gains) > 1 else gains, points=4)
 
     best = names.index(str(choice.value))
     tops = [(top if work.slip("weight-sign") else -top, h) for top, h in children[best]]

@@ -15,7 +15,7 @@ def expected(g: Given) -> dict[str, Any]:
     model = KNeighborsClassifier(g.weighted_size, weights="distance", algorithm="kd_tree")
     with config_context(skip_parameter_validation=True, assume_finite=True):
         shares = model.fit(points, labels).predict_proba(query[None])[0]
-    scale = np.array([1, float(g.stretch)])
+    scale = np.where(np.arange(len(query)) == 1, float(g.stretch), 1)
     ranked = labels[np.asarray(order)]
     return {
         "distances": np.asarray(distances)[: g.weighted_size],

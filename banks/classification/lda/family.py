@@ -39,12 +39,14 @@ class Given(Givens, frozen=True):
         self.need("sizes", min(self.sizes) >= 2, "each be 2 or more")
         self.need("means", self.means[0] != self.means[1], "differ")
         valid = all(_is_covariance(each) for each in self.covariances)
-        self.need("covariances", valid, "each be symmetric and positive definite")
+        self.need("covariances", valid, "each be symmetric and positive semi-definite")
+        (a, b), (c, d) = np.array(self.covariances).sum(axis=0)
+        self.need("covariances", a * d > b * c, "pool to a matrix that has an inverse")
 
 
 def _is_covariance(rows: tuple[Pair, Pair]) -> bool:
     (a, b), (c, d) = rows
-    return b == c and a > 0 and a * d > b * c
+    return b == c and min(a, d) >= 0 and a * d >= b * c
 
 
 def draw(random: Draw) -> Given:

@@ -16,8 +16,8 @@ class Given(Givens, frozen=True):
     threshold: Fraction = Fraction("0.5")
 
     def validate(self) -> None:
-        self.need_length("weights", 1, 10)
-        self.need("weights", 0 < abs(self.weights[0]) <= 20, "begin with a size above 0, up to 20")
+        self.need_length("weights", 1, 12)
+        self.need("weights", abs(self.weights[0]) <= 20, "begin with a number from -20 to 20")
         self.need_same_length("weights", "features")
         self.need("label", self.label in (0, 1), "be 1 or 0")
         self.need_positive("learning_rate")
@@ -53,12 +53,13 @@ def solve(g: Given, work: Work) -> None:
 
     work.ask("odds", work.step("odds_ratio", "r", exp(w[0])), points=1)
 
-    needed = work.step("threshold_score", "z_t", ln(t / (1 - t)))
-    gap = -z if work.slip("boundary-at-half") else needed - z
-    crossing = work.step("crossing", "x_1^*", x[0] + gap / w[0])
-    work.require(abs(float(crossing)) <= 3.5, "the crossing is at an implausible value")
-    work.figure("curve", lambda: _plot(g, z, crossing))
-    work.ask("crossing", crossing, points=2)
+    if g.weights[0]:
+        needed = work.step("threshold_score", "z_t", ln(t / (1 - t)))
+        gap = -z if work.slip("boundary-at-half") else needed - z
+        crossing = work.step("crossing", "x_1^*", x[0] + gap / w[0])
+        work.require(abs(float(crossing)) <= 3.5, "the crossing is at an implausible value")
+        work.figure("curve", lambda: _plot(g, z, crossing))
+        work.ask("crossing", crossing, points=2)
 
     rate, slope = work.let(r"\eta", g.learning_rate), y - p if work.slip("ascent") else p - y
     error = work.step(

@@ -1,3 +1,5 @@
+from itertools import compress
+
 from mlgen.author import (
     Count,
     Draw,
@@ -27,11 +29,18 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("documents", 2, 2)
-        self.need_length("message", 2, 10)
+        self.need_length("message", 2, 40)
         self.need_shape("word_counts", 2, len(self.message))
         self.need("word_counts", all(map(any, self.word_counts)), "have a word in each class")
-        self.need("message", 1 <= sum(self.message) <= 12, "hold 1 to 12 words in all")
-        self.need_positive("smoothing")
+        self.need("message", 1 <= sum(self.message) <= 30, "hold 1 to 30 words in all")
+        self.need("message", sum(map(bool, self.message)) <= 12, "hold at most 12 different words")
+        self.need_non_negative("smoothing")
+        possible = any(all(compress(row, self.message)) for row in self.word_counts)
+        self.need(
+            "smoothing",
+            possible or self.smoothing > 0,
+            "be above 0 when each class lacks a word of the message, or both scores are 0",
+        )
 
 
 def draw(random: Draw) -> Given:
@@ -106,9 +115,11 @@ def solve(g: Given, work: Work) -> None:
     )
     work.ask("posterior", posterior, work.decide("verdict", _verdict(a, b), VERDICTS), points=2)
 
-    raw = [score(c, [counts[c][j] / sizes[c] for j in used]) for c in range(2)]
-    raw_a, raw_b = work.steps("raw_scores", "R_#", raw, at=CLASSES)
-    work.ask("unsmoothed", work.decide("raw_verdict", _verdict(raw_a, raw_b), VERDICTS), points=1)
+    if g.smoothing:
+        raw = [score(c, [counts[c][j] / sizes[c] for j in used]) for c in range(2)]
+        raw_a, raw_b = work.steps("raw_scores", "R_#", raw, at=CLASSES)
+        raw_verdict = work.decide("raw_verdict", _verdict(raw_a, raw_b), VERDICTS)
+        work.ask("unsmoothed", raw_verdict, points=1)
 
     rest = total((num(n) + alpha) / below[0] for n in g.word_counts[0])
     work.check(

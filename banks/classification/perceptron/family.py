@@ -16,7 +16,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("weights", 1, 6)
-        self.need_length("points", 1, 20)
+        self.need_length("points", 1, 50)
         self.need_shape("points", len(self.points), len(self.weights))
         self.need_same_length("points", "labels")
         self.need("labels", set(self.labels) <= {-1, 1}, "each be 1 or -1")

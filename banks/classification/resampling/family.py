@@ -10,8 +10,6 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("class_counts", 2, 10)
-        counts = self.class_counts
-        self.need("class_counts", counts.count(min(counts)) == 1, "have one smallest entry")
         self.need_probability("wanted_share")
 
 

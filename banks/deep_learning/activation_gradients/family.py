@@ -27,7 +27,7 @@ class Given(Givens, frozen=True):
     wide_layer: list[Fraction]
 
     def validate(self) -> None:
-        self.need_length("weights", 2, len(SUBSCRIPTS))
+        self.need_length("weights", 1, 12)
         self.need_same_length("weights", "pre_activations")
         moderate = all(abs(z) <= 8 for z in self.pre_activations)
         self.need("pre_activations", moderate, "lie from -8 to 8")
@@ -54,7 +54,8 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    work.figure("chain", lambda: _chain(g), on_paper=True)
+    if len(g.weights) <= len(SUBSCRIPTS):
+        work.figure("chain", lambda: _chain(g), on_paper=True)
     levels = work.let_each("z_#", g.pre_activations)
 
     outputs = work.steps("sigmoid_outputs", "h_#", map(sigmoid, levels))

@@ -26,10 +26,10 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("query", 1, 8)
-        self.need_length("keys", 2, 8)
+        self.need_length("keys", 2, 10)
         self.need_shape("keys", len(self.keys), len(self.query))
         self.need_same_length("keys", "values")
-        self.need("values", 1 <= len(self.values[0]) <= 6, "have 1 to 6 numbers in each row")
+        self.need("values", 1 <= len(self.values[0]) <= 8, "have 1 to 8 numbers in each row")
         self.need_shape("values", len(self.keys), len(self.values[0]))
         self.need("position", self.position <= len(self.keys), f"be from 1 to {len(self.keys)}")
         products = [sum(q * k for q, k in zip(self.query, key, strict=True)) for key in self.keys]

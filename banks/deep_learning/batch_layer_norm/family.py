@@ -14,20 +14,17 @@ class Given(Givens, frozen=True):
     epsilon: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("activations", 2, 9)
+        self.need_length("activations", 1, 16)
         rows, columns = len(self.activations), len(self.activations[0])
-        self.need("activations", 2 <= columns <= 9, "have rows of 2 to 9 numbers")
+        self.need("activations", 1 <= columns <= 9, "have rows of 1 to 9 numbers")
         self.need_shape("activations", rows, columns)
         for name, place in (("entry", self.entry), ("other_entry", self.other_entry)):
             inside = len(place) == 2 and place[0] <= rows and place[1] <= columns
             self.need(name, inside, f"be a row from 1 to {rows} and a column from 1 to {columns}")
         self.need("other_entry", self.other_entry != self.entry, "differ from 'entry'")
-        self.need_positive("running_variance")
-        self.need_non_negative("epsilon")
-        varied = all(len(set(line)) > 1 for line in _column_and_row(self))
-        self.need(
-            "epsilon", varied or self.epsilon > 0, "be above 0 if the entry's row or column is flat"
-        )
+        self.need_non_negative("running_variance", "epsilon")
+        padded = self.running_variance + self.epsilon
+        self.need("running_variance", padded > 0, "be above 0 when 'epsilon' is 0")
 
 
 def draw(random: Draw) -> Given:
@@ -74,8 +71,9 @@ def solve(g: Given, work: Work) -> None:
         divisor = count - 1 if work.slip("sample-variance") else count
         variance = work.step(f"{kind}_variance", f"v_{letter}", squares / divisor)
         work.ask(f"{kind}_moments", mean, variance, points=2)
-        result = work.step(f"{kind}_output", f"y_{letter}", output(mean, variance))
-        work.ask(f"{kind}_output", result, points=1)
+        if g.epsilon or len(set(column if kind == "batch" else row)) > 1:
+            result = work.step(f"{kind}_output", f"y_{letter}", output(mean, variance))
+            work.ask(f"{kind}_output", result, points=1)
         moments[kind] = mean, variance
 
     running = work.let(r"\mu_R", g.running_mean), work.let("v_R", g.running_variance)

@@ -26,15 +26,13 @@ class Given(Givens, frozen=True):
     pool: PositiveCount = 2
 
     def validate(self) -> None:
-        for name, grid, most in (("image", self.image, 9), ("kernel", self.kernel, 5)):
+        for name, grid, most in (("image", self.image, 9), ("kernel", self.kernel, 7)):
             self.need_length(name, 1, most)
             self.need(name, 1 <= len(grid[0]) <= most, f"have rows of 1 to {most} numbers")
             self.need_shape(name, len(grid), len(grid[0]))
         self.need("kernel", any(map(any, self.kernel)), "not be all 0")
-        self.need("pool", 2 <= self.pool <= 3, "be 2 or 3")
-        self.need(
-            "image", min(_map_shape(self)) >= self.pool, "give a map that fills a pooling window"
-        )
+        self.need("kernel", min(_map_shape(self)) >= 1, "fit inside 'image'")
+        self.need_between("pool", 2, 9)
 
 
 def draw(random: Draw) -> Given:
@@ -74,6 +72,8 @@ def solve(g: Given, work: Work) -> None:
     entries = work.steps("entries", "Y_#", [response(g.image, *at) for at in spots], at=labels)
     features = work.step("feature_map", "Y", _gathered(entries, columns))
     work.ask("convolve", features, points=4)
+    if min(rows, columns) < size:
+        return
 
     work.ask("max", pooled("max_pooled", "P", features, by_mean=False), points=1)
     work.ask("mean", pooled("mean_pooled", "Q", features, by_mean=True), points=1)

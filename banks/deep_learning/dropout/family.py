@@ -13,7 +13,7 @@ class Given(Givens, frozen=True):
     bias: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("activations", 2, len(SUBSCRIPTS))
+        self.need_length("activations", 1, 16)
         self.need_same_length("activations", "weights", "mask")
         self.need("mask", set(self.mask) <= {0, 1}, "hold only 0 and 1")
         self.need_probability("drop_probability")
@@ -33,7 +33,8 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    work.figure("network", lambda: _network(g, [1] * len(g.mask)), on_paper=True)
+    if is_drawn := len(g.mask) <= len(SUBSCRIPTS):
+        work.figure("network", lambda: _network(g, [1] * len(g.mask)), on_paper=True)
     h, w = work.let_vector("h", g.activations), work.let_vector("w", g.weights)
     mask, b = work.let_each("m_#", g.mask), work.let("b", g.bias)
     p = work.let("p", g.drop_probability)
@@ -44,7 +45,8 @@ def solve(g: Given, work: Work) -> None:
     thinned = work.step("thinned", r"\tilde h", passed)
     work.ask("thinned", thinned, points=2)
 
-    work.figure("masked", lambda: _network(g, g.mask))
+    if is_drawn:
+        work.figure("masked", lambda: _network(g, g.mask))
     work.ask("training", work.step("training_output", "y", dot(w, thinned) + b), points=1)
 
     gates = [num(1)] * len(mask) if work.slip("mask-forgotten") else mask

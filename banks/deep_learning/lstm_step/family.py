@@ -18,15 +18,14 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         for field in ("input_weights", "recurrent_weights", "biases"):
             self.need_length(field, 4, 4)
-        self.need_between("hidden_state", -1, 1)
-        self.need("horizon", self.horizon <= 30, "be at most 30")
+        self.need_between("horizon", 1, 1000)
         self.need_probability("wanted_forget_gate")
         rows = zip(self.input_weights, self.recurrent_weights, self.biases, strict=True)
-        self.need(
-            "input",
-            all(abs(w * self.input + u * self.hidden_state + b) <= 20 for w, u, b in rows),
-            "keep each weighted sum, with its bias, from -20 to 20",
-        )
+        sums = [w * self.input + u * self.hidden_state + b for w, u, b in rows]
+        moderate = max(map(abs, sums)) <= 20
+        self.need("input", moderate, "keep each weighted sum, with its bias, from -20 to 20")
+        retained = float(sigmoid(sums[0])) ** self.horizon
+        self.need("horizon", retained > 1e-300, "be shorter: the memory left is too small to print")
 
 
 def draw(random: Draw) -> Given:

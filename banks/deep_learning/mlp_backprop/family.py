@@ -17,8 +17,8 @@ class Given(Givens, frozen=True):
     learning_rate: Fraction
 
     def validate(self) -> None:
-        self.need_length("inputs", 1, 5)
-        self.need_length("hidden_weights", 1, 6)
+        self.need_length("inputs", 1, 6)
+        self.need_length("hidden_weights", 1, 10)
         self.need_shape("hidden_weights", len(self.hidden_weights), len(self.inputs))
         self.need_same_length("hidden_weights", "hidden_biases", "output_weights")
         self.need_positive("learning_rate")

@@ -16,10 +16,10 @@ class Given(Givens, frozen=True):
     dilation: PositiveCount = 2
 
     def validate(self) -> None:
-        self.need_length("kernels", 2, 12)
+        self.need_length("kernels", 1, 60)
         self.need_same_length("kernels", "strides")
         self.need("kernels", max(self.kernels) <= 100, "each be at most 100")
-        self.need("strides", max(self.strides) <= 10, "each be at most 10")
+        self.need("strides", max(self.strides) <= 100, "each be at most 100")
         self.need("added_kernel", self.added_kernel >= 2, "be 2 or more, or the field cannot grow")
         self.need_between("dilation", 2, 100)
 
@@ -52,9 +52,9 @@ def solve(g: Given, work: Work) -> None:
     for i, kernel in enumerate(kernels):
         growth = widening(kernel, jumps[i], jumps[i + 1])
         fields.append(work.step("fields", "r_#", fields[-1] + growth))
-    if g.kernels[0] + (g.kernels[1] - 1) * g.strides[0] <= WIDEST_DRAWN:
+    if len(kernels) > 1 and g.kernels[0] + (g.kernels[1] - 1) * g.strides[0] <= WIDEST_DRAWN:
         work.figure("cone", lambda: _cone(g))
-    work.ask("fields", fields[2:], points=3)
+    work.ask("fields", fields[2:] or fields[1:], points=3)
 
     gain = work.step(
         "gain", r"\Delta", widening(work.let("k", g.added_kernel), jumps[-1], jumps[-1])

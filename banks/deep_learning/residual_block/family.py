@@ -15,7 +15,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("inputs", 1, 4)
-        self.need_length("first", 1, 4)
+        self.need_length("first", 1, 6)
         self.need_shape("first", len(self.first), len(self.inputs))
         self.need_shape("second", len(self.inputs), len(self.first))
         self.need_same_length("inputs", "upstream")

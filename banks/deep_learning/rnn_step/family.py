@@ -1,7 +1,7 @@
 from mlgen.author import Diagram, Draw, Fraction, Givens, Work, product, sigmoid, tanh, total
 
 # Past this, tanh is 1 to so many places that its slope cannot be worked from printed states.
-LARGEST_INPUT = 8
+LARGEST_INPUT = 10
 SUBSCRIPTS = "₀₁₂₃₄"
 
 
@@ -14,14 +14,13 @@ class Given(Givens, frozen=True):
     initial_state: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("inputs", 2, 10)
-        self.need_between("initial_state", -1, 1)
+        self.need_length("inputs", 1, 20)
         reach = max(abs(self.input_weight * x + self.bias) for x in self.inputs)
         self.need(
             "inputs",
-            reach + abs(self.recurrent_weight) <= LARGEST_INPUT,
-            f"keep |input_weight * x + bias| + |recurrent_weight| at most {LARGEST_INPUT}, "
-            "or tanh saturates",
+            reach + abs(self.recurrent_weight) * max(1, abs(self.initial_state)) <= LARGEST_INPUT,
+            "keep |input_weight * x + bias| + |recurrent_weight| * max(1, |initial_state|) "
+            f"at most {LARGEST_INPUT}, or tanh saturates",
         )
 
 

@@ -13,9 +13,10 @@ class Given(Givens, frozen=True):
     idle_steps: PositiveCount = 10
 
     def validate(self) -> None:
-        self.need_length("weights", 1, 8)
+        self.need_length("weights", 1, 12)
         self.need_same_length("weights", "inputs")
-        self.need_positive("decay", "learning_rate")
+        self.need_non_negative("decay")
+        self.need_positive("learning_rate")
         self.need(
             "decay",
             self.decay * self.learning_rate < 1,

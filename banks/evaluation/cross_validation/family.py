@@ -1,5 +1,7 @@
 from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, sqrt, total
 
+MOST_IN_A_FRACTION = 8
+
 
 class Given(Givens, frozen=True):
     """`folds` has each example's fold, from 1. The last two fields describe the grid search."""
@@ -12,7 +14,7 @@ class Given(Givens, frozen=True):
     search_folds: PositiveCount
 
     def validate(self) -> None:
-        self.need_length("inputs", 2, 20)
+        self.need_length("inputs", 2, 50)
         self.need_same_length("inputs", "targets", "folds")
         count = len(set(self.folds))
         self.need("folds", 2 <= count == max(self.folds), "run from 1 to 2 or more, with no gap")
@@ -44,23 +46,31 @@ def solve(g: Given, work: Work) -> None:
     k, everyone = work.let("k", max(g.folds)), range(len(x))
     folds = [[i for i in everyone if g.folds[i] == fold] for fold in range(1, max(g.folds) + 1)]
 
+    def added(name: str, symbol: str, terms: Num) -> Num:
+        """A long sum gets its own line, since a fraction cannot be broken."""
+        return work.step(name, symbol, terms) if len(x) > MOST_IN_A_FRACTION else terms
+
     def fitted(held: list[int]) -> Num:
         seen = [i for i in everyone if i not in held or work.slip("fitted-on-all")]
         if work.slip("fitted-on-fold"):
             seen = held
-        return total(x[i] * y[i] for i in seen) / total(x[i] ** 2 for i in seen)
+        products = added("product_sums", "P_#", total(x[i] * y[i] for i in seen))
+        return products / added("square_sums", "Q_#", total(x[i] ** 2 for i in seen))
 
     def scored(held: list[int], slope: Num) -> Num:
         squares = total((y[i] - slope * x[i]) ** 2 for i in held)
+        squares = added("error_sums", "S_#", squares)
         return squares if len(held) == 1 or work.slip("summed") else squares / len(held)
 
-    slopes = work.steps("slopes", "w_#", map(fitted, folds))
+    slopes = work.steps("slopes", "w_#", list(map(fitted, folds)))
     work.ask("fits", slopes, points=3)
-    errors = work.steps("fold_errors", "E_#", map(scored, folds, slopes))
+    errors = work.steps("fold_errors", "E_#", list(map(scored, folds, slopes)))
     work.ask("scores", errors, points=2)
 
-    mean = work.step("mean_error", r"\bar E", total(errors, over="j") / k)
-    squares = total(((error - mean) ** 2 for error in errors), over="j")
+    mean = work.step(
+        "mean_error", r"\bar E", added("error_total", "T", total(errors, over="j")) / k
+    )
+    squares = added("deviation_sum", "D", total(((e - mean) ** 2 for e in errors), over="j"))
     deviation = work.step(
         "deviation", "s", sqrt(squares / (k if work.slip("divided-by-k") else k - 1))
     )

@@ -1,10 +1,10 @@
-from mlgen.author import Count, Draw, Fraction, Givens, Num, PositiveCount, Work
+from mlgen.author import Count, Draw, Fraction, Givens, Num, Work
 
 
 class Given(Givens, frozen=True):
     """The rival is a second model, to be compared with this one by F-beta."""
 
-    true_positives: PositiveCount
+    true_positives: Count
     false_positives: Count
     false_negatives: Count
     true_negatives: Count
@@ -13,6 +13,8 @@ class Given(Givens, frozen=True):
     rival_recall: Fraction = Fraction("0.8")
 
     def validate(self) -> None:
+        positives = self.true_positives + self.false_negatives
+        self.need("true_positives", positives > 0, "be above 0 when 'false_negatives' is 0")
         self.need_positive("beta", "rival_precision", "rival_recall")
         self.need_probability("rival_precision", "rival_recall", strictly=False)
 
@@ -47,11 +49,16 @@ def solve(g: Given, work: Work) -> None:
     work.ask("accuracy", accuracy, points=1)
 
     alarms, misses = (fn, fp) if work.slip("errors-swapped") else (fp, fn)
-    p = work.step("precision", "P", tp / (tp + alarms))
-    r = work.step("recall", "R", tp / (tp + misses))
-    work.ask("rates", p, r, points=2)
+    predicts_positives = g.true_positives + g.false_positives > 0
+    found = [work.step("precision", "P", tp / (tp + alarms))] if predicts_positives else []
+    found.append(work.step("recall", "R", tp / (tp + misses)))
+    work.ask("rates", found, points=2)
 
-    mean = (p + r) / 2 if work.slip("arithmetic-mean") else 2 * p * r / (p + r)
+    # With no true positive, only the counts define an F score.
+    mean = 2 * tp / (2 * tp + fn + fp)
+    if g.true_positives:
+        p, r = found
+        mean = (p + r) / 2 if work.slip("arithmetic-mean") else 2 * p * r / (p + r)
     work.ask("f1", work.step("f1", "F_1", mean), points=1)
 
     beta = work.let(r"\beta", g.beta)
@@ -62,9 +69,10 @@ def solve(g: Given, work: Work) -> None:
             precision, recall = recall, precision
         return (1 + weight) * precision * recall / (weight * precision + recall)
 
-    own = work.step("f_beta", r"F_\beta", score(p, r))
     from_counts = (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
-    work.check("from_counts", r"F_\beta", from_counts, equals=own)
+    own = work.step("f_beta", r"F_\beta", score(*found) if g.true_positives else from_counts)
+    if g.true_positives:
+        work.check("from_counts", r"F_\beta", from_counts, equals=own)
     work.ask("f_beta", own, points=2)
 
     rates = work.let("P'", g.rival_precision), work.let("R'", g.rival_recall)

@@ -1,6 +1,7 @@
 from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, total
 
 _UNIT_RANGE = (-0.05, 1.05)
+_MOST_IN_A_FRACTION = 10
 
 
 class Given(Givens, frozen=True):
@@ -12,7 +13,7 @@ class Given(Givens, frozen=True):
     negative_factor: Fraction = Fraction(10)
 
     def validate(self) -> None:
-        self.need_length("scores", 2, 40)
+        self.need_length("scores", 2, 100)
         self.need_same_length("scores", "labels")
         self.need("labels", set(self.labels) == {0, 1}, "each be 1 or 0, and include both")
         self.need("threshold", self.threshold <= max(self.scores), "not be above every score")
@@ -56,7 +57,12 @@ def solve(g: Given, work: Work) -> None:
     with work.table("pairs", index="j"):
         work.steps("positive_scores", "s_#", positives)
         wins = work.steps("wins", "c_#", beaten)
-    share = total(wins, over="j") / (n_pos * n_neg)
+
+    def added(name: str, symbol: str, terms: Num) -> Num:
+        """A long sum gets its own line, since a fraction cannot be broken."""
+        return work.step(name, symbol, terms) if len(positives) > _MOST_IN_A_FRACTION else terms
+
+    share = added("win_sum", "C", total(wins, over="j")) / (n_pos * n_neg)
     auc = work.step("auc", r"\mathrm{AUC}", 1 - share if work.slip("axes-swapped") else share)
     work.require(0.6 <= auc.value < 1, "the ranking is perfect, or little better than chance")
     work.figure("roc", lambda: _roc([0, *fpr], [0, *tpr], row + 1))
@@ -64,7 +70,8 @@ def solve(g: Given, work: Work) -> None:
 
     rises = curve if work.slip("every-threshold") else [curve[levels.index(s)] for s in positives]
     divisor = len(levels) if work.slip("every-threshold") else n_pos
-    average = work.step("average_precision", r"\mathrm{AP}", total(rises) / divisor)
+    summed = added("precision_sum", "S", total(rises))
+    average = work.step("average_precision", r"\mathrm{AP}", summed / divisor)
     work.figure("pr", lambda: _precision_recall(tpr, curve, row))
     work.ask("average_precision", average, points=3)
 

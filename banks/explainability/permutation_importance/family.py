@@ -30,7 +30,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("permuted_scores", 1, 20)
         shuffles = len(self.permuted_scores[0])
-        self.need("permuted_scores", 2 <= shuffles <= 30, "have 2 to 30 scores for each feature")
+        self.need("permuted_scores", 1 <= shuffles <= 30, "have 1 to 30 scores for each feature")
         self.need_shape("permuted_scores", len(self.permuted_scores), shuffles)
 
 
@@ -59,6 +59,8 @@ def solve(g: Given, work: Work) -> None:
     top = argmax(importances)
     work.ask("strongest", work.decide("strongest", features[top], features), points=1)
 
+    if k.value == 1:
+        return
     low = argmin(importances)
     work.decide("weakest", features[low], features)
     squares = written(

@@ -46,9 +46,11 @@ class Given(Givens, frozen=True):
         for name, c in self.groups.items():
             self.need(
                 "groups",
-                min(c.tp + c.fn, c.fp + c.tn, c.tp + c.fp) > 0,
-                f"give {name} a positive label, a negative label and a positive prediction",
+                min(c.tp + c.fn, c.fp + c.tn) > 0,
+                f"give {name} a positive label and a negative label",
             )
+        selects = not self.groups or any(c.tp + c.fp for c in self.groups.values())
+        self.need("groups", selects, "hold a positive prediction, or the ratio of rates is 0 / 0")
         if self.group_sizes or self.group_positives:
             self.need_length("group_sizes", 2, 2)
             self.need_length("group_positives", 2, 2)
@@ -89,12 +91,13 @@ def solve(g: Given, work: Work) -> None:
 
     if groups:
         bases = [(c.tp + c.fn) / work.let("n", total(c).value) for c in groups]
-        precisions = [c.tp / (c.tp + c.fp) for c in groups]
         with work.table("context_table", index="g"):
             for name in names:
                 work.derive("group", name)
             work.steps("base_rates", "b_#", bases, at=names)
-            work.steps("precisions", r"\mathrm{PPV}_#", precisions, at=names)
+            if all(c.tp + c.fp for c in g.groups.values()):
+                precisions = [c.tp / (c.tp + c.fp) for c in groups]
+                work.steps("precisions", r"\mathrm{PPV}_#", precisions, at=names)
 
 
 def _cells(c: Confusion, work: Work) -> Cells:
