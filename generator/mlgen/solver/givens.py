@@ -142,7 +142,7 @@ def _exact(kind: type, value: object) -> Fraction:
         raise ValueError("Expected a number no larger than 1e15")
     # Programs and spreadsheets write a third as 0.333333333333333, and three of those miss 1.
     simple = number.limit_denominator(1000)
-    return simple if abs(simple - number) * 10**14 < min(abs(number), 100) else number
+    return simple if abs(simple - number) * 10**14 < min(abs(number), Fraction(100)) else number
 
 
 def _flattened(value: Any) -> list[Any]:
