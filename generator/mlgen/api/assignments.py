@@ -1,22 +1,17 @@
 """Making exams and homework, and printing their keys again."""
 
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlgen.api.keywords import keywords_from
-from mlgen.assignment.options import BuildOptions, HomeworkOptions
-from mlgen.assignment.result import BuildResult
+from mlgen.assignment.request import BuildOptions, BuildRequest, HomeworkOptions
 from mlgen.families.bank import open_bank
+from mlgen.model.build_result import BuildResult
 from mlgen.model.paper import Kind, Student
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.locations import TEMPLATES
 from mlgen.support.outputs import Output
 from mlgen.support.workers import Progress
-
-if TYPE_CHECKING:
-    from mlgen.assignment.installing import StagedBuild
 
 
 @keywords_from(BuildOptions)
@@ -45,10 +40,11 @@ def print_keys(
     progress: Progress | None = None,
 ) -> BuildResult:
     """Do what `mlgen key` does."""
-    from mlgen.assignment.reprinting import staged_keys
+    from mlgen.assignment.reprinting import reprint_keys
+    from mlgen.marking.intake import before_papers_change
 
     solve_with = open_bank(as_paths(bank)) if recompute else None
-    return _installed(staged_keys(Path(folder), student, solve_with, jobs, progress))
+    return reprint_keys(Path(folder), student, solve_with, jobs, progress, before_papers_change)
 
 
 def start_exam_file(file: Path, example: str | None = None) -> None:
@@ -57,8 +53,8 @@ def start_exam_file(file: Path, example: str | None = None) -> None:
 
 
 def _make(kind: Kind, options: BuildOptions, trial_size: int | None) -> BuildResult:
-    from mlgen.assignment.building import staged_build
-    from mlgen.assignment.request import BuildRequest
+    from mlgen.assignment.building import build
+    from mlgen.marking.intake import before_papers_change
     from mlgen.roster import read_roster, trial_class
 
     students: list[Student] = [] if trial_size is None else [*trial_class(trial_size, "trial")]
@@ -68,16 +64,6 @@ def _make(kind: Kind, options: BuildOptions, trial_size: int | None) -> BuildRes
         students += roster.students
         notices = [f"Skipped row {row} of {options.roster}: {why}" for row, why in roster.skipped]
         notices += roster.notes
-    result = _installed(staged_build(BuildRequest(kind, options), students))
+    result = build(BuildRequest(kind, options), students, before_papers_change)
     result.notices[:0] = notices
     return result
-
-
-def _installed(staging: "AbstractContextManager[StagedBuild]") -> BuildResult:
-    """Before papers change, the instructor's marking decisions are tied to those that they saw."""
-    from mlgen.marking.intake import before_papers_change
-
-    with staging as staged:
-        if outdated := staged.outdated_manifest():
-            return staged.install(*before_papers_change(staged.folder, outdated))
-        return staged.install({}, [])

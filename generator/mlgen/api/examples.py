@@ -21,7 +21,7 @@ class Example:
     exercise: Exercise
     bank: Places
     notices: list[str]
-    seed: str | None = None
+    seed: str | None
 
     def text(self) -> str:
         from mlgen.render.terminal import exercise_text
@@ -30,33 +30,32 @@ class Example:
             return exercise_text(self.exercise)
 
 
-def drawn_example(
+def make_example(
     family: str,
+    given: Mapping[str, object] | None = None,
     *,
     seed: str | None = None,
     lang: str | None = None,
     bank: Places = (),
     pdf: Path | None = None,
 ) -> Example:
+    """Worked with the `given` numbers, or else with those that the seed draws."""
     output = Output(pdf, PREVIEW) if pdf else None
-    chosen = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
-    exercise = draw_exercise(family, chosen, lang=lang, bank=bank)
-    _typeset(exercise, bank, output)
-    return Example(exercise, bank, fallback_notices([exercise], lang), chosen)
+    if given is None:
+        seed = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
+        exercise = draw_exercise(family, seed, lang=lang, bank=bank)
+    else:
+        exercise = solve_exercise(family, given, lang=lang, bank=bank)
+    with _locating_errors(exercise, bank):
+        if bank:  # an author should not first learn of bad TeX when the class is printed
+            from mlgen.checks.typography import typeset_all
 
+            typeset_all(exercise)
+        if output:
+            from mlgen.render.documents import preview_pdf
 
-def solved_example(
-    family: str,
-    given: Mapping[str, object],
-    *,
-    lang: str | None = None,
-    bank: Places = (),
-    pdf: Path | None = None,
-) -> Example:
-    output = Output(pdf, PREVIEW) if pdf else None
-    exercise = solve_exercise(family, given, lang=lang, bank=bank)
-    _typeset(exercise, bank, output)
-    return Example(exercise, bank, fallback_notices([exercise], lang))
+            output.write(preview_pdf(exercise))
+    return Example(exercise, bank, fallback_notices([exercise], lang), seed)
 
 
 def make_catalogue(
@@ -87,18 +86,6 @@ def _example_seed(family: str, seed: str, bank: Places) -> str:
     from mlgen.families.single_exercise import example_seed
 
     return example_seed(load_family(open_bank(as_paths(bank)).find(family)), seed)
-
-
-def _typeset(exercise: Exercise, bank: Places, pdf: Output | None) -> None:
-    with _locating_errors(exercise, bank):
-        if bank:  # an author should not first learn of bad TeX when the class is printed
-            from mlgen.checks.typography import typeset_all
-
-            typeset_all(exercise)
-        if pdf:
-            from mlgen.render.documents import preview_pdf
-
-            pdf.write(preview_pdf(exercise))
 
 
 def _locating_errors(exercise: Exercise, bank: Places) -> AbstractContextManager[None]:

@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlgen.families.bank import announced, open_bank
-from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
-from mlgen.planning.plan import AnyNames, names
-from mlgen.support.errors import MlgenError
+from mlgen.planning.plan import AnyNames, difficulties, names
 from mlgen.support.files import Places, as_paths
 
 
@@ -40,9 +38,7 @@ def list_families(
     bank: Places = (),
 ) -> list[FamilySummary]:
     """The named families and those of the topics; with neither, all."""
-    levels = [level.lower() for level in names(difficulty)] or DIFFICULTIES
-    if unknown := sorted(set(levels) - set(DIFFICULTIES)):
-        raise MlgenError(f"There is no difficulty '{unknown[0]}'. Use easy, medium or hard.")
+    levels = difficulties(difficulty)
     return [
         FamilySummary(
             each.id,

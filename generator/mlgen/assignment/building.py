@@ -1,7 +1,6 @@
 """Making an exam or homework: check the folder, draw the papers, and print what is missing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from string import ascii_uppercase
 
 from msgspec.structs import replace
@@ -10,13 +9,14 @@ from mlgen.assignment import refusals
 from mlgen.assignment.avoiding import avoiding_notices
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import History
-from mlgen.assignment.installing import StagedBuild
+from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.publishing import Publisher
 from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
 from mlgen.generation.notices import language_notices, repeat_notices
 from mlgen.generation.papers import PaperGenerator, Recipient
+from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
 from mlgen.model.paper import Role, Student
 from mlgen.roster import recognised
@@ -24,9 +24,9 @@ from mlgen.support.errors import MlgenError
 from mlgen.support.workers import workers_for
 
 
-@contextmanager
-def staged_build(request: BuildRequest, students: Sequence[Student]) -> Iterator[StagedBuild]:
-    """The folder stays locked, so that the caller can install what is staged."""
+def build(
+    request: BuildRequest, students: Sequence[Student], before_change: BeforeChange
+) -> BuildResult:
     path, options = request.folder, request.options
     # Locking makes the folder, and a mistake in a first build must leave none behind.
     first = None if (path / FILE_NAME).exists() else first_header(request)
@@ -56,10 +56,11 @@ def staged_build(request: BuildRequest, students: Sequence[Student]) -> Iterator
                 if changes.new or changes.updated:
                     refusals.refuse_unread_assignments(header)
             publisher = Publisher(folder, manifest, workers)
-            publication = publisher.everything(found, is_fresh_start=options.force)
-        publication.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+            publisher.everything(found, is_fresh_start=options.force)
+        publisher.result.changes = changes
+        publisher.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
         history = History(history.started, request.redraw)
-        yield StagedBuild(folder, earlier, manifest, publication, history, True, changes)
+        return install(publisher, earlier, history, True, before_change)
 
 
 def _found_manifest(request: BuildRequest) -> Manifest | None:

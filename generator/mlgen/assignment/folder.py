@@ -4,12 +4,12 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 
 import filelock
 import msgspec
 
+from mlgen.assignment.recipes import recipe_of
 from mlgen.assignment.transaction import (
     STATE,
     Transaction,
@@ -72,7 +72,7 @@ class Folder:
 
     def stage(self, name: str, content: bytes) -> str:
         """Stage a file that is already in memory, and return its recipe."""
-        recipe = sha256(content).hexdigest()[:32]
+        recipe = recipe_of(content)
         if not self.find(name, recipe):
             write_atomically(self.staged(recipe), content)
         return recipe

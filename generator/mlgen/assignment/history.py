@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 
 from mlgen.assignment.transaction import STATE
-from mlgen.model.manifest import FILE_NAME as MANIFEST
+from mlgen.model.manifest import FILE_NAME
 
-FILE_NAME = f"{STATE}/history-1.json"
+HISTORY_FILE = f"{STATE}/history-1.json"
 DAY = 24 * 3600
 
 
@@ -27,9 +27,9 @@ class History(msgspec.Struct, frozen=True):
 
 def read_history(folder: Path) -> History:
     """Copying or rewriting a file makes it look new, so the oldest sign of age counts."""
-    signs = [folder / MANIFEST]
+    signs = [folder / FILE_NAME]
     try:
-        history = msgspec.json.decode((folder / FILE_NAME).read_bytes(), type=History)
+        history = msgspec.json.decode((folder / HISTORY_FILE).read_bytes(), type=History)
     except (FileNotFoundError, msgspec.DecodeError):
         history = History(time.time())
         signs += [folder / "exam.pdf", *folder.glob("papers/*.pdf")]

@@ -13,6 +13,7 @@ from mlgen.languages import load_language
 from mlgen.model.paper import Kind, PageSettings
 from mlgen.planning.plan import Plan
 from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.formats import read_utf8
 from mlgen.support.locations import TEMPLATES
 
 _MOST_BYTES = 2_000_000
@@ -29,7 +30,7 @@ def planned_settings(plan: Plan, kind: Kind, base: PageSettings | None) -> PageS
     if plan.logo:
         changes["logo"] = _logo(Path(plan.logo))
     if plan.css:
-        changes["css"] = _text(Path(plan.css))
+        changes["css"] = read_utf8(_small_file(Path(plan.css)))
     if plan.templates:
         changes["templates"] = _templates(Path(plan.templates))
     return replace(base or default_settings(kind, plan.format == "quick"), **changes)
@@ -40,7 +41,7 @@ def default_settings(kind: Kind, is_quick: bool) -> PageSettings:
 
 
 def _logo(path: Path) -> str:
-    content = _bytes(path)
+    content = _small_file(path).read_bytes()
     if not (media_type := _picture_type(content)):
         raise MlgenError(
             f"The logo {path} cannot be read as a picture. Save it as a PNG, JPEG or SVG file."
@@ -66,19 +67,12 @@ def _templates(folder: Path) -> dict[str, str]:
     if not any(path.name in known for path in files):
         hint = suggestion(files[0].name, known) if files else ""
         raise MlgenError(f"{folder} overrides no template.{hint} They are {', '.join(known)}.")
-    return {path.name: _text(path) for path in files}
+    return {path.name: read_utf8(_small_file(path)) for path in files}
 
 
-def _text(path: Path) -> str:
-    try:
-        return _bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise MlgenError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def _bytes(path: Path) -> bytes:
+def _small_file(path: Path) -> Path:
     if not path.is_file():
         raise MlgenError(f"There is no file {path}. Paths in an exam file start from its folder.")
     if path.stat().st_size > _MOST_BYTES:
         raise MlgenError(f"{path} is over the limit of 2 MB. Use a smaller file.")
-    return path.read_bytes()
+    return path

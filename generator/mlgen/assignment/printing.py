@@ -1,7 +1,6 @@
 """The jobs that workers do for a build. Each writes one file, whole or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -14,33 +13,17 @@ from mlgen.render.marking_sheet import marking_sheet_pdf
 from mlgen.support.files import write_atomically
 
 
-@dataclass(frozen=True)
-class PaperJob:
-    content: bytes
-    design: PageSettings
-    paper_to: Path | None
-    key_to: Path | None
+def print_paper(content: bytes, design: PageSettings, targets: dict[str, Path]) -> None:
+    """`targets` says where to write those of `papers` and `keys` that are wanted."""
+    paper = _paper(content)
+    if "papers" in targets:
+        write_atomically(targets["papers"], paper_pdf(paper_view(paper), design))
+    if "keys" in targets:
+        write_atomically(targets["keys"], key_pdf(paper, design))
 
 
-@dataclass(frozen=True)
-class SheetJob:
-    contents: Sequence[bytes]
-    design: PageSettings
-    label: str
-    to: Path
-
-
-def print_paper(job: PaperJob) -> None:
-    paper = _paper(job.content)
-    if job.paper_to:
-        write_atomically(job.paper_to, paper_pdf(paper_view(paper), job.design))
-    if job.key_to:
-        write_atomically(job.key_to, key_pdf(paper, job.design))
-
-
-def print_sheet(job: SheetJob) -> None:
-    papers = [*map(_paper, job.contents)]
-    write_atomically(job.to, marking_sheet_pdf(papers, job.design, job.label))
+def print_sheet(contents: Sequence[bytes], design: PageSettings, label: str, to: Path) -> None:
+    write_atomically(to, marking_sheet_pdf([*map(_paper, contents)], design, label))
 
 
 def _paper(content: bytes) -> Paper:

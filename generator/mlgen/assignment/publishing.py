@@ -1,8 +1,9 @@
 """Every file that a manifest stands for, made where it is missing or out of date."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, count
+from operator import call
 from pathlib import Path
 
 import msgspec
@@ -16,9 +17,10 @@ from mlgen.assignment.file_names import (
     printed_names,
 )
 from mlgen.assignment.folder import Folder
-from mlgen.assignment.printing import PaperJob, SheetJob, print_paper, print_sheet
+from mlgen.assignment.printing import print_paper, print_sheet
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.assignment.responses import blank_table
+from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.questions.registry import is_quick_round
 from mlgen.render.marking_sheet import marking_rows
@@ -33,55 +35,43 @@ RESPONSES = "responses.csv"
 _PAPERS_A_SHEET = 50
 
 
-@dataclass
-class Publication:
-    """Files are staged first; `recipes` then says where each belongs."""
-
-    recipes: dict[str, str] = field(default_factory=dict)
-    retire: list[str] = field(default_factory=list)
-    rendered: int = 0
-    reused: int = 0
-    notices: list[str] = field(default_factory=list)
-
-
 class Publisher:
+    """Stages files. `recipes` then says where each belongs, and `retire` what to set aside."""
+
     def __init__(self, folder: Folder, manifest: Manifest, workers: WorkerPool) -> None:
-        self._folder = folder
-        self._manifest = manifest
+        self.folder = folder
+        self.manifest = manifest
         self._design = manifest.header.design
         self._workers = workers
         self._papers = list(manifest.current())
         self._base = design_recipe(self._design)
         everyone = [header.student for header in manifest.paper_headers()]
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
-        self._result = Publication()
+        self.recipes: dict[str, str] = {}
+        self.retire: list[str] = []
+        self.result = BuildResult(folder.path, [slot.family for slot in manifest.header.slots])
 
-    def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> Publication:
+    def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> None:
         """`found` is the manifest that the folder has now."""
-        self._publish(("papers", "keys"))
+        self.publish("papers", "keys")
         self._responses(found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
-        self._result.retire += [
+        self.retire += [
             name
             for name in (printed_names(found) if found else [])
-            if name not in self._result.recipes and not self._folder.is_listed(name)
+            if name not in self.recipes and not self.folder.is_listed(name)
         ]
-        return self._result
 
-    def keys(self) -> Publication:
-        self._publish(("keys",))
-        return self._result
-
-    def one_key(self, paper: StoredPaper) -> Publication:
-        names = dict(zip(self._papers, own_names(self._manifest, "keys"), strict=True))
+    def one_key(self, paper: StoredPaper) -> None:
+        names = dict(zip(self._papers, own_names(self.manifest, "keys"), strict=True))
         stem = paper_file_names([paper.header])[0].removesuffix(".pdf")
         self._render([paper], {"keys": [names.get(paper, f"keys/{stem}_{paper.header.code}.pdf")]})
         if paper not in names:
-            self._result.notices.append(f"Paper {paper.header.code} is no longer handed out.")
-        return self._result
+            self.result.notices.append(f"Paper {paper.header.code} is no longer handed out.")
 
-    def _publish(self, kinds: Sequence[str]) -> None:
-        names = {kind: own_names(self._manifest, kind) for kind in kinds}
+    def publish(self, *kinds: str) -> None:
+        """The current `papers`, their `keys` or both, singly and merged."""
+        names = {kind: own_names(self.manifest, kind) for kind in kinds}
         sources = self._render(self._papers, names)
         self._note_long_round(sources)
         if is_single(self._design):
@@ -89,7 +79,7 @@ class Publisher:
         titles = [_bookmark(paper) for paper in self._papers]
         merges = []
         for kind in kinds:
-            recipe = recipe_of(*(self._result.recipes[name] for name in names[kind]))
+            recipe = recipe_of(*(self.recipes[name] for name in names[kind]))
             if target := self._target(merged_name(self._design, kind), recipe):
                 merges.append(MergeJob(list(zip(titles, sources[kind], strict=True)), target))
         merges += self._marking_sheets()
@@ -104,20 +94,17 @@ class Publisher:
         for index, paper in enumerate(papers):
             content, targets = recipe_of(self._base, self._printed(paper)), {}
             for kind, listed in names.items():
-                recipe = self._result.recipes[listed[index]] = recipe_of(content, kind)
-                found = self._folder.find(listed[index], recipe)
-                sources[kind].append(found or self._folder.staged(recipe))
+                recipe = self.recipes[listed[index]] = recipe_of(content, kind)
+                found = self.folder.find(listed[index], recipe)
+                sources[kind].append(found or self.folder.staged(recipe))
                 if not found:
                     targets[kind] = sources[kind][-1]
             wanted += [(paper, targets)] if targets else []
-        jobs = (
-            PaperJob(self._printed(paper), self._design, to.get("papers"), to.get("keys"))
-            for paper, to in wanted
-        )
-        list(self._workers.map(print_paper, jobs, "Printing", len(wanted)))
+        jobs = (partial(print_paper, self._printed(each), self._design, to) for each, to in wanted)
+        list(self._workers.map(call, jobs, "Printing", len(wanted)))
         lost = [paper.header.student for paper in papers if self._is_unprintable(paper)]
-        self._result.notices += font_notices(lost)
-        self._result.rendered, self._result.reused = len(wanted), len(papers) - len(wanted)
+        self.result.notices += font_notices(lost)
+        self.result.rendered, self.result.reused = len(wanted), len(papers) - len(wanted)
         return sources
 
     def _is_unprintable(self, paper: StoredPaper) -> bool:
@@ -130,10 +117,10 @@ class Publisher:
         return bytes(paper.content)
 
     def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
-        if is_quick_round(self._manifest.header.slots) and not self._design.large_print:
+        if is_quick_round(self.manifest.header.slots) and not self._design.large_print:
             pages = max(map(page_count, chain(*sources.values())), default=0)
             if pages > 1:
-                self._result.notices.append(
+                self.result.notices.append(
                     f"This quick round or its key takes {pages} pages. For one page, ask for "
                     "fewer questions or shorten the instructions."
                 )
@@ -146,48 +133,43 @@ class Publisher:
         target = self._target(f"{MARKING_SHEET}.pdf", recipe_of(recipe, "pdf"))
         if not target:
             return []
-        starts = range(0, len(self._papers), _PAPERS_A_SHEET)
-        labels = [
-            f"Papers {n + 1} to {min(n + _PAPERS_A_SHEET, len(self._papers))}" for n in starts
-        ]
-        parts = [self._folder.staged(recipe_of(recipe, label)) for label in labels]
+        sheets = {}
+        for start in range(0, len(self._papers), _PAPERS_A_SHEET):
+            papers = self._papers[start : start + _PAPERS_A_SHEET]
+            sheets[f"Papers {start + 1} to {start + len(papers)}"] = papers
+        parts = {label: self.folder.staged(recipe_of(recipe, label)) for label in sheets}
         jobs = (
-            SheetJob(
-                [self._printed(each) for each in self._papers[n : n + _PAPERS_A_SHEET]],
-                self._design,
-                label,
-                part,
-            )
-            for n, label, part in zip(starts, labels, parts, strict=True)
+            partial(print_sheet, [*map(self._printed, papers)], self._design, label, parts[label])
+            for label, papers in sheets.items()
         )
-        list(self._workers.map(print_sheet, jobs, "Marking sheet", len(parts)))
-        return [MergeJob(list(zip(labels, parts, strict=True)), target, duplex=False)]
+        list(self._workers.map(call, jobs, "Marking sheet", len(parts)))
+        return [MergeJob(list(parts.items()), target, duplex=False)]
 
     def _responses(self, found: Manifest | None, is_fresh_start: bool) -> None:
-        content = csv_bytes(blank_table(self._manifest))
-        empty = {content, csv_bytes(blank_table(found or self._manifest))}
+        content = csv_bytes(blank_table(self.manifest))
+        empty = {content, csv_bytes(blank_table(found or self.manifest))}
         spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
-        others = sorted(path.name for path in self._folder.path.glob("responses-empty*.csv"))
+        others = sorted(path.name for path in self.folder.path.glob("responses-empty*.csv"))
         filled = [each for each in (RESPONSES, *others) if not self._is_free(each, empty)]
         if is_fresh_start:
-            self._result.retire, filled = filled, []
+            self.retire, filled = filled, []
         for each in filled:
-            self._folder.disown(each)
+            self.folder.disown(each)
         name = next(each for each in chain([RESPONSES], spares) if each not in filled)
         if name != RESPONSES:
-            self._result.notices.append(
+            self.result.notices.append(
                 f"{RESPONSES} has been edited and stays as it is. An empty table is in {name}."
             )
-        self._result.recipes[name] = self._folder.stage(name, content)
+        self.recipes[name] = self.folder.stage(name, content)
 
     def _is_free(self, name: str, empty: set[bytes]) -> bool:
-        folder = self._folder
+        folder = self.folder
         return not folder.is_foreign(name) or (folder.path / name).read_bytes() in empty
 
     def _target(self, name: str, recipe: str) -> Path | None:
         """Where to write the file, or None if it is already made."""
-        self._result.recipes[name] = recipe
-        return None if self._folder.find(name, recipe) else self._folder.staged(recipe)
+        self.recipes[name] = recipe
+        return None if self.folder.find(name, recipe) else self.folder.staged(recipe)
 
 
 def _bookmark(paper: StoredPaper) -> str:

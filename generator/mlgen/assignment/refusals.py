@@ -44,16 +44,16 @@ def refusing_guessable_seed(request: BuildRequest, before: ManifestHeader) -> It
 def refuse_other_assignment(
     request: BuildRequest, before: ManifestHeader, history: History
 ) -> None:
-    plan, differences = request.plan, []
+    plan, difference = request.plan, ""
     if before.design.kind != request.kind:
-        differences.append(f"it was made by `mlgen {before.design.kind}`")
-    if plan.name and folder_name(plan.name) != folder_name(before.name):
-        differences.append(f"it is named '{before.name}'")
-    if plan.seed is not None and str(plan.seed) != before.seed:
-        differences.append("it has another seed")
-    if differences:
+        difference = f"it was made by `mlgen {before.design.kind}`"
+    elif plan.name and folder_name(plan.name) != folder_name(before.name):
+        difference = f"it is named '{before.name}'"
+    elif plan.seed is not None and str(plan.seed) != before.seed:
+        difference = "it has another seed"
+    if difference:
         raise MlgenError(
-            f"{request.folder} holds a different {before.design.kind}: {differences[0]}. "
+            f"{request.folder} holds a different {before.design.kind}: {difference}. "
             "Choose another --name or --out, or add --force to replace it."
         )
     if not request.options.update and (change := _changed_heading(request, before, history)):

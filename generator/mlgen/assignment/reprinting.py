@@ -1,26 +1,28 @@
 """Printing an assignment's keys again from its manifest, as issued or solved anew."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import read_history
-from mlgen.assignment.installing import StagedBuild
+from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.publishing import Publisher
 from mlgen.families.bank import Bank
 from mlgen.generation.recompute import recomputed
+from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.workers import Progress, workers_for
 
 
-@contextmanager
-def staged_keys(
-    path: Path, student: str | None, solve_with: Bank | None, jobs: int, progress: Progress | None
-) -> Iterator[StagedBuild]:
-    """The folder stays locked, so that the caller can install what is staged."""
+def reprint_keys(
+    path: Path,
+    student: str | None,
+    solve_with: Bank | None,
+    jobs: int,
+    progress: Progress | None,
+    before_change: BeforeChange,
+) -> BuildResult:
     path = path.parent if path.name == FILE_NAME else path
     if not (path / FILE_NAME).exists():
         read_manifest(path)  # refuses, with the usual advice
@@ -32,27 +34,24 @@ def staged_keys(
         manifest, changed = recomputed(earlier, bank) if bank else (earlier, [])
         with workers_for(1 if student else len(manifest.papers), jobs, progress) as workers:
             publisher = Publisher(folder, manifest, workers)
-            keys = publisher.one_key(_find(manifest, student)) if student else publisher.keys()
-        keys.notices[:0] = notices + (bank.notices if bank else [])
+            if student:
+                publisher.one_key(_find(manifest, student))
+            else:
+                publisher.publish("keys")
+        publisher.result.changed_answers = changed
+        publisher.result.notices[:0] = notices + (bank.notices if bank else [])
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed else False
-        yield StagedBuild(
-            folder, earlier, manifest, keys, read_history(path), tidy, changed_answers=changed
-        )
+        return install(publisher, earlier, read_history(path), tidy, before_change)
 
 
 def _find(manifest: Manifest, typed: str) -> StoredPaper:
     """By id or code. An exact id wins, and a current paper over a superseded one."""
     wanted = typed.strip()
     papers = [*manifest.papers, *reversed(manifest.superseded)]
-    exact = (paper for paper in papers if paper.header.student.id == wanted)
-    loose = (
-        p
-        for p in papers
-        if wanted.casefold() in (p.header.student.id.casefold(), p.header.code.casefold())
-    )
-    if found := next(exact, None) or next(loose, None):
-        return found
+    for paper in sorted(papers, key=lambda each: each.header.student.id != wanted):
+        if wanted.casefold() in (paper.header.student.id.casefold(), paper.header.code.casefold()):
+            return paper
     hint = suggestion(wanted, {paper.header.student.id for paper in manifest.papers})
     raise MlgenError(
         f"No paper has the id or code '{typed}'.{hint} Both are at the foot of each page."

@@ -1,16 +1,45 @@
 """What one run of `mlgen exam` or `mlgen homework` asks for, with its plan made and checked."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mlgen.assignment.file_names import folder_name
-from mlgen.assignment.options import BuildOptions
 from mlgen.families.bank import open_bank
 from mlgen.model.paper import Kind
 from mlgen.planning.exam_file import read_plan
-from mlgen.support.files import as_paths
+from mlgen.planning.plan import PlanOptions
+from mlgen.support.files import Place, Places, as_paths
+from mlgen.support.workers import Progress
 
 # The headings that tell one year's or one course's assignment from another's.
 OCCASION_FIELDS = {"course": "course", "title": "title", "date": "date", "due": "due date"}
+
+
+class _WithFile(PlanOptions, frozen=True):
+    """The exam file is the one argument that needs no keyword."""
+
+    file: Place | None = None
+
+
+class BuildOptions(_WithFile, frozen=True, kw_only=True):
+    """The keyword arguments of `make_exam`: a plan's keys, and how to build it."""
+
+    roster: Place | None = None
+    id_column: str | None = None
+    name_column: str | None = None
+    out: Place | None = None
+    update: bool = False
+    redraw: int | Sequence[int] = ()
+    avoid: Places = ()
+    bank: Places = ()
+    force: bool = False
+    allow_repeats: bool = False
+    jobs: int = 1
+    progress: Progress | None = None
+
+
+class HomeworkOptions(BuildOptions, frozen=True, kw_only=True):
+    students: int | None = None
 
 
 class BuildRequest:

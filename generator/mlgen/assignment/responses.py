@@ -9,12 +9,7 @@ def blank_table(manifest: Manifest) -> list[list[str]]:
     """`paper` ties each row to the questions that it answers, even after those have changed."""
     papers = list(manifest.current())
     headers = [paper.header for paper in papers]
-    answers = [
-        column
-        for number, exercise in enumerate(papers[0].read().exercises if papers else [], 1)
-        for part in exercise.parts
-        for column in columns_of(number, part)
-    ]
+    answers = [column for column, _, _ in papers[0].blanks()] if papers else []
     only_code = headers[0].code if len(headers) == 1 else ""
     rows = [[each.id, each.name or "", only_code] for each in manifest.header.roster]
     rows += [[h.student.id, h.student.name or "", h.code] for h in headers if h.role == "student"]

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from mlgen.api.assignments import make_exam, make_homework, print_keys, start_exam_file
-from mlgen.assignment.result import BuildResult
 from mlgen.cli import options, roster
 from mlgen.cli.api_command import command_for
+from mlgen.model.build_result import BuildResult
+from mlgen.planning.plan import MOST_EXERCISES, MOST_SPARES, MOST_VERSIONS
 from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import shell_word
 
@@ -32,9 +33,9 @@ _shared = options.together(
     click.argument("file", type=options.EXISTING_FILE, required=False),
     options.topics,
     options.families,
-    options.number("--count", 1, 100, "Number of exercises."),
+    options.number("--count", 1, MOST_EXERCISES, "Number of exercises."),
     options.number("--minutes", 1, 1000, "Fill to this length."),
-    options.number("--concepts", 0, 100, "Add N concept questions."),
+    options.number("--concepts", 0, MOST_EXERCISES, "Add N concept questions."),
     options.difficulty,
     options.bank,
     options.lang,
@@ -83,7 +84,7 @@ _shared = options.together(
 @_shared
 @_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
-@options.number("--versions", 1, 26, "Versions A, B, ...")
+@options.number("--versions", 1, MOST_VERSIONS, "Versions A, B, ...")
 def exam(result: BuildResult) -> None:
     """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).
 
@@ -99,7 +100,7 @@ def exam(result: BuildResult) -> None:
 @options.number("--students", 1, 5000, "An invented class.")
 @_shared
 @click.option("--due", help="Printed as typed.")
-@options.number("--spares", 0, 500, "Extra, unnamed papers.")
+@options.number("--spares", 0, MOST_SPARES, "Extra, unnamed papers.")
 def homework(result: BuildResult) -> None:
     """Make a different paper and key for every student, from flags or an exam FILE.
 
@@ -141,14 +142,11 @@ def init(file: Path, example: str | None) -> None:
 
 def _report(result: BuildResult, made: str = "Papers") -> None:
     click.echo(f"Exercises: {', '.join(result.exercises)}")
-    changes = vars(result.changes)
-    if any(ids for what, ids in changes.items() if what != "new"):
+    changes = {what: ids for what, ids in vars(result.changes).items() if ids}
+    if changes.keys() - {"new"}:
         for what, ids in changes.items():
-            if ids:
-                shown = (
-                    f" ({', '.join(ids)})" if len(ids) <= _MOST_IDS_SHOWN and what != "kept" else ""
-                )
-                click.echo(f"  {what.replace('_', ' ')}: {len(ids)}{shown}")
+            shown = f" ({', '.join(ids)})" if len(ids) <= _MOST_IDS_SHOWN and what != "kept" else ""
+            click.echo(f"  {what.replace('_', ' ')}: {len(ids)}{shown}")
     click.echo(f"{made}: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
     is_many = len(result.files) > 3
     listed = (

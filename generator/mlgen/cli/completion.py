@@ -1,7 +1,7 @@
 """What the shell offers when Tab is pressed."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 import click
 
@@ -11,28 +11,21 @@ from mlgen.languages import languages as known
 from mlgen.support.errors import MlgenError
 
 
-def families(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    with suppress(MlgenError):
-        return _after_commas(
-            typed, (each.id for each in open_bank(context.params.get("bank") or ()))
-        )
-    return []
+def _offering(names_in: Callable[[Sequence[Path]], Iterable[str]]) -> Callable[..., list[str]]:
+    """`names_in` is given the --bank folders typed so far."""
+
+    def complete(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+        done, comma, last = typed.rpartition(",")
+        try:
+            names = names_in(context.params.get("bank") or ())
+            return [done + comma + name for name in names if name.startswith(last)]
+        except MlgenError:
+            return []
+
+    return complete
 
 
-def topics(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    with suppress(MlgenError):
-        return _after_commas(typed, ["all", *open_bank(context.params.get("bank") or ()).topics()])
-    return []
-
-
-def difficulties(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    return _after_commas(typed, DIFFICULTIES)
-
-
-def languages(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    return _after_commas(typed, (each.code for each in known()))
-
-
-def _after_commas(typed: str, names: Iterable[str]) -> list[str]:
-    done, comma, last = typed.rpartition(",")
-    return [done + comma + name for name in names if name.startswith(last)]
+families = _offering(lambda own: (each.id for each in open_bank(own)))
+topics = _offering(lambda own: ["all", *open_bank(own).topics()])
+difficulties = _offering(lambda _: DIFFICULTIES)
+languages = _offering(lambda _: (each.code for each in known()))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from mlgen.api.examples import Example, drawn_example, make_catalogue, solved_example
+from mlgen.api.examples import Example, make_catalogue, make_example
 from mlgen.api.families import list_families, list_pools
 from mlgen.cli import completion, options
 from mlgen.cli.api_command import command_for
@@ -32,12 +32,11 @@ def list_(
     as_json: bool,
 ) -> None:
     """List the exercise families."""
-    if concepts:
-        found = msgspec.to_builtins(list_pools(topics, bank))
-    else:
-        found = msgspec.to_builtins(
-            list_families(topics, families, difficulty, lang=lang, bank=bank)
-        )
+    found = msgspec.to_builtins(
+        list_pools(topics, bank)
+        if concepts
+        else list_families(topics, families, difficulty, lang=lang, bank=bank)
+    )
     if as_json:
         options.echo_json(found)
     elif found:
@@ -54,7 +53,7 @@ def _cell(value: object) -> str:
     return ",".join(value) if isinstance(value, list | tuple) else str(value)
 
 
-@command_for(drawn_example)
+@command_for(make_example)
 @click.argument("family", shell_complete=completion.families)
 @click.option("--seed", help="Any text; the same seed gives the same exercise. [default: random]")
 @options.bank
@@ -94,7 +93,7 @@ def solve(
     """
     with click.open_file(given, "rb") as file:
         data = read_given_file(file, given)
-    _present(solved_example(family, data, lang=lang, bank=bank, pdf=pdf), as_json)
+    _present(make_example(family, data, lang=lang, bank=bank, pdf=pdf), as_json)
 
 
 @command_for(make_catalogue)

@@ -50,7 +50,7 @@ def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
     made: dict[tuple[int, str], Made] = {}
     for each in job.slots:
         model = _decoded(each.model) if each.model else None
-        for paper, (exercise, fingerprint) in _exercises(job.bank, job, each):
+        for paper, (exercise, fingerprint) in _exercises(job, each):
             model = model or exercise
             exercise = with_format(_matched(exercise, model, each.number), each.slot)
             made[each.number, paper] = zlib.compress(msgspec.json.encode(exercise), 1), fingerprint
@@ -62,7 +62,7 @@ def unpacked(made: Made) -> Made:
     return zlib.decompress(made[0]), made[1]
 
 
-def _exercises(bank: Bank, job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
+def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
     slot, kind, issued = each.slot, kind_of(each.slot), list(each.issued)
 
     def to(paper: str) -> Destination:
@@ -77,13 +77,13 @@ def _exercises(bank: Bank, job: FamilyJob, each: SlotJob) -> Iterator[tuple[str,
             )
         stored = Drawn(_decoded(content), fingerprint)
         try:
-            drawn = kind.adjust(stored, before, slot, bank, to(paper))
+            drawn = kind.adjust(stored, before, slot, job.bank, to(paper))
         except GivenError:
             raise _changed(slot.family, each.number) from None
         issued.append(drawn.fingerprint)
         yield paper, drawn
     taken = Taken(issued, job.avoid, job.allow_repeats)
-    draws = kind.draw(slot, bank, map(to, each.to_draw), taken)
+    draws = kind.draw(slot, job.bank, map(to, each.to_draw), taken)
     for count, paper in enumerate(each.to_draw):
         try:
             yield paper, next(draws)

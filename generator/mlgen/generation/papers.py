@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from mlgen.families.bank import Bank
 from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
+from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
 from mlgen.roster.recognition import with_earlier_selves
@@ -24,51 +23,26 @@ _CODE_LENGTH = 5
 Recipient = tuple[Role, Student]
 
 
-@dataclass
-class Changes:
-    """Ids, by what happened to their paper."""
-
-    new: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    renamed: list[str] = field(default_factory=list)
-    id_changed: list[str] = field(default_factory=list)
-    dropped: list[str] = field(default_factory=list)
-    returned: list[str] = field(default_factory=list)
-
-
 class _Exercises(msgspec.Struct):
     exercises: list[msgspec.Raw]
 
 
 class PaperGenerator:
     def __init__(
-        self,
-        header: ManifestHeader,
-        earlier: Manifest | None,
-        allow_repeats: bool,
-        bank: Bank,
+        self, header: ManifestHeader, earlier: Manifest | None, allow_repeats: bool, bank: Bank
     ) -> None:
-        self._bank = bank
-        self._header = header
-        self._papers = (
-            {_key(each.header.role, each.header.student): each for each in earlier.papers}
-            if earlier
-            else {}
-        )
-        self._superseded = list(earlier.superseded) if earlier else []
-        self._headers = earlier.paper_headers() if earlier else []
+        earlier = earlier or Manifest(header, [])
+        self._header, self._allow_repeats, self._bank = header, allow_repeats, bank
+        self._papers = {_key(p.header.role, p.header.student): p for p in earlier.papers}
+        self._superseded = list(earlier.superseded)
+        self._headers = earlier.paper_headers()
         self._codes = {header.code for header in self._headers}
-        self._allow_repeats = allow_repeats
         self.changes = Changes()
 
     def issue(self, recipients: Sequence[Recipient], workers: WorkerPool) -> Manifest:
         """Recipients are served in order of id, so that the roster's order does not matter."""
         recipients = self._recognised(recipients)
-        wanted = {
-            _key(*recipient): recipient
-            for recipient in sorted(recipients, key=lambda each: _order(*each))
-        }
+        wanted = {_key(*each): each for each in sorted(recipients, key=lambda each: _order(*each))}
         made: dict[tuple[int, str], Made] = {}
         languages = {key: self._language(student) for key, (_, student) in wanted.items()}
         for results in workers.map(generate_exercises, self._jobs(languages), "Drawing"):
@@ -104,13 +78,12 @@ class PaperGenerator:
 
     def _jobs(self, languages: dict[str, str]) -> list[FamilyJob]:
         """`languages` has every paper that is wanted, in order."""
-        header, avoid = self._header, self._givens_to_avoid()
-        job = partial(FamilyJob, header.stream, self._allow_repeats)
-        jobs = {
-            slot.family: job(avoid[slot.family], self._bank, languages) for slot in header.slots
-        }
-        for number, slot in enumerate(header.slots, 1):
-            jobs[slot.family].slots.append(self._slot_job(number, slot, jobs[slot.family]))
+        stream, avoid = self._header.stream, self._givens_to_avoid()
+        jobs: dict[str, FamilyJob] = {}
+        for number, slot in enumerate(self._header.slots, 1):
+            new = FamilyJob(stream, self._allow_repeats, avoid[slot.family], self._bank, languages)
+            job = jobs.setdefault(slot.family, new)
+            job.slots.append(self._slot_job(number, slot, job))
         return [each for each in jobs.values() if any(s.to_draw or s.to_adjust for s in each.slots)]
 
     def _givens_to_avoid(self) -> defaultdict[str, set[str]]:

@@ -1,22 +1,12 @@
 """Applying today's solvers to issued papers. The questions stay as the students saw them."""
 
-from dataclasses import dataclass
-
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
-from mlgen.model.exercise import Json
+from mlgen.model.build_result import ChangedAnswer
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.questions.kind import Drawn
 from mlgen.questions.registry import kind_of
-
-
-@dataclass(frozen=True)
-class ChangedAnswer:
-    student: str
-    part: str
-    before: Json
-    after: Json
 
 
 def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAnswer]]:
@@ -24,10 +14,9 @@ def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAn
     papers, superseded, changed = [], list(manifest.superseded), []
     for stored in manifest.papers:
         paper = stored.read()
-        issued = zip(paper.exercises, paper.slots, paper.fingerprints, strict=True)
         results = [
             kind_of(slot).recompute(Drawn(exercise, fingerprint), slot, bank)
-            for exercise, slot, fingerprint in issued
+            for exercise, (slot, fingerprint) in zip(paper.exercises, paper.contents(), strict=True)
         ]
         exercises, fingerprints = map(list, zip(*results, strict=True))
         own = [
@@ -38,10 +27,6 @@ def recomputed(manifest: Manifest, bank: Bank) -> tuple[Manifest, list[ChangedAn
         ]
         changed += own
         superseded += [stored] if own else []
-        is_same = exercises == paper.exercises
-        papers.append(
-            stored
-            if is_same
-            else StoredPaper.of(replace(paper, exercises=exercises, fingerprints=fingerprints))
-        )
+        corrected = replace(paper, exercises=exercises, fingerprints=fingerprints)
+        papers.append(stored if exercises == paper.exercises else StoredPaper.of(corrected))
     return Manifest(manifest.header, papers, superseded), changed

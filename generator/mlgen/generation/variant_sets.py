@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from mlgen.families.bank import Bank
 from mlgen.families.family import Family
-from mlgen.families.listing import DIFFICULTIES, Listing
+from mlgen.families.listing import Listing
 from mlgen.families.practice_share import graded_variants, practice_variants
 from mlgen.families.variant import Variant
 from mlgen.model.manifest import Manifest
+from mlgen.planning.plan import difficulties
 from mlgen.planning.selection import Selector
 from mlgen.questions.registry import kind_of
 from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.questions.worked import asked_answers
-from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.errors import MlgenError
 
 
 class DrawnVariant(NamedTuple):
@@ -26,16 +27,12 @@ class DrawnVariant(NamedTuple):
 
 
 def chosen_families(
-    bank: Bank, topics: Sequence[str], families: Sequence[str], difficulties: Sequence[str] = ()
+    bank: Bank, topics: Sequence[str], families: Sequence[str], levels: Sequence[str] = ()
 ) -> list[Listing]:
     """Every family named, and every family of the topics, once each."""
     if not topics and not families:
         raise MlgenError("Say what to ask about, with --topics or --families. See `mlgen list`.")
-    for typed in difficulties:
-        if typed.lower() not in DIFFICULTIES:
-            hint = suggestion(typed.lower(), DIFFICULTIES)
-            raise MlgenError(f"There is no difficulty '{typed}'.{hint} Use easy, medium or hard.")
-    selector = Selector(bank, "", [typed.lower() for typed in difficulties], ())
+    selector = Selector(bank, "", difficulties(levels))
     if chosen := list(filter(selector.suits, bank.select(topics, families))):
         return chosen
     raise selector.nothing_suits()

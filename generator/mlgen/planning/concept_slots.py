@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -16,21 +17,18 @@ from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
 
 
+@dataclass
 class ConceptSelector:
     """Takes the kinds in turn, and the pools in turn. No idea is needed twice on a paper."""
 
-    def __init__(self, plan: Plan, bank: Bank, seed: str, kept: Collection[str]) -> None:
-        self._plan = plan
-        self._bank = bank
-        self._seed = seed
-        self._kept = kept
-        self._uses: Counter[Pool | str] = Counter()
-        self._statements: Counter[Pool] = Counter()
-        self._prompts: Counter[Pool] = Counter()
-        self._kinds: Counter[ConceptKind] = Counter()
+    plan: Plan
+    bank: Bank
+    seed: str
+    kept: Collection[str]
+    _taken: list[tuple[ConceptKind, Pool]] = field(default_factory=list)
 
     def slots(self, choice: Choice) -> list[Slot]:
-        style, space = self._plan.format_for(choice), self._plan.space_for(choice)
+        style, space = self.plan.format_for(choice), self.plan.space_for(choice)
         if style == "quick":
             raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
         if choice.family or choice.families or choice.pick or choice.omit:
@@ -39,7 +37,7 @@ class ConceptSelector:
                 "'kind'. Give the families an [[exercise]] of their own."
             )
         pools = names(choice.pools)
-        topics = names(choice.topics) or (() if pools else _topics_covered(self._plan, self._bank))
+        topics = names(choice.topics) or (() if pools else _topics_covered(self.plan, self.bank))
         usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
         taken = self._take(
             choice.concepts or 1, topics, pools, [choice.kind] if choice.kind else usual
@@ -61,18 +59,15 @@ class ConceptSelector:
                     "topics; `mlgen list --concepts` shows the pools."
                 )
             kind, pool = min(fitting, key=lambda each: self._times_taken(each[0], each[1], topics))
-            self._uses.update([pool, *pool.topics])
-            self._kinds[kind] += 1
-            self._statements[pool] += SIZES[kind].statements
-            self._prompts[pool] += kind == "short-answer"
+            self._taken.append((kind, pool))
             slots.append(Slot(pool.id, concept=kind))
         return slots
 
     def _offered(self, topics: Sequence[str], named: Sequence[str]) -> list[Pool]:
-        found = pools_in(self._bank, topics) if topics or not named else []
+        found = pools_in(self.bank, topics) if topics or not named else []
         return sorted(
-            {*found, *(find_pool(self._bank, name) for name in named)},
-            key=lambda pool: (pool.id not in self._kept, stream_seed(self._seed, "pool", pool.id)),
+            {*found, *(find_pool(self.bank, name) for name in named)},
+            key=lambda pool: (pool.id not in self.kept, stream_seed(self.seed, "pool", pool.id)),
         )
 
     def _times_taken(
@@ -80,13 +75,15 @@ class ConceptSelector:
     ) -> tuple[int, int, int]:
         """How often the pool, its topic and the kind have been taken."""
         wanted = {*pool.topics} & {*map(as_id, topics)} or pool.topics
-        topic_uses = min((self._uses[topic] for topic in wanted), default=0)
-        return self._uses[pool], topic_uses, self._kinds[kind]
+        kinds, pools = [each for each, _ in self._taken], [each for _, each in self._taken]
+        uses = Counter(topic for each in pools for topic in each.topics)
+        return pools.count(pool), min((uses[t] for t in wanted), default=0), kinds.count(kind)
 
     def _fits(self, pool: Pool, kind: ConceptKind) -> bool:
+        kinds = [kind, *(each for each, source in self._taken if source is pool)]
         if kind == "short-answer":
-            return self._prompts[pool] < len(pool.prompts)
-        return self._statements[pool] + SIZES[kind].statements <= len(pool.ideas)
+            return kinds.count(kind) <= len(pool.prompts)
+        return sum(SIZES[each].statements for each in kinds) <= len(pool.ideas)
 
 
 def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from mlgen.families.listing import Difficulty
+from mlgen.families.listing import DIFFICULTIES, Difficulty
 from mlgen.model.exercise import ConceptKind, Json
 from mlgen.model.paper import FormulaPlace, PageSize
 from mlgen.questions.registry import FORMATS
+from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.files import Place
 
 MOST_EXERCISES = 100
@@ -156,3 +157,12 @@ def is_set(value: object) -> bool:
 def names(typed: AnyNames) -> tuple[str, ...]:
     listed = (typed,) if isinstance(typed, str) else typed
     return tuple(name.strip() for each in listed for name in each.split(",") if name.strip())
+
+
+def difficulties(typed: AnyNames) -> Sequence[str]:
+    """Those named; with none, all."""
+    for each in names(typed):
+        if each.lower() not in DIFFICULTIES:
+            hint = suggestion(each.lower(), DIFFICULTIES)
+            raise MlgenError(f"There is no difficulty '{each}'.{hint} Use easy, medium or hard.")
+    return [each.lower() for each in names(typed)] or DIFFICULTIES

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from itertools import cycle
+from dataclasses import dataclass, field
+from itertools import chain, cycle
 
 from mlgen.families.bank import Bank
 from mlgen.families.listing import DIFFICULTIES, Listing
@@ -14,104 +15,100 @@ from mlgen.support.errors import MlgenError
 
 USUAL_MINUTES = 75
 
-Pools = list[list[Listing]]
+# The families on offer: a list for each topic, and one for those named.
+Groups = list[list[Listing]]
 
 
+@dataclass
 class Selector:
     """Takes families from topics in turn. Asking for more keeps those that fewer would give."""
 
-    def __init__(
-        self,
-        bank: Bank,
-        seed: str,
-        difficulties: Collection[str],
-        kept: Collection[str],
-        style: str = "worked",
-    ) -> None:
-        self._bank = bank
-        self._seed = seed
-        self._style = style
-        self._difficulties = difficulties or DIFFICULTIES
-        # Families that the assignment already has come first, so that an update keeps them.
-        self._kept = kept
-        self._uses: Counter[Listing] = Counter()
+    bank: Bank
+    seed: str
+    difficulties: Collection[str]
+    # Families that the assignment already has come first, so that an update keeps them.
+    kept: Collection[str] = ()
+    format: str = "worked"
+    _uses: Counter[Listing] = field(default_factory=Counter)
 
     def named(self, families: Sequence[str]) -> list[Listing]:
-        found = [self._bank.find(name) for name in families]
+        found = [self.bank.find(name) for name in families]
         self._uses.update(found)
         return found
 
-    def pools(self, topics: Sequence[str], families: Sequence[str] = ()) -> Pools:
-        pools = [self._bank.in_topic(topic) for topic in topics]
+    def groups(self, topics: Sequence[str], families: Sequence[str] = ()) -> Groups:
+        groups = [self.bank.in_topic(topic) for topic in topics]
         if any(topic.lower() == "all" for topic in topics):
-            homes = sorted({listing.topic for listing in self._bank}, key=self._rank)
-            pools = [[each for each in self._bank if each.topic == home] for home in homes]
-            pools.sort(key=lambda pool: all(each.id not in self._kept for each in pool))
-        pools += [[self._bank.find(name) for name in families]]
-        suitable = [[each for each in pool if self.suits(each)] for pool in pools]
+            homes = sorted({listing.topic for listing in self.bank}, key=self._rank)
+            groups = [[each for each in self.bank if each.topic == home] for home in homes]
+            groups.sort(key=lambda group: all(each.id not in self.kept for each in group))
+        groups += [[self.bank.find(name) for name in families]]
+        suitable = [[each for each in group if self.suits(each)] for group in groups]
         if not any(suitable):
             raise self.nothing_suits()
         return [
-            sorted(pool, key=lambda each: (each.id not in self._kept, self._rank(each.id)))
-            for pool in suitable
-            if pool
+            sorted(group, key=lambda each: (each.id not in self.kept, self._rank(each.id)))
+            for group in suitable
+            if group
         ]
 
     def suits(self, listing: Listing) -> bool:
-        return listing.metadata.difficulty in self._difficulties
+        return listing.metadata.difficulty in self.difficulties
 
     def nothing_suits(self) -> MlgenError:
-        wanted = " or ".join(self._difficulties)
+        wanted = " or ".join(self.difficulties)
         return MlgenError(
             f"None of those families is {wanted}. Widen --difficulty; see `mlgen list`."
         )
 
     def minutes(self, listings: Sequence[Listing]) -> int:
-        slots = (Slot(listing.id, format=self._style) for listing in listings)
-        return sum(kind_of(slot).minutes(slot, self._bank) for slot in slots)
+        slots = (Slot(listing.id, format=self.format) for listing in listings)
+        return sum(kind_of(slot).minutes(slot, self.bank) for slot in slots)
 
-    def count(self, pools: Pools, count: int) -> list[Listing]:
-        return self._take(pools, lambda chosen, _: len(chosen) < count)
+    def count(self, groups: Groups, count: int) -> list[Listing]:
+        return self._take(groups, lambda chosen, _: len(chosen) < count)
 
-    def fill(self, pools: Pools, minutes: int) -> list[Listing]:
+    def fill(self, groups: Groups, minutes: int) -> list[Listing]:
         """As many as fit in the time, repeating a family only once all that fit have come."""
         return self._take(
-            pools, lambda chosen, listing: self.minutes([*chosen, listing]) <= minutes
+            groups, lambda chosen, listing: self.minutes([*chosen, listing]) <= minutes
         )
 
-    def usual(self, pools: Pools, least: int, spent: int) -> list[Listing]:
+    def usual(self, groups: Groups, least: int, spent: int) -> list[Listing]:
         """A paper of the usual length, with at least `least` families and none twice."""
 
         def fits(chosen: list[Listing], listing: Listing) -> bool:
             in_time = spent + self.minutes([*chosen, listing]) <= USUAL_MINUTES
-            wanted = len(chosen) < least or in_time or listing.id in self._kept
+            wanted = len(chosen) < least or in_time or listing.id in self.kept
             return wanted and not self._uses[listing]
 
-        return self._take(pools, fits)
+        return self._take(groups, fits)
 
-    def _take(self, pools: Pools, fits: Callable[[list[Listing], Listing], bool]) -> list[Listing]:
+    def _take(
+        self, groups: Groups, fits: Callable[[list[Listing], Listing], bool]
+    ) -> list[Listing]:
         chosen: list[Listing] = []
-        turns = cycle(pools)
+        turns = cycle(groups)
         while len(chosen) <= MOST_EXERCISES:
-            uses = {each: self._uses[each] for pool in pools for each in pool if fits(chosen, each)}
+            uses = {each: self._uses[each] for each in chain(*groups) if fits(chosen, each)}
             if not uses:
                 break
             least = min(uses.values())
             if listing := next((each for each in next(turns) if uses.get(each) == least), None):
                 self._uses[listing] += 1
                 chosen.append(listing)
-        return _in_order(pools, chosen)
+        return _in_order(groups, chosen)
 
     def _rank(self, name: str) -> int:
         """Drawn for each name apart, so that a new family does not reshuffle the others."""
-        return stream_seed(self._seed, "choose", name)
+        return stream_seed(self.seed, "choose", name)
 
 
-def _in_order(pools: Pools, chosen: list[Listing]) -> list[Listing]:
+def _in_order(groups: Groups, chosen: list[Listing]) -> list[Listing]:
     """Topic by topic, and the easier first."""
 
     def place(listing: Listing) -> tuple[int, int]:
-        topic = next(index for index, pool in enumerate(pools) if listing in pool)
+        topic = next(index for index, group in enumerate(groups) if listing in group)
         return topic, DIFFICULTIES.index(listing.metadata.difficulty)
 
     return sorted(chosen, key=place)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from string import ascii_lowercase
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from mlgen.families.listing import Listing
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
-from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, names
+from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.selection import Selector
 from mlgen.questions.registry import kind_of
 from mlgen.questions.worked import part_points
@@ -27,7 +27,7 @@ def plan_slots(
 ) -> list[Slot]:
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
     kept = {slot.family for slot in earlier}
-    selector = Selector(bank, seed, names(plan.difficulty), kept, plan.format_for(Choice()))
+    selector = Selector(bank, seed, difficulties(plan.difficulty), kept, plan.format_for(Choice()))
     concepts = ConceptSelector(plan, bank, seed, kept)
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
     reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
@@ -75,20 +75,17 @@ def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[L
     if not topics and not named:
         raise selector.nothing_suits()
     if plan.format == "quick" and not count:
-        count = (
-            max(plan.minutes // QUICK_MINUTES, 1)
-            if plan.minutes
-            else max(QUICK_QUESTIONS, len(named))
-        )
+        usual = max(QUICK_QUESTIONS, len(named))
+        count = max(plan.minutes // QUICK_MINUTES, 1) if plan.minutes else usual
     spent = reserved_minutes + selector.minutes(named)
     if plan.minutes and not count:
         return _filled(plan.minutes, named, spent, plan, selector)
     if not topics:
         return list(islice(cycle(named), count or len(named)))
-    pools = selector.pools(topics)
+    groups = selector.groups(topics)
     if count:
-        return named[:count] + selector.count(pools, count - len(named))
-    return named + selector.usual(pools, len(topics), spent)
+        return named[:count] + selector.count(groups, count - len(named))
+    return named + selector.usual(groups, len(topics), spent)
 
 
 def _filled(
@@ -100,10 +97,10 @@ def _filled(
             "Raise --minutes, or name fewer."
         )
     topics = names(plan.topics)
-    pools = selector.pools(topics, () if topics else names(plan.families))
-    chosen = named + selector.fill(pools, minutes - spent)
+    groups = selector.groups(topics, () if topics else names(plan.families))
+    chosen = named + selector.fill(groups, minutes - spent)
     if not chosen:
-        shortest = min(selector.minutes([listing]) for pool in pools for listing in pool)
+        shortest = min(selector.minutes([listing]) for listing in chain(*groups))
         raise MlgenError(f"The shortest exercise there takes {shortest} minutes. Raise --minutes.")
     return chosen
 
@@ -124,13 +121,13 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
         raise MlgenError("Each [[exercise]] needs 'family', 'families', 'topics' or 'concepts'.")
     if not topics and not choice.pick:
         return selector.named(families)
-    pools, pick = selector.pools(topics, families), choice.pick or 1
-    if pick > (offered := len({listing for pool in pools for listing in pool})):
+    groups, pick = selector.groups(topics, families), choice.pick or 1
+    if pick > (offered := len({*chain(*groups)})):
         raise MlgenError(
             f"'pick = {pick}' has only {offered} to pick from ({', '.join(topics + families)}). "
             "Pick fewer, or offer more."
         )
-    return selector.count(pools, pick)
+    return selector.count(groups, pick)
 
 
 def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
@@ -159,6 +156,5 @@ def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:
     for slot in slots:
         occurrence = uses[slot.source]
         uses[slot.source] += 1
-        yield replace(
-            slot, occurrence=occurrence, redraws=redraws.get((slot.source, occurrence), 0)
-        )
+        times = redraws.get((slot.source, occurrence), 0)
+        yield replace(slot, occurrence=occurrence, redraws=times)

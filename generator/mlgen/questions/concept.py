@@ -135,14 +135,10 @@ def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
         blank = Blank("letters", "", answer, 0, ", ".join(answer), options)
         wrong = {"".join(sorted({*answer} ^ {letter})): each for letter, each in lettered.items()}
     slips = [_misjudged(each, typed, ", ".join(typed)) for typed, each in wrong.items() if typed]
-    working = [
-        Block(
-            letter,
-            f"{letter}. {each.text}",
-            [Line(remark=f"**{_VERDICTS[each.holds].title()}.** {each.why}")],
-        )
-        for letter, each in lettered.items()
-    ]
+    working = []
+    for letter, each in lettered.items():
+        verdict = Line(remark=f"**{_VERDICTS[each.holds].title()}.** {each.why}")
+        working.append(Block(letter, f"{letter}. {each.text}", [verdict]))
     return Part("a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working)
 
 

@@ -132,9 +132,8 @@ def _without(exercise: Exercise, omitted: tuple[str, ...]) -> Exercise:
         working += part.working
         if part.name not in omitted:
             slips = [replace(slip, inherited=slip.name in shown) for slip in part.slips]
-            kept.append(
-                replace(part, label=ascii_lowercase[len(kept)], working=working, slips=slips)
-            )
+            label = ascii_lowercase[len(kept)]
+            kept.append(replace(part, label=label, working=working, slips=slips))
             shown.update(slip.name for slip in slips)
             working = []
     minutes = round(exercise.minutes * sum(part.points for part in kept) / exercise.points)

@@ -13,14 +13,11 @@ def as_paths(places: Places) -> list[Path]:
     return [*map(Path, [places] if isinstance(places, str | os.PathLike) else places)]
 
 
-PARTIAL = ".*.partial"
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(PARTIAL.replace("*", f"{path.name}.{os.getpid()}"))
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial
         partial.replace(path)

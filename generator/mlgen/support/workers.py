@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from mlgen.support.errors import MlgenError
@@ -53,15 +54,13 @@ def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
+@dataclass(frozen=True)
 class WorkerPool:
     """Does jobs in a pool, or in this process if there is none."""
 
-    def __init__(
-        self, pool: ProcessPoolExecutor | None, size: int, progress: Progress | None
-    ) -> None:
-        self._pool = pool
-        self._size = size
-        self._progress = progress
+    _pool: ProcessPoolExecutor | None
+    _size: int
+    _progress: Progress | None
 
     def map(
         self, work: Callable[[Job], Outcome], jobs: Iterable[Job], label: str, length: int = 0

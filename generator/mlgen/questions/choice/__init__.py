@@ -51,10 +51,8 @@ def as_choice(exercise: Exercise, *path: str | int) -> Exercise:
     numeric.sort(key=lambda each: isinstance(each[0].blanks[each[1]].answer, list))
     options = {}
     for part, index in numeric:
-        shuffled = zip(
-            ascii_uppercase, draw.shuffled(distractors.options(part, index)), strict=False
-        )
-        options[part.label, index] = [replace(each, value=letter) for letter, each in shuffled]
+        shuffled = enumerate(draw.shuffled(distractors.options(part, index)))
+        options[part.label, index] = [replace(o, value=ascii_uppercase[n]) for n, o in shuffled]
     parts = [
         _keyed(part, [options.get((part.label, index)) for index in range(len(part.blanks))])
         for part in exercise.parts

@@ -7,7 +7,7 @@ when there is an option on its side of the answer.
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, product
 
 from mlgen.questions.choice.scales import Lattice, Scale, size_key
 from mlgen.solver.draws import Draw
@@ -76,10 +76,9 @@ class OptionSpacing:
             is_first = False
             offsets = [step * each for each in positions]
             pins = self._second_slip(scale, offsets, step, place) | {place: value}
-            column = self._column(scale, offsets, pins) or self._column(
-                scale, offsets, {place: value}
-            )
-            if not column:
+            tries = product((pins, {place: value}), scale.lattices[:2])
+            found = (self._outwards(scale, lattice, offsets, each) for each, lattice in tries)
+            if not (column := next(filter(None, found), None)):
                 return None
             columns.append(column)
         return None if is_first else columns
@@ -133,17 +132,10 @@ class OptionSpacing:
         return self._between(0.08, 0.35)
 
     def _filled(self, scale: Scale, positions: Positions, steps: Sequence[float]) -> Column | None:
-        for lattice in scale.lattices:
-            for step in steps:
-                if column := self._outwards(
-                    scale, lattice, [step * each for each in positions], {}
-                ):
-                    return column
+        for lattice, step in product(scale.lattices, steps):
+            if column := self._outwards(scale, lattice, [step * each for each in positions], {}):
+                return column
         return None
-
-    def _column(self, scale: Scale, offsets: Positions, pins: Mapping[int, float]) -> Column | None:
-        columns = (self._outwards(scale, lattice, offsets, pins) for lattice in scale.lattices[:2])
-        return next(filter(None, columns), None)
 
     def _outwards(
         self, scale: Scale, lattice: Lattice | None, offsets: Positions, pins: Mapping[int, float]
