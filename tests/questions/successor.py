@@ -1,5 +1,7 @@
 """A whole kind of question, which mlgen does not ship. Run as a script, this is mlgen with it."""
 
+import sys
+
 from mlgen.model.exercise import Blank, Block, Exercise, Line, Part, Slip
 from mlgen.questions.kind import Drawn, QuestionKind
 from mlgen.questions.registry import FORMATS
@@ -29,6 +31,10 @@ class Successor(QuestionKind):
 
 if __name__ == "__main__":
     FORMATS["successor"] = "successor:Successor"
+    # `import mlgen` has read the formats already. A shipped kind would have been among them.
+    for name in list(sys.modules):
+        if name.startswith(("mlgen.planning", "mlgen.assignment", "mlgen.api")):
+            del sys.modules[name]
     from mlgen.cli import main
 
     main()
