@@ -28,7 +28,7 @@ class Selector:
     difficulties: Collection[str]
     # Families that the assignment already has come first, so that an update keeps them.
     kept: Collection[str] = ()
-    format: str = "worked"
+    style: str = "worked"
     _uses: Counter[Listing] = field(default_factory=Counter)
 
     def named(self, families: Sequence[str]) -> list[Listing]:
@@ -62,7 +62,7 @@ class Selector:
         )
 
     def minutes(self, listings: Sequence[Listing]) -> int:
-        slots = (Slot(listing.id, format=self.format) for listing in listings)
+        slots = (Slot(listing.id, format=self.style) for listing in listings)
         return sum(kind_of(slot).minutes(slot, self.bank) for slot in slots)
 
     def count(self, groups: Groups, count: int) -> list[Listing]:
