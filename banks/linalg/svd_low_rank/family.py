@@ -24,11 +24,12 @@ class Given(Givens, frozen=True):
     matrix: list[list[Fraction]]
 
     def validate(self) -> None:
-        self.need_shape("matrix", 2, 2)
-        (a, b), (c, d) = self.matrix
-        self.need("matrix", a * d != b * c, "be invertible, or it has no finite condition number")
-        distinct = a * a + c * c != b * b + d * d or a * b + c * d != 0
-        self.need("matrix", distinct, "have distinct singular values, for one best rank-1 fit")
+        self.need_length("matrix", 2, 6)
+        sides = len(self.matrix), len(self.matrix[0])
+        fits = min(sides) == 2 and max(sides) <= 6
+        self.need("matrix", fits, "have 2 rows and 2 to 6 columns, or the other way round")
+        self.need_shape("matrix", *sides)
+        self.need("matrix", any(map(any, self.matrix)), "not be all 0, or there is nothing to fit")
 
 
 @cache
@@ -55,7 +56,8 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     a = work.let_matrix("A", g.matrix)
-    gram = work.step("gram", "G", a.T @ a)
+    is_wide = len(g.matrix[0]) > 2
+    gram = work.step("gram", "G", a @ a.T if is_wide else a.T @ a)
     t, d = (
         work.step("trace", "t", trace(gram)),
         work.step("gram_determinant", "d", determinant(gram)),
@@ -64,34 +66,48 @@ def solve(g: Given, work: Work) -> None:
     eigenvalues = work.steps("gram_eigenvalues", r"\lambda_#", [(t + gap) / 2, (t - gap) / 2])
     roots = eigenvalues if work.slip("no-root") else map(sqrt, eigenvalues)
     first, second = work.steps("singular_values", r"\sigma_#", roots)
-    work.require(
-        1.2 < float(first) / float(second) < 12, "the matrix is nearly singular or a rotation"
-    )
+    is_moderate = d.value != 0 and 1.2 < float(first) / float(second) < 12
+    work.require(is_moderate, "the matrix is nearly singular or a rotation")
     work.ask("singular_values", first, second, points=3)
 
-    kept = eigenvalues[1] if work.slip("kept-smaller") else eigenvalues[0]
-    v = work.step("first_right_direction", "v", _eigenvector(gram, kept))
-    image = work.step("matrix_times_direction", "w", a @ v)
-    length = work.step("direction_length", r"\lVert v \rVert^2", squared_norm(v))
-    scale = num(1) if work.slip("not-normalised") else length
-    fit = work.step("rank_one", "A_1", (image @ v.T) / scale)
-    work.ask("rank_one", fit, points=3)
+    if gap.value:
+        kept = eigenvalues[1] if work.slip("kept-smaller") else eigenvalues[0]
+        direction = _eigenvector(gram, kept)
+        if is_wide:
+            direction = a.T @ work.step("first_left_direction", "u", direction)
+        residual = work.step("residual", "R", a - _best_fit(work, a, direction))
+        if a.cells.size <= 6:  # a longer sum under the root is wider than the page
+            work.check("residual_frobenius", r"\lVert R \rVert_F", norm(residual), equals=second)
+    errors = [work.step("relative_error", "e", second / sqrt(first**2 + second**2))]
+    if d.value:
+        ratio = second / first if work.slip("ratio-inverted") else first / second
+        errors.append(work.step("condition_number", r"\kappa", ratio))
+    work.ask("error", errors, points=2)
 
-    residual = work.step("residual", "R", a - fit)
-    work.check("residual_frobenius", r"\lVert R \rVert_F", norm(residual), equals=second)
-    error = work.step("relative_error", "e", second / sqrt(first**2 + second**2))
-    ratio = second / first if work.slip("ratio-inverted") else first / second
-    work.ask("error", error, work.step("condition_number", r"\kappa", ratio), points=2)
-
-    size = work.step("determinant", r"\det A", determinant(a))
-    inverse = work.step("pseudo_inverse", "A^+", adjugate(a) / size, fraction=True)
-    work.ask("pseudo_inverse", inverse, points=2)
+    if not d.value:
+        inverse = a.T / t
+    elif len(a) == len(g.matrix[0]):
+        inverse = adjugate(a) / work.step("determinant", r"\det A", determinant(a))
+    else:
+        undone = work.step("gram_inverse", "G^{-1}", adjugate(gram) / d, fraction=True)
+        inverse = a.T @ undone if is_wide else undone @ a.T
+    work.ask("pseudo_inverse", work.step("pseudo_inverse", "A^+", inverse, fraction=True), points=2)
     work.check(
         "frobenius_squared",
         r"\sigma_1^2 + \sigma_2^2",
         first**2 + second**2,
         equals=squared_norm(a),
     )
+
+
+def _best_fit(work: Work, a: Matrix, direction: Matrix) -> Matrix:
+    v = work.step("first_right_direction", "v", direction)
+    image = work.step("matrix_times_direction", "w", a @ v)
+    length = work.step("direction_length", r"\lVert v \rVert^2", squared_norm(v))
+    scale = num(1) if work.slip("not-normalised") else length
+    fit = work.step("rank_one", "A_1", (image @ v.T) / scale)
+    work.ask("rank_one", fit, points=3)
+    return fit
 
 
 def _eigenvector(gram: Matrix, eigenvalue: Num) -> Matrix:

@@ -1,4 +1,5 @@
-from math import atan2, gcd
+from itertools import combinations
+from math import atan2, gcd, lcm
 
 import numpy as np
 
@@ -11,8 +12,13 @@ from mlgen.author import (
     Plot,
     Work,
     determinant,
+    dot,
+    identity,
+    matrix,
+    product,
     sqrt,
     squared_norm,
+    total,
     trace,
     vector,
 )
@@ -24,21 +30,23 @@ KINDS = (
     "negative-semidefinite",
     "negative-definite",
 )
+_USUAL_TEST = (Fraction(1), Fraction(-1))
 
 
 class Given(Givens, frozen=True):
     """The test vector and definiteness concern `second_matrix`, or `matrix` if there is none."""
 
     matrix: list[list[Fraction]]
-    test_vector: tuple[Fraction, Fraction] = (Fraction(1), Fraction(-1))
+    test_vector: tuple[Fraction, ...] = _USUAL_TEST
     second_matrix: list[list[Fraction]] = []
 
     def validate(self) -> None:
+        self.need_length("matrix", 2, 3)
         for name in ("matrix", "second_matrix") if self.second_matrix else ("matrix",):
-            self.need_shape(name, 2, 2)
+            self.need_shape(name, len(self.matrix), len(self.matrix))
             self.need_symmetric(name)
-        (a, b), (_, d) = self.matrix
-        self.need("matrix", a != d or b != 0, "have distinct eigenvalues, to fix its eigenvectors")
+        if self.test_vector != _USUAL_TEST:  # which gains a 0 in three dimensions
+            self.need_same_length("matrix", "test_vector")
         self.need("test_vector", any(self.test_vector), "not be zero")
 
 
@@ -63,6 +71,29 @@ def _claimed_covariance(random: Draw, sign: int) -> list[list[Fraction]]:
 
 def solve(g: Given, work: Work) -> None:
     a = work.let_matrix("A", g.matrix)
+    if len(a) == 3:
+        _spectrum_of_three(work, a)
+    else:
+        _spectrum_of_two(work, a)
+
+    b = work.let_matrix("B", g.second_matrix) if g.second_matrix else a
+    u = work.let_vector("u", [*g.test_vector, Fraction(0)][: len(a)])
+    if len(a) == 3:
+        terms = dot(u, work.step("image", "w", b @ u))
+    else:
+        cross = b[0, 1] if work.slip("cross-term-once") else 2 * b[0, 1]
+        terms = b[0, 0] * u[0] ** 2 + cross * u[0] * u[1] + b[1, 1] * u[1] ** 2
+    form = work.step("quadratic_form", "q", terms)
+    quotient = work.step("rayleigh_quotient", "R", form / squared_norm(u))
+    work.ask("form", form, quotient, points=2)
+
+    kind = _kind_of_three(work, b) if len(a) == 3 else _kind_of_two(work, b)
+    verdict = work.decide("definiteness", kind, KINDS)
+    valid = work.decide("valid_covariance", verdict.value in KINDS[:2])
+    work.ask("definiteness", verdict, valid, points=2)
+
+
+def _spectrum_of_two(work: Work, a: Matrix) -> None:
     t, d = work.step("trace", "t", trace(a)), work.step("determinant", "d", determinant(a))
     gap = work.step("gap", "s", sqrt(t**2 - 4 * d))
     roots = [(t + gap) / 2, (t - gap) / 2]
@@ -73,6 +104,8 @@ def solve(g: Given, work: Work) -> None:
     if not isinstance(gap.value, float):  # rounded roots would match only roughly
         work.check("product_check", r"\lambda_1 \lambda_2", first * second, equals=d)
     work.ask("eigenvalues", first, second, points=2)
+    if not gap.value:
+        return
 
     directions = [
         work.step("eigenvector_directions", "v_#", _eigenvector(work, a, value))
@@ -85,8 +118,6 @@ def solve(g: Given, work: Work) -> None:
         share = work.step("first_variance_share", "f", sizes[0] / (sizes[0] + sizes[1]))
         work.figure("ellipse", lambda: _ellipse(first, second, directions[0]))
         work.ask("share", share, points=1)
-
-    _definiteness(g, work, work.let_matrix("B", g.second_matrix) if g.second_matrix else a)
 
 
 def _eigenvector(work: Work, a: Matrix, eigenvalue: Num) -> Matrix:
@@ -104,21 +135,71 @@ def _eigenvector(work: Work, a: Matrix, eigenvalue: Num) -> Matrix:
     return direction / common if common > 1 else direction
 
 
-def _definiteness(g: Given, work: Work, b: Matrix) -> None:
-    u = work.let_vector("u", g.test_vector)
-    cross = b[0, 1] if work.slip("cross-term-once") else 2 * b[0, 1]
-    terms = b[0, 0] * u[0] ** 2 + cross * u[0] * u[1] + b[1, 1] * u[1] ** 2
-    form = work.step("quadratic_form", "q", terms)
-    quotient = work.step("rayleigh_quotient", "R", form / squared_norm(u))
-    work.ask("form", form, quotient, points=2)
-
+def _kind_of_two(work: Work, b: Matrix) -> str:
     _, minor = work.steps("leading_minors", "D_#", [b[0, 0], determinant(b)])
     both = b[0, 0] * b[1, 1] if work.slip("diagonal-judged") else minor
     side = "positive" if b[0, 0].value + b[1, 1].value >= 0 else "negative"
-    kind = "indefinite" if both < 0 else f"{side}-{'definite' if both > 0 else 'semidefinite'}"
-    verdict = work.decide("definiteness", kind, KINDS)
-    valid = work.decide("valid_covariance", verdict.value in KINDS[:2])
-    work.ask("definiteness", verdict, valid, points=2)
+    return "indefinite" if both < 0 else f"{side}-{'definite' if both > 0 else 'semidefinite'}"
+
+
+def _spectrum_of_three(work: Work, a: Matrix) -> None:
+    t, m, d = work.steps("coefficients", "c_#", _coefficients(a))
+    values = work.steps("eigenvalues", r"\lambda_#", _roots(a, t.value, m.value, d.value))
+    work.check("sum_check", r"\sum_i \lambda_i", total(values), equals=t)
+    if not any(isinstance(each.value, float) for each in values):
+        work.check("product_check", r"\lambda_1 \lambda_2 \lambda_3", product(values), equals=d)
+    work.ask("eigenvalues", values, points=2)
+    if len({each.value for each in values}) < 3:
+        return
+
+    directions, unit = [], work.let_matrix("I", identity(3))
+    for value in values:
+        shifted = work.step("shifted", "M_#", a - value * unit)
+        directions.append(work.step("eigenvector_directions", "v_#", _normal_to_rows(shifted)))
+    work.ask("eigenvectors", directions, points=2, up_to_scale=True)
+    if values[-1].value >= 0:
+        work.ask("share", work.step("first_variance_share", "f", values[0] / t), points=1)
+
+
+def _coefficients(a: Matrix) -> list[Num]:
+    """The sums of the principal minors of each size, for a 3 by 3 matrix."""
+
+    def minor(rows: tuple[int, int], columns: tuple[int, int]) -> Num:
+        return determinant(matrix([[a[i, j] for j in columns] for i in rows]))
+
+    pairs = list(combinations(range(3), 2))
+    last, middle, first = (a[0, 2 - k] * minor((1, 2), pair) for k, pair in enumerate(pairs))
+    return [trace(a), total([minor(pair, pair) for pair in pairs]), first - middle + last]
+
+
+def _roots(a: Matrix, t: Fraction, m: Fraction, d: Fraction) -> list[Fraction | float]:
+    """Largest first. A rational root, and so any repeated one, is found exactly."""
+    rough = np.linalg.eigvalsh(np.array(a.value, float)).tolist()
+    scale = lcm(*(cell.value.denominator for cell in a))
+    for root in [Fraction(0), *(Fraction(round(each * scale), scale) for each in rough)]:
+        if root**3 - t * root**2 + m * root == d:
+            rest = t - root
+            gap = sqrt(rest**2 - 4 * (m - root * rest)).value
+            return sorted([root, (rest + gap) / 2, (rest - gap) / 2], reverse=True)
+    return sorted(rough, reverse=True)
+
+
+def _normal_to_rows(shifted: Matrix) -> Matrix:
+    """The longest cross product of two rows, scaled so that its largest entry is 1."""
+    rows = np.array(shifted.value, object)
+    longest = max((np.cross(*pair) for pair in combinations(rows, 2)), key=lambda v: v @ v)
+    entries = longest / max(longest, key=abs)
+    if any(isinstance(each, float) for each in entries):
+        return vector(round(float(each), 12) + 0.0 for each in entries)  # noise becomes 0
+    return vector(entries * lcm(*(each.denominator for each in entries)))
+
+
+def _kind_of_three(work: Work, b: Matrix) -> str:
+    """By Descartes' rule of signs, which is exact since every root is real."""
+    t, m, d = (each.value for each in work.steps("minor_sums", "S_#", _coefficients(b)))
+    if m < 0 or t * d < 0:
+        return "indefinite"
+    return f"{'positive' if t >= 0 else 'negative'}-{'definite' if d else 'semidefinite'}"
 
 
 def _ellipse(first: Num, second: Num, direction: Matrix) -> Plot:

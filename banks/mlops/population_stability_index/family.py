@@ -10,7 +10,7 @@ class Given(Givens, frozen=True):
     band_limits: tuple[Fraction, Fraction] = (Fraction("0.1"), Fraction("0.25"))
 
     def validate(self) -> None:
-        self.need_length("expected_shares", 3, 50)
+        self.need_length("expected_shares", 2, 50)
         self.need_same_length("expected_shares", "actual_shares")
         for field in ("expected_shares", "actual_shares"):
             shares = getattr(self, field)
@@ -61,13 +61,14 @@ def solve(g: Given, work: Work) -> None:
     reached = [work.compare("limits_reached", psi, ">=", limit) for limit in g.band_limits]
     work.ask("psi", psi, work.decide("band", BANDS[sum(map(bool, reached))], BANDS), points=2)
 
-    half = len(bins) // 2
-    old = work.steps("merged_expected", "E_#", [total(expected[:half]), total(expected[half:])])
-    new = work.steps("merged_actual", "A_#", [total(actual[:half]), total(actual[half:])])
-    coarse = summed if work.slip("terms-merged") else total(map(term, new, old), over="j")
-    merged = work.step("merged_psi", r"\mathrm{PSI}_2", coarse)
-    work.require(float(merged) < 0.95 * float(psi), "merging the bins hardly matters")
-    work.ask("merged", merged, points=2)
+    if len(bins) > 2:
+        half = len(bins) // 2
+        old = work.steps("merged_expected", "E_#", [total(expected[:half]), total(expected[half:])])
+        new = work.steps("merged_actual", "A_#", [total(actual[:half]), total(actual[half:])])
+        coarse = summed if work.slip("terms-merged") else total(map(term, new, old), over="j")
+        merged = work.step("merged_psi", r"\mathrm{PSI}_2", coarse)
+        work.require(float(merged) < 0.95 * float(psi), "merging the bins hardly matters")
+        work.ask("merged", merged, points=2)
 
     work.figure("shares", lambda: _shares(g))
 

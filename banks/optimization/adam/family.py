@@ -18,7 +18,7 @@ class Given(Givens, frozen=True):
         self.need_non_negative("epsilon")
         for name, beta in (("beta1", self.beta1), ("beta2", self.beta2)):
             self.need(name, 0 <= beta < 1, "be at least 0 and under 1")
-        self.need_between("steps", 2, 20)
+        self.need_between("steps", 1, 20)
         self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
 
 
@@ -60,7 +60,7 @@ def solve(g: Given, work: Work) -> None:
         m = work.step("first_moments", "m_#", beta1 * m + (1 - beta1) * gradient)
         v = work.step("second_moments", "v_#", beta2 * v + (1 - beta2) * gradient**2)
         moments.append((m, v))
-        if t == g.steps:
+        if t == g.steps > 1:
             work.ask("last_moments", m, v, points=2)
         stuck = t == 1 or work.slip("stale-correction")
         divisors = [1 - (beta if stuck else beta**t) for beta in (beta1, beta2)]
@@ -70,7 +70,8 @@ def solve(g: Given, work: Work) -> None:
         x = work.step("iterates", "x_#", x - scaled(m_hat, v_hat))
         if t == 1:
             work.ask("first_step", m, v, x, points=3)
-    work.ask("last_step", x, points=2)
+    if g.steps > 1:
+        work.ask("last_step", x, points=2)
 
     uncorrected = work.step("uncorrected_first_step", r"\Delta", abs(scaled(*moments[0])))
     work.ask("uncorrected", uncorrected, points=2)

@@ -24,13 +24,11 @@ class Given(Givens, frozen=True):
     steps: PositiveCount = 3
 
     def validate(self) -> None:
-        self.need_length("curvatures", 2, 6)
+        self.need_length("curvatures", 1, 6)
         self.need_same_length("curvatures", "start")
         self.need_positive("curvatures", "learning_rate")
-        self.need_between("steps", 2, 20)
-        pairs = zip(self.curvatures, self.start, strict=True)
-        felt = any(w for c, w in pairs if c == max(self.curvatures))
-        self.need("start", felt, "not be 0 in the steepest coordinate, which decides stability")
+        self.need_between("steps", 1, 20)
+        self.need("start", any(self.start), "not be the minimum itself, or nothing moves")
 
 
 def draw(random: Draw) -> Given:
@@ -68,13 +66,18 @@ def solve(g: Given, work: Work) -> None:
             work.ask("first_step", path[1], losses[1], points=2)
     if len(c) == 2:
         work.figure("path", lambda: _path(g, path))
-    work.ask("last_step", path[-1], losses[-1], points=2)
+    if g.steps > 1:
+        work.ask("last_step", path[-1], losses[-1], points=2)
     work.require(losses[1].value < losses[0].value, "the first step betrays the divergence")
 
     steep, flat = work.let(r"c_{\max}", max(g.curvatures)), work.let(r"c_{\min}", min(g.curvatures))
     binding = flat if work.slip("flattest-used") else steep
     limit = work.step("stability_limit", r"\eta_{\max}", 2 / binding)
-    sides = (losses[1], losses[0]) if work.slip("first-step-judged") else (rate, limit)
+    moving = max(curvature for curvature, w in zip(g.curvatures, g.start, strict=True) if w)
+    run_limit = limit
+    if moving != steep.value:
+        run_limit = work.step("run_limit", r"\eta_{\text{run}}", 2 / work.let("c", moving))
+    sides = (losses[1], losses[0]) if work.slip("first-step-judged") else (rate, run_limit)
     work.ask("stability", limit, work.compare("diverges", sides[0], ">", sides[1]), points=2)
 
     one_step = work.slip("steepest-only")

@@ -2,7 +2,7 @@ from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil,
 
 
 class Given(Givens, frozen=True):
-    """`order` numbers the examples from 1. The last three fields describe the larger run."""
+    """`order` numbers the examples from 1. The last three fields describe a larger run, if any."""
 
     inputs: list[Fraction]
     targets: list[Fraction]
@@ -10,18 +10,21 @@ class Given(Givens, frozen=True):
     learning_rate: Fraction
     order: list[PositiveCount]
     batch_size: PositiveCount
-    run_examples: PositiveCount
-    run_batch_size: PositiveCount
-    run_epochs: PositiveCount
+    run_examples: PositiveCount | None = None
+    run_batch_size: PositiveCount | None = None
+    run_epochs: PositiveCount | None = None
 
     def validate(self) -> None:
         size = len(self.inputs)
-        self.need_length("inputs", 2, 12)
+        self.need_length("inputs", 2, 30)
         self.need_same_length("inputs", "targets")
         self.need_positive("learning_rate")
         is_order = sorted(self.order) == list(range(1, size + 1))
         self.need("order", is_order, f"hold each number from 1 to {size} once")
-        self.need("batch_size", self.batch_size < size, f"be under {size}")
+        self.need("batch_size", self.batch_size <= size, f"be at most {size}")
+        run = {name: getattr(self, f"run_{name}") for name in ("examples", "batch_size", "epochs")}
+        for name, value in run.items():
+            self.need(f"run_{name}", bool(value) or not any(run.values()), "be given for that run")
 
 
 def draw(random: Draw) -> Given:
@@ -77,6 +80,8 @@ def solve(g: Given, work: Work) -> None:
         weights.append(work.step("batch_weights", "w_#", weights[-1] - rate * gradient))
     work.ask("epoch", weights[1:], points=3)
 
+    if not (g.run_examples and g.run_batch_size and g.run_epochs):
+        return
     whole = floor if work.slip("short-batch-dropped") else ceil
     batches = whole(work.let("N", g.run_examples) / work.let("B", g.run_batch_size))
     each_epoch = work.step("epoch_updates", "U", batches)

@@ -20,8 +20,8 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("learning_rate", "curvature")
-        self.need_probability("momentum")
-        self.need_between("steps", 2, 20)
+        self.need("momentum", 0 <= self.momentum < 1, "be at least 0 and under 1")
+        self.need_between("steps", 1, 20)
         self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
 
 
@@ -52,7 +52,8 @@ def solve(g: Given, work: Work) -> None:
         path.append(work.step("iterates", "x_#", path[-1] + velocities[-1]))
         if t == 1:
             work.ask("first_step", velocities[1], path[1], points=2)
-    work.ask("last_step", velocities[-1], path[-1], points=3)
+    if g.steps > 1:
+        work.ask("last_step", velocities[-1], path[-1], points=3)
 
     plain = [work.let("z_0", g.start)]
     for _ in range(g.steps):

@@ -21,8 +21,11 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_positive("exposure", "count")
         self.need_between("steps", 2, 20)
-        distance = abs(self.start - math.log(self.count / self.exposure))
-        self.need("start", 0.05 <= distance <= 5, "lie 0.05 to 5 away from ln(count / exposure)")
+        offset = self.start - math.log(self.count / self.exposure)
+        near = "lie at least 0.05 from ln(count / exposure), or the errors are too small to print"
+        self.need("start", abs(offset) >= 0.05, near)
+        far = "lie from 5 below ln(count / exposure) to 15 above it, or the numbers grow too large"
+        self.need("start", -5 <= offset <= 15, far)
 
 
 def draw(random: Draw) -> Given:

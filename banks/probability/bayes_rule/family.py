@@ -2,17 +2,28 @@ from mlgen.author import Diagram, Draw, Fraction, Givens, Num, Work, num
 
 
 class Given(Givens, frozen=True):
+    """Without a second test, the part about it is left out."""
+
     prior: Fraction
     sensitivity: Fraction
     specificity: Fraction
-    second_sensitivity: Fraction
-    second_specificity: Fraction
+    second_sensitivity: Fraction | None = None
+    second_specificity: Fraction | None = None
     second_is_positive: bool = True
 
     def validate(self) -> None:
-        self.need_probability("prior", "specificity", "second_sensitivity", "second_specificity")
-        self.need_probability("sensitivity", strictly=False)
-        self.need_positive("sensitivity")
+        self.need_probability("prior")
+        hit, clear = self.second_sensitivity, self.second_specificity
+        second = ("second_sensitivity", "second_specificity")
+        self.need_probability("sensitivity", "specificity", *second, strictly=False)
+        self.need_positive("sensitivity", "specificity")
+        if hit is None or clear is None:
+            missing, other = second if hit is None else second[::-1]
+            self.need(missing, hit is clear, f"be given along with '{other}'")
+        else:
+            if_so, if_not = (hit, 1 - clear) if self.second_is_positive else (1 - hit, clear)
+            can_occur = bool(if_so or if_not * (1 - self.specificity))
+            self.need("second_is_positive", can_occur, "be a result that the tests can give")
 
 
 def draw(random: Draw) -> Given:
@@ -54,6 +65,8 @@ def solve(g: Given, work: Work) -> None:
         remaining = 1 - posterior
     work.ask("negative", work.step("after_negative", r"P(H \mid -)", remaining), points=2)
 
+    if g.second_sensitivity is None or g.second_specificity is None:
+        return
     s, t = work.let("s_2", g.second_sensitivity), work.let("t_2", g.second_specificity)
     second_alarm = t if work.slip("specificity-as-false-alarms") else 1 - t
     if_so, if_not = (s, second_alarm) if g.second_is_positive else (1 - s, t)

@@ -9,11 +9,10 @@ class Given(Givens, frozen=True):
     unit: Literal["bits", "nats"] = "bits"
 
     def validate(self) -> None:
-        self.need_length("truth", 2, 12)
+        self.need_length("truth", 2, 30)
         self.need_same_length("truth", "model")
-        for field, shares in (("truth", self.truth), ("model", self.model)):
-            self.need(field, min(shares) > 0, "be above 0 throughout, or a divergence is infinite")
-            self.need_sum_of_one(field)
+        self.need_non_negative("truth", "model")
+        self.need_sum_of_one("truth", "model")
 
 
 def draw(random: Draw) -> Given:
@@ -32,36 +31,45 @@ def solve(g: Given, work: Work) -> None:
     if work.slip("base-ten"):
         log = log10
 
-    def mean(weights: list[Num], values: list[Num]) -> Num:
-        return total((a * b for a, b in zip(weights, values, strict=True)), over="i")
+    def mean(weights: list[Num], values: dict[int, Num]) -> Num:
+        """An outcome of probability 0 adds nothing."""
+        terms = (weight * values[i] for i, weight in enumerate(weights) if weight.value)
+        return total(terms, over="i")
 
-    own = work.steps("true_surprises", "a_#", [-log(each) for each in p])
+    def surprises(name: str, symbol: str, shares: list[Num]) -> dict[int, Num]:
+        possible = ((i, each) for i, each in enumerate(shares) if each.value)
+        return {i: work.step(name, symbol, -log(each), at=i + 1) for i, each in possible}
+
+    own = surprises("true_surprises", "a_#", p)
     entropy = work.step("entropy", "H(p)", mean(p, own))
     work.ask("entropy", entropy, points=2)
 
-    modelled = work.steps("model_surprises", "b_#", [-log(each) for each in q])
-    crossed = mean(q, own) if work.slip("roles-swapped") else mean(p, modelled)
-    cross = work.step("cross_entropy", "H(p, q)", crossed)
-    work.ask("cross_entropy", cross, points=2)
+    covers = all(q[i].value for i in own)
+    is_covered = all(i in own for i, each in enumerate(q) if each.value)
+    modelled = surprises("model_surprises", "b_#", q) if covers or is_covered else {}
+    if covers:
+        crossed = mean(q, own) if work.slip("roles-swapped") else mean(p, modelled)
+        cross = work.step("cross_entropy", "H(p, q)", crossed)
+        work.ask("cross_entropy", cross, points=2)
 
-    gap = entropy - cross if work.slip("ratio-upside-down") else cross - entropy
-    forward = work.step("divergence", r"D(p \parallel q)", gap)
-    work.ask("divergence", forward, points=1)
+        gap = entropy - cross if work.slip("ratio-upside-down") else cross - entropy
+        forward = work.step("divergence", r"D(p \parallel q)", gap)
+        work.require(forward.value > 0.1, "the model is too close to the truth")
+        work.ask("divergence", forward, points=1)
 
-    flipped = work.slip("ratio-upside-down")
-    back = mean(q, [b - a if flipped else a - b for a, b in zip(own, modelled, strict=True)])
-    reverse = work.step("reverse", r"D(q \parallel p)", forward if work.slip("symmetric") else back)
-    work.require(forward.value > 0.1, "the model is too close to the truth")
-    work.require(abs(float(forward - reverse)) > 0.03, "the two directions nearly agree")
-    work.ask("reverse", reverse, points=2)
+    if is_covered:
+        flipped = work.slip("ratio-upside-down")
+        back = mean(q, {i: b - own[i] if flipped else own[i] - b for i, b in modelled.items()})
+        symmetric = covers and work.slip("symmetric")
+        reverse = work.step("reverse", r"D(q \parallel p)", forward if symmetric else back)
+        differs = covers and abs(float(forward - reverse)) > 0.03
+        work.require(differs, "the two directions nearly agree")
+        work.ask("reverse", reverse, points=2)
 
-    power = entropy if work.slip("perplexity-of-truth") else cross
-    in_bits = (g.unit == "bits") != work.slip("mixed-bases")
-    work.ask(
-        "perplexity",
-        work.step("perplexity", r"\mathit{PP}", 2**power if in_bits else exp(power)),
-        points=1,
-    )
-
-    direct = mean(p, [log(a / b) for a, b in zip(p, q, strict=True)])
-    work.check("directly", r"D(p \parallel q)", direct, equals=forward)
+    if covers:
+        power = entropy if work.slip("perplexity-of-truth") else cross
+        in_bits = (g.unit == "bits") != work.slip("mixed-bases")
+        perplexity = work.step("perplexity", r"\mathit{PP}", 2**power if in_bits else exp(power))
+        work.ask("perplexity", perplexity, points=1)
+        direct = mean(p, {i: log(p[i] / q[i]) for i in own})
+        work.check("directly", r"D(p \parallel q)", direct, equals=forward)

@@ -35,7 +35,7 @@ class Given(Givens, frozen=True):
         self.need_sum_of_one("initial")
         for field, rows in (("transitions", self.transitions), ("emissions", self.emissions)):
             self.need(field, all(sum(row) == 1 for row in rows), "add up to 1 in each row")
-        self.need_length("observations", 2, 6)
+        self.need_length("observations", 2, 15)
         self.need("observations", max(self.observations) <= symbols, f"be from 1 to {symbols}")
         reached = {i for i, share in enumerate(self.initial) if share}
         for seen in self.observations:
@@ -68,12 +68,14 @@ def solve(g: Given, work: Work) -> None:
     if work.slip("transitions-transposed"):
         moves = [list(column) for column in zip(*moves, strict=True)]
     emits = [
-        [work.let(f"b_{names[j]}(o_{t})", g.emissions[j][seen - 1]) for j in states]
+        [work.let(f"b_{names[j]}(o_{_subscript(t)})", g.emissions[j][seen - 1]) for j in states]
         for t, seen in enumerate(g.observations, 1)
     ]
 
     def column(name: str, symbol: str, t: int, values: list[Num]) -> list[Num]:
-        return [work.step(name, f"{symbol}_{t + 1}({names[j]})", values[j]) for j in states]
+        return [
+            work.step(name, f"{symbol}_{_subscript(t + 1)}({names[j]})", values[j]) for j in states
+        ]
 
     opening = [start[j] * emits[0][j] for j in states]
     alpha = first = column(
@@ -114,7 +116,9 @@ def solve(g: Given, work: Work) -> None:
     path = [best(deltas[-1])]
     for sources in reversed(pointers):
         path.insert(0, sources[path[0]])
-    work.figure("trellis", lambda: _trellis(deltas, pointers, path))
+    fits_page = last <= 6  # a longer trellis, or product along the path, is too wide
+    if fits_page:
+        work.figure("trellis", lambda: _trellis(deltas, pointers, path))
     work.ask("viterbi", joint, points=2)
 
     if work.slip("no-backtracking"):
@@ -126,7 +130,12 @@ def solve(g: Given, work: Work) -> None:
     factors = [start[path[0]], emits[0][path[0]]]
     for t in range(1, last):
         factors += [moves[path[t - 1]][path[t]], emits[t][path[t]]]
-    work.check("along_path", "P^*", product(factors), equals=joint)
+    if fits_page:
+        work.check("along_path", "P^*", product(factors), equals=joint)
+
+
+def _subscript(t: int) -> str:
+    return str(t) if t < 10 else f"{{{t}}}"
 
 
 def _leader(column: list[Num]) -> int:

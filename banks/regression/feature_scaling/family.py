@@ -17,7 +17,7 @@ class Given(Givens, frozen=True):
     bias: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("training_values", 2, 30)
+        self.need_length("training_values", 2, 100)
         self.need("training_values", len(set(self.training_values)) > 1, "not all be equal")
 
 

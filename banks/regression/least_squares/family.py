@@ -12,10 +12,9 @@ class Given(Givens, frozen=True):
     new_x: Fraction
 
     def validate(self) -> None:
-        self.need_length("x", 3, 30)
+        self.need_length("x", 2, 100)
         self.need_same_length("x", "y")
-        for name in ("x", "y"):
-            self.need(name, len(set(getattr(self, name))) > 1, "not all be equal")
+        self.need("x", len(set(self.x)) > 1, "not all be equal, or no slope is best")
 
 
 def draw(random: Draw) -> Given:
@@ -60,12 +59,13 @@ def solve(g: Given, work: Work) -> None:
     work.figure("fit", lambda: _plot(g, fitted))
     work.ask("rss", rss, points=2)
 
-    tss = work.step("tss", r"\mathrm{TSS}", _squares(v))
-    share = rss / tss if work.slip("unexplained-share") else 1 - rss / tss
-    explained = work.step("r_squared", "R^2", share)
-    work.require(0.4 < explained.value < 0.99, "the fit is too poor or too good")
-    work.check("from_slope", "R^2", slope * sxy / tss, equals=explained)
-    work.ask("r_squared", explained, points=2)
+    if len(set(g.y)) > 1:
+        tss = work.step("tss", r"\mathrm{TSS}", _squares(v))
+        share = rss / tss if work.slip("unexplained-share") else 1 - rss / tss
+        explained = work.step("r_squared", "R^2", share)
+        work.require(0.4 < explained.value < 0.99, "the fit is too poor or too good")
+        work.check("from_slope", "R^2", slope * sxy / tss, equals=explained)
+        work.ask("r_squared", explained, points=2)
 
     prediction = work.step("prediction", r"\hat y", intercept + slope * work.let("x", g.new_x))
     work.require(prediction.value > 0, "the prediction is impossible")

@@ -33,14 +33,13 @@ class Given(Givens, frozen=True):
         self.need("rows", is_grid, "be of one length, at most 6")
         is_named = len(set(names)) == len(names) and all(len(name) <= 3 for name in names)
         self.need("rows", is_named, "give each cell its own name of 1 to 3 characters")
-        self.need("table", set(self.table) < set(names), "name cells in 'rows', but not all")
+        self.need("table", set(self.table) <= set(names), "name only cells in 'rows'")
         self.need("table", all(len(row) == 4 for row in self.table.values()), "have rows of 4")
-        self.need_length("actions", 2, 12)
+        self.need_length("actions", 1, 30)
         self.need_same_length("actions", "rewards")
         self.need_length("path", len(self.actions) + 1, len(self.actions) + 1)
-        is_episode = set(self.path[:-1]) <= set(self.table) and self.path[-1] not in self.table
-        is_episode = is_episode and self.path[-1] in names
-        self.need("path", is_episode, "run through cells of 'table' to a terminal cell")
+        is_walk = set(self.path[:-1]) <= set(self.table) and self.path[-1] in names
+        self.need("path", is_walk, "run through cells of 'table', though the last may be terminal")
         self.need_probability("learning_rate", "discount", "exploration", strictly=False)
 
 
@@ -109,7 +108,8 @@ def solve(g: Given, work: Work) -> None:
         updates.append(table[cell][action])
         if t == 0:
             work.ask("first", target, updates[0], points=2)
-    work.ask("rest", updates[1:], points=3)
+    if updates[1:]:
+        work.ask("rest", updates[1:], points=3)
 
     last = table[g.path[0]]
     greedy = max(last, key=last.__getitem__)
@@ -121,6 +121,8 @@ def solve(g: Given, work: Work) -> None:
     share = 1 - epsilon if work.slip("random-never-greedy") else 1 - epsilon + epsilon / 4
     work.ask("policy", choice, work.step("greedy_chance", "P", share), points=2)
 
+    if len(g.actions) == 1:
+        return
     taken = initial[g.path[1]][g.actions[1]]
     followed = rewards[0] + (taken if work.slip("no-discount") else gamma * taken)
     on_policy = work.step("sarsa_target", "y_S", followed)

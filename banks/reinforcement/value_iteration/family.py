@@ -18,7 +18,7 @@ class Given(Givens, frozen=True):
     success: Fraction
     reward: Fraction
     discount: Fraction
-    largest_change: Fraction
+    largest_change: Fraction | None = None
 
     def validate(self) -> None:
         self.need_length("rows", 1, 6)
@@ -28,14 +28,13 @@ class Given(Givens, frozen=True):
         is_named = len(set(names)) == len(names) and all(len(name) <= 3 for name in names)
         self.need("rows", is_named, "give each cell its own name of 1 to 3 characters")
         self.need("values", set(self.values) <= set(names), "name only cells in 'rows'")
-        self.need_length("terminals", 1, 36)
+        self.need_length("terminals", 0, 36)
         self.need("terminals", set(self.terminals) <= set(self.values), "each have a value")
         free = set(self.values) - set(self.terminals)
         self.need("first_cell", self.first_cell in free, "have a value and not be terminal")
         is_other = self.second_cell in free - {self.first_cell}
         self.need("second_cell", is_other, "be another cell that has a value and is not terminal")
-        self.need_probability("success", strictly=False)
-        self.need_probability("discount")
+        self.need_probability("success", "discount", strictly=False)
         self.need_positive("largest_change")
 
 
@@ -102,6 +101,8 @@ def solve(g: Given, work: Work) -> None:
     new = work.step("new_value", rf"V'(\mathrm{{{g.second_cell}}})", maximum(*second))
     work.ask("value", new, points=3)
 
+    if g.largest_change is None or g.discount == 1:
+        return
     delta = work.let(r"\delta", g.largest_change)
     following = delta if work.slip("last-change-counted") else gamma * delta
     work.ask("bound", work.step("error_bound", r"\varepsilon", following / (1 - gamma)), points=1)

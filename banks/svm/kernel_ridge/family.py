@@ -1,4 +1,7 @@
 import math
+from itertools import combinations
+
+import numpy as np
 
 from mlgen.author import (
     Draw,
@@ -11,6 +14,7 @@ from mlgen.author import (
     exp,
     identity,
     matrix,
+    total,
 )
 
 # For each story: the highest first input, and the lowest, highest and step of a target.
@@ -25,10 +29,14 @@ class Given(Givens, frozen=True):
     query: Fraction
 
     def validate(self) -> None:
-        self.need_length("inputs", 2, 2)
+        self.need_length("inputs", 2, 5)
         self.need_same_length("inputs", "targets")
         self.need_positive("rbf_gamma")
-        self.need("penalty", self.penalty >= Fraction(1, 10**6), "be at least 0.000001")
+        self.need_non_negative("penalty")
+        x = np.array(self.inputs, float)
+        least = np.linalg.eigvalsh(np.exp(-float(self.rbf_gamma) * (x - x[:, None]) ** 2))[0]
+        is_solvable = least + self.penalty > 5e-7
+        self.need("penalty", is_solvable, "be at least 0.000001 when inputs are so alike")
 
 
 def draw(random: Draw) -> Given:
@@ -54,26 +62,39 @@ def solve(g: Given, work: Work) -> None:
     def kernel(a: Num, b: Num) -> Num:
         return exp(-gamma * (abs(a - b) if work.slip("distance-not-squared") else (a - b) ** 2))
 
-    k = work.step("similarity", "k(x_1, x_2)", kernel(x[0], x[1]))
-    one = Fraction(1)
-    gram = work.step("kernel_matrix", "K", matrix([[one, k], [k, one]]))
+    span = range(len(x))
+    k = {
+        (i, j): work.step("similarity", f"k(x_{i + 1}, x_{j + 1})", kernel(x[i], x[j]))
+        for i, j in combinations(span, 2)
+    }
+    rows = [[k.get((min(i, j), max(i, j)), Fraction(1)) for j in span] for i in span]
+    gram = work.step("kernel_matrix", "K", matrix(rows))
     work.ask("kernel", gram, points=2)
 
-    ridge = work.let_matrix("I", [[1, 1]] * 2 if work.slip("penalty-everywhere") else identity(2))
+    ones = [[1] * len(x)] * len(x)
+    ridge = work.let_matrix("I", ones if work.slip("penalty-everywhere") else identity(len(x)))
     a = work.step("system", "A", gram if work.slip("penalty-left-out") else gram + penalty * ridge)
-    size = work.step("determinant", r"\det A", determinant(a))
-    tops = [a[1, 1] * y[0] - a[0, 1] * y[1], a[0, 0] * y[1] - a[1, 0] * y[0]]
-    alphas = work.steps("dual_coefficients", r"\alpha_#", [top / size for top in tops])
+    if len(x) == 2:
+        size = work.step("determinant", r"\det A", determinant(a))
+        tops = [a[1, 1] * y[0] - a[0, 1] * y[1], a[0, 0] * y[1] - a[1, 0] * y[0]]
+        solution = [top / size for top in tops]
+    else:
+        undone = np.linalg.inv(np.array(a.value, float)).tolist()
+        inverse = work.step("inverse", "B", matrix(undone))
+        solution = [total([inverse[i, j] * y[j] for j in span]) for i in span]
+    alphas = work.steps("dual_coefficients", r"\alpha_#", solution)
     work.ask("weights", alphas, points=3)
 
     query = work.let("x_*", g.query)
     near = work.steps("query_kernel", "k(x_#, x_*)", [kernel(each, query) for each in x])
     weights = y if work.slip("targets-as-weights") else alphas
-    prediction = work.step("prediction", "f(x_*)", weights[0] * near[0] + weights[1] * near[1])
+    prediction = work.step("prediction", "f(x_*)", total([weights[i] * near[i] for i in span]))
     work.figure("fit", lambda: _plot(g, alphas, prediction))
     work.ask("prediction", prediction, points=2)
 
-    fitted = work.step("fitted", "f(x_1)", alphas[0] + alphas[1] * k)
+    fitted = work.step(
+        "fitted", "f(x_1)", total([alphas[0], *(alphas[j] * k[0, j] for j in span[1:])])
+    )
     work.ask("fitted", fitted, points=1)
     work.check("from_residual", "f(x_1)", y[0] - penalty * alphas[0], equals=fitted)
 

@@ -30,7 +30,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("x", 1, 6)
         self.need_same_length("x", "z")
-        self.need_between("degree", 2, 10)
+        self.need_between("degree", 1, 10)
         self.need_non_negative("offset")
         self.need_positive("rbf_gamma")
 

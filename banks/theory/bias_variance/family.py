@@ -13,10 +13,10 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_non_negative("noise_deviation")
-        self.need_length("predictions", 2, 2)
+        self.need_length("predictions", 1, 6)
         fits = len(self.predictions[0])
-        self.need("predictions", 2 <= fits <= 20, "have 2 to 20 numbers in each row")
-        self.need_shape("predictions", 2, fits)
+        self.need("predictions", 2 <= fits <= 50, "have 2 to 50 numbers in each row")
+        self.need_shape("predictions", len(self.predictions), fits)
 
 
 def draw(random: Draw) -> Given:
@@ -49,7 +49,7 @@ def solve(g: Given, work: Work) -> None:
     biases = work.steps("squared_biases", "b_#^2", squares)
     work.ask("bias", biases, points=2)
 
-    centres = [truth, truth] if work.slip("spread-about-truth") else means
+    centres = [truth] * len(rows) if work.slip("spread-about-truth") else means
     divisor = fits - 1 if work.slip("sample-variance") else fits
     spreads = [spread(row, centre) / divisor for row, centre in zip(rows, centres, strict=True)]
     variances = work.steps("variances", "V_#", spreads)
@@ -59,18 +59,22 @@ def solve(g: Given, work: Work) -> None:
     noise = work.step("noise", "N", sigma if work.slip("noise-not-squared") else sigma**2)
     reducible = [b + v for b, v in zip(biases, variances, strict=True)]
     sums = reducible if work.slip("noise-left-out") else [each + noise for each in reducible]
-    first, second = work.steps("errors", "E_#", sums)
-    work.ask("error", first, second, points=2)
+    errors = work.steps("errors", "E_#", sums)
+    work.ask("error", errors, points=2)
 
-    trade = (biases[0].value - biases[1].value) * (variances[0].value - variances[1].value)
-    work.require(trade < 0 and first.value != second.value, "there is no trade to weigh")
     least = work.step("least_error", r"E_{\min}", noise)
-    work.ask("limit", work.compare("first_is_better", first, "<", second), least, points=2)
-    work.check("directly", "E_1", spread(rows[0], truth) / fits + noise, equals=first)
+    verdicts = []
+    if len(rows) == 2:
+        trade = (biases[0].value - biases[1].value) * (variances[0].value - variances[1].value)
+        work.require(trade < 0 and errors[0].value != errors[1].value, "there is no trade to weigh")
+        verdicts.append(work.compare("first_is_better", errors[0], "<", errors[1]))
+    work.ask("limit", verdicts, least, points=2)
+    work.check("directly", "E_1", spread(rows[0], truth) / fits + noise, equals=errors[0])
 
 
 def _plot(g: Given) -> Plot:
-    plot = Plot((0.5, 2.5), x_ticks=[1, 2], x_tick_labels=["1", "2"])
+    models = range(1, len(g.predictions) + 1)
+    plot = Plot((0.5, len(models) + 0.5), x_ticks=models, x_tick_labels=[*map(str, models)])
     for model, row in enumerate(g.predictions, start=1):
         across = [model + 0.4 * (i / (len(row) - 1) - 0.5) for i in range(len(row))]
         plot.points(across, row, "circle", "fit" if model == 1 else "")

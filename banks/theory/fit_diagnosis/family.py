@@ -8,7 +8,7 @@ AGAINST_OVERFITTING: tuple[Remedy, ...] = ("smaller", "data", "stronger")
 
 
 class Given(Givens, frozen=True):
-    """Errors are percentages. Each size is twice the one before."""
+    """Errors are percentages. The forecast needs a last size that is twice the one before."""
 
     sizes: list[PositiveCount]
     training_errors: list[Fraction]
@@ -18,19 +18,14 @@ class Given(Givens, frozen=True):
     remedies: list[Remedy]
 
     def validate(self) -> None:
-        self.need_length("sizes", 2, 8)
-        self.need("sizes", self.sizes[1:] == [2 * n for n in self.sizes[:-1]], "double each time")
+        self.need_length("sizes", 1, 8)
+        self.need("sizes", self.sizes == sorted(set(self.sizes)), "grow each time")
         self.need_same_length("sizes", "training_errors", "validation_errors")
-        self.need_non_negative("training_errors", "best_error", "target")
+        self.need_non_negative("best_error", "target")
         self.need("target", self.target <= 100, "be at most 100")
         self.need("best_error", self.best_error <= self.validation_errors[-1], "not be beaten")
-        pairs = zip(self.training_errors, self.validation_errors, strict=True)
-        gaps = [validation - training for training, validation in pairs]
-        self.need("validation_errors", min(gaps) > 0, "each be above the training error")
-        self.need("validation_errors", max(self.validation_errors) <= 100, "be at most 100")
-        self.need("validation_errors", gaps[-1] <= gaps[-2], "not widen the gap at the last size")
-        excess = self.training_errors[-1] - self.best_error
-        self.need("best_error", excess != gaps[-1], "not make the two problems equally large")
+        self.need_between("training_errors", 0, 100)
+        self.need_between("validation_errors", 0, 100)
         self.need_length("remedies", 1, 6)
         self.need_distinct("remedies")
 
@@ -72,27 +67,39 @@ def solve(g: Given, work: Work) -> None:
     gap = work.step("gap", "G", validation - training)
     work.ask("gaps", excess, gap, points=2)
 
-    problem = "underfitting" if (excess > gap) != work.slip("names-swapped") else "overfitting"
-    diagnosis = work.decide("diagnosis", problem, ("underfitting", "overfitting"))
-    work.ask("diagnosis", diagnosis, points=1)
+    if g.training_errors[-1] - g.best_error != g.validation_errors[-1] - g.training_errors[-1]:
+        problem = "underfitting" if (excess > gap) != work.slip("names-swapped") else "overfitting"
+        diagnosis = work.decide("diagnosis", problem, ("underfitting", "overfitting"))
+        work.ask("diagnosis", diagnosis, points=1)
 
-    useful = AGAINST_UNDERFITTING if diagnosis.value == "underfitting" else AGAINST_OVERFITTING
-    verdicts = [work.decide("remedy_fits", each in useful, symbol="#") for each in g.remedies]
-    work.ask("remedies", verdicts, points=3)
+        useful = AGAINST_UNDERFITTING if diagnosis.value == "underfitting" else AGAINST_OVERFITTING
+        verdicts = [work.decide("remedy_fits", each in useful, symbol="#") for each in g.remedies]
+        work.ask("remedies", verdicts, points=3)
 
-    earlier = work.let("V'", g.validation_errors[-2]) - work.let("T'", g.training_errors[-2])
-    ratio = work.step("ratio", "r", gap / work.step("earlier_gap", "G'", earlier))
-    left = ratio**4 if work.slip("four-doublings") else ratio**2
-    shrunk = left * validation if work.slip("whole-error-shrunk") else training + left * gap
-    forecast = work.step("forecast", r"\hat V", shrunk)
-    work.require(abs(float(forecast) - g.target) > 0.1, "the forecast is too near the target")
-    work.ask("forecast", forecast, work.compare("meets_target", forecast, "<=", g.target), points=3)
+    if _can_forecast(g):
+        earlier = work.let("V'", g.validation_errors[-2]) - work.let("T'", g.training_errors[-2])
+        ratio = work.step("ratio", "r", gap / work.step("earlier_gap", "G'", earlier))
+        left = ratio**4 if work.slip("four-doublings") else ratio**2
+        shrunk = left * validation if work.slip("whole-error-shrunk") else training + left * gap
+        forecast = work.step("forecast", r"\hat V", shrunk)
+        work.require(abs(float(forecast) - g.target) > 0.1, "the forecast is too near the target")
+        work.ask(
+            "forecast", forecast, work.compare("meets_target", forecast, "<=", g.target), points=3
+        )
     work.check("all_sources", "V", best + excess + gap, equals=validation)
+
+
+def _can_forecast(g: Given) -> bool:
+    """Whether the last size doubled the data, and did not widen a gap that stays above 0."""
+    if len(g.sizes) == 1 or g.sizes[-1] != 2 * g.sizes[-2]:
+        return False
+    earlier, last = (g.validation_errors[i] - g.training_errors[i] for i in (-2, -1))
+    return 0 < last <= earlier
 
 
 def _curves(g: Given) -> Plot:
     places = range(len(g.sizes))
-    height = (0, max(g.validation_errors) * Fraction(11, 10))
+    height = (0, max(*g.validation_errors, *g.training_errors) * Fraction(11, 10) or 1)
     return (
         Plot((-0.3, len(places) - 0.7), height, places, [str(size) for size in g.sizes])
         .line(places, g.validation_errors)

@@ -18,18 +18,22 @@ from mlgen.author import (
     written,
 )
 
-NAMES = "ABCD"
+NAMES = "ABCDEF"
 MARKERS: Final = ("dot", "circle", "square", "triangle")
 _TRIES = 200
 
 
 class Given(Givens, frozen=True):
-    points: list[tuple[Fraction, Fraction]]
-    centroids: list[tuple[Fraction, Fraction]]
+    points: list[tuple[Fraction, ...]]
+    centroids: list[tuple[Fraction, ...]]
 
     def validate(self) -> None:
-        self.need_length("points", 2, 20)
+        self.need_length("points", 2, 50)
         self.need_length("centroids", 2, len(NAMES))
+        size = len(self.points[0])
+        self.need("points", 1 <= size <= 6, "have 1 to 6 coordinates each")
+        self.need_shape("points", len(self.points), size)
+        self.need_shape("centroids", len(self.centroids), size)
         self.need_distinct("centroids")
 
 
@@ -55,7 +59,9 @@ def _suits(points: np.ndarray, start: np.ndarray, settles: bool) -> bool:
 
 
 def solve(g: Given, work: Work) -> None:
-    work.figure("data", lambda: _plot(g, [], []), on_paper=True)
+    is_flat = len(g.points[0]) == 2
+    if is_flat:
+        work.figure("data", lambda: _plot(g, [], []), on_paper=True)
     names = NAMES[: len(g.centroids)]
     start = [work.let_vector(rf"\mu_{k}", each) for k, each in zip(names, g.centroids, strict=True)]
     before, clusters = _assign(g, work, "first", start, "")
@@ -74,9 +80,12 @@ def solve(g: Given, work: Work) -> None:
         members = [x for x, cluster in zip(g.points, own, strict=True) if cluster == k]
         if work.slip("old-centroid-counted") or not members:
             members.append(g.centroids[k])
-        mean = vector(total(side) / len(members) for side in zip(*members, strict=True))
+        # A long sum inside a vector cannot be broken across lines.
+        sides = zip(*members, strict=True)
+        mean = vector((total(x) if len(x) <= 10 else num(sum(x))) / len(x) for x in sides)
         means.append(work.step("means", r"\mu'_#", mean, at=name))
-    work.figure("moves", lambda: _plot(g, own, means))
+    if is_flat and len(names) <= len(MARKERS):
+        work.figure("moves", lambda: _plot(g, own, means))
     work.ask("means", means, points=2)
 
     after, again = _assign(g, work, "second", means, "'")
@@ -93,12 +102,12 @@ def _assign(
 ) -> tuple[list[list[Num]], list[Decision]]:
     """A table of squared distances, with a column for each centroid, and the nearest of them."""
     names, squares = NAMES[: len(centroids)], []
-    with work.table(f"{stage}_table", working=len(centroids) == 2):
+    with work.table(f"{stage}_table", working=len(centroids) == 2 and len(g.points[0]) <= 2):
         work.steps(f"{stage}_numbers", "i", range(1, len(g.points) + 1))
         for name, centre in zip(names, centroids, strict=True):
             formula = rf"\lVert x_i - \mu{prime}_{name} \rVert^2"
-            gaps = [(x - centre[0], y - centre[1]) for x, y in g.points]
-            sums = [written(formula, u**2 + v**2) for u, v in gaps]
+            gaps = [[x - c for x, c in zip(point, centre, strict=True)] for point in g.points]
+            sums = [written(formula, total([each**2 for each in gap])) for gap in gaps]
             squares.append(work.steps(f"{stage}_{name.lower()}", f"{name}{prime}_#", sums))
         rows = [[each.value for each in row] for row in zip(*squares, strict=True)]
         nearest = [names[row.index(min(row))] for row in rows]

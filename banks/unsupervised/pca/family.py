@@ -17,6 +17,7 @@ from mlgen.author import (
     matrix,
     maximum,
     norm,
+    num,
     sqrt,
     total,
     trace,
@@ -33,7 +34,7 @@ class Given(Givens, frozen=True):
     projected: PositiveCount = 1
 
     def validate(self) -> None:
-        self.need_length("points", 2, 20)
+        self.need_length("points", 2, 50)
         self.need("projected", self.projected <= len(self.points), "be the number of a point")
         exact = np.array(self.points, object)
         centred = exact - exact.sum(axis=0) / len(exact)
@@ -69,7 +70,9 @@ def draw(random: Draw) -> Given:
 def solve(g: Given, work: Work) -> None:
     n = work.let("n", len(g.points))
     columns = [[point[j] for point in g.points] for j in (0, 1)]
-    mean = work.step("mean", r"\mu", vector(total(each) / len(g.points) for each in columns))
+    # A long sum inside a vector cannot be broken across lines.
+    sums = [total(each) if len(each) <= 10 else num(sum(each)) for each in columns]
+    mean = work.step("mean", r"\mu", vector(each / len(g.points) for each in sums))
     with work.table("centring"):
         work.steps("numbers", "i", range(1, len(g.points) + 1))
         a = work.steps("first", "a_#", [x - mean[0] for x in work.let_each("x_{#1}", columns[0])])

@@ -1,0 +1,288 @@
+"""`solve` takes examples of shapes that are never drawn. The values are from other calculations."""
+
+from math import exp, log, log2, sqrt
+
+import numpy as np
+import pytest
+from scipy.cluster.vq import kmeans2
+from sklearn.decomposition import PCA
+from sklearn.kernel_ridge import KernelRidge
+
+from mlgen.api.families import solve_exercise
+from mlgen.checks.arithmetic import arithmetic_faults
+from mlgen.checks.typography import typography_faults
+from mlgen.model.acceptance import flat
+from mlgen.support.errors import GivenError
+
+LEFT_OUT = None
+TEST = {"prior": 0.1, "sensitivity": 0.9, "specificity": 0.9}
+GRID = {"rows": [["A", "B", "C"]], "first_cell": "B", "second_cell": "A", "success": 0.8}
+GRID |= {"values": {"A": 0, "B": 0, "C": 1}, "reward": -0.04}
+MOVE = {"rows": [["A", "B"]], "table": {"A": [0, 0, 0, 72], "B": [0, 81, 63, 100]}}
+MOVE |= {"learning_rate": 1, "discount": 0.9, "exploration": 0.2}
+CURVES = {"best_error": 0, "target": 5, "remedies": ["data", "larger"]}
+CLOUD = np.random.default_rng(0).integers(0, 40, (50, 6))
+LONG_X = list(range(100))
+LONG_Y = [2 * x + 1 + (1, -1, -1, 1)[x % 4] for x in LONG_X]
+
+# A family, its givens, and the answers to some of its parts.
+EXAMPLES = [
+    ("bayes-rule", TEST, {"posterior": 0.5, "negative": 1 / 82, "both": LEFT_OUT}),
+    ("bayes-rule", TEST | {"specificity": 1}, {"posterior": 1, "negative": 1 / 91}),
+    ("bayes-rule", TEST | {"second_sensitivity": 1, "second_specificity": 0.75}, {"both": 0.8}),
+    ("least-squares", {"x": LONG_X, "y": LONG_Y, "new_x": 40}, {"line": [2, 1], "rss": 100}),
+    ("least-squares", {"x": [1, 3], "y": [2, 8], "new_x": 2}, {"line": [3, -1], "r_squared": 1}),
+    (
+        "least-squares",
+        {"x": [1, 2, 3], "y": [4, 4, 4], "new_x": 9},
+        {"line": [0, 4], "r_squared": LEFT_OUT, "prediction": 4},
+    ),
+    (
+        "feature-scaling",
+        {"training_values": LONG_X, "test_value": 33},
+        {"statistics": [49.5, np.std(LONG_X)], "min_max": 1 / 3},
+    ),
+    (
+        "pca",
+        {"points": CLOUD[:, :2].tolist()},
+        {"error": 49 * PCA().fit(CLOUD[:, :2]).explained_variance_[1]},
+    ),
+    (
+        "adam",
+        {"start": 1, "learning_rate": 0.1, "steps": 1},
+        {"first_step": [0.2, 0.004, 0.9], "last_step": LEFT_OUT},
+    ),
+    (
+        "momentum",
+        {"start": 1, "learning_rate": 0.1, "momentum": 0},
+        {"last_step": [-0.16, 0.64], "plain": [0.64, False], "terminal": -0.2},
+    ),
+    (
+        "momentum",
+        {"start": 1, "learning_rate": 0.1, "momentum": 0.9, "steps": 1},
+        {"first_step": [-0.2, 0.8], "last_step": LEFT_OUT, "terminal": -2},
+    ),
+    ("newton-method", {"start": 10}, {"first_step": 9 + 2 / exp(10)}),
+    (
+        "gradient-descent-quadratic",
+        {"curvatures": [2], "start": [5], "learning_rate": 0.1, "steps": 1},
+        {"first_step": [4, 16], "stability": [1, False], "best": [0.5, 0], "last_step": LEFT_OUT},
+    ),
+    (
+        "gradient-descent-quadratic",
+        {"curvatures": [1, 10], "start": [8, 0], "learning_rate": 0.5},
+        {"last_step": [1, 0, 0.5], "stability": [0.2, False]},
+    ),
+    (
+        "gradient-descent-quadratic",
+        {"curvatures": [1, 10], "start": [1, 0], "learning_rate": 3},
+        {"last_step": [-8, 0, 32], "stability": [0.2, True]},
+    ),
+    (
+        "minibatch-sgd",
+        {"inputs": [1, 2], "targets": [2, 4], "weight": 0, "learning_rate": 0.1}
+        | {"order": [1, 2], "batch_size": 2},
+        {"gradients": [-2, -8], "epoch": 0.5, "updates": LEFT_OUT},
+    ),
+    (
+        "entropy-kl",
+        {"truth": [0, 1, 0], "model": [0.25, 0.5, 0.25]},
+        {"entropy": 0, "cross_entropy": 1, "divergence": 1, "reverse": LEFT_OUT, "perplexity": 2},
+    ),
+    (
+        "entropy-kl",
+        {"truth": [0.5, 0.25, 0.25], "model": [0.5, 0, 0.5]},
+        {"entropy": 1.5, "divergence": LEFT_OUT, "reverse": 0.5},
+    ),
+    (
+        "entropy-kl",
+        {"truth": [0.5, 0, 0.5], "model": [0.25, 0, 0.75]},
+        {"divergence": 1 - log2(3) / 2, "reverse": 0.75 * log2(3) - 1},
+    ),
+    ("entropy-kl", {"truth": [1, 0], "model": [0, 1]}, {"entropy": 0, "reverse": LEFT_OUT}),
+    (
+        "population-stability-index",
+        {"expected_shares": [0.5, 0.5], "actual_shares": [0.75, 0.25]},
+        {"psi": [log(3) / 4, "act"], "merged": LEFT_OUT},
+    ),
+    (
+        "kernel-values",
+        {"x": [1, 2], "z": [3, 1], "degree": 1, "offset": 0, "rbf_gamma": 0.2},
+        {"polynomial": 5, "distance": 5, "rbf": exp(-1)},
+    ),
+    (
+        "hmm-forward-viterbi",
+        {"initial": [0.5, 0.5], "transitions": [[0.5, 0.5], [0.5, 0.5]]}
+        | {"emissions": [[0.8, 0.2], [0.2, 0.8]], "observations": [1, 2, 2] * 5},
+        {"likelihood": [0.5**15, 0.2], "viterbi": 0.4**15, "path": list("ABB" * 5)},
+    ),
+    (
+        "kmeans",
+        {"points": [[2], [4], [10], [12], [3]], "centroids": [[2], [4]]},
+        {"clusters": list("ABBBA"), "means": [2.5, 26 / 3], "moved": 1},
+    ),
+    (
+        "kmeans",
+        {"points": CLOUD.tolist(), "centroids": CLOUD[:6].tolist()},
+        {"means": kmeans2(1.0 * CLOUD, 1.0 * CLOUD[:6], 1, minit="matrix")[0].tolist()},
+    ),
+    (
+        "kmeans",
+        {"points": [[x, 1] for x in range(50)], "centroids": [[0, 0], [99, 0]]},
+        {"means": [24.5, 1, 99, 0], "moved": 0},
+    ),
+    (
+        "bias-variance",
+        {"true_value": 5, "noise_deviation": 1, "predictions": [[5, 7, 9]]},
+        {"bias": 4, "variance": 8 / 3, "error": 23 / 3, "limit": 1},
+    ),
+    (
+        "bias-variance",
+        {"true_value": 5, "noise_deviation": 0, "predictions": [[3, 3], [4, 6], [2, 10]]},
+        {"bias": [4, 0, 1], "error": [4, 1, 17], "limit": 0},
+    ),
+    (
+        "value-iteration",
+        GRID | {"terminals": ["C"], "discount": 1, "largest_change": 0.1},
+        {"actions": [0.06, 0.06, -0.04, 0.76], "value": -0.04, "bound": LEFT_OUT},
+    ),
+    (
+        "value-iteration",
+        GRID | {"terminals": [], "discount": 0.5},
+        {"actions": [0.01, 0.01, -0.04, 0.36], "bound": LEFT_OUT},
+    ),
+    (
+        "q-learning",
+        MOVE | {"path": ["A", "B"], "actions": ["right"], "rewards": [0]},
+        {"first": [90, 90], "policy": ["right", 0.85], "rest": LEFT_OUT, "sarsa": LEFT_OUT},
+    ),
+    (
+        "q-learning",
+        MOVE | {"path": ["A", "B", "A"], "actions": ["right", "left"], "rewards": [0, 1]},
+        {"rest": 82, "sarsa": 56.7},
+    ),
+    (
+        "fit-diagnosis",
+        CURVES | {"sizes": [1000], "training_errors": [1], "validation_errors": [11]},
+        {"diagnosis": "overfitting", "remedies": [True, False], "forecast": LEFT_OUT},
+    ),
+    (
+        "fit-diagnosis",
+        CURVES
+        | {"sizes": [10, 50, 100], "training_errors": [0, 2, 4], "validation_errors": [20, 10, 8]},
+        {"gaps": [4, 4], "diagnosis": LEFT_OUT, "forecast": [5, True]},
+    ),
+    (
+        "kernel-ridge",
+        {"inputs": [0, 1], "targets": [1, 3], "rbf_gamma": 1, "penalty": 0, "query": 1},
+        {"prediction": 3, "fitted": 1},
+    ),
+    (
+        "symmetric-eigen",
+        {"matrix": [[5, 0, 0], [0, 2, 1], [0, 1, 2]]},
+        {"eigenvectors": [1, 0, 0, 0, 1, 1, 0, 1, -1], "share": 5 / 9, "form": [7, 3.5]},
+    ),
+    (
+        "symmetric-eigen",
+        {"matrix": [[2, -1, 0], [-1, 2, -1], [0, -1, 2]], "test_vector": [1, 1, 1]},
+        {"eigenvalues": [2 + sqrt(2), 2, 2 - sqrt(2)], "form": [2, 2 / 3]},
+    ),
+    (
+        "symmetric-eigen",
+        {"matrix": [[2, 1, 1], [1, 2, 1], [1, 1, 2]]},
+        {"eigenvalues": [4, 1, 1], "eigenvectors": LEFT_OUT},
+    ),
+    (
+        "symmetric-eigen",
+        {"matrix": [[3, 0], [0, 3]]},
+        {"eigenvalues": [3, 3], "eigenvectors": LEFT_OUT},
+    ),
+    (
+        "svd-low-rank",
+        {"matrix": [[3, 4], [6, 8]]},
+        {"singular_values": [sqrt(125), 0], "rank_one": [3, 4, 6, 8], "error": 0},
+    ),
+    ("svd-low-rank", {"matrix": [[3, 2, 2], [2, 3, -2]]}, {"singular_values": [5, 3]}),
+    ("svd-low-rank", {"matrix": [[0, 2], [2, 0]]}, {"rank_one": LEFT_OUT, "error": [0.5**0.5, 1]}),
+]
+
+
+def answers(family, given, lang="en"):
+    exercise = solve_exercise(family, given, lang=lang)
+    assert not [*arithmetic_faults(exercise), *typography_faults(exercise)]
+    return {part.name: part.answer for part in exercise.parts}
+
+
+@pytest.mark.parametrize("lang", ["en", "bn"])
+@pytest.mark.parametrize(("family", "given", "wanted"), EXAMPLES)
+def test_example_is_solved(family, given, wanted, lang):
+    found = answers(family, given, lang)
+    for part, answer in wanted.items():
+        if answer is LEFT_OUT:
+            assert part not in found
+        else:
+            assert flat(found[part]) == pytest.approx(flat(answer)), part
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_three_by_three_eigenproblem_agrees_with_numpy(seed):
+    random = np.random.default_rng(seed)
+    factor = random.integers(-2, 3, (3, 1 + seed % 3))
+    a = (factor * random.choice([1, 1, -1], factor.shape[1])) @ factor.T
+    found = answers("symmetric-eigen", {"matrix": a.tolist()})
+    values = np.linalg.eigvalsh(a)[::-1].round(10)
+    assert found["eigenvalues"] == pytest.approx(values)
+    assert ("eigenvectors" in found) == (len(set(values)) == 3)
+    for value, v in zip(values, np.array(found.get("eigenvectors", [])), strict=False):
+        assert v.any()
+        assert a @ v == pytest.approx(value * v, abs=1e-6)
+    side = "positive" if values[-1] >= 0 else "negative"
+    kind = f"{side}-{'definite' if values.all() else 'semidefinite'}"
+    assert found["definiteness"][0] == ("indefinite" if values[0] > 0 > values[-1] else kind)
+
+
+@pytest.mark.parametrize("rank", [1, 2])
+@pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 3), (6, 2), (2, 6)])
+def test_singular_values_agree_with_numpy(shape, rank):
+    random = np.random.default_rng(3)
+    a = random.integers(-3, 4, (shape[0], rank)) @ random.integers(1, 4, (rank, shape[1]))
+    found = answers("svd-low-rank", {"matrix": a.tolist()})
+    left, values, right = np.linalg.svd(a)
+    assert found["singular_values"] == pytest.approx(values)
+    assert found["rank_one"] == pytest.approx(values[0] * np.outer(left[:, 0], right[0]))
+    assert found["pseudo_inverse"] == pytest.approx(np.linalg.pinv(a))
+
+
+@pytest.mark.parametrize("size", [3, 5])
+def test_kernel_ridge_agrees_with_scikit_learn(size):
+    x, y = np.arange(size), CLOUD[:size, 0]
+    given = {"inputs": x.tolist(), "targets": y.tolist(), "rbf_gamma": 0.5, "penalty": 0.1}
+    found = answers("kernel-ridge", given | {"query": 1.5})
+    model = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.5).fit(x[:, None], y)
+    assert found["weights"] == pytest.approx(model.dual_coef_)
+    assert [found["prediction"], found["fitted"]] == pytest.approx(model.predict([[1.5], [0]]))
+
+
+@pytest.mark.parametrize(
+    ("family", "given", "field"),
+    [
+        ("bayes-rule", TEST | {"second_sensitivity": 0.9}, "second_specificity"),
+        (
+            "bayes-rule",
+            TEST | {"second_sensitivity": 0, "second_specificity": 1},
+            "second_is_positive",
+        ),
+        ("svd-low-rank", {"matrix": [[0, 0], [0, 0]]}, "matrix"),
+        ("newton-method", {"start": 0.7}, "start"),
+        ("symmetric-eigen", {"matrix": np.eye(3).tolist(), "test_vector": [1, 2]}, "test_vector"),
+        ("kmeans", {"points": [[1], [2]], "centroids": [[1, 1], [2, 2]]}, "centroids"),
+        (
+            "kernel-ridge",
+            {"inputs": [1, 1], "targets": [1, 3], "rbf_gamma": 1, "penalty": 0, "query": 1},
+            "penalty",
+        ),
+    ],
+)
+def test_impossible_example_is_refused_by_name(family, given, field):
+    with pytest.raises(GivenError, match=f"^'{field}' must"):
+        solve_exercise(family, given)
