@@ -144,7 +144,9 @@ def _kind_of_two(work: Work, b: Matrix) -> str:
 
 def _spectrum_of_three(work: Work, a: Matrix) -> None:
     t, m, d = work.steps("coefficients", "c_#", _coefficients(a))
-    values = work.steps("eigenvalues", r"\lambda_#", _roots(a, t.value, m.value, d.value))
+    values = work.steps(
+        "eigenvalues", r"\lambda_#", _roots(a, *(Fraction(c.value) for c in (t, m, d)))
+    )
     work.check("sum_check", r"\sum_i \lambda_i", total(values), equals=t)
     if not any(isinstance(each.value, float) for each in values):
         work.check("product_check", r"\lambda_1 \lambda_2 \lambda_3", product(values), equals=d)
@@ -175,7 +177,7 @@ def _coefficients(a: Matrix) -> list[Num]:
 def _roots(a: Matrix, t: Fraction, m: Fraction, d: Fraction) -> list[Fraction | float]:
     """Largest first. A rational root, and so any repeated one, is found exactly."""
     rough = np.linalg.eigvalsh(np.array(a.value, float)).tolist()
-    scale = lcm(*(cell.value.denominator for cell in a))
+    scale = lcm(*(Fraction(cell.value).denominator for cell in a))
     for root in [Fraction(0), *(Fraction(round(each * scale), scale) for each in rough)]:
         if root**3 - t * root**2 + m * root == d:
             rest = t - root

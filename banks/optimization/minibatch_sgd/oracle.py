@@ -25,7 +25,7 @@ def expected(g: Given) -> dict[str, Any]:
         "single_weight": updated(start, order[:1]),
         "batch_weights": weights[1:],
         "epoch_updates": len(batches),
-        "all_updates": len(batches * g.run_epochs),
+        "all_updates": len(batches * (g.run_epochs or 0)),
     }
 
 

@@ -24,7 +24,7 @@ def expected(g: Given) -> dict[str, Any]:
         "greedy": list(HEADINGS)[np.round(first, 9).argmax()],
         "second_actions": second,
         "new_value": max(second),
-        "error_bound": _largest_error(float(g.discount), float(g.largest_change)),
+        "error_bound": _largest_error(float(g.discount), float(g.largest_change or 0)),
     }
 
 

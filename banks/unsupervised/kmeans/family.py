@@ -43,7 +43,7 @@ def draw(random: Draw) -> Given:
     suitable = (each for each in layouts if _suits(np.array(each[:6]), np.array(each[6:]), settles))
     places = [(Fraction(x + low), Fraction(y + low)) for x, y in next(suitable, [])]
     random.require(bool(places), "no tidy layout was found")
-    return Given(places[:6], places[6:])
+    return Given([*places[:6]], [*places[6:]])
 
 
 def _suits(points: np.ndarray, start: np.ndarray, settles: bool) -> bool:
