@@ -18,7 +18,8 @@ class Given(Givens, frozen=True):
         reach = max(abs(self.input_weight * x + self.bias) for x in self.inputs)
         self.need(
             "inputs",
-            reach + abs(self.recurrent_weight) * max(1, abs(self.initial_state)) <= LARGEST_INPUT,
+            reach + abs(self.recurrent_weight) * max(Fraction(1), abs(self.initial_state))
+            <= LARGEST_INPUT,
             "keep |input_weight * x + bias| + |recurrent_weight| * max(1, |initial_state|) "
             f"at most {LARGEST_INPUT}, or tanh saturates",
         )
