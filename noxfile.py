@@ -21,7 +21,7 @@ NO_COMPILER = ("--only-binary", "pikepdf")
 REPRESENTATIVE_TESTS = [
     "tests/cli/test_commands.py",
     "tests/export/test_conversions.py",
-    "tests/marking/test_times.py",
+    "tests/marking/test_submission_order.py",
     "tests/practice/test_command.py",
     "tests/render/test_bengali.py",
     "tests/render/test_merge.py",

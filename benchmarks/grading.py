@@ -25,11 +25,11 @@ from mlgen.checks.marking import Script, erring_script, honest_script, perfect_s
 from mlgen.families.bank import open_bank
 from mlgen.families.exercise_builder import compose
 from mlgen.families.variant import Variant, draw_variants
-from mlgen.marking.batches import received
 from mlgen.marking.class_marks import mark_class, mark_script
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.marking.reports.copying import find_matches
+from mlgen.marking.stored_tables import received
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Exercise, Json
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader, StoredPaper

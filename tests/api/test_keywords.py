@@ -94,3 +94,8 @@ def test_slots_are_planned_once_and_not_again_while_the_request_stays(toys, monk
     for _ in range(2):
         run("exam --families apples")
     assert len(calls) == 1
+
+
+def test_none_is_the_same_as_leaving_a_keyword_out():
+    result = mlgen.make_exam(families="cohen-kappa", bank=None, avoid=None, redraw=None)
+    assert result.rendered == 1

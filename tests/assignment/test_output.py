@@ -87,7 +87,7 @@ def test_merged_files_are_bookmarked_and_start_each_student_on_a_new_sheet():
 
 
 def test_the_marking_sheet_has_each_students_answers(monkeypatch):
-    monkeypatch.setattr("mlgen.assignment.publishing._PAPERS_A_SHEET", 2)
+    monkeypatch.setattr("mlgen.assignment.staging._PAPERS_A_SHEET", 2)
     homework("--families apples")
     rows, sheet = table("hw/print/marking-sheet.csv"), text("hw/print/marking-sheet.pdf")
     for row, (id, paper) in zip(rows, papers().items(), strict=True):

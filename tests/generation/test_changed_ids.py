@@ -7,7 +7,7 @@ import pytest
 from helpers.command_line import files, givens, homework, manifest, papers, refusal, run
 from mlgen.model.paper import Student
 from mlgen.roster import read_roster, recognised
-from mlgen.roster.identity import id_from_name
+from mlgen.roster.ids import id_from_name
 from mlgen.support.errors import MlgenError
 
 pytestmark = pytest.mark.usefixtures("toys")

@@ -51,7 +51,7 @@ def test_a_google_form_counts_the_latest_submission_however_it_is_sorted(room):
     early = late | {"Timestamp": "2026/03/04 9:00:00 AM GMT+6", "Q1a: answer": "5"}
     marks = room.grade([late, early])
     assert lost(marks) == {"007": 0}
-    assert marks.notices == ["007 has 2 submissions. The newest answer to each blank counts."]
+    assert marks.notices == ["007 has 2 submissions. The newest answer to each box counts."]
 
 
 def test_a_microsoft_form_s_own_id_is_not_the_student_s(room):
@@ -108,7 +108,7 @@ def test_a_column_that_no_table_has_goes_to_review_until_one_does(room):
 def test_a_column_under_the_wrong_name_is_refused(room):
     row = room.perfect("007")
     row["1d"] = row.pop("1b")
-    with pytest.raises(MlgenError, match="no paper has a blank 1d"):
+    with pytest.raises(MlgenError, match="no paper has an answer box 1d"):
         room.grade([row])
 
 

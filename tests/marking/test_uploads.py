@@ -15,7 +15,7 @@ from mlgen.marking.uploads.moodle import moodle_upload
 from mlgen.marking.uploads.titles import column_title
 from mlgen.marking.uploads.totals import Total
 from mlgen.model.paper import Student
-from mlgen.roster.identity import id_from_name
+from mlgen.roster.ids import id_from_name
 from mlgen.roster.reader import read_roster
 from mlgen.support.errors import MlgenError
 

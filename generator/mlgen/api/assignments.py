@@ -6,7 +6,7 @@ from mlgen.api.keywords import keywords_from
 from mlgen.assignment.request import BuildOptions, BuildRequest, HomeworkOptions
 from mlgen.families.bank import open_bank
 from mlgen.model.build_result import BuildResult
-from mlgen.model.paper import Kind, Student
+from mlgen.model.paper import AssignmentKind, Student
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.locations import TEMPLATES
@@ -27,7 +27,10 @@ def make_homework(options: HomeworkOptions) -> BuildResult:
     """Do what `mlgen homework` does. The keywords are its flags and the keys of an exam file."""
     if (options.roster is None) == (options.students is None):
         raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")
-    return _make("homework", options, options.students)
+    result = _make("homework", options, options.students)
+    if options.versions:
+        result.notices.append("Homework has a paper for each student, so `versions` is not used.")
+    return result
 
 
 def print_keys(
@@ -41,7 +44,7 @@ def print_keys(
 ) -> BuildResult:
     """Do what `mlgen key` does."""
     from mlgen.assignment.reprinting import reprint_keys
-    from mlgen.marking.intake import before_papers_change
+    from mlgen.marking.stored_decisions import before_papers_change
 
     solve_with = open_bank(as_paths(bank)) if recompute else None
     return reprint_keys(Path(folder), student, solve_with, jobs, progress, before_papers_change)
@@ -52,9 +55,9 @@ def start_exam_file(file: Path, example: str | None = None) -> None:
     Output(file).write((TEMPLATES / source).read_bytes())
 
 
-def _make(kind: Kind, options: BuildOptions, trial_size: int | None) -> BuildResult:
+def _make(kind: AssignmentKind, options: BuildOptions, trial_size: int | None) -> BuildResult:
     from mlgen.assignment.building import build
-    from mlgen.marking.intake import before_papers_change
+    from mlgen.marking.stored_decisions import before_papers_change
     from mlgen.roster import read_roster, trial_class
 
     students: list[Student] = [] if trial_size is None else [*trial_class(trial_size, "trial")]

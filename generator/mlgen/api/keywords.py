@@ -25,7 +25,8 @@ def keywords_from(
     def decorate(function: Callable[[Options], Result]) -> Callable[Fields, Result]:
         @wraps(function)
         def call(*arguments: Fields.args, **keywords: Fields.kwargs) -> Result:
-            checked = checked_keys(keywords, cast(type[Struct], record), "The options")
+            given = {key: value for key, value in keywords.items() if value is not None}
+            checked = checked_keys(given, cast(type[Struct], record), "The options")
             return function(record(*arguments, **checked))
 
         types, result = get_type_hints(record), signature(function).return_annotation

@@ -6,14 +6,14 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from mlgen.assignment import refusals
-from mlgen.assignment.avoiding import avoiding_notices
+from mlgen.assignment.avoided_numbers import avoiding_notices
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import History
 from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.assignment.publishing import Publisher
 from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
+from mlgen.assignment.staging import Stager
 from mlgen.generation.notices import language_notices, repeat_notices
 from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
@@ -55,12 +55,12 @@ def build(
                 refusals.refuse_late_avoid(request, earlier, manifest)
                 if changes.new or changes.updated:
                     refusals.refuse_unread_assignments(header)
-            publisher = Publisher(folder, manifest, workers)
-            publisher.everything(found, is_fresh_start=options.force)
-        publisher.result.changes = changes
-        publisher.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+            stager = Stager(folder, manifest, workers)
+            stager.everything(found, is_fresh_start=options.force)
+        stager.result.changes = changes
+        stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
         history = History(history.started, request.redraw)
-        return install(publisher, earlier, history, True, before_change)
+        return install(stager, earlier, history, True, before_change)
 
 
 def _found_manifest(request: BuildRequest) -> Manifest | None:

@@ -165,7 +165,7 @@ class Folder:
     def _notice(self, name: str, aside: str, is_retired: bool) -> str:
         place = self.path / aside / name
         if is_retired:
-            return f"The earlier {name} is now {place}."
+            return f"Moved the earlier {name} to {place}."
         cause = "had been edited" if name in self._made else "was in the way"
         return f"{name} {cause}. Your copy is now {place}."
 

@@ -8,7 +8,7 @@ import msgspec
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import HISTORY_FILE, History
 from mlgen.assignment.manifest_file import SPARE_COPY, write_manifest
-from mlgen.assignment.publishing import Publisher
+from mlgen.assignment.staging import Stager
 from mlgen.assignment.transaction import digest_of
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest
@@ -21,7 +21,7 @@ BeforeChange = Callable[[Folder, Manifest], tuple[dict[str, str], list[str]]]
 
 
 def install(
-    staged: Publisher,
+    staged: Stager,
     earlier: Manifest | None,
     history: History,
     tidy: bool | str,
@@ -57,5 +57,8 @@ def _changes_marks(earlier: Manifest, manifest: Manifest) -> bool:
         [(slot.draw, slot.adjustments) for slot in each.header.slots]
         for each in (earlier, manifest)
     )
-    is_recomputed = manifest.header is earlier.header and manifest.papers != earlier.papers
-    return before != after or is_recomputed
+    recomputed = zip(earlier.papers, manifest.papers, strict=False)
+    return before != after or (
+        manifest.header is earlier.header
+        and any(old is not new and old.answers() != new.answers() for old, new in recomputed)
+    )

@@ -7,7 +7,7 @@ import msgspec
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader, StoredPaper
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import replacing
-from mlgen.support.formats import json_format, refuse_newer_format
+from mlgen.support.format_versions import json_format, refuse_newer_format
 
 SPARE_COPY = f".mlgen/{FILE_NAME}"
 

@@ -10,17 +10,18 @@ from msgspec.structs import replace
 from PIL import Image
 
 from mlgen.languages import load_language
-from mlgen.model.paper import Kind, PageSettings
+from mlgen.model.paper import AssignmentKind, PageSettings
 from mlgen.planning.plan import Plan
+from mlgen.questions.registry import kind_named
 from mlgen.support.errors import MlgenError, suggestion
-from mlgen.support.formats import read_utf8
+from mlgen.support.format_versions import read_utf8
 from mlgen.support.locations import TEMPLATES
 
 _MOST_BYTES = 2_000_000
 _AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas", "large_print")
 
 
-def planned_settings(plan: Plan, kind: Kind, base: PageSettings | None) -> PageSettings:
+def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None) -> PageSettings:
     """What the plan leaves unsaid comes from `base`, or else from the defaults."""
     changes = {key: value for key in _AS_TYPED if (value := getattr(plan, key)) is not None}
     if (duration := plan.duration or (plan.minutes if kind == "exam" else None)) is not None:
@@ -33,10 +34,11 @@ def planned_settings(plan: Plan, kind: Kind, base: PageSettings | None) -> PageS
         changes["css"] = read_utf8(_small_file(Path(plan.css)))
     if plan.templates:
         changes["templates"] = _templates(Path(plan.templates))
-    return replace(base or default_settings(kind, plan.format == "quick"), **changes)
+    return replace(base or default_settings(kind, plan.format), **changes)
 
 
-def default_settings(kind: Kind, is_quick: bool) -> PageSettings:
+def default_settings(kind: AssignmentKind, question_format: str | None) -> PageSettings:
+    is_quick = kind_named(question_format).is_one_line
     return PageSettings(kind=kind, title="Quick round" if is_quick else kind.title())
 
 

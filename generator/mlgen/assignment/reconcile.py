@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlgen import __version__
 from mlgen.assignment import refusals
-from mlgen.assignment.avoiding import with_avoided
+from mlgen.assignment.avoided_numbers import with_avoided
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings

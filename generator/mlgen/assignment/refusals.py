@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mlgen.assignment.avoiding import unread
+from mlgen.assignment.avoided_numbers import unread
 from mlgen.assignment.file_names import folder_name, printed_names
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent
@@ -168,7 +168,7 @@ def _looks_drawn(seed: str) -> bool:
 
 def _changed_heading(request: BuildRequest, before: ManifestHeader, history: History) -> str:
     """Filling in a heading is no change, nor is correcting a date on the first day."""
-    default = default_settings(request.kind, before.request.get("format") == "quick")
+    default = default_settings(request.kind, before.request.get("format"))
     for key, word in OCCASION_FIELDS.items():
         old, new = getattr(before.design, key), getattr(request.plan, key)
         is_the_name = key == "title" and not request.plan.name

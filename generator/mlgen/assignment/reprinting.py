@@ -6,7 +6,7 @@ from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import read_history
 from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.assignment.publishing import Publisher
+from mlgen.assignment.staging import Stager
 from mlgen.families.bank import Bank
 from mlgen.generation.recompute import recomputed
 from mlgen.model.build_result import BuildResult
@@ -33,16 +33,16 @@ def reprint_keys(
         bank = solve_with and solve_with.for_assignment(earlier)
         manifest, changed = recomputed(earlier, bank) if bank else (earlier, [])
         with workers_for(1 if student else len(manifest.papers), jobs, progress) as workers:
-            publisher = Publisher(folder, manifest, workers)
+            stager = Stager(folder, manifest, workers)
             if student:
-                publisher.one_key(_find(manifest, student))
+                stager.one_key(_find(manifest, student))
             else:
-                publisher.publish("keys")
-        publisher.result.changed_answers = changed
-        publisher.result.notices[:0] = notices + (bank.notices if bank else [])
+                stager.publish("keys")
+        stager.result.changed_answers = changed
+        stager.result.notices[:0] = notices + (bank.notices if bank else [])
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed else False
-        return install(publisher, earlier, read_history(path), tidy, before_change)
+        return install(stager, earlier, read_history(path), tidy, before_change)
 
 
 def _find(manifest: Manifest, typed: str) -> StoredPaper:

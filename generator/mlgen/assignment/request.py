@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mlgen.assignment.file_names import folder_name
 from mlgen.families.bank import open_bank
-from mlgen.model.paper import Kind
+from mlgen.model.paper import AssignmentKind
 from mlgen.planning.exam_file import read_plan
 from mlgen.planning.plan import PlanOptions
 from mlgen.support.files import Place, Places, as_paths
@@ -43,7 +43,7 @@ class HomeworkOptions(BuildOptions, frozen=True, kw_only=True):
 
 
 class BuildRequest:
-    def __init__(self, kind: Kind, options: BuildOptions) -> None:
+    def __init__(self, kind: AssignmentKind, options: BuildOptions) -> None:
         self.kind, self.options = kind, options
         self.file = None if options.file is None else Path(options.file)
         self.plan = read_plan(self.file, options)

@@ -8,10 +8,10 @@ from mlgen.assignment.responses import columns_of
 from mlgen.checks.rounding_students import Rounder
 from mlgen.families.answers import answers_of
 from mlgen.families.variant import Variant, rerun
+from mlgen.marking.follow_through.reworking import keys_of
+from mlgen.marking.follow_through.written_answer import Written
 from mlgen.marking.marker import BLURRED, Marker
 from mlgen.marking.reading import as_typed, read_answer
-from mlgen.marking.reworking import keys_of
-from mlgen.marking.written import Written
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Exercise, Json, Part
 from mlgen.model.marks import PartMark

@@ -12,7 +12,7 @@ from mlgen.families.listing import Listing
 from mlgen.families.wording import WITH_ENTRIES, stories_in
 from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language
-from mlgen.support.formats import read_utf8
+from mlgen.support.format_versions import read_utf8
 
 _HEADING = re.compile(r"## (.+?) *$")
 _ENTRY = re.compile(r"([\w.-]+): *")

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from mlgen.languages import ENGLISH, languages
 from mlgen.support.errors import FamilyError
-from mlgen.support.formats import read_utf8, refuse_newer_format
+from mlgen.support.format_versions import read_utf8, refuse_newer_format
 from mlgen.support.locations import BUILT_IN_BANK
 
 # Of family.toml and of a pool of concept questions.

@@ -13,7 +13,7 @@ from mlgen.families.error_locations import likeliest_place
 from mlgen.families.wording_filters import environment, place_numbers
 from mlgen.languages import load_language
 from mlgen.support.errors import FamilyError, suggestion
-from mlgen.support.formats import read_utf8
+from mlgen.support.format_versions import read_utf8
 
 # Sections that are filled in only when they are wanted.
 _APART = re.compile(r"^## (story \S+|quick) *\n(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)

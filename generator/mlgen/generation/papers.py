@@ -11,7 +11,7 @@ from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exer
 from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
-from mlgen.roster.recognition import with_earlier_selves
+from mlgen.roster.id_changes import with_earlier_selves
 from mlgen.solver.draws import stream_seed
 from mlgen.support.workers import WorkerPool
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
-from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.marker import Marker
 from mlgen.marking.matching.claims import MarkScripts, Script
-from mlgen.marking.matching.misfits import OtherAssignments
+from mlgen.marking.matching.other_assignments import OtherAssignments
 from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks
@@ -21,7 +21,7 @@ NO_COLUMN = "no table has this column for the student"
 
 
 @dataclass(frozen=True)
-class Marking:
+class MarkedClass:
     marks: ClassMarks
     # In the order of `marks.students`.
     sittings: list[Sitting]
@@ -49,7 +49,7 @@ def mark_class(
     row_decisions: Mapping[str, RowDecision],
     mark: MarkScripts,
     others: OtherAssignments = tuple,
-) -> Marking:
+) -> MarkedClass:
     """`mark` applies `mark_script` to each script, in this process or in workers."""
     issued, mark_once = IssuedPapers(manifest), _remembering(mark)
     matching = Matching(issued, batches, row_decisions, mark_once, others)
@@ -84,7 +84,7 @@ def mark_class(
     expected = issued.enrolled or [each.student for each in sittings]
     missing = [student.id for student in expected if student.id not in here]
     marks = ClassMarks(students, matching.unknown, missing, notices)
-    return Marking(marks, sittings, kept, matching.misfits, issued)
+    return MarkedClass(marks, sittings, kept, matching.misfits, issued)
 
 
 def _remembering(mark: MarkScripts) -> MarkScripts:

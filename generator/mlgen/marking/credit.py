@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlgen.marking.written import BARE
+from mlgen.marking.follow_through.written_answer import BARE
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Json
 from mlgen.model.paper import Policy

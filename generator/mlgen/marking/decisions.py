@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.model.exercise import Record
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import PartMark, points_text

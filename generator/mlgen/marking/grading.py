@@ -10,17 +10,17 @@ from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.families.bank import Bank, open_bank
 from mlgen.marking import record as records
-from mlgen.marking.batches import received, with_batch
 from mlgen.marking.changes import changes_between, results_of
-from mlgen.marking.class_marks import Marking, mark_class, mark_script
+from mlgen.marking.class_marks import MarkedClass, mark_class, mark_script
 from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.table import read_table
-from mlgen.marking.intake import REVIEW_LISTS, record_with_decisions
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.record import RESULTS, MarkingRecord
 from mlgen.marking.reports.results_folder import ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
+from mlgen.marking.stored_decisions import REVIEW_LISTS, record_with_decisions
+from mlgen.marking.stored_tables import received, with_batch
 from mlgen.marking.uploads.filling import Gradebook
 from mlgen.marking.uploads.titles import column_title
 from mlgen.model.manifest import FILE_NAME, Manifest
@@ -117,7 +117,7 @@ def _take_responses(record: MarkingRecord, manifest: Manifest, options: GradeOpt
     return notices
 
 
-def _refuse_misfits(marking: Marking, options: GradeOptions) -> None:
+def _refuse_misfits(marking: MarkedClass, options: GradeOptions) -> None:
     for batch, reason in marking.misfits:
         if not batch.is_trusted and batch.name in (path.name for path in options.responses):
             raise MlgenError(
@@ -129,7 +129,7 @@ def _refuse_misfits(marking: Marking, options: GradeOptions) -> None:
         raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
 
 
-def _refuse_lost_tables(marking: Marking, record: MarkingRecord) -> None:
+def _refuse_lost_tables(marking: MarkedClass, record: MarkingRecord) -> None:
     """Marks that were made with no record cannot be added to, as their tables were not kept."""
     now = Directory(sitting.student for sitting, _ in marking.present)
     if lacking := [each.id for each in record.results if not now.candidates(each.id)]:
@@ -168,7 +168,7 @@ def _bank_notices(manifest: Manifest, bank: Bank) -> Iterator[str]:
 
 
 def _write_results(
-    marking: Marking,
+    marking: MarkedClass,
     record: MarkingRecord,
     policy: Policy,
     options: GradeOptions,
@@ -204,7 +204,7 @@ def _write_results(
     )
 
 
-def _update_record(record: MarkingRecord, marking: Marking, policy: Policy) -> None:
+def _update_record(record: MarkingRecord, marking: MarkedClass, policy: Policy) -> None:
     marks, results = marking.marks, results_of(marking.marks.students)
     policies = record.policy, policy
     marks.changes = changes_between(record.results, results, policies, marking.issued.known)

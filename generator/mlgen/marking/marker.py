@@ -8,11 +8,11 @@ from mlgen.assignment.responses import columns_of
 from mlgen.families.bank import Bank, open_bank
 from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
-from mlgen.marking.follow_through import CannotReworkError, Finding, follow_through
+from mlgen.marking.follow_through.judging import CannotReworkError, Finding, follow_through
+from mlgen.marking.follow_through.written_answer import Written, fillers
 from mlgen.marking.reading import as_typed, read_answer
 from mlgen.marking.reading.notation import without_markup
 from mlgen.marking.slips import diagnose
-from mlgen.marking.written import Written, fillers
 from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Exercise, Part, Slip
 from mlgen.model.marks import BlankMark, PartMark, Verdict

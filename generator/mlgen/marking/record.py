@@ -14,14 +14,14 @@ from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
 from mlgen.spreadsheets import read_rows
 from mlgen.support.errors import MlgenError
-from mlgen.support.formats import json_format, refuse_newer_format
+from mlgen.support.format_versions import json_format, refuse_newer_format
 
 FORMAT = 1
 FILE_NAME = "marking.json"
 RESULTS = "marks"
 
 
-class Setting(Record, frozen=True):
+class RememberedFlag(Record, frozen=True):
     """A flag holds until the exam file says something new about the same thing."""
 
     value: float | bool
@@ -41,7 +41,7 @@ class MarkingRecord(msgspec.Struct):
     assignment: str
     # The title of its column in the uploads.
     column: str = ""
-    flags: dict[str, Setting] = {}
+    flags: dict[str, RememberedFlag] = {}
     batches: list[Batch] = []
     # The rows of overrides.csv that have been tied to their questions.
     overrides: list[PartDecision] = []
@@ -59,7 +59,7 @@ class MarkingRecord(msgspec.Struct):
     def policy_with(self, flags: dict[str, float | bool], in_exam_file: Policy) -> Policy:
         stated = asdict(in_exam_file)
         self.flags = {k: each for k, each in self.flags.items() if each.in_exam_file == stated[k]}
-        self.flags |= {key: Setting(value, stated[key]) for key, value in flags.items()}
+        self.flags |= {key: RememberedFlag(value, stated[key]) for key, value in flags.items()}
         return replace(in_exam_file, **{key: each.value for key, each in self.flags.items()})
 
     def encoded(self) -> bytes:

@@ -7,7 +7,7 @@ from mlgen.model.exercise import ConceptKind, Exercise, Record
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
-Kind = Literal["exam", "homework"]
+AssignmentKind = Literal["exam", "homework"]
 # A version is shared by many students; a spare has no name until someone takes it.
 Role = Literal["student", "version", "spare"]
 # Digests of an exercise's givens and of its answers, by which others are kept different.
@@ -28,7 +28,7 @@ class PageSettings(Record, frozen=True):
     instructions: str = ""
     page: PageSize = "a4"
     formulas: FormulaPlace = "given"
-    kind: Kind = "exam"
+    kind: AssignmentKind = "exam"
     shows_versions: bool = False
     large_print: bool = False
     # Of the papers whose students have none of their own.

@@ -13,6 +13,7 @@ from mlgen.model.paper import Slot
 from mlgen.planning.plan import Choice, Plan, names
 from mlgen.questions.concept import SIZES
 from mlgen.questions.pools import Pool, find_pool, pools_in
+from mlgen.questions.registry import kind_named
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
 
@@ -29,7 +30,7 @@ class ConceptSelector:
 
     def slots(self, choice: Choice) -> list[Slot]:
         style, space = self.plan.format_for(choice), self.plan.space_for(choice)
-        if style == "quick":
+        if kind_named(style).is_one_line:
             raise MlgenError("A quick round has no concept questions. Leave out one or the other.")
         if choice.family or choice.families or choice.pick or choice.omit:
             raise MlgenError(
@@ -38,7 +39,7 @@ class ConceptSelector:
             )
         pools = names(choice.pools)
         topics = names(choice.topics) or (() if pools else _topics_covered(self.plan, self.bank))
-        usual = [kind for kind in SIZES if (style, kind) != ("choice", "short-answer")]
+        usual = [kind for kind in SIZES if SIZES[kind].statements or kind_named(style).allows_prose]
         taken = self._take(
             choice.concepts or 1, topics, pools, [choice.kind] if choice.kind else usual
         )

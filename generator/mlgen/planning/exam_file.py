@@ -11,7 +11,7 @@ import msgspec
 
 from mlgen.planning.plan import Choice, Marking, Plan, PlanOptions, Section, is_set, names
 from mlgen.support.errors import MlgenError, suggestion
-from mlgen.support.formats import read_utf8, refuse_newer_format
+from mlgen.support.format_versions import read_utf8, refuse_newer_format
 
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000

@@ -15,7 +15,7 @@ from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.selection import Selector
-from mlgen.questions.registry import kind_of
+from mlgen.questions.registry import kind_named, kind_of
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
@@ -74,7 +74,7 @@ def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[L
     named = list(filter(selector.suits, selector.named(families)))
     if not topics and not named:
         raise selector.nothing_suits()
-    if plan.format == "quick" and not count:
+    if kind_named(plan.format).is_one_line and not count:
         usual = max(QUICK_QUESTIONS, len(named))
         count = max(plan.minutes // QUICK_MINUTES, 1) if plan.minutes else usual
     spent = reserved_minutes + selector.minutes(named)

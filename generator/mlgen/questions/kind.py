@@ -43,6 +43,8 @@ class QuestionKind(Protocol):
     has_solver: bool = False
     # A paper of nothing but one-line questions is printed as a quick round.
     is_one_line: bool = False
+    # Whether a paper in this format may also ask for a few sentences.
+    allows_prose: bool = True
     # The phrase, in templates/languages, that says how to answer a paper of only this kind.
     instruction: str = "answer_in_boxes"
 

@@ -23,6 +23,12 @@ def kind_of(stored: Slot | Exercise) -> QuestionKind:
     if stored.concept:
         return _loaded("mlgen.questions.concept:Concept")
     name = stored.format if isinstance(stored, Slot) else stored.format or _apparent_format(stored)
+    return kind_named(name)
+
+
+def kind_named(name: str | None) -> QuestionKind:
+    """By what `--format` says, if anything."""
+    name = name or "worked"
     if name not in FORMATS:
         raise MlgenError(f"This mlgen has no questions in the format '{name}'. Upgrade mlgen.")
     return _loaded(FORMATS[name])

@@ -17,12 +17,12 @@ from mlgen.questions.registry import is_quick_round, kind_of
 from mlgen.questions.views import exercise_view
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import page_pdf
-from mlgen.render.fitting import fitted_tables, line_ems
 from mlgen.render.formulas import plain_text
 from mlgen.render.html_tree import parse_html
 from mlgen.render.images import FormulaImages
 from mlgen.render.large_print.markup import LargePrintHtml
 from mlgen.render.large_print.tables import cut_wide_tables
+from mlgen.render.line_width import fitted_tables, line_ems
 from mlgen.render.markup import Html
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
@@ -97,8 +97,8 @@ def _through_html(method: str) -> Callable[..., Any]:
     """A filter that calls the document's own Html, which knows its formulas."""
 
     @jinja2.pass_context
-    def apply(context: Context, *arguments: Any, **options: Any) -> Any:
-        return getattr(context["html"], method)(*arguments, **options)
+    def apply(context: Context, *arguments: object, **named: object) -> object:
+        return getattr(context["html"], method)(*arguments, **named)
 
     return apply
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from mlgen.roster.header_row import NO_HEADER, find_header, refuse_doubtful_first_row
 from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, Meaning, heading_key
-from mlgen.roster.identity import looks_like_id
+from mlgen.roster.ids import looks_like_id
 from mlgen.roster.platforms import column_meanings, platform_of
 from mlgen.spreadsheets import Row
 from mlgen.spreadsheets.rows import filled_cells

@@ -3,7 +3,7 @@
 import re
 
 from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, heading_key, meaning_of
-from mlgen.roster.identity import looks_like_id
+from mlgen.roster.ids import looks_like_id
 from mlgen.spreadsheets import Row
 from mlgen.support.errors import MlgenError
 

@@ -1,12 +1,13 @@
 """Rows of a roster that are not students: titles, totals, staff, test users and those who left."""
 
 import re
+from textwrap import shorten
 
 from mlgen.model.paper import Student
 from mlgen.roster.columns import Columns
 from mlgen.roster.full_names import spelling
 from mlgen.roster.headings import heading_key, phrases
-from mlgen.roster.identity import identifier
+from mlgen.roster.ids import identifier
 from mlgen.spreadsheets import Row
 
 _COUNT = re.compile(r"(:.*|[\W\d]+(students|rows|records)?)$", re.IGNORECASE)
@@ -20,7 +21,7 @@ _DIGEST = re.compile("[0-9a-f]{40}")
 def why_no_student(row: Row, found: Student, columns: Columns, is_first: bool) -> str:
     """Empty for a student. `found` may have no id; `is_first` says that no student is above."""
     filled = [cell for cell in row.cells if cell]
-    text, who = repr(", ".join(filled)[:60]), found.name or found.id
+    text, who = repr(shorten(", ".join(filled), 60, placeholder="…")), found.name or found.id
     if row.number < columns.header.number:
         return f"above the headings: {text}"
     if filled == [cell for cell in columns.header.cells if cell]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mlgen.roster.forms import counts_rows
 from mlgen.roster.headings import Meaning, heading_key, meaning_of
-from mlgen.roster.identity import looks_like_id
+from mlgen.roster.ids import looks_like_id
 from mlgen.spreadsheets import Row
 
 Platform = Literal["", "brightspace", "canvas", "github"]

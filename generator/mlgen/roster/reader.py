@@ -15,7 +15,7 @@ from mlgen.roster.columns import Columns
 from mlgen.roster.directory import Directory
 from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
 from mlgen.roster.header_row import TITLE_ROWS, heading_strength
-from mlgen.roster.identity import id_from_name, identifier, is_destroyed, refuse_damaged_ids
+from mlgen.roster.ids import id_from_name, identifier, is_destroyed, refuse_damaged_ids
 from mlgen.roster.non_students import why_no_student
 from mlgen.roster.repeats import without_repeats
 from mlgen.roster.webwork import headed_if_webwork

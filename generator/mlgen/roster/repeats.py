@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mlgen.model.paper import Student
 from mlgen.roster.directory import id_key, may_have_lost_digits
 from mlgen.roster.full_names import spelling
-from mlgen.roster.identity import accounts_differ, own_accounts
+from mlgen.roster.ids import accounts_differ, own_accounts
 from mlgen.support.errors import MlgenError
 
 

@@ -36,7 +36,7 @@ def names_a_student(heading: str) -> bool:
     return meaning_of(heading) in (*ID_MEANINGS, *NAME_MEANINGS)
 
 
-class Columns:
+class ResponseColumns:
     """Each is given by its position. Where there are several, the likeliest comes first."""
 
     def __init__(self, headings: Sequence[str], rows: Sequence[Row]) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.marking.inputs.overrides import Cells, decision_rows, part_decision
-from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.numerals import tidied
 from mlgen.marking.record import Listed, MarkingRecord
 from mlgen.roster.directory import id_key, is_rounded, may_have_lost_digits

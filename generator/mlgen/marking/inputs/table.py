@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from mlgen.marking.inputs.columns import Columns, names_a_student
+from mlgen.marking.inputs.columns import ResponseColumns, names_a_student
 from mlgen.marking.inputs.headings import answer_columns, joined_headings
-from mlgen.marking.inputs.times import with_clues_to_order
+from mlgen.marking.inputs.submission_order import with_clues_to_order
 from mlgen.model.submission import Submission
-from mlgen.roster.identity import looks_like_id
+from mlgen.roster.ids import looks_like_id
 from mlgen.spreadsheets import Row, Sheet, open_sheets
 from mlgen.support.errors import MlgenError
 
@@ -43,7 +43,7 @@ class _Table:
         self._headings = headings
         repeats = [_filled(row) for row in sheet.rows[max(index - 1, 0) : index + 1]]
         self._rows = [row for row in sheet.rows[index + 1 :] if _filled(row) not in repeats]
-        self.columns = Columns(headings, self._rows)
+        self.columns = ResponseColumns(headings, self._rows)
 
     @property
     def has_answers(self) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from mlgen.marking.inputs.times import oldest_first
-from mlgen.marking.issued import IssuedPapers, owner_of
+from mlgen.marking.inputs.submission_order import oldest_first
+from mlgen.marking.issued_papers import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.students import are_alike, email_of, is_mistyped
 from mlgen.model.manifest import StoredPaper

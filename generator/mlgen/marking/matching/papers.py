@@ -7,7 +7,7 @@ from math import log2
 import numpy as np
 
 from mlgen.marking.answer_index import AnswerIndex
-from mlgen.marking.issued import IssuedPapers, owner_of
+from mlgen.marking.issued_papers import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
 from mlgen.marking.matching.fit import Floats, Trial, trial_on
 from mlgen.model.manifest import StoredPaper

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mlgen.marking.decisions import RowDecision
-from mlgen.marking.issued import IssuedPapers
-from mlgen.marking.matching import misfits
+from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.matching import other_assignments
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, stated_paper
@@ -41,7 +41,7 @@ class Matching:
         batches: Sequence[Batch],
         decisions: Mapping[str, RowDecision],
         mark: MarkScripts,
-        others: misfits.OtherAssignments,
+        others: other_assignments.OtherAssignments,
     ) -> None:
         self.issued = issued
         self.sittings: dict[str, Sitting] = {}
@@ -57,7 +57,7 @@ class Matching:
         PaperMatcher(issued, mark).match(claims)
         _place_strangers(claims, issued)
         _doubt_shared_spares(claims)
-        misfits.doubt_other_assignments(claims, others, mark)
+        other_assignments.doubt_other_assignments(claims, others, mark)
         for batch in batches:
             self._judge_file(batch, [claim for claim in claims if claim.batch is batch])
         self._groups = by_student(claims)
@@ -88,10 +88,10 @@ class Matching:
         return [claim for claim in every if claim not in ignored]
 
     def _judge_file(self, batch: Batch, claims: Sequence[Claim]) -> None:
-        reason = misfits.misfit_of_file(claims, self.issued)
-        strange, lacks_some = misfits.strange_columns(claims, self.issued)
+        reason = other_assignments.misfit_of_file(claims, self.issued)
+        strange, lacks_some = other_assignments.strange_columns(claims, self.issued)
         if strange and lacks_some:
-            reason = f"no paper has a blank {', '.join(strange[:10])}"
+            reason = f"no paper has an answer box {', '.join(strange[:10])}"
         elif strange:
             listed = ", ".join(strange)
             self.notices.append(f"{batch.name} has columns that no paper has: {listed}.")
@@ -114,7 +114,7 @@ class Matching:
             return Sitting(student, last.paper or last.trial.paper, last.submission.answers)
         paper, answers = merged(counted, self.issued)
         if len(counted) > 1:
-            rule = "The newest answer to each blank counts."
+            rule = "The newest answer to each box counts."
             self.notices.append(f"{student.id} has {len(counted)} submissions. {rule}")
         if paper.header.slots != self.issued.manifest.header.slots:
             self.notices.append(f"{student.id} is marked on {paper.header.code}, an earlier paper.")

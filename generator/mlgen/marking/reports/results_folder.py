@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mlgen.assignment.file_names import paper_file_names
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.recipes import design_recipe, recipe_of
-from mlgen.marking.class_marks import Marking
+from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.record import RESULTS
 from mlgen.marking.uploads.canvas import canvas_upload
 from mlgen.marking.uploads.filling import Gradebook, filled_gradebook
@@ -19,7 +19,7 @@ from mlgen.support.workers import WorkerPool
 
 
 class ResultsFolder:
-    def __init__(self, folder: Folder, marking: Marking) -> None:
+    def __init__(self, folder: Folder, marking: MarkedClass) -> None:
         self._folder, self._marking = folder, marking
         self._design = marking.issued.manifest.header.design
         self.recipes: dict[str, str] = {}

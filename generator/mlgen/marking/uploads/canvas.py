@@ -10,7 +10,7 @@ from mlgen.marking.uploads.totals import Total, email_address, student_number, w
 from mlgen.model.marks import points_text
 from mlgen.model.paper import Student
 from mlgen.roster.full_names import spelling
-from mlgen.roster.identity import label
+from mlgen.roster.ids import label
 from mlgen.spreadsheets import Row, Table, csv_bytes
 
 _IDS: dict[IdKind, str] = {"canvas_id": "ID", "number": "SIS User ID", "login": "SIS Login ID"}

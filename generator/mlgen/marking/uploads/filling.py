@@ -14,7 +14,7 @@ from mlgen.marking.uploads.moodle import MoodleDownload
 from mlgen.marking.uploads.students import rows_by_student
 from mlgen.marking.uploads.totals import Total, Upload, with_marks
 from mlgen.model.paper import Student
-from mlgen.roster.identity import label
+from mlgen.roster.ids import label
 from mlgen.spreadsheets import Row, read_sheets
 from mlgen.support.errors import MlgenError
 

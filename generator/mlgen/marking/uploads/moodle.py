@@ -9,7 +9,7 @@ from mlgen.marking.uploads.download import Column, Download, IdKind, is_usable_i
 from mlgen.marking.uploads.totals import Total, Upload, email_address, student_number, with_marks
 from mlgen.roster.directory import is_rounded
 from mlgen.roster.headings import Meaning, meaning_of
-from mlgen.roster.identity import label
+from mlgen.roster.ids import label
 from mlgen.spreadsheets import Row, Table, csv_bytes
 
 _HEADER = ["ID number", "Email address", "Username", "Full name"]

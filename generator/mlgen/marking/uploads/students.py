@@ -10,7 +10,7 @@ from mlgen.marking.uploads.totals import student_number
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, is_rounded, may_have_lost_digits
 from mlgen.roster.full_names import spelling
-from mlgen.roster.identity import has_made_id, label
+from mlgen.roster.ids import has_made_id, label
 from mlgen.spreadsheets import Row
 from mlgen.support.errors import MlgenError
 

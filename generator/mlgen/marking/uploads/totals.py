@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlgen.model.marks import points_text
 from mlgen.model.paper import Student
-from mlgen.roster.identity import has_made_id
+from mlgen.roster.ids import has_made_id
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from mlgen.support.errors import MlgenError
 
 
 class MultipleChoice(Worked):
+    allows_prose = False
     instruction = "answer_by_choice"
 
     def ask(self, variant: Variant, names: StoryNames, slot: Slot, to: Destination) -> Exercise:

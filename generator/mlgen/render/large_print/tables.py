@@ -9,9 +9,9 @@ from mlgen.render.fast_layout.content import read_content
 from mlgen.render.fast_layout.inline import Inline, line_graphic
 from mlgen.render.fast_layout.paragraphs import break_lines
 from mlgen.render.fast_layout.words import UnsupportedError
-from mlgen.render.fitting import column_runs
 from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.images import FormulaImages
+from mlgen.render.line_width import column_runs
 
 # As in large_print.css: A4 between its margins, in ems of a table's text, and a cell's padding.
 _TABLE_EMS, _PADDING_EMS = 31.5, 1.2

@@ -20,36 +20,36 @@ from mlgen.render.weasyprint.images import BlockImage
 FOOTER = "block:footer"
 
 
-def _make_box(stock: Any, element: Any, box: Any, get_image: Any, base_url: object) -> Any:
+def _make_box(original: Any, element: Any, box: Any, get_image: Any, base_url: object) -> Any:
     if not (address := element.get("data-mlgen-block")):
-        return stock(element, box, get_image, base_url)
+        return original(element, box, get_image, base_url)
     replaced = boxes.BlockReplacedBox(element.tag, box.style, element, get_image(url=address))
     replaced.string_set, replaced.bookmark_label = box.string_set, box.bookmark_label
     return [replaced]
 
 
-def _lay_out(stock: Any, context: Any, box: Any, container: Any) -> Any:
+def _lay_out(original: Any, context: Any, box: Any, container: Any) -> Any:
     """An image is never told how wide its container is, which a block must know."""
     if not isinstance(box.replacement, BlockImage):
-        return stock(context, box, container)
+        return original(context, box, container)
     box = box.copy()
     box.replacement.lay_out(box, container)
     return box, None, {"break": "any", "page": None}, [], False
 
 
-def _draw(stock: Any, stream: Any, box: Any) -> None:
+def _draw(original: Any, stream: Any, box: Any) -> None:
     """A block needs none of the fitting and scaling that an image gets."""
     if isinstance(box.replacement, BlockImage):
         box.replacement.paint(stream, box.style, (box.content_box_x(), box.content_box_y()))
     else:
-        stock(stream, box)
+        original(stream, box)
 
 
-def _make_footer(stock: Any, context: Any, page: Any, state: Any) -> Any:
+def _make_footer(original: Any, context: Any, page: Any, state: Any) -> Any:
     """WeasyPrint would lay out all sixteen margin boxes of every page."""
     cache = context.get_image_from_uri.keywords["cache"]
     if FOOTER not in cache:
-        return stock(context, page, state)
+        return original(context, page, state)
     image = cache[FOOTER](state[1]["page"][-1], state[1]["pages"][-1])
     style = context.style_for(page.page_type, "@bottom-center")
     box = boxes.BlockReplacedBox("footer", style, None, image)
@@ -72,6 +72,6 @@ PATCHES: dict[str, tuple[Any, Any]] = {
 def patched() -> Iterator[None]:
     with ExitStack() as undoing:
         for name, (module, replacement) in PATCHES.items():
-            undoing.callback(setattr, module, name, stock := getattr(module, name))
-            setattr(module, name, partial(replacement, stock))
+            undoing.callback(setattr, module, name, original := getattr(module, name))
+            setattr(module, name, partial(replacement, original))
         yield

@@ -40,7 +40,7 @@ def add_tags(document: Any, painter: Painter, claims_ua: bool) -> Callable[[Any]
     return partial(_finish, reader, claims_ua, document)
 
 
-def _paint(stock: Any, marks: Marks, painter: Painter, stream: Any, scale: float) -> None:
+def _paint(original: Any, marks: Marks, painter: Painter, stream: Any, scale: float) -> None:
     """Paint a page, answering WeasyPrint's calls to mark each thing that it draws."""
     write, is_open = stream.stream.append, False
 
@@ -74,7 +74,7 @@ def _paint(stock: Any, marks: Marks, painter: Painter, stream: Any, scale: float
         return between(f"/Span<</MCID {numbers[0]}{exact or ''}>>BDC", box if needs_space else None)
 
     stream.marked, stream.artifact = marked, partial(between, "/Artifact BMC")
-    stock(stream, scale)
+    original(stream, scale)
 
 
 class _Written(pydyf.Object):  # type: ignore[misc]

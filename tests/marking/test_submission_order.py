@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from mlgen.marking.inputs.times import oldest_first, with_clues_to_order
+from mlgen.marking.inputs.submission_order import oldest_first, with_clues_to_order
 from mlgen.model.submission import Submission
 
 

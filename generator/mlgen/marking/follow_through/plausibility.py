@@ -5,7 +5,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from mlgen.marking.written import Written
+from mlgen.marking.follow_through.written_answer import Written
 from mlgen.model.acceptance import flat, shape_of
 from mlgen.model.exercise import Json
 from mlgen.solver.numbers import as_decimal

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree
-from mlgen.roster.identity import ACCOUNTS, has_made_id
-from mlgen.roster.pairing import Pairing
+from mlgen.roster.ids import ACCOUNTS, has_made_id
+from mlgen.roster.same_student import Pairing
 from mlgen.support.errors import MlgenError
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from mlgen.model.paper import Student
 from mlgen.roster.directory import Directory, id_key, may_have_lost_digits
 from mlgen.roster.full_names import names_agree, spelling
-from mlgen.roster.identity import ACCOUNTS, accounts_differ, has_made_id, label, own_accounts
+from mlgen.roster.ids import ACCOUNTS, accounts_differ, has_made_id, label, own_accounts
 from mlgen.support.errors import MlgenError
 
 _SAY_WHO = "add a column headed 'Former id' to the roster, and give"

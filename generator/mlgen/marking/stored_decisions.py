@@ -11,7 +11,7 @@ from mlgen.marking.changes import Result
 from mlgen.marking.decisions import Circumstances, PartDecision, tied
 from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.review import read_review
-from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.record import RESULTS, MarkingRecord, read_record
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Student

@@ -6,9 +6,9 @@ from typing import Literal
 
 from mlgen.families.answers import as_json
 from mlgen.families.family import Family
-from mlgen.marking.departures import Departures, at_end_of_rounding
-from mlgen.marking.reworking import Reworking
-from mlgen.marking.written import Written
+from mlgen.marking.follow_through.reworking import Reworking
+from mlgen.marking.follow_through.substitutions import Departures, at_end_of_rounding
+from mlgen.marking.follow_through.written_answer import Written
 from mlgen.model.acceptance import accepts, flat, shape_of
 from mlgen.model.exercise import Blank, Exercise, Json, Part
 from mlgen.solver.expression import Num

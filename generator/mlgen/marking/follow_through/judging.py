@@ -10,16 +10,22 @@ from functools import cache, cached_property, partial
 from typing import Literal
 
 from mlgen.families.family import Family
-from mlgen.marking.consequences import Consequences, Match
-from mlgen.marking.departures import (
+from mlgen.marking.follow_through.consequences import Consequences, Match
+from mlgen.marking.follow_through.plausibility import (
+    MADE_UP,
+    PLAUSIBLE,
+    Standing,
+    Trust,
+    standing_of,
+)
+from mlgen.marking.follow_through.substitutions import (
     Departures,
     altered,
     as_written,
     departure,
     with_whole_numbers_exact,
 )
-from mlgen.marking.plausibility import MADE_UP, PLAUSIBLE, Standing, Trust, standing_of
-from mlgen.marking.written import BARE, Written, fillers
+from mlgen.marking.follow_through.written_answer import BARE, Written, fillers
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Exercise, Slip
 from mlgen.model.paper import Policy

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from mlgen.marking.reworking import Carried, keys_of
-from mlgen.marking.written import Written
+from mlgen.marking.follow_through.reworking import Carried, keys_of
+from mlgen.marking.follow_through.written_answer import Written
 from mlgen.model.acceptance import flat
 from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.matrix import cells_of

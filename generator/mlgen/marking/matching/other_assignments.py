@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import log2
 
 from mlgen.marking.answer_index import AnswerIndex
-from mlgen.marking.issued import IssuedPapers
+from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching.claims import Claim, MarkScripts
 from mlgen.marking.matching.fit import Trial, readable, trial_on
 from mlgen.marking.matching.papers import CERTAIN

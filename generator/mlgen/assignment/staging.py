@@ -35,7 +35,7 @@ RESPONSES = "responses.csv"
 _PAPERS_A_SHEET = 50
 
 
-class Publisher:
+class Stager:
     """Stages files. `recipes` then says where each belongs, and `retire` what to set aside."""
 
     def __init__(self, folder: Folder, manifest: Manifest, workers: WorkerPool) -> None:

@@ -1,0 +1,1 @@
+"""Credit for right working from an earlier wrong answer. It starts in `judging.py`."""
