@@ -85,6 +85,8 @@ def answers(work: Work, dice: random.Random) -> dict[str, str]:
     typed: dict[str, str] = {}
     for number, (variant, exercise) in enumerate(work, 1):
         script = attempt(variant, exercise, skill, dice)
+        # A box that the script leaves out is empty, not missing from the table.
+        typed |= dict.fromkeys(typed_script(exercise, number, perfect_script(exercise), 1), "")
         typed |= typed_script(exercise, number, script, exercise.precision - 1)
     return typed
 

@@ -189,7 +189,7 @@ def outcome(sat, seed, tmp_path):
 
 
 def test_full_marks_review_or_refusal(sat, tmp_path):
-    outcomes = [outcome(sat, seed, tmp_path) for seed in range(40)]
+    outcomes = [outcome(sat, seed, tmp_path) for seed in (*range(40), 223)]
     # Refusing or holding everything would be safe, and useless.
     assert outcomes.count("marked") >= 10
     assert outcomes.count("refused") <= 10

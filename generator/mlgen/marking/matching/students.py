@@ -66,11 +66,12 @@ def _find_on_roster(claim: Claim, directory: Directory, keeps_zeros: bool) -> No
     if claim.decision:
         claim.student = directory.students.get(typed) or directory.find(typed)
         return
-    candidates = claim.candidates = directory.candidates(typed)
+    candidates = directory.candidates(typed)
     by_id = directory.find(typed)
     if keeps_zeros and not may_have_lost_digits(typed):
         by_id = directory.students.get(typed, by_id)
     named = directory.named(submission.name)
+    claim.candidates = candidates + named
     by_name = [each for each in named if each in candidates] or named
     if account := next(filter(None, submission.accounts), ""):
         claim.student = next(filter(None, map(directory.find, submission.accounts)), None)
