@@ -123,8 +123,9 @@ def test_ties_and_untimed_submissions_keep_their_place_across_files():
 def test_single_submissions_load_no_date_library(tmp_path):
     (path := tmp_path / "a.csv").write_text("Timestamp,id,1a\n1/2/26 9:00,7,1\n1/2/26 9:00,8,1")
     code = (
-        "import sys, pathlib; from mlgen.marking.inputs import table, times;"
-        "rows = table.read_table(pathlib.Path(sys.argv[1])); times.oldest_first(rows[:1]);"
+        "import sys, pathlib; from mlgen.marking.inputs import submission_order, table;"
+        "rows = table.read_table(pathlib.Path(sys.argv[1]));"
+        "submission_order.oldest_first(rows[:1]);"
         "sys.exit('dateparser' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code, path], check=False).returncode == 0
