@@ -68,7 +68,7 @@ def honest_script(
 ) -> Script:
     """The work of a student who rounds everything and reads the tables, with an error put in."""
     rounder = Rounder(variant.family.metadata.precision, lambda: True)
-    questions = rerun(variant.family, variant.given, replacements=error, carry=rounder)
+    questions = rerun(variant.family, variant.given, replacements=error, carry=rounder).questions
     shapes = {question.name: _shape(question) for question in variant.sheet.questions}
     # A part that the error turned into another question has no answer to give.
     return {q.name: answers_of(q) for q in questions if _shape(q) == shapes.get(q.name)}

@@ -10,7 +10,7 @@ from itertools import chain
 from mlgen.checks.arithmetic import arithmetic_faults, float_faults
 from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
-from mlgen.checks.oracle import load_oracle, oracle_faults
+from mlgen.checks.oracle import load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
@@ -65,6 +65,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
         "typography": _placed_typography(variant.family, exercise, quick),
     }
     if thorough:
+        checks["slips"] = slip_oracle_faults(variant)
         checks["working"] = float_faults(variant)
         checks["multiple choice"] = choice_faults(exercise)
         checks["marking"] = marking_faults(variant, exercise)

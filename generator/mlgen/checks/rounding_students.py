@@ -57,7 +57,7 @@ def student_faults(variant: Variant) -> Iterator[str]:
     }
     names = [question.name for question in variant.sheet.questions]
     for habit, rounds in habits.items():
-        parts = rerun(variant.family, variant.given, carry=Rounder(digits, rounds))
+        parts = rerun(variant.family, variant.given, carry=Rounder(digits, rounds)).questions
         if len(parts) != len(names):
             yield f"a student who {habit} cannot finish"
         for name, blanks, part in zip(names, variant.blanks, parts, strict=False):

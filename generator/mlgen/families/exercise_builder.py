@@ -154,8 +154,10 @@ class Composer:
             name: self._printable(value, _prints_fractions(steps[name][0]))
             for name, value in self._values.items()
         }
+        facts = self._variant.sheet.facts.items()
         return {
             **self._story_names,
+            "fact": SimpleNamespace(**{name: self._printable(each, False) for name, each in facts}),
             "given": SimpleNamespace(**_with_fractions(self._given)),
             "step": SimpleNamespace(**printable),
             "formula": self._formula,
@@ -177,6 +179,8 @@ class Composer:
         """Floats, so that the wording's `step.x >= 0.8` means what it says."""
         if isinstance(value, list):
             return [self._printable(item, as_fraction) for item in value]
+        if value is None:
+            return None
         if as_fraction and isinstance(value, Fraction) and not terminates(value):
             return value
         if isinstance(plain := as_json(value), float):

@@ -87,7 +87,7 @@ class Variant:
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
         seen = False
-        for question in rerun(self.family, self.given, slip=name):
+        for question in rerun(self.family, self.given, slip=name).questions:
             index, answers = places.get(question.name), answers_of(question)
             if index is None or not _is_wrong(answers, self.blanks[index], seen):
                 continue
@@ -177,12 +177,12 @@ def rerun(
     replacements: Replacements | None = None,
     carry: Callable[[Num], Value] | None = None,
     last_part: str | None = None,
-) -> list[SolvedPart]:
-    """The parts that a student reaches with a slip, with their own values, or with rounding."""
+) -> Sheet:
+    """The sheet that a student reaches with a slip, with their own values, or with rounding."""
     sheet = Sheet(last_part)
     with locating_errors(family.folder), suppress(LastPartDone, *OFF_DOMAIN):
         family.solve(given, Work(sheet, family.metadata.precision, slip, replacements, carry))
-    return sheet.questions
+    return sheet
 
 
 def _drawn(family: Family, draw: Draw) -> Givens:

@@ -74,7 +74,7 @@ class Wording:
             if unknown := _UNKNOWN_FIELD.fullmatch(problem):
                 spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
                 hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
-                problem = f"there is no given, step or story phrase '{unknown[1]}'.{hint}"
+                problem = f"there is no given, step, fact or story phrase '{unknown[1]}'.{hint}"
             raise FamilyError(f"{self._path}, line {line}: {problem}") from None
 
 

@@ -51,6 +51,7 @@ class Sheet:
         self.slips: dict[str, None] = {}
         self.tables: set[str] = set()
         self.count_ranges: dict[StepKey, tuple[int, int]] = {}
+        self.facts: dict[str, object] = {}
         self.tabulated: set[str] = set()
         # Reasons why these givens would make a poor exercise.
         self.objections: list[str] = []
@@ -239,6 +240,10 @@ class Work:
         """True only in the run that makes this mistake."""
         self._sheet.slips[name] = None
         return name == self._slip
+
+    def fact(self, name: str, value: object) -> None:
+        """Tell the wording something about this variant, as `fact.name`. It is not printed."""
+        self._sheet.facts[name] = value.value if isinstance(value, Num) else value
 
     def require(self, condition: bool, reason: str) -> None:
         """Draw again unless the condition holds. A user's own numbers are solved regardless."""

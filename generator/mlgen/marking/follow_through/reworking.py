@@ -36,8 +36,8 @@ class Reworking:
         last_part: str,
     ) -> None:
         replacements = {key: each.value for key, each in carried.items()}
-        questions = rerun(family, given, slip=slip, replacements=replacements, last_part=last_part)
-        self._questions = {question.name: question for question in questions}
+        sheet = rerun(family, given, slip=slip, replacements=replacements, last_part=last_part)
+        self._questions = {question.name: question for question in sheet.questions}
         self._digits = family.metadata.precision
         self._errors = {key: each.error for key, each in carried.items()}
         self._expressions: dict[StepKey | None, Num] = {}
