@@ -2,7 +2,7 @@
 
 import gc
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
@@ -10,11 +10,11 @@ from itertools import chain
 from mlgen.checks.arithmetic import arithmetic_faults, float_faults
 from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
-from mlgen.checks.oracle import load_oracle, oracle_faults, slip_oracle_faults
+from mlgen.checks.oracle import confirms_slips, load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import typography_faults
-from mlgen.checks.variety import VarietyCount, practice_faults
+from mlgen.checks.variety import VarietyCount, practice_faults, simulated_class
 from mlgen.families.error_locations import described, likeliest_place
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family
@@ -49,6 +49,8 @@ class Report:
     spread: list[str] = field(default_factory=list)
     redraws: Counter[str] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
+    # Advice that is printed, but fails nothing.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def acceptance_rate(self) -> float:
@@ -86,7 +88,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
         load_oracle(family)
     # Some libraries collect garbage on every call, which is slow once they are all imported.
     gc.freeze()
-    report, variety = Report(family.id), VarietyCount(family)
+    report, variety = Report(family.id, notes=list(_notes(family))), VarietyCount(family)
     report.faults += [Fault("wording", text) for text in wording_faults(family.listing)]
     for seed in range(max(variants, draws)):
         if len(report.faults) >= (_MOST_FAULTS if seed < variants else 1):
@@ -101,18 +103,33 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
-        variety.add_class()
-        complaints = list(practice_faults(family))
+        report.faults += _class_faults(family, simulated_class(family), variety)
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
     report.spread = list(variety.spread())
     report.distinct_givens, report.answer_lists = len(variety.givens), len(variety.answer_lists)
-    complaints += variety.faults()
-    place = family.place_of(family.draw)
-    report.faults += [Fault("variety", f"{place}: {text}") for text in complaints]
-    report.faults += [Fault("points", text) for text in variety.points_faults()]
     return report
+
+
+def _notes(family: Family) -> Iterator[str]:
+    listing = family.listing
+    if not (listing.is_built_in or listing.rewording or confirms_slips(family)):
+        yield (
+            f"nothing confirms the slips' wrong answers; in {family.folder / 'oracle.py'}, define "
+            "slipped(given, slip), which returns what expected(given) would with that mistake"
+        )
+
+
+def _class_faults(family: Family, drawn: Sequence[Variant], variety: VarietyCount) -> list[Fault]:
+    """What shows only in the many variants of a simulated class."""
+    variety.add_class(drawn)
+    place = family.place_of(family.draw)
+    checks: dict[str, Iterator[str]] = {
+        "variety": (f"{place}: {t}" for t in chain(practice_faults(family), variety.faults())),
+        "points": variety.points_faults(),
+    }
+    return [Fault(check, text) for check, texts in checks.items() for text in texts]
 
 
 def _seed_faults(family: Family, number: int, report: Report, variety: VarietyCount) -> list[Fault]:

@@ -1,7 +1,7 @@
 """What only many variants show: one layout for all, outcomes that vary, and enough of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, combinations
 
@@ -24,6 +24,15 @@ PAGE_SIZE = 20
 _COMMONEST_SHARE = 0.8
 # With fewer variants than this, shares are mostly noise.
 _ENOUGH_TO_JUDGE = 100
+
+
+def simulated_class(family: Family) -> list[Variant]:
+    """The same variants on every run; fewer than a class only if the family has no more."""
+    sampler, variants = UniqueSampler(family, asked_answers), []
+    with suppress(OutOfVariantsError):
+        for student in range(CLASS_SIZE):
+            variants.append(sampler.sample("check", student))  # noqa: PERF401
+    return variants
 
 
 class VarietyCount:
@@ -62,13 +71,11 @@ class VarietyCount:
             if not self._has_shown.get(name):  # working out the slips is slow
                 self._has_shown[name] = any(slip.name == name for slip in chain(*variant.slips))
 
-    def add_class(self) -> None:
-        sampler = UniqueSampler(self._family, asked_answers)
-        with suppress(OutOfVariantsError):
-            for student in range(CLASS_SIZE):
-                self.add(variant := sampler.sample("check", student))
-                self.givens.add(variant.given_key)
-                self.answer_lists.add(asked_answers(variant))
+    def add_class(self, variants: Sequence[Variant]) -> None:
+        for variant in variants:
+            self.add(variant)
+            self.givens.add(variant.given_key)
+            self.answer_lists.add(asked_answers(variant))
 
     def spread(self) -> Iterator[str]:
         for (part, _, step), answers in self._answers.items():

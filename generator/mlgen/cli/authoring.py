@@ -79,6 +79,7 @@ def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterat
     if report.redraws and (with_spread or report.acceptance_rate < 0.5):
         yield f"     most redraws: {report.redraws.most_common(1)[0][0]}"
     yield from (f"     {line}" for line in report.spread if with_spread)
+    yield from (f"     note: {note}" for note in report.notes)
     # One mistake usually shows in every variant.
     for fault in {each.message: each for each in reversed(report.faults)}.values():
         yield f"     {fault.check}: {fault.message}"
