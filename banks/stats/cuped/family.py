@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, ceil, sqrt
+from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, ceil, either, sqrt
 
 # For each story: the standard deviations to draw from, and the unit of the sample size.
 SETTINGS = {
@@ -56,7 +56,9 @@ def solve(g: Given, work: Work) -> None:
     work.ask("variance", ratio, variance, points=3)
 
     factor = sqrt(ratio) if work.slip("scaled-by-spread") else ratio
-    needed = work.step("adjusted_sample_size", "n'", ceil(factor * n))
+    needed = work.step(
+        "adjusted_sample_size", "n'", ceil(either(factor * n, n * variance / during))
+    )
     saved = work.step("saved", "n - n'", n - needed)
     work.ask("saved", saved, points=2)
 

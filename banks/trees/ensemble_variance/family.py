@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, ceil
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, ceil, either
 
 _VARIANCES = {"yields": (4, 16, 1), "rents": (400, 1600, 100), "journeys": (12, 60, 2)}
 
@@ -52,6 +52,8 @@ def solve(g: Given, work: Work) -> None:
 
     limit = rho * spread if work.slip("independent") else floor
     allowed = margin * (spread if work.slip("margin-of-tree") else limit)
+    # A student may first find the variance allowed, and put it in the formula for V.
+    allowed = either(allowed, (1 + margin) * limit - limit)
     bound = work.step("trees_bound", "b", (1 - rho) * spread / allowed)
     needed = work.step("trees_needed", r"B_{\min}", ceil(bound))
     work.ask("trees", needed, points=2)

@@ -31,7 +31,7 @@ def reprint_keys(
     with locked(path) as notices:
         folder, earlier = Folder(path), read_manifest(path)
         bank = solve_with and solve_with.for_assignment(earlier)
-        manifest, changed = recomputed(earlier, bank) if bank else (earlier, [])
+        manifest, changed, new_ranges = recomputed(earlier, bank) if bank else (earlier, [], [])
         with workers_for(1 if student else len(manifest.papers), jobs, progress) as workers:
             stager = Stager(folder, manifest, workers)
             if student:
@@ -39,9 +39,9 @@ def reprint_keys(
             else:
                 stager.publish("keys")
         stager.result.changed_answers = changed
-        stager.result.notices[:0] = notices + (bank.notices if bank else [])
+        stager.result.notices[:0] = notices + (bank.notices if bank else []) + new_ranges
         # A key reprinted for a student who has left would keep the wrong answers.
-        tidy = "keys" if changed else False
+        tidy = "keys" if changed or new_ranges else False
         return install(stager, earlier, read_history(path), tidy, before_change)
 
 

@@ -40,16 +40,17 @@ _number = lru_cache(maxsize=4096)(Fraction)
 _MATRIX = r"\begin{pmatrix}"
 
 
-def calculate(tex: str) -> Any:
+def calculate(tex: str, rounded: Callable[[Any], Any] = lambda value: value) -> Any:
     """A Fraction or float, or an array of them. Raises ValueError if it is not arithmetic."""
-    reader = _Reader(_TOKEN.findall(_IGNORED.sub("", tex)))
+    reader = _Reader(_TOKEN.findall(_IGNORED.sub("", tex)), rounded)
     value = reader.sum()
     reader.expect("")
     return value
 
 
 class _Reader:
-    def __init__(self, tokens: list[str]) -> None:
+    def __init__(self, tokens: list[str], rounded: Callable[[Any], Any]) -> None:
+        self._rounded = rounded
         self._tokens = ["", *reversed(tokens)]
 
     def expect(self, token: str) -> None:
@@ -60,7 +61,7 @@ class _Reader:
         value = -self._product() if self._take("-") else self._product()
         while self._tokens[-1] in ("+", "-"):
             apply = operator.add if self._tokens.pop() == "+" else operator.sub
-            value = apply(value, self._product())
+            value = self._rounded(apply(value, self._product()))
         return value
 
     def _take(self, token: str) -> bool:
@@ -73,17 +74,17 @@ class _Reader:
         value = self._power()
         while True:
             if self._take("/"):
-                value = value / self._power()
+                value = self._rounded(value / self._power())
             elif self._take(r"\times") or self._tokens[-1] == _MATRIX:
                 factor = self._power()
                 both_arrays = isinstance(value, np.ndarray) and isinstance(factor, np.ndarray)
-                value = value @ factor if both_arrays else value * factor
+                value = value @ factor if both_arrays else self._rounded(value * factor)
             else:
                 return value
 
     def _power(self) -> Any:
         base = self._atom()
-        return base ** self._atom() if self._take("^") else base
+        return self._rounded(base ** self._atom()) if self._take("^") else base
 
     def _atom(self) -> Any:
         token = self._tokens.pop()
@@ -95,8 +96,8 @@ class _Reader:
             self.expect(closing)
             return apply(value)
         if token in _FUNCTIONS:
-            return _FUNCTIONS[token](*self._arguments("(", ")"))
-        return self._special(token)
+            return self._rounded(_FUNCTIONS[token](*self._arguments("(", ")")))
+        return self._rounded(self._special(token))
 
     def _special(self, token: str) -> Any:
         match token:

@@ -28,9 +28,10 @@ Script = dict[str, list[Json]]
 def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
     marker = Marker(find_family=lambda _: variant.family)
     perfect = perfect_script(exercise)
-    typed = partial(as_typed, digits=exercise.precision - 1)
+    most = variant.family.metadata.precision
+    typed = partial(as_typed, digits=most - 1)
 
-    def marked(script: Script, digits: int = exercise.precision - 1) -> list[PartMark]:
+    def marked(script: Script, digits: int = most - 1) -> list[PartMark]:
         return marker.mark(exercise, 1, typed_script(exercise, 1, script, digits))
 
     yield from _losses("the perfect student", marked(perfect, 13))

@@ -63,7 +63,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
     checks = {
         "oracle": oracle_faults(variant),
         "arithmetic": chain(arithmetic_faults(exercise), arithmetic_faults(quick)),
-        "students": student_faults(variant),
+        "students": student_faults(variant, exercise.formulas, thorough),
         "typography": _placed_typography(variant.family, exercise, quick),
     }
     if thorough:

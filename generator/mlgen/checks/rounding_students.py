@@ -4,7 +4,10 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
+from mlgen.checks.other_orders import by_other_route, multiplied_out, regrouped
+from mlgen.checks.printed_formulas import formula_results
 from mlgen.families.answers import as_json
 from mlgen.families.variant import Variant, rerun
 from mlgen.model.acceptance import accepts
@@ -12,6 +15,7 @@ from mlgen.model.exercise import Json
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num
 from mlgen.solver.numbers import Value, round_places, round_significant
+from mlgen.solver.work import Sheet
 
 _TABLE_PLACES = {
     ops.NORMAL_CDF: 4,
@@ -47,29 +51,52 @@ class Rounder:
         return value if passes_through else _rounded(value, self.digits)
 
 
-def student_faults(variant: Variant) -> Iterator[str]:
-    digits = variant.family.metadata.precision
-    coin = random.Random(variant.given_key)
-    habits: dict[str, Callable[[], bool]] = {
-        "rounds each step": lambda: False,
-        "rounds everything and reads the tables": lambda: True,
-        "rounds now and then": lambda: coin.random() < 0.5,
-    }
+def student_faults(variant: Variant, formulas: str, thorough: bool = True) -> Iterator[str]:
+    """Unless `thorough`, a variant meets the plainest student and two of the others."""
+    metadata, coin = variant.family.metadata, random.Random(variant.given_key)
     names = [question.name for question in variant.sheet.questions]
-    for habit, rounds in habits.items():
-        parts = rerun(variant.family, variant.given, carry=Rounder(digits, rounds)).questions
-        if len(parts) != len(names):
-            yield f"a student who {habit} cannot finish"
-        for name, blanks, part in zip(names, variant.blanks, parts, strict=False):
-            written = [_written(answer.value, digits - 1) for answer in part.answers]
-            if len(written) != len(blanks) or not all(map(accepts, blanks, written)):
-                right = [(blank.answer, blank.tolerance) for blank in blanks]
-                yield f"a student who {habit} writes {written} for '{name}', outside {right}"
+    for digits in sorted({metadata.precision_of(name) for name in names}):
+        for habit, sheet in _students(variant, formulas, digits, coin, thorough):
+            if len(sheet.questions) != len(names):
+                yield f"a student who {habit} cannot finish"
+            for name, blanks, part in zip(names, variant.blanks, sheet.questions, strict=False):
+                if metadata.precision_of(name) != digits:
+                    continue
+                written = [_written(answer.value, digits - 1) for answer in part.answers]
+                if len(written) != len(blanks) or not all(map(accepts, blanks, written)):
+                    right = [(blank.answer, blank.tolerance) for blank in blanks]
+                    yield (
+                        f"a student who {habit} writes {written} for '{name}', outside {right}; "
+                        "name that route with either()"
+                    )
     for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
+        digits = metadata.precision_of(name)
         for slip in slips:
             written = [_written(answer.value, digits - 1) for answer in slip.question.answers]
             if all(map(accepts, blanks, slip.answers)) or all(map(accepts, blanks, written)):
                 yield f"the slip '{slip.name}' is accepted for '{name}'"
+
+
+def _students(
+    variant: Variant, formulas: str, digits: int, coin: random.Random, thorough: bool
+) -> Iterator[tuple[str, Sheet]]:
+    work = partial(rerun, variant.family, variant.given)
+    always = Rounder(digits, lambda: True)
+    plainest = work(carry=always)
+    yield "rounds everything and reads the tables", plainest
+    habits: dict[str, Callable[[Num], Value]] = {
+        "rounds each step": Rounder(digits, lambda: False),
+        "rounds now and then": Rounder(digits, lambda: coin.random() < 0.5),
+        "takes another route": lambda step: always(by_other_route(step, coin)),
+        "works in another order": lambda step: always(regrouped(step, coin)),
+        "multiplies out brackets": lambda step: always(multiplied_out(step, coin)),
+    }
+    for habit in habits if thorough else coin.sample(list(habits), 2):
+        yield habit, work(carry=habits[habit])
+    if thorough:
+        found = formula_results(formulas, variant.sheet, plainest, partial(_rounded, digits=digits))
+        if found:
+            yield "uses the formulas as they are printed", work(carry=always, replacements=found)
 
 
 def _rounded(value: Value, digits: int) -> Value:

@@ -104,7 +104,7 @@ class Cloze:
             value = part.by_blank(slip.answer)[place.blank]
             if is_wrong_number(blank, value) and not right.holds(as_decimal(flat(value)[cell])):
                 slipped = flat(value)[cell]
-                width = slip_width(slipped, answer, tolerance, self._exercise.precision)
+                width = slip_width(slipped, answer, tolerance, self._exercise.precision_of(part))
                 yield f"%0%{_ranged(span_of(slipped, width))}{self._feedback(slip)}"
 
     def _feedback(self, slip: Slip | None) -> str:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from string import ascii_lowercase
 from types import SimpleNamespace
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from mlgen.families.answers import as_json, step_name, unworded_blanks
 from mlgen.families.error_locations import locating_errors
@@ -20,9 +20,10 @@ from mlgen.solver.givens import givens_to_json
 from mlgen.solver.matrix import Matrix, cells_of
 from mlgen.solver.numbers import terminates
 from mlgen.solver.printed_lines import Operands, column_heading
+from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.tex import formula_tex, with_slashes
-from mlgen.support.errors import suggestion
+from mlgen.support.errors import GivenError, suggestion
 
 QUICK_MINUTES = 2
 
@@ -41,6 +42,7 @@ class Composer:
         self._digits = variant.family.metadata.precision
         self._given = givens_to_json(variant.given)
         self._values = variant.sheet.values()
+        _refuse_unworded_givens(variant)
         path = variant.family.listing.wording_path(language)
         self._wording = Wording(path, variant.story, self._wording_context())
         self._working = Working(self._wording, self._digits)
@@ -53,10 +55,10 @@ class Composer:
                 family_version=family.metadata.version,
                 title=self._wording.title,
                 minutes=family.metadata.minutes,
-                precision=self._digits,
+                precision=USUAL_DIGITS if family.metadata.precise_parts else self._digits,
                 given=self._given,
                 story={**self._story_names, "name": self._variant.story},
-                statement=self._wording.text("statement"),
+                statement=self._statement(),
                 formulas=self._wording.text("formulas"),
                 steps=[Step(name, as_json(value)) for name, value in self._values.items()],
                 parts=[self._part(index) for index in range(len(sheet.questions))],
@@ -69,10 +71,12 @@ class Composer:
 
     def quick(self, whole: Exercise) -> Exercise:
         """The exercise cut down to one step, posed from the results before it."""
-        entry, sheet = self._variant.quick_entry, self._variant.sheet
-        answer = entry if isinstance(entry, Decision) else entry.result
+        entry, sheet = self._variant.quick_entry, self._variant.usual_sheet
+        # Its inputs are printed, so the step needs no more figures than the exercise asks for.
+        carried = sheet.steps[entry.name][self._variant.sheet.steps[entry.name].index(entry)]
+        answer = carried if isinstance(carried, Decision) else carried.result
         question = SolvedPart("quick", 1, [answer], False, [])
-        blank = self._worded_blank(unworded_blanks(question, sheet, self._digits)[0], answer)
+        blank = self._worded_blank(unworded_blanks(question, sheet, whole.precision)[0], answer)
         part = Part(
             label="a",
             name=question.name,
@@ -89,6 +93,12 @@ class Composer:
             whole, statement="", formulas="", lesson="", closing=[], figures=[], tables=[]
         )
         return replace(bare, minutes=QUICK_MINUTES, steps=steps, parts=[part])
+
+    def _statement(self) -> str:
+        say, entry = self._wording.language.say, self._wording.entry
+        reasons = [entry("parts", name) for name in self._variant.sheet.left_out]
+        notes = [say("part_left_out", reason=reason) for reason in reasons]
+        return "\n\n".join([self._wording.text("statement"), *notes])
 
     def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
         shown = self._shown(answer)
@@ -108,16 +118,25 @@ class Composer:
         question = self._variant.sheet.questions[index]
         pairs = zip(self._variant.blanks[index], question.answers, strict=True)
         blanks = [self._worded_blank(blank, answer) for blank, answer in pairs]
+        prompt = self._wording.entry("parts", question.name)
+        is_precise = question.name in self._variant.family.metadata.precise_parts
+        if is_precise:
+            is_measured = any(blank.kind not in ("count", "choice") for blank in blanks)
+            phrase = "part_precision" if is_measured else "count_precision"
+            prompt += " " + self._wording.language.say(
+                phrase, carry=self._digits, give=self._digits - 1
+            )
         return Part(
             label=ascii_lowercase[index],
             name=question.name,
-            prompt=self._wording.entry("parts", question.name),
+            prompt=prompt,
             points=question.points,
             answer=_whole([blank.answer for blank in blanks]),
             tolerance=_whole([blank.tolerance for blank in blanks]),
             slips=[self._slip(outcome, blanks) for outcome in self._variant.slips[index]],
             blanks=blanks,
             working=self._working.blocks(question.working, question.answers),
+            precision=self._digits if is_precise else 0,
         )
 
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
@@ -187,6 +206,20 @@ class Composer:
             plain = Measured(plain)
             plain.digits = self._digits
         return plain
+
+
+def _refuse_unworded_givens(variant: Variant) -> None:
+    """An older rewording would print the old question above the new one's answer."""
+    listing = variant.family.listing
+    for field in fields(variant.given) if listing.unworded_givens else ():
+        if (
+            field.name in listing.unworded_givens
+            and getattr(variant.given, field.name) != field.default
+        ):
+            raise GivenError(
+                f"'{field.name}' is not in the wording in {listing.rewording}. Copy the sentences "
+                f"with given.{field.name} from {listing.folder}, or leave that wording out."
+            )
 
 
 def _as_written(blank: Blank, shown: str, is_one_of_many: bool, language: Language) -> str:

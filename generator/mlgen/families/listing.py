@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from mlgen.languages import ENGLISH, languages
+from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.support.errors import FamilyError
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
 from mlgen.support.locations import BUILT_IN_BANK
@@ -35,11 +36,20 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     quick_step: str
     further_topics: tuple[str, ...] = ()
     precision: Annotated[int, Meta(ge=4, le=8)] = 4
+    # The parts that need that precision, if not all do.
+    precise_parts: tuple[str, ...] = ()
+    # Slips that must lose marks in the part where they are made.
+    must_show: tuple[str, ...] = ()
+    # Givens that were added after papers were issued. Their defaults ask what was asked then.
+    later_givens: tuple[str, ...] = ()
     # Steps whose answer is the same in most variants, because that is the lesson.
     constant_answers: tuple[str, ...] = ()
     # What decides whether a variant is for practice pages or for papers.
     practice: Literal["numbers", "givens", "none"] = "numbers"
     format: int = FORMAT
+
+    def precision_of(self, part: str) -> int:
+        return self.precision if part in (self.precise_parts or (part,)) else USUAL_DIGITS
 
 
 class Listing:
@@ -77,6 +87,13 @@ class Listing:
             (each.code, folder / f"{each.code}.md") for folder in folders for each in languages()
         )
         return {code: path for code, path in paths if path.is_file()}
+
+    @cached_property
+    def unworded_givens(self) -> tuple[str, ...]:
+        """The later givens, if a rewording predates one. They must keep their defaults."""
+        later = self.metadata.later_givens
+        texts = map(read_utf8, self.wordings.values()) if later and self.rewording else ()
+        return () if all(f"given.{name}" in text for text in texts for name in later) else later
 
     def language_for(self, wanted: str) -> str:
         return wanted if wanted in self.wordings else ENGLISH

@@ -63,5 +63,6 @@ def practice_variants(family: Family, *path: str | int) -> Iterator[Variant]:
 
 def _split_key(family: Family, given: Givens) -> str:
     """Blind to labels, order and the family's id, so that a disguised copy stays in its share."""
-    numbers = sorted(numbers_in(given)) if family.metadata.practice == "numbers" else []
-    return digest([_SALT, numbers or givens_to_json(given)])
+    later = family.metadata.later_givens
+    numbers = sorted(numbers_in(given, later)) if family.metadata.practice == "numbers" else []
+    return digest([_SALT, numbers or givens_to_json(given, later)])

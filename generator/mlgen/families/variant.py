@@ -19,7 +19,7 @@ from mlgen.solver.draws import Draw, Redraw
 from mlgen.solver.expression import Num, comparisons
 from mlgen.solver.givens import Givens, givens_to_json
 from mlgen.solver.numbers import Value
-from mlgen.solver.rounding import could_flip
+from mlgen.solver.rounding import USUAL_DIGITS, could_flip
 from mlgen.solver.sheet_entries import Calculation, Decision, SolvedPart
 from mlgen.solver.work import LastPartDone, Replacements, Sheet, Work
 from mlgen.support.errors import FamilyError, GivenError
@@ -27,6 +27,7 @@ from mlgen.support.errors import FamilyError, GivenError
 MOST_REDRAWS = 500
 # A kind of givens counts as absent after this many draws in a row of another kind.
 MOST_MISSES = 1000
+_CLOSE_CALL = "rounding could flip a comparison"
 _NO_MAIN_SLIP = "the solver never reached the main slip"
 # A slip this many tolerances from the answer stays wrong after the student's own rounding.
 _CLEAR_OF_ANSWER = 2.5
@@ -54,6 +55,8 @@ class Variant:
     sheet: Sheet
     # One list for each part.
     blanks: list[list[Blank]]
+    # The same working, for a student who carries only as many figures as most parts need.
+    usual_sheet: Sheet
 
     @cached_property
     def slips(self) -> list[list[SlipOutcome]]:
@@ -82,7 +85,20 @@ class Variant:
 
     @cached_property
     def given_key(self) -> str:
-        return digest(givens_to_json(self.given))
+        return digest(givens_to_json(self.given, self.family.metadata.later_givens))
+
+    def hides(self, slip: str) -> bool:
+        """Whether the slip can be made, and costs nothing in the first part that it changes."""
+        if slip not in self.sheet.slips:
+            return False
+        blanks = {
+            part.name: each for part, each in zip(self.sheet.questions, self.blanks, strict=True)
+        }
+        for question in rerun(self.family, self.given, slip=slip).questions:
+            answers, right = answers_of(question), blanks.get(question.name, [])
+            if answers != [blank.answer for blank in right]:
+                return not _is_wrong(answers, right, False)
+        return True
 
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
@@ -113,20 +129,31 @@ def digest(value: Json) -> str:
 
 def solve_variant(family: Family, given: Givens, story: str = "") -> Variant:
     """Solve any valid givens, however poor an exercise they make."""
-    sheet, digits = Sheet(), family.metadata.precision
-    compared: list[tuple[Num, Num]] = []
+    metadata = family.metadata
+    sheet = usual = _solved_sheet(family, given, metadata.precision)
+    if metadata.precise_parts:
+        usual = _solved_sheet(family, given, USUAL_DIGITS)
+        sheet.objections += [reason for reason in usual.objections if reason == _CLOSE_CALL]
+    blanks = []
+    for index, question in enumerate(sheet.questions):
+        digits = metadata.precision_of(question.name)
+        carried = sheet if digits == metadata.precision else usual
+        blanks.append(unworded_blanks(carried.questions[index], carried, digits))
+        if any(map(_is_loose, blanks[-1])):
+            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
+    return Variant(family, given, story or metadata.stories[0], sheet, blanks, usual)
+
+
+def _solved_sheet(family: Family, given: Givens, digits: int) -> Sheet:
+    sheet, compared = Sheet(), list[tuple[Num, Num]]()
     token = comparisons.set(compared)
     try:
         family.solve(given, Work(sheet, digits))
     finally:
         comparisons.reset(token)
     if any(could_flip(left, right, digits) for left, right in compared):
-        sheet.objections.append("rounding could flip a comparison")
-    blanks = [unworded_blanks(question, sheet, digits) for question in sheet.questions]
-    for question, part in zip(sheet.questions, blanks, strict=True):
-        if any(map(_is_loose, part)):
-            sheet.objections.append(f"rounding blurs the answer to '{question.name}'")
-    return Variant(family, given, story or family.metadata.stories[0], sheet, blanks)
+        sheet.objections.append(_CLOSE_CALL)
+    return sheet
 
 
 def draw_variants(
@@ -188,7 +215,7 @@ def rerun(
 def _drawn(family: Family, draw: Draw) -> Givens:
     try:
         # Through JSON, so that the manifest's givens solve to the very same answers.
-        return family.read_givens(givens_to_json(family.draw(draw)))
+        return family.read_givens(givens_to_json(family.draw(draw), family.listing.unworded_givens))
     except GivenError as error:
         place = family.place_of(family.draw)
         raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
@@ -202,6 +229,8 @@ def _fair_variant(family: Family, given: Givens, story: str) -> Variant:
         if variant.sheet.slips and family.metadata.main_slip not in variant.sheet.slips:
             raise Redraw(_NO_MAIN_SLIP)
         raise Redraw("the main slip gives the right answers")
+    if hidden := next(filter(variant.hides, family.metadata.must_show), None):
+        raise Redraw(f"the slip '{hidden}' would be marked right")
     return variant
 
 

@@ -49,7 +49,6 @@ class Marker:
 
     def mark(self, exercise: Exercise, number: int, typed: Mapping[str, str]) -> list[PartMark]:
         """`typed` is by column."""
-        digits = exercise.precision
         parts = [
             (part, list(_against_key(exercise, part, number, typed))) for part in exercise.parts
         ]
@@ -58,7 +57,10 @@ class Marker:
             self._follow_through(exercise, worked)
         written = [box.written for box in worked if box.written]
         guesses = fillers(written) if self.policy.few_digits_credit else set()
-        return [self._part_mark(part, number, boxes, digits, guesses) for part, boxes in parts]
+        return [
+            self._part_mark(part, number, boxes, exercise.precision_of(part), guesses)
+            for part, boxes in parts
+        ]
 
     def _follow_through(self, exercise: Exercise, boxes: list[_Box]) -> None:
         read = {box.written: box for box in boxes if box.written}
@@ -135,7 +137,9 @@ def _against_key(
             mark.verdict, mark.credit = "right", 1
         elif blank.kind == "number" and is_rounded_key(blank, mark.value):
             mark.note = TOO_FEW_FIGURES
-        written = Written(part, index, mark.value, mark.verdict == "right", exercise.precision)
+        written = Written(
+            part, index, mark.value, mark.verdict == "right", exercise.precision_of(part)
+        )
         yield _Box(blank, mark, None if mark.value is None else written)
 
 

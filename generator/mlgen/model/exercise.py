@@ -136,6 +136,8 @@ class Part(Record, frozen=True):
     slips: list[Slip]
     blanks: list[Blank]
     working: list[Block]
+    # The figures to carry, if this part needs more than its exercise. The prompt says so too.
+    precision: int = 0
 
     @property
     def is_lettered(self) -> bool:
@@ -175,6 +177,9 @@ class Exercise(Record, frozen=True):
     @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
+
+    def precision_of(self, part: Part) -> int:
+        return part.precision or self.precision
 
     @property
     def blocks(self) -> list[Block]:

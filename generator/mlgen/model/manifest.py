@@ -23,6 +23,7 @@ class _PartAnswers(msgspec.Struct, gc=False):
     name: str
     points: float
     blanks: list[Blank]
+    precision: int = 0
 
 
 class _ExerciseAnswers(msgspec.Struct, gc=False):
@@ -58,11 +59,11 @@ class StoredPaper:
         return self.read_as(_Answers).exercises
 
     def blanks(self) -> Iterator[tuple[str, Blank, int]]:
-        """Each with its column in a table of responses, and its exercise's precision."""
+        """Each with its column in a table of responses, and its part's precision."""
         for number, exercise in enumerate(self.answers(), 1):
             for part in exercise.parts:
                 columns = column_names(f"{number}{part.label}", len(part.blanks))
-                yield from zip(columns, part.blanks, repeat(exercise.precision))
+                yield from zip(columns, part.blanks, repeat(part.precision or exercise.precision))
 
     def read_as(self, shape: type[Shape]) -> Shape:
         """Decode only the fields that `shape` names."""

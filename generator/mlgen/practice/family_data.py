@@ -87,5 +87,7 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
         # For a sentence that the family's own words complete.
         "say_of_exercise": partial(say, exercise.language),
     }
-    parts = [part_rules(part, exercise.precision, exercise.statement) for part in exercise.parts]
+    parts = [
+        part_rules(part, exercise.precision_of(part), exercise.statement) for part in exercise.parts
+    ]
     return {"html": filled("exercise.html", language, **values), "parts": parts}

@@ -36,7 +36,10 @@ def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
 
 def _parts(exercise: Exercise) -> list[tuple[str, str]]:
     return [
-        (part.label, ", ".join(_with_width(blank, exercise.precision) for blank in part.blanks))
+        (
+            part.label,
+            ", ".join(_with_width(blank, exercise.precision_of(part)) for blank in part.blanks),
+        )
         for part in exercise.parts
     ]
 

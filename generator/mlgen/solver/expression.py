@@ -67,6 +67,8 @@ class Num:
     error: float = 0.0
     # The index range of a sum, or the TeX that stands for a written expression.
     note: str = ""
+    # Other ways to the same value, whose rounding the accepted range must cover.
+    routes: tuple[Num, ...] = ()
 
     __add__, __radd__ = _operators(ops.SUM)
     __sub__, __rsub__ = _operators(ops.SUBTRACT)

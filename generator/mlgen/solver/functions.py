@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from mlgen.solver import operations as ops
@@ -22,6 +23,11 @@ def product(factors: Iterable[Scalar]) -> Num:
 def written(tex: str, expression: Scalar) -> Num:
     """Stand `tex` for the expression in the formula. The numbers put in are shown in full."""
     return apply(ops.WRITTEN, expression, note=tex)
+
+
+def either(printed: Num, *others: Num) -> Num:
+    """The key prints the first. A student who works out one of the others is right too."""
+    return replace(printed, routes=others)
 
 
 def _of_one_number(operation: ops.Operation) -> Callable[[Scalar], Num]:

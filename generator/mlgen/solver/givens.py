@@ -1,7 +1,7 @@
 """Givens: typed, exact, and the same after a trip through JSON."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
@@ -105,15 +105,16 @@ def givens_from_json(kind: type[AnyGivens], data: Mapping[str, object]) -> AnyGi
     return given
 
 
-def givens_to_json(given: Givens) -> dict[str, Any]:
+def givens_to_json(given: Givens, but: Collection[str] = ()) -> dict[str, Any]:
     """Decimals become JSON numbers; a fraction such as 1/3 becomes text."""
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(given, enc_hook=_lossless))
-    return data
+    return {name: value for name, value in data.items() if name not in but} if but else data
 
 
-def numbers_in(given: Givens) -> list[float]:
+def numbers_in(given: Givens, but: Collection[str] = ()) -> list[float]:
     """Every count and measurement, and no label or yes-or-no."""
-    values = _flattened(msgspec.to_builtins(given, enc_hook=float))
+    fields = msgspec.to_builtins(given, enc_hook=float)
+    values = _flattened([value for name, value in fields.items() if name not in but])
     return [float(value) for value in values if not isinstance(value, str | bool)]
 
 

@@ -5,13 +5,17 @@ read the printed tables. The checks test it against simulated students who reall
 """
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import ROUND_CEILING, Context
+from itertools import product
 
 from mlgen.solver import operations as ops
-from mlgen.solver.expression import Num
+from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.numbers import Value, as_decimal, round_significant
 
+# The significant figures that students carry unless they are told otherwise.
+USUAL_DIGITS = 4
 # Half a unit in the last printed place: of a table's argument, and of its entries.
 _TABLE_ARGUMENT = {ops.NORMAL_CDF: 0.005}
 _TABLE_ENTRY = {
@@ -26,6 +30,13 @@ _UP_TO_ONE_DIGIT = Context(prec=1, rounding=ROUND_CEILING)
 
 
 def error_bound(expression: Num, digits: int) -> float:
+    error = _printed_route_bound(expression, digits)
+    for route in expression.routes:
+        error = max(error, error_bound(route, digits))
+    return error
+
+
+def _printed_route_bound(expression: Num, digits: int) -> float:
     operation = expression.operation
     if operation is None:
         return expression.error
@@ -33,8 +44,6 @@ def error_bound(expression: Num, digits: int) -> float:
     if operation in (ops.WRITTEN, ops.NEGATE, ops.ABSOLUTE):
         return errors[0]
     if operation in (ops.CEILING, ops.FLOOR):
-        if not isinstance(expression.operands[0].value, float):
-            return 0.0
         low, high = whole_range(expression, digits)
         return float(max(high - expression.value, expression.value - low))
     if operation in _TABLE_ARGUMENT:
@@ -51,6 +60,25 @@ def whole_range(rounding: Num, digits: int) -> tuple[int, int]:
     if not error:
         return whole(inner.value), whole(inner.value)
     return whole(inner.value - error), whole(inner.value + error)
+
+
+def count_range(
+    count: Num, known: Mapping[StepKey, tuple[int, int]], digits: int
+) -> tuple[int, int] | None:
+    """For a count that rounding can move, its least and greatest value, where that can be told."""
+    if count.operation in (ops.CEILING, ops.FLOOR):
+        return whole_range(count, digits)
+    nodes = count.nodes()
+    ranges = {node.key: known[node.key] for node in nodes if node.key and node.key in known}
+    if not ranges or any(node.operation in (ops.CEILING, ops.FLOOR) for node in nodes):
+        return None
+
+    def at(corner: tuple[int, ...]) -> int:
+        values: dict[StepKey | None, int] = dict(zip(ranges, corner, strict=True))
+        return int(count.evaluate(lambda leaf: values.get(leaf.key, leaf.value)))
+
+    ends = [at(corner) for corner in product(*ranges.values())]
+    return min(ends), max(ends)
 
 
 def could_flip(left: Num, right: Num, digits: int) -> bool:

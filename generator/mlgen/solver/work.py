@@ -4,6 +4,7 @@ One solver is run plainly for the key, with a slip switched on for that slip's a
 a student's own values in place of steps for follow-through marks.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -15,7 +16,7 @@ from mlgen.solver.expression import Num, Scalar, StepKey, Symbol, num
 from mlgen.solver.matrix import Matrix, cells_of, matrix, vector
 from mlgen.solver.numbers import Value, is_nearly_a_half
 from mlgen.solver.plot import Plot
-from mlgen.solver.rounding import error_bound, whole_range
+from mlgen.solver.rounding import count_range, error_bound, whole_range
 from mlgen.solver.sheet_entries import (
     RELATIONS,
     Answer,
@@ -52,6 +53,8 @@ class Sheet:
         self.tables: set[str] = set()
         self.count_ranges: dict[StepKey, tuple[int, int]] = {}
         self.facts: dict[str, object] = {}
+        # For each part that these givens leave undefined, its reason's name in the wording.
+        self.left_out: list[str] = []
         self.tabulated: set[str] = set()
         # Reasons why these givens would make a poor exercise.
         self.objections: list[str] = []
@@ -236,6 +239,11 @@ class Work:
         if name == sheet.last_part:
             raise LastPartDone
 
+    def leave_out(self, part: str, reason: str) -> None:
+        """In place of `ask`, for a user's own numbers. The wording's `part.reason` says why."""
+        self._sheet.left_out.append(f"{part}.{reason}")
+        self.require(False, f"the part '{part}' is undefined")
+
     def slip(self, name: str) -> bool:
         """True only in the run that makes this mistake."""
         self._sheet.slips[name] = None
@@ -262,6 +270,10 @@ class Work:
         if self._is_plain:
             self._weigh(key, expression)
             result.error = error_bound(expression, self._digits)
+            known = self._sheet.count_ranges
+            is_unsure_count = result.error and isinstance(result.value, int)
+            if is_unsure_count and (ends := count_range(expression, known, self._digits)):
+                known[key] = ends
         if as_fraction:
             result.form = "fraction"
         elif expression.operation or expression.form != "given":
@@ -273,12 +285,17 @@ class Work:
         if isinstance(expression.value, float) and is_nearly_a_half(expression.value, self._digits):
             self.require(False, f"'{key[0]}' is halfway between two printed values")
         for node in expression.nodes():
+            for route in node.routes:
+                if not math.isclose(route, node, rel_tol=1e-9, abs_tol=1e-12):
+                    raise AssertionError(
+                        f"the routes to '{key[0]}' give {node.value} and {route.value}"
+                    )
             if node.operation in (ops.CEILING, ops.FLOOR):
                 low, high = whole_range(node, self._digits)
-                if isinstance(node.operands[0].value, float) and node is expression:
-                    self._sheet.count_ranges[key] = (low, high)
-                elif low != high:
-                    self.require(False, f"rounding could change the count '{key[0]}'")
+                is_irrational = isinstance(node.operands[0].value, float) and node is expression
+                self.require(
+                    is_irrational or low == high, f"rounding could change the count '{key[0]}'"
+                )
             elif node.operation and node.operation.table:
                 self._sheet.tables.add(node.operation.table)
 

@@ -32,7 +32,7 @@ class Consequences:
 
     def __init__(self, family: Family, exercise: Exercise, last: Part) -> None:
         self._last_part = last.name
-        self._family, self._digits = family, exercise.precision
+        self._family = family
         self._given = family.read_givens(exercise.given)
         self._runs: dict[object, Reworking] = {}
 
@@ -94,7 +94,9 @@ class Consequences:
         if shape_of(as_json(answer.value)) != shape_of(written.value):
             return []
         cells = cells_of(answer)
-        widths = _capped(self._widths(self._run(departures), cells), cells, written.blank)
+        widths = _capped(
+            _widths(self._run(departures), cells, written.digits), cells, written.blank
+        )
         entries = zip(flat(written.value), cells, widths, strict=True)
         return [abs(value - float(cell)) <= width for value, cell, width in entries]
 
@@ -105,9 +107,6 @@ class Consequences:
                 self._family, self._given, departures, slip, self._last_part
             )
         return self._runs[state]
-
-    def _widths(self, run: Reworking, cells: list[Num]) -> list[float]:
-        return [tolerance(cell.value, run.error(cell), self._digits) for cell in cells]
 
     def _match_numbers(self, run: Reworking, cells: list[Num], written: Written) -> Match:
         blank, wanted = written.blank, [float(cell) for cell in cells]
@@ -122,12 +121,16 @@ class Consequences:
                 )
             return accepts(Blank("vector", "", wanted, widths, ""), flat(written.value))
 
-        if within([tolerance(cell.value, 0, self._digits) for cell in cells]):
+        if within([tolerance(cell.value, 0, written.digits) for cell in cells]):
             return "yes"
-        widths = self._widths(run, cells)
+        widths = _widths(run, cells, written.digits)
         if within(_capped(widths, cells, blank)):
             return "yes"
         return "blurred" if within(widths) and _could_be(written, wanted) else "no"
+
+
+def _widths(run: Reworking, cells: list[Num], digits: int) -> list[float]:
+    return [tolerance(cell.value, run.error(cell, digits), digits) for cell in cells]
 
 
 def _could_be(written: Written, rough: Json) -> bool:

@@ -9,7 +9,6 @@ from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.givens import Givens
 from mlgen.solver.matrix import cells_of
 from mlgen.solver.numbers import Value
-from mlgen.solver.operations import CEILING, FLOOR
 from mlgen.solver.rounding import error_bound
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, Tabulation
 
@@ -38,8 +37,8 @@ class Reworking:
         replacements = {key: each.value for key, each in carried.items()}
         sheet = rerun(family, given, slip=slip, replacements=replacements, last_part=last_part)
         self._questions = {question.name: question for question in sheet.questions}
-        self._digits = family.metadata.precision
-        self._errors = {key: each.error for key, each in carried.items()}
+        self._carried = carried
+        self._errors: dict[tuple[StepKey, int], float] = {}
         self._expressions: dict[StepKey | None, Num] = {}
 
     def answers(self, part_name: str) -> list[Answer]:
@@ -47,20 +46,19 @@ class Reworking:
         question = self._questions.get(part_name)
         return list(question.answers) if question else []
 
-    def error(self, result: Num) -> float:
+    def error(self, result: Num, digits: int) -> float:
         """How far rounding can move a step. Worked out on demand, as few answers need it."""
         if result.key is None:
             return result.error
-        if result.key not in self._errors:
+        if result.key in self._carried:
+            return self._carried[result.key].error
+        if (result.key, digits) not in self._errors:
             self._expressions = self._expressions or dict(self._steps())
             expression = self._expressions[result.key]
             for node in expression.nodes():
-                node.error = self.error(node)
-                if node.operation in (CEILING, FLOOR):
-                    # The bound takes a rational for exact, which a student's value is not.
-                    node.operands[0].value = float(node.operands[0].value)
-            self._errors[result.key] = error_bound(expression, self._digits)
-        return self._errors[result.key]
+                node.error = self.error(node, digits)
+            self._errors[result.key, digits] = error_bound(expression, digits)
+        return self._errors[result.key, digits]
 
     def _steps(self) -> Iterator[tuple[StepKey | None, Num]]:
         for question in self._questions.values():

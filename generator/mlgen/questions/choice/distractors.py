@@ -36,7 +36,7 @@ class Distractors:
         blank = part.blanks[index]
         in_fractions = "frac" in blank.shown or "/" in blank.shown
         wording = f"{part.prompt} {blank.label}".casefold()
-        setting = Setting(blank.kind, self._exercise.precision, in_fractions, wording)
+        setting = Setting(blank.kind, self._exercise.precision_of(part), in_fractions, wording)
         slips = self._slips(part, index)
         for _ in range(_ATTEMPTS):
             for scales, columns in self._candidates(part, blank, slips, setting):
