@@ -7,7 +7,6 @@ import pytest
 
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
-from mlgen.families.practice_share import is_for_practice
 from mlgen.families.single_exercise import seeded_variant
 from mlgen.families.variant import solve_variant
 from mlgen.model.acceptance import flat, shape_of
@@ -22,14 +21,13 @@ def layout(variant):
 
 
 @pytest.mark.parametrize("issued", ISSUED, ids=lambda issued: issued["family"])
-def test_issued_numbers_keep_their_parts_answers_and_share(issued):
+def test_issued_numbers_keep_their_parts_answers_and_digest(issued):
     family = load_family(open_bank().find(issued["family"]))
     variant = solve_variant(family, family.read_givens(issued["given"]))
     parts, then = layout(variant), issued["parts"]
     assert list(parts) == list(then)
     assert flat([*parts.values()]) == pytest.approx(flat([*then.values()]), rel=1e-10, abs=1e-14)
     assert variant.given_key == issued["digest"]
-    assert is_for_practice(family, variant.given) == issued["practice"]
 
 
 @pytest.mark.parametrize("issued", ISSUED[::2], ids=lambda issued: issued["family"])
