@@ -5,6 +5,7 @@ from typing import Any
 import autograd.numpy as np
 from autograd import grad, value_and_grad
 from autograd.scipy.special import expit
+from msgspec.structs import replace
 from onnx.reference.ops import load_op
 from scipy.optimize import minimize
 from scipy.stats import logistic
@@ -49,6 +50,22 @@ def _largest_gradient(depth: int, limit: float) -> float:
         bounds=[(limit / 100, limit)] * depth + [(-8, 8)] * depth,
     )
     return float(np.exp(-found.fun))
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    weights, levels = np.array(g.weights, float), np.array(g.pre_activations, float)
+    if slip == "input-for-output":
+        slopes = levels - levels**2
+        return {"sigmoid_slopes": slopes, "sigmoid_gradient": np.prod(weights * slopes)}
+    if slip == "weights-left-out":
+        return expected(replace(g, weights=[1] * len(weights)))
+    if slip == "tanh-not-squared":
+        return {"tanh_gradient": np.prod(weights * (1 - np.tanh(levels)))}
+    if slip == "relu-output":
+        return {"relu_gradient": np.prod(weights * _RELU.eval(levels))}
+    if slip == "slope-of-half":
+        return {"bound": np.prod(np.full(g.depth, float(g.weight_limit) * expit(0.0)))}
+    return {"sparsity": np.mean(_RELU.eval(np.array(g.wide_layer, float)) != 0)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

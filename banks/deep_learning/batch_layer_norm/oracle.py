@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from onnx.reference.ops import load_op
 
 from .family import Given
@@ -50,6 +51,32 @@ def expected(g: Given) -> dict[str, Any]:
         ],
         "enters_batch": np.isnan(batch(spoilt)[0][entry]),
         "enters_layer": np.isnan(layer(spoilt)[0][entry]),
+    }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    x = np.array(g.activations, float)
+    if slip == "axes-swapped":
+        return expected(
+            replace(g, activations=x.T, entry=g.entry[::-1], other_entry=g.other_entry[::-1])
+        )
+    if slip == "no-scale-or-shift":
+        return expected(replace(g, scale=1, shift=0))
+    if slip == "batch-at-inference":
+        return {"inference_output": expected(g)["batch_output"]}
+    column, row = x[:, g.entry[1] - 1], x[g.entry[0] - 1]
+    if slip == "sample-variance":
+        return {"batch_variance": column.var(ddof=1), "layer_variance": row.var(ddof=1)}
+
+    def without_root(mean: Any, variance: Any) -> Any:
+        """The layer takes a root, so it is handed the square."""
+        stored = replace(g, running_mean=mean, running_variance=(variance + g.epsilon) ** 2)
+        return expected(replace(stored, epsilon=0))["inference_output"]
+
+    return {
+        "batch_output": without_root(column.mean(), column.var()),
+        "layer_output": without_root(row.mean(), row.var()),
+        "inference_output": without_root(g.running_mean, g.running_variance),
     }
 
 

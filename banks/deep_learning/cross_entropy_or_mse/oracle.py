@@ -1,7 +1,9 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import least_squares
+from scipy.stats import logistic
 from statsmodels.discrete.discrete_model import Logit
 
 from .family import Given
@@ -23,13 +25,30 @@ def expected(g: Given) -> dict[str, Any]:
         for slope in (0, *slopes)
     ]
     return {
+        "logit": logits[0],
         "probability": model.predict(start)[0],
         "cross_entropy": -model.loglike(start),
         "squared_error": squared.cost,
         "entropy_gradient": slopes[0],
         "squared_gradient": slopes[1],
         "logit_changes": np.subtract(logits[1:], logits[0]),
+        "new_logit": logits[1],
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right, gradients = expected(g), ("entropy_gradient", "squared_gradient")
+    if slip == "base-ten":
+        return {"cross_entropy": -np.log10(np.exp(-right["cross_entropy"]))}
+    if slip == "no-half":
+        return {name: 2 * right[name] for name in ("squared_error", "squared_gradient")}
+    if slip == "sign-reversed":
+        return {name: -right[name] for name in (*gradients, "logit_changes")}
+    if slip == "feature-left-out":
+        # With a feature of 1, the weight's gradient is the logit's.
+        at_logit = expected(replace(g, weight=g.weight * g.feature, feature=1))
+        return {name: at_logit[name] for name in gradients}
+    return {"squared_gradient": right["squared_gradient"] / logistic.pdf(right["logit"])}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

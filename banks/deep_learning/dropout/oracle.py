@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from onnx.reference.ops import load_op
 from scipy.stats import bernoulli
 
@@ -33,6 +34,20 @@ def expected(g: Given) -> dict[str, Any]:
         "test_output": run(h, training=False)[2][0],
         "variance": np.cov(outputs[distinct], aweights=chances, ddof=0),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    keep = 1 - g.drop_probability
+    if slip == "keep-for-drop":
+        return expected(replace(g, drop_probability=keep))
+    if slip == "mask-forgotten":
+        return {"gradient": expected(replace(g, mask=[1] * len(g.mask)))["gradient"]}
+    shrunk = expected(replace(g, activations=[keep * h for h in g.activations]))
+    if slip == "scaled-twice":
+        return {"test_output": shrunk["test_output"]}
+    # In training, shrinking the activations first undoes the layer's rescaling.
+    unscaled = {name: shrunk[name] for name in ("thinned", "training_output", "variance")}
+    return unscaled | {"gradient": np.array(g.weights, float) * g.mask}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

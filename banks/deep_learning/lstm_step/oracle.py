@@ -1,9 +1,11 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from onnx.helper import make_node
 from onnx.reference import ReferenceEvaluator
 from scipy.optimize import brentq
+from scipy.special import expit
 
 from .family import Given
 
@@ -50,6 +52,31 @@ def _hidden(g: Given, cell: float, biases: list[float]) -> float:
     }
     (hidden,) = _LSTM.run(None, feeds)
     return float(np.ravel(hidden)[0])
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "cell-fed-to-gates":
+        return expected(replace(g, hidden_state=g.cell_state))
+    if slip == "sigmoid-not-inverted":
+        opening = expit(float(g.wanted_forget_gate))
+        return {"needed_bias": expected(replace(g, wanted_forget_gate=opening))["needed_bias"]}
+    if slip == "sum-as-bias":
+        return {"needed_bias": expected(replace(g, input=0, hidden_state=0))["needed_bias"]}
+    right = expected(g)
+    if slip == "cell-not-squashed":
+        return {"hidden": right["gates"][2] * right["cell"]}
+    # The other slips rewire one column. Negating a gate's weights and bias turns f into 1 - f.
+    table = np.array([g.input_weights, g.recurrent_weights, g.biases], float)
+    if slip == "forget-reversed":
+        table[:, 0] *= -1
+    elif slip == "coupled-gates":
+        table[:, 1] = -table[:, 0]
+    else:
+        table[:, 3] = 0, 0, np.arctanh(expit(np.arctanh(right["candidate"])))
+    wrong = expected(
+        replace(g, input_weights=table[0], recurrent_weights=table[1], biases=table[2])
+    )
+    return {name: wrong[name] for name in ("candidate", "cell", "hidden", "retained")}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

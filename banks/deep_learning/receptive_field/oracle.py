@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from .family import Given
 
@@ -34,6 +35,25 @@ def _inputs_seen(layers: list[Layer], unit: int) -> list[int]:
 def _field(layers: list[Layer]) -> int:
     seen = _inputs_seen(layers, 0)
     return seen[-1] - seen[0] + 1
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "strides-added":
+        return {"jumps": 1 + np.cumsum(np.subtract(g.strides, 1))}
+    if slip == "rounded-down":
+        # One fewer than it takes to pass the target.
+        return {"added_layers": expected(replace(g, target=g.target + 1))["added_layers"] - 1}
+    if slip == "span-multiplied":
+        wider = replace(g, kernels=[*g.kernels[:-1], g.dilation * g.kernels[-1]])
+        return {"dilated_field": expected(wider)["fields"][-1]}
+    # Each of the rest gives the fields of some other network.
+    spans = [(k - 1) * s + 1 for k, s in zip(g.kernels, g.strides, strict=True)]
+    other = {
+        "whole-kernel": replace(g, kernels=[k + 1 for k in g.kernels]),
+        "own-stride": replace(g, kernels=spans),
+        "strides-ignored": replace(g, strides=[1] * len(g.strides)),
+    }[slip]
+    return {"fields": expected(other)["fields"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -10,13 +10,19 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    x, first, second, upstream = (
-        np.array(each, float) for each in (g.inputs, g.first, g.second, g.upstream)
-    )
+    return _passes(g, has_relu=True)
+
+
+def _arrays(g: Given) -> list[Any]:
+    return [np.array(each, float) for each in (g.inputs, g.first, g.second, g.upstream)]
+
+
+def _passes(g: Given, has_relu: bool) -> dict[str, Any]:
+    x, first, second, upstream = _arrays(g)
 
     def branch(inputs: Any) -> Any:
         z = np.dot(first, inputs)
-        return np.dot(second, z * (z > 0))
+        return np.dot(second, z * (z > 0) if has_relu else z)
 
     def stack(value: Any, has_skips: bool) -> Any:
         for _ in range(g.depth):
@@ -33,6 +39,23 @@ def expected(g: Given) -> dict[str, Any]:
         "plain_stack": grad(stack)(1.0, False),
         "skip_stack": grad(stack)(1.0, True),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "no-relu":
+        return _passes(g, has_relu=False)
+    if slip == "gate-ignored":
+        linear = _passes(g, has_relu=False)
+        return {name: linear[name] for name in ("plain_gradient", "skip_gradient")}
+    right, (x, first, second, upstream) = expected(g), _arrays(g)
+    if slip == "hidden-added":
+        return {"output": np.maximum(first @ x, 0) + right["branch"]}
+    if slip == "not-transposed":
+        plain = first @ np.diag(first @ x > 0) @ second @ upstream
+        return {"plain_gradient": plain, "skip_gradient": plain + upstream}
+    if slip == "one-added":
+        return {"skip_gradient": right["plain_gradient"] + 1}
+    return {"skip_stack": grad(lambda value: value + right["plain_stack"] * value)(1.0)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from onnx.helper import make_node
 from onnx.reference import ReferenceEvaluator
 
@@ -40,6 +41,36 @@ def _states(g: Given, start: int = 0, weight: int = 0, sums: Any = 0) -> np.ndar
     }
     (states,) = _RNN.run(None, feeds)
     return np.ravel(states)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    u, start = float(g.recurrent_weight), float(g.initial_state)
+    if slip == "sigmoid-for-tanh":
+        # The sigmoid is (1 + tanh(a / 2)) / 2, so 2h - 1 is the state of a tanh network.
+        halved = replace(g, input_weight=g.input_weight / 2, bias=g.bias / 2 + u / 4)
+        twin = expected(replace(halved, recurrent_weight=u / 4, initial_state=2 * start - 1))
+        return {"states": (1 + twin["states"]) / 2, "state_gradient": twin["state_gradient"]}
+    if slip == "state-not-carried":
+        return {"states": [_states(replace(g, inputs=[x]))[0].real for x in g.inputs]}
+    if slip == "slopes-left-out":
+        return {"state_gradient": np.prod(np.full(len(g.inputs), u))}
+    right = expected(g)
+    # Latest first, as the deltas are.
+    after, deltas = right["states"][::-1], np.array(right["deltas"])
+    before = np.append(after[1:], start)
+    if slip == "weight-once":
+        return {"state_gradient": u / np.prod(np.cosh(np.arctanh(after)) ** 2)}
+    if slip == "current-state":
+        return {"weight_gradient": deltas @ after}
+    if slip == "last-step-only":
+        return {"weight_gradient": deltas[0] * before[0]}
+    # Each slope of tanh is taken at the state instead of the sum.
+    distortion = np.cumprod((np.cosh(np.arctanh(after)) / np.cosh(after)) ** 2)
+    return {
+        "state_gradient": right["state_gradient"] * distortion[-1],
+        "deltas": deltas * distortion,
+        "weight_gradient": deltas * distortion @ before,
+    }
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from sklearn.linear_model import SGDRegressor
 
 from .family import Given
@@ -35,6 +36,22 @@ def _trained(g: Given, start: Any, examples: Any) -> Any:
     )
     targets = np.full(len(examples), float(g.target))
     return model.fit(examples, targets, coef_init=start.copy(), intercept_init=[float(g.bias)])
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "no-half":
+        return expected(replace(g, decay=2 * g.decay))
+    if slip == "bias-penalised":
+        # The bias becomes one more weight, whose input is 1.
+        joined = expected(replace(g, weights=[*g.weights, g.bias], inputs=[*g.inputs, 1], bias=0))
+        return {"objective": joined["objective"], "new_bias": joined["new_weights"][-1]}
+    if slip == "penalty-left-out":
+        plain = expected(replace(g, decay=0))
+        return {name: plain[name] for name in ("gradient", "new_weights")}
+    if slip == "rate-left-out":
+        return {"share_left": expected(replace(g, learning_rate=1))["share_left"]}
+    first_loss = 1 - expected(replace(g, idle_steps=1))["share_left"]
+    return {"share_left": 1 - g.idle_steps * first_loss}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.stats import geom
 from statsmodels.duration.survfunc import SurvfuncRight
 
@@ -24,6 +25,20 @@ def expected(g: Given) -> dict[str, Any]:
         "period_retention": 1 - cohort.n_events / cohort.n_risk,
         "final_share_of_start": cohort.surv_prob[-1],
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "churn-first":
+        return expected(replace(g, margin=g.margin * g.retention))
+    if slip == "paid-at-once":
+        return expected(replace(g, margin=g.margin * (1 + g.discount_rate)))
+    if slip == "no-discount":
+        return expected(replace(g, discount_rate=0))
+    right = expected(g)
+    if slip == "tail-undiscounted":
+        gone_by_then = geom.cdf(g.horizon, float(1 - g.retention))
+        return {"horizon_value": gone_by_then * right["lifetime_value"]}
+    return {"period_retention": np.cumprod(right["period_retention"])}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -11,7 +11,6 @@ DESIGN = np.array([[1, 0, 0, 0], [1, 0, 1, 0], [1, 1, 0, 0], [1, 1, 1, 1]], floa
 
 def expected(g: Given) -> dict[str, Any]:
     means = np.array([g.control_before, g.control_after, g.treated_before, g.treated_after], float)
-    earlier = np.array([g.control_earlier, means[0], g.treated_earlier, means[2]], float)
     constant, group, time, interaction = OLS(means, DESIGN).fit().params
     counterfactual = constant + group + time
     implied = {
@@ -27,8 +26,27 @@ def expected(g: Given) -> dict[str, Any]:
         "effect": interaction,
         "counterfactual": counterfactual,
         "assumption": assumption,
-        "placebo": OLS(earlier, DESIGN).fit().params[-1],
+        "placebo": _interaction(g.control_earlier, means[0], g.treated_earlier, means[2]),
     }
+
+
+def _interaction(*means: Any) -> Any:
+    """From the control group's two means, and then the treated group's."""
+    return OLS(np.array(means, float), DESIGN).fit().params[-1]
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    # Each slip is right for some other control group.
+    if slip == "before-and-after":
+        return {"effect": _interaction(0, 0, g.treated_before, g.treated_after)}
+    if slip == "placebo-uncontrolled":
+        return {"placebo": _interaction(0, 0, g.treated_earlier, g.treated_before)}
+    started_level = _interaction(
+        g.treated_before, g.control_after, g.treated_before, g.treated_after
+    )
+    if slip == "after-only":
+        return {"effect": started_level}
+    return {"counterfactual": float(g.treated_after) - started_level}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -2,6 +2,8 @@ import math
 from itertools import count
 from typing import Any
 
+from msgspec.structs import replace
+from scipy.stats import bernoulli
 from statsmodels.stats.proportion import (
     power_proportions_2indep,
     samplesize_proportions_2indep_onetail,
@@ -22,8 +24,25 @@ def expected(g: Given) -> dict[str, Any]:
         "alternative_sd": spreads.std_alt,
         "n_unrounded": size,
         "n_per_arm": n,
-        "days": next(day for day in count() if day * g.daily_users >= 2 * n),
+        "days": _days(g, 2 * n),
     }
+
+
+def _days(g: Given, users: int) -> int:
+    return next(day for day in count() if day * g.daily_users >= users)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "power-left-out":
+        half_power = expected(replace(g, power=0.5))
+        return {name: half_power[name] for name in ("n_per_arm", "days")}
+    right = expected(g)
+    if slip == "one-variance":
+        return {"null_sd": bernoulli.std(float(g.baseline_rate + g.target_rate) / 2)}
+    if slip == "rounded-down":
+        n = math.floor(right["n_unrounded"])
+        return {"n_per_arm": n, "days": _days(g, 2 * n)}
+    return {"days": _days(g, right["n_per_arm"])}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -4,7 +4,8 @@ libraries has it. Both of its terms come from statsmodels."""
 from typing import Any
 
 import numpy as np
-from statsmodels.tools.eval_measures import meanabs
+from msgspec.structs import replace
+from statsmodels.tools.eval_measures import bias, meanabs
 from statsmodels.tsa.holtwinters import SimpleExpSmoothing
 
 from .family import Given
@@ -20,6 +21,7 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "levels": fit.level[:-1],
         "forecasts": forecasts,
+        "errors": np.array(g.actuals, float) - forecasts,
         "mae": mae,
         "naive_mae": scale,
         "mase": mae / scale,
@@ -30,6 +32,24 @@ def _smoothed(y: np.ndarray, smoothing: float, start: float) -> Any:
     # The initial level of statsmodels comes before its first value, so it starts at the second.
     model = SimpleExpSmoothing(y[1:], initialization_method="known", initial_level=start)
     return model.fit(smoothing_level=smoothing, optimized=False)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "weights-swapped":
+        return expected(replace(g, smoothing=1 - g.smoothing))
+    right, y = expected(g), np.array(g.series + g.actuals, float)
+    training, actuals = np.split(y, [len(g.series)])
+    if slip == "divided-by-length":
+        # The first value joins the mean with an error of 0.
+        scale = meanabs(np.diff(training, prepend=training[0]), 0)
+        return {"naive_mae": scale, "mase": right["mae"] / scale}
+    if slip == "signs-kept":
+        forecasts, average = right["forecasts"], bias
+    else:
+        one_step = _smoothed(y, float(g.smoothing), float(g.initial_level)).fittedvalues
+        forecasts, average = one_step[-len(actuals) :], meanabs
+    mae = average(actuals, forecasts)
+    return {"forecasts": forecasts, "mae": mae, "mase": mae / right["naive_mae"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

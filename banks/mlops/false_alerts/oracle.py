@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.stats import binom
 from statsmodels.stats.multitest import multipletests
 
@@ -22,6 +23,18 @@ def expected(g: Given) -> dict[str, Any]:
 def _mean_count(trials: int, chance: float) -> float:
     counts = np.arange(trials + 1)
     return float(counts @ binom.pmf(counts, trials, chance))
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "all-runs":
+        pooled = expected(replace(g, tests=g.tests * g.runs))
+        return {"bonferroni_threshold": pooled["bonferroni_threshold"]}
+    chance = {
+        "chances-added": np.full(g.tests, float(g.alpha)).sum(),
+        "no-complement": binom.pmf(0, g.tests, float(g.alpha)),
+        "exactly-one": binom.pmf(1, g.tests, float(g.alpha)),
+    }[slip]
+    return {"probability_at_least_one": chance, "noisy_runs": g.runs * chance}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

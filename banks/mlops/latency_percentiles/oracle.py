@@ -17,6 +17,18 @@ def expected(g: Given) -> dict[str, Any]:
     }
 
 
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    latencies = np.array(g.latencies, float)
+    n = len(latencies)
+    if slip == "rounded-down":
+        return {"ranks": [max(k for k in range(n + 1) if 100 * k <= p * n) for p in g.percentiles]}
+    if slip == "not-sorted":
+        return {"values": latencies[expected(g)["ranks"].astype(int) - 1]}
+    if slip == "interpolated":
+        return {"values": np.percentile(latencies, np.array(g.percentiles, float))}
+    return {"faster": np.sum(np.arange(n) < np.median(np.arange(n)))}
+
+
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     n = len(g.latencies)
     return {

@@ -2,6 +2,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import brentq
 
 from .family import Given
@@ -11,7 +12,10 @@ def expected(g: Given) -> dict[str, Any]:
     workers = next(
         c for c in count(1) if g.arrival_rate / c <= g.target_utilisation * g.worker_rate
     )
+    return _served_by(g, workers)
 
+
+def _served_by(g: Given, workers: int) -> dict[str, Any]:
     def busy_share(rate: float) -> float:
         """A worker is busy for as long as it holds one of its own requests."""
         return _mean_occupancy(rate / workers, 1 / float(g.worker_rate))
@@ -31,6 +35,17 @@ def _mean_occupancy(rate: float, stay: float) -> float:
     gap = 1 / rate
     departures = stay - np.arange(0, stay, gap)
     return float(np.minimum(departures, gap).sum() / gap)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "ms-as-seconds":
+        return {"in_flight": _mean_occupancy(float(g.arrival_rate), float(1000 * g.time_in_system))}
+    if slip == "target-ignored":
+        return expected(replace(g, target_utilisation=1))
+    if slip == "one-worker":
+        return {"utilisation": _mean_occupancy(float(g.arrival_rate), 1 / float(g.worker_rate))}
+    # Rounding down shows only where it leaves one worker too few.
+    return _served_by(g, expected(g)["workers"] - 1)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,26 +1,46 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.special import rel_entr
-from scipy.stats import entropy
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _index(g, _both_ways)
+
+
+def _both_ways(a: np.ndarray, e: np.ndarray) -> Any:
+    """The index is the sum of the two KL divergences."""
+    return rel_entr(a, e) + rel_entr(e, a)
+
+
+def _index(g: Given, contributions: Callable[[Any, Any], Any]) -> dict[str, Any]:
     e, a = np.array(g.expected_shares, float), np.array(g.actual_shares, float)
-    psi = _both_divergences(a, e)
+    terms = contributions(a, e)
     starts = [0, len(e) // 2]
     return {
-        "terms": rel_entr(a, e) + rel_entr(e, a),
-        "psi": psi,
-        "band": ["stable", "watch", "act"][np.digitize(psi, np.array(g.band_limits, float))],
-        "merged_psi": _both_divergences(np.add.reduceat(a, starts), np.add.reduceat(e, starts)),
+        "terms": terms,
+        "psi": terms.sum(),
+        "band": _band(g, terms.sum()),
+        "merged_psi": contributions(np.add.reduceat(a, starts), np.add.reduceat(e, starts)).sum(),
     }
 
 
-def _both_divergences(a: np.ndarray, e: np.ndarray) -> float:
-    return float(entropy(a, e) + entropy(e, a))
+def _band(g: Given, psi: float) -> str:
+    return ["stable", "watch", "act"][int(np.digitize(psi, np.array(g.band_limits, float)))]
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "common-log":
+        return _index(g, lambda a, e: _both_ways(a, e) / np.log(10))
+    if slip == "one-direction":
+        return _index(g, rel_entr)
+    terms = expected(g)["terms"]
+    if slip == "averaged":
+        return {"psi": terms.mean(), "band": _band(g, terms.mean())}
+    return {"merged_psi": terms.sum()}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
