@@ -97,6 +97,12 @@ def sweep(session: nox.Session) -> None:
 
 
 @nox.session
+def mutation(session: nox.Session) -> None:
+    """The checks catch 95% of small changes to the solvers, or to those named after --."""
+    session.run("python", "benchmarks/mutation.py", *session.posargs, env=ONE_THREAD)
+
+
+@nox.session
 def docs(session: nox.Session) -> None:
     """Write the family list, the sample exam and the README's picture again."""
     session.run("python", "docs/generate.py")
