@@ -26,7 +26,8 @@ def test_issued_numbers_keep_their_parts_answers_and_digest(issued):
     variant = solve_variant(family, family.read_givens(issued["given"]))
     parts, then = layout(variant), issued["parts"]
     assert list(parts) == list(then)
-    assert flat([*parts.values()]) == pytest.approx(flat([*then.values()]), rel=1e-10, abs=1e-14)
+    for now, was in zip(flat([*parts.values()]), flat([*then.values()]), strict=True):
+        assert now == (pytest.approx(was, rel=1e-10) if isinstance(was, float) else was)
     assert variant.given_key == issued["digest"]
 
 

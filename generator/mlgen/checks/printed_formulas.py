@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -26,7 +26,7 @@ def formula_results(
     sides = [
         _plain(side) for maths in MATHS.findall(formulas) for side in _SIDES.split(maths.strip("$"))
     ]
-    exactly, theirs = dict(_symbols(exact)), dict(_symbols(carried))
+    exactly, theirs = _symbols(exact), _symbols(carried)
     steps = [symbol for symbol, number in exactly.items() if number.key]
     results = {}
     for side in (each for each in sides if each not in exactly):
@@ -42,13 +42,15 @@ def formula_results(
     return results
 
 
-def _symbols(sheet: Sheet) -> Iterator[tuple[str, Num]]:
+def _symbols(sheet: Sheet) -> dict[str, Num]:
     """The givens and steps that are single numbers, in the order of the working."""
+    found: dict[str, Num] = {}
     for entry in (uses[0] for uses in sheet.steps.values()):
         if isinstance(entry, Calculation) and isinstance(entry.expression, Num):
             for number in (*entry.expression.nodes(), entry.result):
                 if isinstance(number, Num) and number.symbol and number.symbol.tex:
-                    yield _plain(number.symbol.tex), number
+                    found.setdefault(_plain(number.symbol.tex), number)
+    return found
 
 
 def _plain(tex: str) -> str:
