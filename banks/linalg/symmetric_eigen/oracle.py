@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.linalg import sqrtm
 
 from .family import Given
 
@@ -15,20 +16,49 @@ _KINDS = {
 
 
 def expected(g: Given) -> dict[str, Any]:
-    a, b = np.array(g.matrix, float), np.array(g.second_matrix or g.matrix, float)
+    a, b = _matrices(g)
     values, vectors = np.linalg.eigh(a)
-    u = np.array(g.test_vector, float)
-    unit = u / np.linalg.norm(u)
-    low, high = np.sign(np.linalg.eigvalsh(b).round(9))
     return {
         "eigenvalues": values[::-1],
         "eigenvector_directions": vectors.T[::-1],
-        "first_variance_share": vectors[:, 1] @ a @ vectors[:, 1] / np.trace(a),
-        "quadratic_form": u @ b @ u,
-        "rayleigh_quotient": unit @ b @ unit,
-        "definiteness": _KINDS[int(low), int(high)],
-        "valid_covariance": bool(low >= 0),
+        "first_variance_share": _share(a),
+        "leading_minors": [np.linalg.det(b[:size, :size]) for size in (1, 2)],
+        **_form(g, b),
+        **_verdict(b),
     }
+
+
+def _matrices(g: Given) -> np.ndarray:
+    return np.array([g.matrix, g.second_matrix or g.matrix], float)
+
+
+def _share(a: np.ndarray) -> Any:
+    return np.linalg.norm(a, 2) / np.trace(a)
+
+
+def _form(g: Given, b: np.ndarray) -> dict[str, Any]:
+    u = np.array(g.test_vector, float)
+    unit = u / np.linalg.norm(u)
+    return {"quadratic_form": u @ b @ u, "rayleigh_quotient": unit @ b @ unit}
+
+
+def _verdict(b: np.ndarray) -> dict[str, Any]:
+    low, high = np.sign(np.linalg.eigvalsh(b).round(9))
+    return {"definiteness": _KINDS[int(low), int(high)], "valid_covariance": bool(low >= 0)}
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    a, b = _matrices(g)
+    if slip == "diagonal-read":
+        return {"eigenvalues": np.linalg.eigvalsh(np.diag(a.diagonal()))[::-1]}
+    if slip == "row-as-vector":
+        rows = [(a - value * np.eye(2))[0] for value in np.linalg.eigvalsh(a)[::-1]]
+        return {"eigenvector_directions": rows}
+    if slip == "share-of-roots":
+        return {"first_variance_share": _share(sqrtm(a))}
+    if slip == "cross-term-once":
+        return _form(g, np.triu(b))
+    return _verdict(np.diag(b.diagonal()))
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -17,27 +17,40 @@ _ADAM = ReferenceEvaluator(_NODE, opsets={_DOMAIN: 1})
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _run(g)
+
+
+def _run(g: Given, slip: str = "") -> dict[str, Any]:
     history = [np.array([g.start, 0, 0], float)]
     for t in range(1, g.steps + 1):
-        history.append(_stepped(g, history[-1], t))
+        # ONNX leaves the correction out when the count of steps is 0.
+        count = {"no-bias-correction": 0, "stale-correction": 1}.get(slip, t)
+        history.append(_stepped(g, history[-1], count, slip))
     iterates, first, second = np.transpose(history[1:])
     return {
         "iterates": iterates,
         "first_moments": first,
         "second_moments": second,
-        # ONNX leaves the correction out when the count of steps is 0.
-        "uncorrected_first_step": abs(_stepped(g, history[0], 0)[0] - float(g.start)),
+        "uncorrected_first_step": abs(_stepped(g, history[0], 0, slip)[0] - float(g.start)),
     }
 
 
-def _stepped(g: Given, state: np.ndarray, t: int) -> np.ndarray:
+def _stepped(g: Given, state: np.ndarray, t: int, slip: str) -> np.ndarray:
     """A state is the iterate and its two moments."""
     loss = np.polynomial.Polynomial.fromroots([float(g.centre)] * 2) * float(g.curvature)
     x, first, second = state[:, None]
     rate, count = np.array(float(g.learning_rate)), np.array(t)
     feeds = {"R": rate, "T": count, "X": x, "G": loss.deriv()(x), "V": first, "H": second}
     decays = {"alpha": float(g.beta1), "beta": float(g.beta2)}
-    return np.asarray(_ADAM.run(None, feeds, attributes=decays)).ravel()
+    new = np.asarray(_ADAM.run(None, feeds, attributes=decays)).ravel()
+    if slip == "no-root":  # ONNX's move, divided by the root once more
+        corrected = new[2] / (1 - decays["beta"] ** t) if t else new[2]
+        new[0] = state[0] + (new[0] - state[0]) / np.sqrt(corrected)
+    return new
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    return _run(g, slip)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

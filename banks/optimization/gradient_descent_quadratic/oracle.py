@@ -2,38 +2,64 @@ from typing import Any
 
 import numpy as np
 from autograd import grad
+from msgspec.structs import replace
 from scipy.optimize import brentq
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    curvatures, rate = np.array(g.curvatures, float), float(g.learning_rate)
-
-    def loss(w: Any) -> Any:
-        return (curvatures * w * w).sum() / 2
-
-    gradient, path = grad(loss), [np.array(g.start, float)]
-    for _ in range(g.steps):
-        path.append(path[-1] - rate * gradient(path[-1]))
-    ones = np.ones(len(curvatures))
-    slopes = gradient(ones)
-
-    def worst(eta: float) -> float:
-        """The most that one step can stretch the distance to the minimum."""
-        return float(np.abs(ones - eta * slopes).max())
-
-    limit = brentq(lambda eta: worst(eta) - 1, 1e-6, 1e3)
-    best = brentq(lambda eta: worst(eta + 1e-9) - worst(eta - 1e-9), 1e-6, limit, xtol=1e-10)
-    far = path[0] * (ones - rate * slopes) ** 200
+    path = _descent(g)
+    limit = brentq(lambda eta: _worst(g, eta) - 1, 1e-6, 1e3)
+    best = brentq(
+        lambda eta: _worst(g, eta + 1e-9) - _worst(g, eta - 1e-9), 1e-6, limit, xtol=1e-10
+    )
+    factors = path[1] / path[0]
     return {
-        "iterates": path[1:],
-        "losses": [loss(w) for w in path[1:]],
+        **_along(g, path),
+        "factors": factors,
+        "start_loss": _loss(path[0], g),
         "stability_limit": limit,
-        "diverges": bool(loss(far) > loss(path[0])),
+        "diverges": bool(_loss(path[0] * factors**200, g) > _loss(path[0], g)),
         "best_learning_rate": best,
-        "best_rate": worst(best),
+        "condition_number": np.linalg.cond(np.diag(np.array(g.curvatures, float))),
+        "best_rate": _worst(g, best),
     }
+
+
+def _loss(w: Any, g: Given) -> Any:
+    return (np.array(g.curvatures, float) * w * w).sum() / 2
+
+
+def _descent(g: Given, stale: bool = False) -> list[np.ndarray]:
+    path = [np.array(g.start, float)]
+    for _ in range(g.steps):
+        path.append(path[-1] - float(g.learning_rate) * grad(_loss)(path[0 if stale else -1], g))
+    return path
+
+
+def _along(g: Given, path: list[np.ndarray]) -> dict[str, Any]:
+    return {"iterates": path[1:], "losses": [_loss(w, g) for w in path[1:]]}
+
+
+def _worst(g: Given, rate: float) -> float:
+    """The most that one step can stretch the distance to the minimum."""
+    return float(np.abs(1 - rate * np.array(g.curvatures, float)).max())
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "half-ignored":
+        return _along(g, _descent(replace(g, curvatures=[2 * each for each in g.curvatures])))
+    if slip == "stale-gradient":
+        return _along(g, _descent(g, stale=True))
+    if slip == "first-step-judged":
+        before, after, *_ = (_loss(w, g) for w in _descent(g))
+        return {"diverges": bool(after > before)}
+    if slip == "flattest-used":
+        flat = expected(replace(g, curvatures=[min(g.curvatures)], start=[1]))
+        return {name: flat[name] for name in ("stability_limit", "diverges")}
+    best = expected(replace(g, curvatures=[max(g.curvatures)], start=[1]))["best_learning_rate"]
+    return {"best_learning_rate": best, "best_rate": _worst(g, best)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

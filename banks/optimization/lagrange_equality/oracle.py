@@ -15,8 +15,10 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "multiplier": slope,
         "solution": at,
+        "offset": at - centre,
         "minimum": least,
         "estimate": np.polyval([slope, least], float(g.change)),
+        "exact": np.sum((_nearest(g, value + float(g.change)) - centre) ** 2),
     }
 
 
@@ -35,6 +37,23 @@ def _nearest(g: Given, value: float) -> np.ndarray:
         constraints=LinearConstraint(a, value, value),
     )
     return np.asarray(result.x)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right, change = expected(g), float(g.change)
+    if slip == "moved-away":
+        return {"solution": np.array(g.centre, float) - right["offset"]}
+    if slip == "root-taken":
+        distance = np.linalg.norm(right["offset"])
+        return {
+            "minimum": distance,
+            "estimate": np.polyval([right["multiplier"], distance], change),
+        }
+    if slip == "solved-again":
+        return {"estimate": right["exact"]}
+    # These find the multiplier of -f or of f / 2, whose stationary point is the same.
+    slope = right["multiplier"] * {"multiplier-sign": -1, "two-dropped": 0.5}[slip]
+    return right | {"multiplier": slope, "estimate": np.polyval([slope, right["minimum"]], change)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -8,25 +8,37 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _run(g)
+
+
+def _run(g: Given, slip: str = "") -> dict[str, Any]:
     x, y = np.array([g.inputs, g.targets], float)
-    start, order = float(g.weight), np.array(g.order) - 1
-    slope = grad(lambda w, batch: ((w * x[batch] - y[batch]) ** 2).sum() / (2 * len(batch)))
+    start, rate, order = float(g.weight), float(g.learning_rate), np.array(g.order) - 1
 
-    def updated(weight: float, batch: np.ndarray) -> float:
-        return float(weight - float(g.learning_rate) * slope(weight, batch))
+    def loss(w: Any, batch: np.ndarray) -> Any:
+        losses = (w * x[batch] - y[batch]) ** 2 / (1 if slip == "half-ignored" else 2)
+        return losses.sum() if slip == "summed" else losses.mean()
 
-    weights = [start]
+    slope, weights = grad(loss), [start]
     for batch in gen_batches(len(x), g.batch_size):
-        weights.append(updated(weights[-1], order[batch]))
+        at = start if slip == "stale-weight" else weights[-1]
+        weights.append(weights[-1] - rate * slope(at, order[batch]))
     batches = list(gen_batches(g.run_examples, g.run_batch_size))
+    if slip == "short-batch-dropped":
+        batches = [each for each in batches if each.stop - each.start == g.run_batch_size]
     return {
         "gradients": [slope(start, [i]) for i in range(len(x))],
-        "full_weight": updated(start, order),
-        "single_weight": updated(start, order[:1]),
+        "full_gradient": slope(start, order),
+        "full_weight": start - rate * slope(start, order),
+        "single_weight": start - rate * slope(start, order[:1]),
         "batch_weights": weights[1:],
         "epoch_updates": len(batches),
         "all_updates": len(batches * (g.run_epochs or 0)),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    return _run(g, slip)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

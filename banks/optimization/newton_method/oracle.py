@@ -9,27 +9,48 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    a, b, start = float(g.exposure), float(g.count), float(g.start)
-    slope = grad(lambda x: a * traced.exp(x) - b * x)
-    first = newton(slope, start, grad(slope), maxiter=1, disp=False, full_output=True)[0]
-    second = newton(slope, first, grad(slope), maxiter=1, disp=False, full_output=True)[0]
+    path, best = _path(g, g.steps), _minimiser(float(g.exposure), float(g.count))
+    trace = {"step_numbers": np.arange(len(path)) + 1, "iterates": path, "errors": abs(path - best)}
+    return _answers(path[:2], best) | trace
+
+
+def _path(g: Given, steps: int, slip: str = "") -> np.ndarray:
+    def f(x: Any) -> Any:
+        return float(g.exposure) * traced.exp(x) - float(g.count) * x
+
+    zeroed, path = f if slip == "root-of-f" else grad(f), [float(g.start)]
+
+    def slope(x: float) -> Any:
+        return grad(zeroed)(path[0] if slip == "stale-curvature" else x)
+
+    for _ in range(steps):
+        path.append(newton(zeroed, path[-1], slope, maxiter=1, disp=False, full_output=True)[0])
+    return np.array(path[1:])
+
+
+def _minimiser(a: float, b: float) -> Any:
     # A complex step differentiates to full precision, and is far quicker than autograd.
-    best = brentq(lambda x: (a * np.exp(x + 1e-20j) - b * (x + 1e-20j)).imag * 1e20, -20, 20)
-    errors = np.abs([first - best, second - best])
-    # On a log scale, quadratic convergence doubles each drop.
+    return brentq(lambda x: (a * np.exp(x + 1e-20j) - b * (x + 1e-20j)).imag * 1e20, -20, 20)
+
+
+def _answers(path: np.ndarray, best: float, order: int = 2) -> dict[str, Any]:
+    errors = np.abs(path - best)
+    # On a log scale, each drop is the last one times the order of convergence.
     logs = np.log(errors)
     return {
         "minimiser": best,
-        "first_step_iterate": first,
-        "second_step_iterate": second,
+        "first_step_iterate": path[0],
+        "second_step_iterate": path[1],
         "early_errors": errors,
-        "forecast": np.exp(logs[1] + 2 * (logs[1] - logs[0])),
+        "forecast": np.exp(logs[1] + order * (logs[1] - logs[0])),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    a, b = float(g.exposure), float(g.count)
+    best = _minimiser(b, a) if slip == "ratio-inverted" else _minimiser(a, b)
+    return _answers(_path(g, 2, slip), best, order=1 if slip == "linear-forecast" else 2)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {
-        "the forecast is near the true error": 0.7 < step["forecast"] / step["errors"][2] < 1.3,
-        "the trace repeats the steps": abs(step["iterates"][1] - step["second_step_iterate"])
-        < 1e-9,
-    }
+    return {"the forecast is near the true error": 0.7 < step["forecast"] / step["errors"][2] < 1.3}

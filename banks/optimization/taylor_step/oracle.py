@@ -1,34 +1,57 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from autograd import grad
+from msgspec.structs import replace
 from scipy.optimize import brentq
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    form = np.array([[g.squares[0], g.cross], [0, g.squares[1]]], float)
-    start, rate = np.array(g.start, float), float(g.learning_rate)
-
-    def loss(w: Any) -> Any:
-        return w @ form @ w + float(g.constant)
-
-    gradient = grad(loss)(start)
-
-    def after(size: float) -> Any:
-        return loss(start - size * gradient)
-
+    gradient = _gradient(g)
+    start, rate, after = np.array(g.start, float), float(g.learning_rate), _along(g, gradient)
     tangent = np.polynomial.Polynomial([after(0), grad(after)(0.0)])
     return {
-        "loss": loss(start),
+        "loss": _loss(start, g),
         "gradient": gradient,
         "predicted": tangent(rate),
-        "actual": after(rate),
-        "loss_falls": bool(after(rate) < after(0) - 1e-9),
+        **_outcome(after, rate),
+        "miss": after(rate) - tangent(rate),
         "halved_miss": after(rate / 2) - tangent(rate / 2),
         "rate_limit": brentq(lambda size: after(size) - after(0), 1e-4, 100),
     }
+
+
+def _loss(w: Any, g: Given) -> Any:
+    form = np.array([[g.squares[0], g.cross], [0, g.squares[1]]], float)
+    return w @ form @ w + float(g.constant)
+
+
+def _gradient(g: Given) -> Any:
+    return grad(_loss)(np.array(g.start, float), g)
+
+
+def _along(g: Given, direction: np.ndarray) -> Callable[[Any], Any]:
+    """The loss after a step against this direction, by the step's learning rate."""
+    return lambda size: _loss(np.array(g.start, float) - size * direction, g)
+
+
+def _outcome(after: Callable[[Any], Any], rate: float) -> dict[str, Any]:
+    return {"actual": after(rate), "loss_falls": bool(after(rate) < after(0) - 1e-9)}
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "linear-miss":
+        return {"halved_miss": expected(g)["miss"] / 2}
+    if slip == "cross-term-dropped":
+        return {"gradient": _gradient(replace(g, cross=0))}
+    gradient, rate = _gradient(g), float(g.learning_rate)
+    # Along the unit vector, the slope is the gradient's length and not its square.
+    after = _along(g, -gradient if slip == "uphill" else gradient / np.linalg.norm(gradient))
+    predicted = {"predicted": after(0) + rate * grad(after)(0.0)}
+    return predicted | _outcome(after, rate) if slip == "uphill" else predicted
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,8 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from sklearn.metrics import precision_score
 
 from .family import Given
@@ -32,6 +34,26 @@ def _reading(
 ) -> np.ndarray:
     right = _chance(truth, sensitivity, specificity)
     return np.where(result == truth, right, 1 - right)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "base-rate-ignored":
+        return expected(replace(g, prior=Fraction(1, 2)))
+    if slip == "specificity-as-false-alarms":
+        # A negative second result has no use for that test's false alarm rate.
+        if g.second_specificity is not None and g.second_is_positive:
+            g = replace(g, second_specificity=1 - g.second_specificity)
+        return expected(replace(g, specificity=1 - g.specificity))
+    if slip == "false-alarms-unweighted":
+        # The alarms of the whole population all fall on those without H.
+        return expected(replace(g, specificity=1 - (1 - g.specificity) / (1 - g.prior)))
+    if slip == "complement-of-posterior":
+        return {"after_negative": 1 - expected(g)["posterior"]}
+    # A first test that is a coin toss leaves the second to update a belief alone.
+    belief = {"conditional-reversed": g.sensitivity, "first-result-forgotten": g.prior}[slip]
+    alone = expected(replace(g, prior=belief, sensitivity=0.5, specificity=0.5))
+    changed = ["posterior", "after_both"] if slip == "conditional-reversed" else ["after_both"]
+    return {name: alone[name] for name in changed}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy import optimize, stats
 
 from .family import Given
@@ -21,6 +22,7 @@ def expected(g: Given) -> dict[str, Any]:
         "posterior_beta": b,
         "map": _peak(a - 1, b - 1),
         "posterior_mean": stats.beta.mean(a, b),
+        "prior_mode": _peak(float(g.prior_alpha) - 1, float(g.prior_beta) - 1),
     }
 
 
@@ -32,6 +34,18 @@ def _peak(first: float, second: float) -> float:
         options={"xatol": 1e-9},
     )
     return float(found.x)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "trials-as-failures":
+        wrong = expected(replace(g, trials=g.successes + g.trials))
+        return {name: value for name, value in wrong.items() if name != "mle"}
+    right = expected(g)
+    if slip == "mean-as-map":
+        return {"map": right["posterior_mean"]}
+    if slip == "one-off-the-total":  # as if there had been one more failure
+        return {"map": expected(replace(g, trials=g.trials + 1))["map"]}
+    return {"posterior_mean": right["map"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -7,16 +7,43 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    p, q = np.array(g.truth, float), np.array(g.model, float)
-    nats_in_unit = np.log(2) if g.unit == "bits" else 1
-    return {
-        "entropy": entr(p).sum() / nats_in_unit,
-        "cross_entropy": -xlogy(p, q).sum() / nats_in_unit,
-        "divergence": rel_entr(p, q).sum() / nats_in_unit,
-        "reverse": rel_entr(q, p).sum() / nats_in_unit,
-        # One over the geometric mean of the model's probabilities, which needs no logarithm.
-        "perplexity": 1 / np.prod(q**p),
+    p, q = np.array([g.truth, g.model], float)
+    # One over the geometric mean of the model's probabilities, which needs no logarithm.
+    return _measures(p, q, _bases(g)[0]) | {"perplexity": 1 / np.prod(q**p)}
+
+
+def _bases(g: Given) -> tuple[float, float]:
+    """That of the unit, and the other."""
+    return (2, np.e) if g.unit == "bits" else (np.e, 2)
+
+
+def _measures(p: np.ndarray, q: np.ndarray, base: float) -> dict[str, Any]:
+    nats = {
+        "entropy": entr(p),
+        "cross_entropy": -xlogy(p, q),
+        "divergence": rel_entr(p, q),
+        "reverse": rel_entr(q, p),
     }
+    return {name: terms.sum() / np.log(base) for name, terms in nats.items()}
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    (p, q), (base, other) = np.array([g.truth, g.model], float), _bases(g)
+    if slip in ("other-unit", "base-ten"):
+        return _measures(p, q, 10 if slip == "base-ten" else other)
+    right = _measures(p, q, base)
+    if slip == "roles-swapped":
+        cross = _measures(q, p, base)["cross_entropy"]
+        gap = cross - right["entropy"]
+        return {"cross_entropy": cross, "divergence": gap, "perplexity": 1 / np.prod(p**q)}
+    if slip == "ratio-upside-down":
+        nats = {"divergence": xlogy(p, q / p), "reverse": xlogy(q, p / q)}
+        return {name: terms.sum() / np.log(base) for name, terms in nats.items()}
+    if slip == "symmetric":
+        return {"reverse": right["divergence"]}
+    if slip == "perplexity-of-truth":
+        return {"perplexity": 1 / np.prod(p**p)}
+    return {"perplexity": other ** right["cross_entropy"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

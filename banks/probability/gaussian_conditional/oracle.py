@@ -1,7 +1,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from statsmodels.stats.moment_helpers import cov2corr
 
 from .family import Given
@@ -12,7 +12,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(120)
 def expected(g: Given) -> dict[str, Any]:
     """Integrates the joint density along the observed line, on each side of the threshold."""
     mean, covariance = np.array(g.mean, float), np.array(g.covariance, float)
-    threshold = mean[0] if g.threshold is None else float(g.threshold)
+    threshold = _threshold(g)
     correlations, spreads = cov2corr(covariance, return_std=True)
     distances = 6 * spreads[0] * (_NODES + 1)
     first = np.concatenate([threshold - distances, threshold + distances])
@@ -26,6 +26,30 @@ def expected(g: Given) -> dict[str, Any]:
         "conditional_variance": variance,
         "chance_above": np.average(first > threshold, weights=mass),
     }
+
+
+def _threshold(g: Given) -> float:
+    return float(g.mean[0] if g.threshold is None else g.threshold)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right, covariance = expected(g), np.array(g.covariance, float)
+    mean, variance = right["conditional_mean"], right["conditional_variance"]
+    # Each variable's slope on the other, read from its row of the precision matrix.
+    precision = np.linalg.inv(covariance)
+    slope, reverse_slope = -precision[0, 1] / precision.diagonal()
+    if slip == "wrong-divisor":
+        mean = float(g.mean[0]) + reverse_slope * float(g.observed_second - g.mean[1])
+        variance = covariance[0, 0] - reverse_slope * covariance[0, 1]
+    elif slip == "not-centred":
+        mean += slope * float(g.mean[1])
+    elif slip == "variance-unchanged":
+        variance = covariance[0, 0]
+    answers = {"conditional_mean": mean, "conditional_variance": variance}
+    if variance > 1e-9:  # the wrong divisor can leave none, and then the student is stuck
+        spread = variance if slip == "no-root" else np.sqrt(variance)
+        answers["chance_above"] = norm.sf(_threshold(g), mean, spread)
+    return answers
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

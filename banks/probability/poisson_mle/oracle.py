@@ -15,14 +15,30 @@ def expected(g: Given) -> dict[str, Any]:
         method="bounded",
         options={"xatol": 1e-9},
     ).x
+    return _answers(g, rate)
+
+
+def _answers(g: Given, rate: float, slip: str = "") -> dict[str, Any]:
     rates = np.array([[float(g.assumed_rate)], [rate]])
-    assumed, best = np.sum(stats.poisson.logpmf(counts, rates), axis=1)
+    terms = np.array(stats.poisson.logpmf(g.counts, rates))
+    if slip == "factorials-dropped":
+        terms += np.log(special.factorial(g.counts))
+    elif slip == "rate-once":
+        terms[:, 1:] += rates
+    elif slip == "base-ten":  # the rate's own term has no logarithm left to mistake
+        terms = (terms + rates) / np.log(10) - rates
+    assumed, best = terms.sum(axis=1)
     return {
         "assumed_log_likelihood": assumed,
         "rate": rate,
         "best_log_likelihood": best,
         "chance_of_none": stats.poisson.pmf(0, rate),
+        "gain": best - assumed,
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    return _answers(g, sum(g.counts) if slip == "total-for-mean" else expected(g)["rate"], slip)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import autograd.numpy as np
 from autograd import grad
+from msgspec.structs import replace
 
 from .family import Given
 
@@ -28,6 +29,21 @@ def expected(g: Given) -> dict[str, Any]:
         "new_item_factors": moved[2 + size :],
         "new_error": float(g.rating) - predict(moved),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "no-penalty":
+        return expected(replace(g, penalty=0))
+    if slip == "no-half":  # twice the gradient makes the step of twice the rate
+        return expected(replace(g, learning_rate=2 * g.learning_rate))
+    if slip == "no-biases":
+        wrong = expected(replace(g, global_mean=g.global_mean - g.user_bias - g.item_bias))
+        return {name: value for name, value in wrong.items() if name != "new_error"}
+    right = expected(g)
+    moved = replace(g, user_factors=right["new_user_factors"])
+    # The rating that leaves the error as it was.
+    moved = replace(moved, rating=expected(moved)["prediction"] + right["error"])
+    return {"new_item_factors": expected(moved)["new_item_factors"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

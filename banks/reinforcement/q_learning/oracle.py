@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from autograd import grad
+from msgspec.structs import replace
 
 from .family import Given
 
@@ -16,6 +17,10 @@ _slope = grad(lambda table, entry, target: (table[entry] - target) ** 2 / 2)
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _episode(g)
+
+
+def _episode(g: Given, slip: str = "") -> dict[str, Any]:
     names = [name for row in g.rows for name in row]
     initial = np.array([g.table.get(name, [0] * 4) for name in names], float)
     states, actions = [*map(names.index, g.path)], [*map(ACTIONS.index, g.actions)]
@@ -26,15 +31,19 @@ def expected(g: Given) -> dict[str, Any]:
         return np.asarray(np.mean(float(g.rewards[t]) + later, axis=0))
 
     def learned(table: np.ndarray, t: int, target: float) -> Any:
-        return table - float(g.learning_rate) * _slope(table, (states[t], actions[t]), target)
+        seen = np.zeros_like(table) if slip == "old-value-kept" else table
+        return table - float(g.learning_rate) * _slope(seen, (states[t], actions[t]), target)
 
     table, targets, updates = initial, [], []
     for t, action in enumerate(actions):
-        targets.append(mean_returns(table, t).max())
+        returns = mean_returns(initial if slip == "stale-table" else table, t)
+        follows = slip == "next-action-used" and t + 1 < len(actions)
+        targets.append(returns[actions[t + 1]] if follows else returns.max())
         table = learned(table, t, targets[-1])
         updates.append(table[states[t], action])
     greedy = ACTIONS[table[states[0]].round(9).argmax()]
-    cases = product(_outcomes(g.exploration), ACTIONS)
+    picks = [each for each in ACTIONS if each != greedy or slip != "random-never-greedy"]
+    cases = product(_outcomes(g.exploration), picks)
     taken = [at_random if explores else greedy for explores, at_random in cases]
     on_policy = learned(initial, 0, mean_returns(initial, 0)[actions[1]])
     return {
@@ -49,6 +58,10 @@ def expected(g: Given) -> dict[str, Any]:
 def _outcomes(chance: Fraction) -> np.ndarray:
     """Equally likely outcomes, of which this share are true."""
     return np.arange(chance.denominator) < chance.numerator
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    return _episode(replace(g, discount=Fraction(1)) if slip == "no-discount" else g, slip)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

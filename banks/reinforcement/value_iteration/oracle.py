@@ -1,11 +1,13 @@
 """None of the libraries has value iteration, so the rules of the grid are restated here. The
 values come from playing out every equally likely case, with no weighted sum."""
 
+from fractions import Fraction
 from itertools import product
 from statistics import fmean
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import LinearConstraint, milp
 
 from .family import Given
@@ -15,6 +17,10 @@ HEADINGS = {"up": 1j, "down": -1j, "left": -1, "right": 1}
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _sweep(g) | {"error_bound": _largest_errors(g)[1]}
+
+
+def _sweep(g: Given) -> dict[str, Any]:
     first, second = (
         [_mean_return(g, cell, heading) for heading in HEADINGS.values()]
         for cell in (g.first_cell, g.second_cell)
@@ -24,7 +30,6 @@ def expected(g: Given) -> dict[str, Any]:
         "greedy": list(HEADINGS)[np.round(first, 9).argmax()],
         "second_actions": second,
         "new_value": max(second),
-        "error_bound": _largest_error(float(g.discount), float(g.largest_change or 0)),
     }
 
 
@@ -41,10 +46,24 @@ def _mean_return(g: Given, cell: str, heading: complex) -> float:
     return float(g.reward) + fmean(later_values)
 
 
-def _largest_error(discount: float, change: float) -> float:
-    """Over errors before and after a sweep that contracts them and moves by at most `change`."""
+def _largest_errors(g: Given) -> np.ndarray:
+    """Before and after a sweep that contracts them and moves by at most the largest change."""
+    discount, change = float(g.discount), float(g.largest_change or 0)
     allowed = LinearConstraint([[-discount, 1], [1, -1]], ub=[0, change])
-    return float(np.asarray(milp([0, -1], constraints=allowed).x)[1])
+    return np.asarray(milp([-1, -1], constraints=allowed).x)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "sure-moves":
+        return _sweep(replace(g, success=Fraction(1)))
+    if slip == "no-discount":
+        return _sweep(replace(g, discount=Fraction(1)))
+    if slip == "reward-discounted":
+        return _sweep(replace(g, reward=g.discount * g.reward))
+    if slip == "in-place":
+        updated = g.values | {g.first_cell: max(_sweep(g)["first_actions"])}
+        return {"new_value": _sweep(replace(g, values=updated))["new_value"]}
+    return {"error_bound": _largest_errors(g)[0]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
