@@ -13,6 +13,9 @@ from PIL import Image
 from helpers.classroom import Classroom, write_rows
 from helpers.command_line import families, manifest, papers, points, run, table, text
 from helpers.manual import PAGES, blocks, text_of, without_runner
+from mlgen.checks.examples import checked_examples
+from mlgen.families.family import load_family
+from mlgen.families.listing import Listing
 
 FILES = {
     "class.csv": "id,name\n00123,Ada Okafor\n1001,Ben Silva\n1002,Chen Wei\n1003,Dana Levi\n",
@@ -149,12 +152,18 @@ def overrides_change_the_marks():
     assert rows["1001"]["2b"] == "1.5"
 
 
+def example_is_checked():
+    examples = checked_examples(load_family(Listing(Path("my-bank/stats/my_test").resolve())))
+    assert ([each.given.size for each in examples.variants], examples.faults) == ([900], [])
+
+
 # Each file that a page shows must be seen to do its job.
 EFFECTS = {
     "final.toml": final_is_tailored,
     "my-templates/paper.html": pledge_is_printed,
     "quiz.toml": quiz_has_its_concepts,
     "my-bank/concepts/my-dropout.toml": pool_supplies_its_short_answer,
+    "my-bank/stats/my_test/examples.toml": example_is_checked,
     "mixed.csv": class_has_two_languages,
     "new-class.csv": former_id_keeps_its_paper,
     "my-data.json": own_data_is_worked,

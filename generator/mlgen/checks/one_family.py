@@ -11,11 +11,12 @@ from mlgen.checks.arithmetic import arithmetic_faults, float_faults
 from mlgen.checks.choice import choice_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import confirms_slips, load_oracle, oracle_faults, slip_oracle_faults
+from mlgen.checks.prose import prose_faults
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.translation import wording_faults
-from mlgen.checks.typography import typography_faults
+from mlgen.checks.typography import placed_typography_faults
 from mlgen.checks.variety import VarietyCount, practice_faults, simulated_class
-from mlgen.families.error_locations import described, likeliest_place
+from mlgen.families.error_locations import described
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family
 from mlgen.families.single_exercise import seeded_variant
@@ -64,7 +65,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
         "oracle": oracle_faults(variant),
         "arithmetic": chain(arithmetic_faults(exercise), arithmetic_faults(quick)),
         "students": student_faults(variant, exercise.formulas, thorough),
-        "typography": _placed_typography(variant.family, exercise, quick),
+        "typography": placed_typography_faults(variant.family, exercise, quick),
     }
     if thorough:
         checks["slips"] = slip_oracle_faults(variant)
@@ -76,7 +77,7 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
 
 def translated_faults(variant: Variant, language: str) -> Iterator[str]:
     exercise, quick = _worded(variant, language)
-    yield from _placed_typography(variant.family, exercise, quick)
+    yield from placed_typography_faults(variant.family, exercise, quick)
     for blank in (blank for part in exercise.parts for blank in part.blanks):
         if len({option.text for option in blank.options}) < len(blank.options):
             yield f"two options of '{blank.label}' have the same words"
@@ -103,7 +104,8 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     if any(fault.check == "crash" for fault in report.faults):
         return report
     try:
-        report.faults += _class_faults(family, simulated_class(family), variety)
+        report.faults += _class_faults(family, drawn := simulated_class(family), variety)
+        report.faults += [Fault(*each) for each in prose_faults(family, drawn, report.notes)]
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
@@ -151,10 +153,3 @@ def _worded(variant: Variant, language: str) -> tuple[Exercise, Exercise]:
     composer = Composer(variant, _story_names("check", language=language), language)
     exercise = composer.exercise()
     return exercise, composer.quick(exercise)
-
-
-def _placed_typography(family: Family, *exercises: Exercise) -> Iterator[str]:
-    for exercise in exercises:
-        sources = family.listing.sources(exercise.language)
-        for fault in typography_faults(exercise):
-            yield f"{likeliest_place(fault, sources)}: {fault}"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -14,7 +15,7 @@ from mlgen.families.variant import Variant, rerun
 from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Json
 from mlgen.solver.work import Sheet
-from mlgen.support.errors import MlgenError
+from mlgen.support.errors import FamilyError, MlgenError
 
 _RELATIVE, _ABSOLUTE = 1e-5, 1e-7
 
@@ -48,7 +49,8 @@ def oracle_faults(variant: Variant) -> Iterator[str]:
         return  # words change no answer, and the built-in oracles need libraries of their own
     oracle, values = load_oracle(variant.family), _values(variant.sheet)
     asked = {step_name(answer) for part in variant.sheet.questions for answer in part.answers}
-    asked.add(variant.quick_entry.name)
+    with suppress(FamilyError):  # an example may leave that step out
+        asked.add(variant.quick_entry.name)
     yield from _disagreements(variant, values, oracle.expected(variant.given), asked)
     for statement, holds in oracle.invariants(variant.given, values).items():
         if not holds:

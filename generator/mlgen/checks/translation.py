@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.listing import Listing
-from mlgen.families.wording import WITH_ENTRIES, stories_in
+from mlgen.families.wording import WITH_ENTRIES, may_have_entry, stories_in
 from mlgen.families.wording_filters import MATHS
 from mlgen.languages import ENGLISH, load_language
 from mlgen.support.format_versions import read_utf8
@@ -18,8 +18,11 @@ _HEADING = re.compile(r"## (.+?) *$")
 _ENTRY = re.compile(r"([\w.-]+): *")
 _ON_PAPER = ("story", "statement", "parts")
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
-_VALUE = re.compile(r"\b(?:given|step)\.\w+|\bformula\(\"\w+\"")
+_VALUE = re.compile(r"\b(?:given|step|fact)\.\w+|\bformula\(\"\w+\"")
 _TEST = re.compile(r"\{%-? *(?:el)?if (.*?) *-?%\}", re.DOTALL)
+_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
+# Of `a if test else b`. Commas and other marks between a loop's items are each language's own.
+_INLINE_TEST = re.compile(r"(?<!\{%)(?<!\{%-) if (?!loop\.)(.*?)(?: else |-?\}\}|-?%\})", re.DOTALL)
 _NUMBER = re.compile(r"(?<![A-Za-z\d.])\d+(?:\.\d+)?(?![A-Za-z\d])")
 _WORDS_IN_TEX = re.compile(r"\\text\{[^{}]*\}|\"[^\"]*\"|\s+")
 # A test for a plural, which a language may not need.
@@ -47,7 +50,9 @@ class _Passage:
     def essentials(self) -> set[str]:
         """What no translation may lose: formulas, conditions and numbers."""
         maths = MATHS.findall(_TAG.sub(lambda tag: tag[0].replace("$", "\0"), self.text))
-        tests = (_WORDS_IN_TEX.sub("", test) for test in _TEST.findall(self.text))
+        tags = _QUOTED.sub('""', " ".join(_TAG.findall(self.text)))
+        written = (*_TEST.findall(self.text), *_INLINE_TEST.findall(tags))
+        tests = (_WORDS_IN_TEX.sub("", test) for test in written)
         digits = re.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0])), self.prose)
         return {
             *(_WORDS_IN_TEX.sub("", re.sub(r"[.,]?\$+$", "$", each)) for each in maths),
@@ -64,17 +69,22 @@ def wording_faults(listing: Listing) -> Iterator[str]:
     for language, path in listing.wordings.items():
         if language != ENGLISH:
             beside = path.with_name(original.name)
-            yield from _translation_faults(path, beside if beside.exists() else original)
+            english = beside if beside.exists() else original
+            yield from _translation_faults(path, english, listing.original_wording(language))
         elif path != original:
-            yield from _rewording_faults(path, original)
+            yield from _rewording_faults(path, original, listing.unworded_givens)
 
 
-def _translation_faults(path: Path, original: Path) -> Iterator[str]:
+def _translation_faults(path: Path, original: Path, reworded: Path) -> Iterator[str]:
+    """An entry may be left to the `reworded` file, if that is another in the same language."""
     ours, theirs = _passages(path), _passages(original)
     language = load_language(path.stem)
     for name, english in theirs.items():
         if name not in ours:
-            yield f"{path} lacks '{name}', which {original.name} has on line {english.line}"
+            section, _, entry = name.partition(": ")
+            rewords = reworded != path and reworded.name == path.name
+            if not (rewords and may_have_entry(reworded, section, entry)):
+                yield f"{path} lacks '{name}', which {original.name} has on line {english.line}"
             continue
         place, own = f"{path}, line {ours[name].line}: '{name}'", ours[name]
         lacking = (english.values() - own.values()) | (english.essentials() - own.essentials())
@@ -88,7 +98,7 @@ def _translation_faults(path: Path, original: Path) -> Iterator[str]:
             yield f"{path}, line {own.line}: write {foreign[0]} as {language.digits(foreign[0])}"
 
 
-def _rewording_faults(path: Path, original: Path) -> Iterator[str]:
+def _rewording_faults(path: Path, original: Path, later_givens: Sequence[str]) -> Iterator[str]:
     """Its author may cut and add as they like, but the question must keep its data."""
     ours, theirs = _passages(path), _passages(original)
 
@@ -96,7 +106,9 @@ def _rewording_faults(path: Path, original: Path) -> Iterator[str]:
         asking = (each for name, each in passages.items() if name.startswith(_ON_PAPER))
         return {value for each in asking for value in each.values() if value.startswith("given")}
 
-    if lacking := sorted(posed(theirs) - posed(ours)):
+    inherited = {name: each for name, each in theirs.items() if name.startswith("parts: ")}
+    later = {f"given.{name}" for name in later_givens}
+    if lacking := sorted(posed(theirs) - posed(inherited | ours) - later):
         place = f"{path}, line {ours.get('statement', _Passage()).line}"
         yield f"{place}: the question no longer prints {', '.join(lacking)}"
 

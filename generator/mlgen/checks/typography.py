@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+from mlgen.families.error_locations import likeliest_place
+from mlgen.families.family import Family
 from mlgen.families.wording_filters import MATHS
 from mlgen.model.exercise import Exercise, Figure, Line
 from mlgen.render.documents import LINE_EMS
@@ -45,6 +47,13 @@ def typography_faults(exercise: Exercise) -> Iterator[str]:
     for figure in (*exercise.figures, *(block.figure for block in exercise.blocks)):
         if figure:
             yield from _figure_faults(figure)
+
+
+def placed_typography_faults(family: Family, *exercises: Exercise) -> Iterator[str]:
+    for exercise in exercises:
+        sources = family.listing.sources(exercise.language)
+        for fault in typography_faults(exercise):
+            yield f"{likeliest_place(fault, sources)}: {fault}"
 
 
 def typeset_all(exercise: Exercise) -> None:

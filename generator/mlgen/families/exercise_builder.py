@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_lowercase
 from types import SimpleNamespace
 
@@ -43,9 +44,18 @@ class Composer:
         self._given = givens_to_json(variant.given)
         self._values = variant.sheet.values()
         _refuse_unworded_givens(variant)
-        path = variant.family.listing.wording_path(language)
-        self._wording = Wording(path, variant.story, self._wording_context())
-        self._working = Working(self._wording, self._digits)
+        self._language = variant.family.listing.language_for(language)
+
+    @cached_property
+    def _wording(self) -> Wording:
+        listing, language = self._variant.family.listing, self._language
+        original = listing.original_wording(language) if listing.rewording else None
+        path = listing.wording_path(language)
+        return Wording(path, self._variant.story, self.wording_values(), original)
+
+    @cached_property
+    def _working(self) -> Working:
+        return Working(self._wording, self._digits)
 
     def exercise(self) -> Exercise:
         family, sheet = self._variant.family, self._variant.sheet
@@ -167,7 +177,7 @@ class Composer:
             return "$(" + r",\ ".join(with_slashes(tex(cell)) for cell in answer) + ")$"
         return f"${tex(answer)}$"
 
-    def _wording_context(self) -> dict[str, object]:
+    def wording_values(self) -> dict[str, object]:
         steps = self._variant.sheet.steps
         printable = {
             name: self._printable(value, _prints_fractions(steps[name][0]))

@@ -14,7 +14,7 @@ from mlgen.support.errors import FamilyError
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
 from mlgen.support.locations import BUILT_IN_BANK
 
-# Of family.toml and of a pool of concept questions.
+# Of family.toml, examples.toml and a pool of concept questions.
 FORMAT = 1
 _NEEDED_FILES = ("family.toml", "family.py", f"{ENGLISH}.md")
 
@@ -104,6 +104,11 @@ class Listing:
 
     def wording_path(self, language: str) -> Path:
         return self.wordings[self.language_for(language)]
+
+    def original_wording(self, language: str) -> Path:
+        """The family's own file, whatever rewords it."""
+        path = self.folder / f"{language}.md"
+        return path if path.is_file() else self.folder / f"{ENGLISH}.md"
 
 
 def read_toml(path: Path, shape: type[Shape]) -> Shape:

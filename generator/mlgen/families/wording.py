@@ -2,12 +2,15 @@
 
 import re
 import traceback
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
 from pathlib import Path
 from types import SimpleNamespace
 
 import jinja2
+from jinja2 import nodes
 
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.wording_filters import environment, place_numbers
@@ -21,26 +24,29 @@ _SECTION = re.compile(r"^## (\w+) *$", re.MULTILINE)
 _ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
 # A tag alone on its line must leave no blank line; its line break moves inside it.
 _TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
+_PRINTED = re.compile(r"\{\{.*?\}\}")
+_STATEMENT = re.compile(r"\{%.*?%\}")
 _UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute '(.*)'")
 WITH_ENTRIES = ("parts", "steps", "labels", "slips")
 _SECTIONS = {"statement", "formulas", "lesson", *WITH_ENTRIES}
-_BODY = "body"
+BODY, QUICK = "body", "quick"
 
 
 class Wording:
-    """The text of one variant."""
+    """The text of one variant. A rewording takes any entry that it lacks from the `original`."""
 
-    def __init__(self, path: Path, story: str, values: Mapping[str, object]) -> None:
-        self._path, self._values = path, dict(values)
+    def __init__(
+        self, path: Path, story: str, values: Mapping[str, object], original: Path | None = None
+    ) -> None:
+        self._path, self._values, self._story = path, dict(values), story
+        self._original = None if original == path else original
         self.language = load_language(path.stem)
-        phrases = _entries(self._render(f"story {story}"))
-        self._values["story"] = SimpleNamespace(name=story, **phrases)
-        head, *rest = _SECTION.split(place_numbers(self._render(_BODY), self.language))
+        self._values["story"] = story_phrases(story, _render(path, f"story {story}", values))
+        head, self._sections = _split(self._placed(path, BODY, self._values))
         self.title = head.strip().partition("\n")[0].removeprefix("#").strip()
-        self._sections = dict(zip(rest[::2], rest[1::2], strict=True))
         if unknown := sorted(self._sections.keys() - _SECTIONS):
             raise FamilyError(f"{path}: '{unknown[0]}' is not one of {sorted(_SECTIONS)}.")
-        self._entries = {name: _entries(self._sections.get(name, "")) for name in WITH_ENTRIES}
+        self._entries = _entries_by_section(self._sections)
 
     def text(self, section: str) -> str:
         if section not in self._sections:
@@ -48,38 +54,83 @@ class Wording:
         return re.sub(r"\n\s*\n", "\n\n", self._sections[section]).strip()
 
     def entry(self, section: str, name: str) -> str:
-        if name not in self._entries[section]:
+        if (text := self._found(section, name)) is None:
             place = likeliest_place(f"## {section}", [self._path])
             raise FamilyError(f"{place}: '## {section}' needs a line '{name}: ...'.")
-        return self._entries[section][name]
+        return text
 
     def label(self, name: str, default: str = "") -> str:
-        return self._entries["labels"].get(name, default)
+        return default if (text := self._found("labels", name)) is None else text
 
     def quick_question(self) -> str:
-        return " ".join(place_numbers(self._render("quick"), self.language).split())
+        return " ".join(self._placed(self._path, QUICK, self._values).split())
 
-    def _render(self, heading: str) -> str:
-        sources, values = _sources(self._path), self._values
-        if heading not in sources:
-            raise FamilyError(f"{self._path} needs a section '## {heading}'.")
-        try:
-            return _compiled(sources[heading], self.language.code).render(values)
-        except jinja2.TemplateSyntaxError as error:
-            raise FamilyError(f"{self._path}, line {error.lineno}: {error.message}") from None
-        except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
-            problem = str(error)
-            if unknown := _UNKNOWN_FIELD.fullmatch(problem):
-                spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
-                hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
-                problem = f"there is no given, step, fact or story phrase '{unknown[1]}'.{hint}"
-            raise FamilyError(f"{self._path}, line {line}: {problem}") from None
+    def _found(self, section: str, name: str) -> str | None:
+        own = self._entries[section].get(name)
+        if own is None and self._original and may_have_entry(self._original, section, name):
+            return self._original_entries[section].get(name)
+        return own
+
+    @cached_property
+    def _original_entries(self) -> dict[str, dict[str, str]]:
+        """In the rewording's story, with the original's phrases where it has none of its own."""
+        assert self._original
+        told = _render(self._original, f"story {self._story}", self._values)
+        phrases = _entries(told) | vars(self._values["story"])
+        values = self._values | {"story": SimpleNamespace(**phrases)}
+        return _entries_by_section(_split(self._placed(self._original, BODY, values))[1])
+
+    def _placed(self, path: Path, heading: str, values: Mapping[str, object]) -> str:
+        return place_numbers(_render(path, heading, values), self.language)
+
+
+def story_phrases(story: str, section: str) -> SimpleNamespace:
+    return SimpleNamespace(name=story, **_entries(section))
+
+
+@cache
+def may_have_entry(path: Path, section: str, name: str) -> bool:
+    """Told without filling in the file. An entry's name may itself hold `{{ ... }}`."""
+    source = _split(_sources(path)[BODY])[1].get(section, "")
+    written = _ENTRY.findall(_PRINTED.sub("__", _STATEMENT.sub("\n", source)))
+    return any(fnmatchcase(name, each.replace("__", "*")) for each in written)
+
+
+def syntax_trees(path: Path) -> dict[str, nodes.Template]:
+    """By heading, as Jinja reads them, with the file's own line numbers."""
+    with placing_errors(path, {}):
+        parse = environment(path.stem).parse
+        return {name: parse(_tightened(source)) for name, source in _sources(path).items()}
+
+
+@contextmanager
+def placing_errors(path: Path, values: Mapping[str, object]) -> Iterator[None]:
+    """A mistake in a wording becomes a message with its line."""
+    try:
+        yield
+    except jinja2.TemplateSyntaxError as error:
+        raise FamilyError(f"{path}, line {error.lineno}: {error.message}") from None
+    except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
+        problem = str(error)
+        if unknown := _UNKNOWN_FIELD.fullmatch(problem):
+            spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
+            hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
+            problem = f"there is no given, step, fact or story phrase '{unknown[1]}'.{hint}"
+        raise FamilyError(f"{path}, line {line}: {problem}") from None
 
 
 def stories_in(path: Path) -> set[str]:
-    return {name.removeprefix("story ") for name in _sources(path).keys() - {"quick", _BODY}}
+    return {name.removeprefix("story ") for name in _sources(path).keys() - {QUICK, BODY}}
+
+
+def _render(path: Path, heading: str, values: Mapping[str, object]) -> str:
+    sources = _sources(path)
+    if heading not in sources:
+        raise FamilyError(f"{path} needs a section '## {heading}'.")
+    with placing_errors(path, values):
+        return _compiled(sources[heading], path.stem).render(values)
 
 
 @cache
@@ -91,12 +142,26 @@ def _sources(path: Path) -> dict[str, str]:
         found[1]: "\n" * text.count("\n", 0, found.start(2)) + found[2]
         for found in _APART.finditer(text)
     }
-    return apart | {_BODY: _APART.sub(lambda found: "\n" * found[0].count("\n"), text)}
+    return apart | {BODY: _APART.sub(lambda found: "\n" * found[0].count("\n"), text)}
 
 
 @cache
 def _compiled(source: str, language: str) -> jinja2.Template:
-    return environment(language).from_string(_TAG_LINE.sub("\\1\n%}", source))
+    return environment(language).from_string(_tightened(source))
+
+
+def _tightened(source: str) -> str:
+    return _TAG_LINE.sub("\\1\n%}", source)
+
+
+def _split(body: str) -> tuple[str, dict[str, str]]:
+    """What comes before the first section, and the sections by heading."""
+    head, *rest = _SECTION.split(body)
+    return head, dict(zip(rest[::2], rest[1::2], strict=True))
+
+
+def _entries_by_section(sections: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    return {name: _entries(sections.get(name, "")) for name in WITH_ENTRIES}
 
 
 def _entries(section: str) -> dict[str, str]:
