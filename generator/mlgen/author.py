@@ -2,7 +2,17 @@
 
 from fractions import Fraction
 
-from mlgen.solver.algebra import adjugate, determinant, dot, identity, norm, squared_norm, trace
+from mlgen.solver.algebra import (
+    adjugate,
+    determinant,
+    dot,
+    eigenvector,
+    identity,
+    lowest_terms,
+    norm,
+    squared_norm,
+    trace,
+)
 from mlgen.solver.diagram import Diagram
 from mlgen.solver.draws import Draw
 from mlgen.solver.expression import Num, num
@@ -10,12 +20,14 @@ from mlgen.solver.functions import (
     PI,
     argmax,
     argmin,
+    average,
     ceil,
     chi_squared_critical,
     choose,
     either,
     exp,
     floor,
+    has_one_largest,
     ln,
     log2,
     log10,
@@ -26,15 +38,19 @@ from mlgen.solver.functions import (
     normal_quantile,
     product,
     sigmoid,
+    slots,
     sqrt,
+    sum_of_squares,
     t_critical,
     tanh,
     total,
+    weighted_sum,
     written,
 )
 from mlgen.solver.givens import Count, Givens, Label, PositiveCount
 from mlgen.solver.matrix import Matrix, matrix, vector
 from mlgen.solver.plot import Plot
+from mlgen.solver.row_reduction import Reduced, add_multiple, row_reduce
 from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
 
@@ -51,22 +67,28 @@ __all__ = [
     "Num",
     "Plot",
     "PositiveCount",
+    "Reduced",
     "Work",
+    "add_multiple",
     "adjugate",
     "argmax",
     "argmin",
+    "average",
     "ceil",
     "chi_squared_critical",
     "choose",
     "determinant",
     "dot",
+    "eigenvector",
     "either",
     "exp",
     "floor",
+    "has_one_largest",
     "identity",
     "ln",
     "log2",
     "log10",
+    "lowest_terms",
     "matrix",
     "maximum",
     "minimum",
@@ -76,13 +98,17 @@ __all__ = [
     "normal_quantile",
     "num",
     "product",
+    "row_reduce",
     "sigmoid",
+    "slots",
     "sqrt",
     "squared_norm",
+    "sum_of_squares",
     "t_critical",
     "tanh",
     "total",
     "trace",
     "vector",
+    "weighted_sum",
     "written",
 ]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, total
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, sum_of_squares, total
 
 OBSERVATIONS = 3
 
@@ -50,7 +50,7 @@ def solve(g: Given, work: Work) -> None:
     query = work.let("x_*", g.query)
 
     products = [x * y for x, y in zip(inputs, targets, strict=True)]
-    sxx = work.step("input_squares", "S_{xx}", total([x**2 for x in inputs], over="i"))
+    sxx = work.step("input_squares", "S_{xx}", sum_of_squares(inputs, over="i"))
     sxy = work.step("cross_products", "S_{xy}", total(products, over="i"))
     work.ask("least_squares", work.step("ols_slope", r"\hat w", sxy / sxx), points=1)
 

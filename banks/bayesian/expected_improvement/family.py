@@ -84,7 +84,7 @@ def solve(g: Given, work: Work) -> None:
     def improvement(gain: Num, chance: Num, spread: Num, density: Num) -> Num:
         if work.slip("spread-term-dropped"):
             return gain * chance
-        return gain * chance + (density if work.slip("density-unscaled") else spread * density)
+        return gain * chance + work.unless_slip(spread * density, density_unscaled=density)
 
     sums = map(improvement, gains, chances, spreads, densities)
     improvements = work.steps("expected_improvements", r"\mathrm{EI}_#", sums, at=at)

@@ -69,10 +69,10 @@ def solve(g: Given, work: Work) -> None:
     noise = work.let(r"\sigma^2", g.noise_variance)
 
     def kernel(one: Num, other: Num) -> Num:
-        width = length**2 if work.slip("half-dropped") else 2 * length**2
+        width = work.unless_slip(2 * length**2, half_dropped=length**2)
         return signal * exp(-((one - other) ** 2) / width)
 
-    diagonal = signal if work.slip("noise-ignored") else signal + noise
+    diagonal = work.unless_slip(signal + noise, noise_ignored=signal)
     rows = [[diagonal] * len(inputs) for _ in inputs]
     for i, j in combinations(range(len(inputs)), 2):
         symbol = "c" if len(inputs) == 2 else f"c_{{{i + 1}{j + 1}}}"
@@ -90,7 +90,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("means", means, points=4)
 
     solved = [work.step("solved_kernels", "u_#", inverse @ each) for each in kernels]
-    prior = signal + noise if work.slip("noise-added") else signal
+    prior = work.unless_slip(signal, noise_added=signal + noise)
     explained = list(map(dot, kernels, solved))
     left = explained if work.slip("explained-part") else [prior - each for each in explained]
     work.ask("variances", work.steps("variances", "v_#", left), points=4)

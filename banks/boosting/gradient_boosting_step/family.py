@@ -1,7 +1,21 @@
 from itertools import pairwise
 from typing import Literal
 
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, argmax, num, sigmoid, total
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    Work,
+    argmax,
+    average,
+    has_one_largest,
+    num,
+    sigmoid,
+    sum_of_squares,
+    total,
+)
 
 ROWS = 5
 # For each story: the inputs, the range of the mean target, and the sign of the trend.
@@ -54,12 +68,12 @@ def solve(g: Given, work: Work) -> None:
     with work.table("residual_table"):
         work.steps("inputs", "x_#", g.inputs)
         r = work.steps("residuals", "r_#", [start - v if backwards else v - start for v in y])
-    before = work.step("mse_before", r"\mathrm{MSE}_0", total((v**2 for v in r), over="i") / n)
+    before = work.step("mse_before", r"\mathrm{MSE}_0", sum_of_squares(r, over="i") / n)
     work.ask("start", start, r[0], before, points=2)
 
     threshold, drop = _best_split(g, work, r)
     sides = _sides(g, r, threshold)
-    means = [total(side) if work.slip("leaf-sum") else total(side) / len(side) for side in sides]
+    means = [total(side) if work.slip("leaf-sum") else average(side) for side in sides]
     leaves = work.steps("leaf_values", "c_#", means, at="LR")
     work.ask("stump", threshold, leaves, points=3)
 
@@ -72,14 +86,14 @@ def solve(g: Given, work: Work) -> None:
         by_row = [updated[x > threshold.value] for x in g.inputs]
         fitted = work.steps("predictions", "F_1(x_#)", by_row)
         errors = work.steps("errors", "e_#", [a - b for a, b in zip(y, fitted, strict=True)])
-    after = work.step("mse_after", r"\mathrm{MSE}_1", total((e**2 for e in errors), over="i") / n)
+    after = work.step("mse_after", r"\mathrm{MSE}_1", sum_of_squares(errors, over="i") / n)
     work.check("from_drop", r"\mathrm{MSE}_1", before - rate * (2 - rate) * drop / n, equals=after)
     work.figure("fit", lambda: _fit(g, start, threshold, updated))
     work.ask("error", after, points=2)
 
     label, score = work.let("y", g.label), work.let("F", g.log_odds)
     p = work.step("probability", "p", sigmoid(score))
-    guess = score if work.slip("log-odds-subtracted") else p
+    guess = work.unless_slip(p, log_odds_subtracted=score)
     residual = guess - label if backwards else label - guess
     work.ask("log_loss", work.step("log_loss_residual", "r", residual), points=1)
 
@@ -102,7 +116,7 @@ def _best_split(g: Given, work: Work, residuals: list[Num]) -> tuple[Num, Num]:
             n_left, n_right = work.let("n_L", len(left)), work.let("n_R", len(right))
             drops.append(work.step("drops", "D_#", sum_left**2 / n_left + sum_right**2 / n_right))
     best = argmax(drops)
-    work.require([drop.value for drop in drops].count(drops[best].value) == 1, "two splits tie")
+    work.require(has_one_largest(drops), "two splits tie")
     return work.step("threshold", "t", num(midpoints[best])), drops[best]
 
 

@@ -79,7 +79,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("gains", [*gains, choice] if len(gains) > 1 else gains, points=4)
 
     best = names.index(str(choice.value))
-    tops = [(top if work.slip("weight-sign") else -top, h) for top, h in children[best]]
+    tops = [(work.unless_slip(-top, weight_sign=top), h) for top, h in children[best]]
     weights = work.steps("leaf_weights", "w_#", [top / penalised(h) for top, h in tops], at="LR")
     work.require(all(weight.value for weight in weights), "a leaf's weight is 0")
     work.ask("weights", weights, points=2)
@@ -96,7 +96,7 @@ def solve(g: Given, work: Work) -> None:
 def _derivatives(g: Given, work: Work) -> tuple[list[Num], list[Num]]:
     y = work.let_each("y_#", g.labels)
     p = work.let_each("p_#", g.probabilities or [g.probability] * len(y))
-    curvatures = [1 if work.slip("unit-hessians") else each * (1 - each) for each in p]
+    curvatures = [work.unless_slip(each * (1 - each), unit_hessians=1) for each in p]
     with work.table("derivative_table"):
         work.steps("rows", "i", range(1, len(y) + 1))
         gradients = work.steps("gradients", "g_#", [a - b for a, b in zip(p, y, strict=True)])

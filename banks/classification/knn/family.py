@@ -3,7 +3,19 @@ from itertools import product
 
 import numpy as np
 
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, num, sqrt, total
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    PositiveCount,
+    Work,
+    num,
+    sqrt,
+    sum_of_squares,
+    total,
+)
 
 OFFSETS = list(product(range(-4, 5), repeat=2))
 # Each point gets a squared distance of its own, so that no tie has to be broken.
@@ -111,7 +123,7 @@ def solve(g: Given, work: Work) -> None:
 
 
 def _squared_length(gaps: Sequence[Num], blocks: bool) -> Num:
-    return total(map(abs, gaps)) ** 2 if blocks else total(gap**2 for gap in gaps)
+    return total(map(abs, gaps)) ** 2 if blocks else sum_of_squares(gaps)
 
 
 def _majority(ones: Num, voters: int) -> str:
@@ -126,9 +138,5 @@ def _plot(g: Given, squared_radii: list[Num]) -> Plot:
         circle = float(square) ** 0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 61))
         x, y = circle.real + float(g.query[0]), circle.imag + float(g.query[1])
         plot.line(x, y, "dotted", "" if i else "reach")
-    for label, legend in ((1, "one"), (0, "zero")):
-        members = [i for i, own in enumerate(g.labels) if own == label]
-        sides = [[g.points[i][j] for i in members] for j in (0, 1)]
-        names = [str(i + 1) for i in members]
-        plot.points(sides[0], sides[1], "dot" if label else "circle", legend, names)
+    plot.classes(g.points, g.labels, {1: "one", 0: "zero"})
     return plot.points(g.query[:1], g.query[1:], "cross", "query") if squared_radii else plot

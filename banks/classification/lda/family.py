@@ -72,20 +72,20 @@ def solve(g: Given, work: Work) -> None:
     s0, s1 = (work.let_matrix(f"S_{k}", rows) for k, rows in enumerate(g.covariances))
     m0, m1 = (work.let_vector(rf"\mu_{k}", mean) for k, mean in enumerate(g.means))
     weighted = ((n0 - 1) * s0 + (n1 - 1) * s1) / (n0 + n1 - 2)
-    pooled = work.step("pooled", "S", (s0 + s1) / 2 if work.slip("plain-average") else weighted)
+    pooled = work.step("pooled", "S", work.unless_slip(weighted, plain_average=(s0 + s1) / 2))
     work.ask("pooled", pooled, points=2)
 
     gap = work.step("gap", "d", m1 - m0)
     size = work.step("determinant", r"\Delta", determinant(pooled))
     inverse = work.step("inverse", "S^{-1}", adjugate(pooled) / size)
-    direction = (pooled if work.slip("not-inverted") else inverse) @ gap
-    w = work.step("weights", "w", gap if work.slip("covariance-ignored") else direction)
+    direction = work.unless_slip(inverse, not_inverted=pooled) @ gap
+    w = work.step("weights", "w", work.unless_slip(direction, covariance_ignored=gap))
     work.check("undone", "d", pooled @ w, equals=gap)
     work.ask("weights", w, points=3)
 
     middle = work.step("midpoint", "m", (m0 + m1) / 2)
     odds = ln(n0 / n1 if work.slip("priors-reversed") else n1 / n0)
-    offset = -dot(w, middle) if work.slip("priors-ignored") else odds - dot(w, middle)
+    offset = work.unless_slip(odds - dot(w, middle), priors_ignored=-dot(w, middle))
     b = work.step("bias", "b", offset)
     work.ask("bias", b, points=2)
 

@@ -78,7 +78,7 @@ def solve(g: Given, work: Work) -> None:
         ],
         at=CLASSES,
     )
-    added = alpha if work.slip("one-added-below") else alpha * vocabulary
+    added = work.unless_slip(alpha * vocabulary, one_added_below=alpha)
     padded = sizes if work.slip("nothing-added-below") else [size + added for size in sizes]
     below = work.steps("denominators", "Z_#", padded, at=CLASSES)
     thetas = [
@@ -94,7 +94,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("likelihoods", thetas, points=3)
 
     documents = work.let_each("D_#", g.documents, CLASSES)
-    basis = sizes if work.slip("prior-from-words") else documents
+    basis = work.unless_slip(documents, prior_from_words=sizes)
     priors = work.steps("priors", "P(#)", [each / total(basis) for each in basis], at=CLASSES)
     repeats = [1 if work.slip("repeat-ignored") else g.message[j] for j in used]
 
@@ -109,7 +109,7 @@ def solve(g: Given, work: Work) -> None:
     a, b = work.steps("scores", "S_#", smoothed, at=CLASSES)
     work.ask("scores", a, b, points=3)
 
-    posterior = work.step("posterior", r"P(A \mid x)", a / (b if work.slip("odds") else a + b))
+    posterior = work.step("posterior", r"P(A \mid x)", a / work.unless_slip(a + b, odds=b))
     work.require(
         0.03 < posterior.value < 0.97 and a.value != b.value, "the verdict is lopsided or tied"
     )

@@ -82,8 +82,4 @@ def _plot(g: Given, *boundaries: tuple[Matrix, Num, str]) -> Plot:
     for w, b, legend in boundaries:
         if any(w.value):
             plot.hyperplane(w, -b, "solid" if legend == "end" else "dashed", legend)
-    for label, legend in ((1, "positive"), (-1, "negative")):
-        members = [i for i, own in enumerate(g.labels) if own == label]
-        x, y = ([g.points[i][j] for i in members] for j in (0, 1))
-        plot.points(x, y, "dot" if label > 0 else "circle", legend, [str(i + 1) for i in members])
-    return plot
+    return plot.classes(g.points, g.labels, {1: "positive", -1: "negative"})

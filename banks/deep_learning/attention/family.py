@@ -11,6 +11,7 @@ from mlgen.author import (
     sqrt,
     total,
     vector,
+    weighted_sum,
     written,
 )
 
@@ -56,44 +57,41 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    q, width, tokens = work.let_vector("q", g.query), work.let("d_k", len(g.query)), len(g.keys)
-    scale = width if work.slip("no-root") else sqrt(width)
+    q, d, tokens = work.let_vector("q", g.query), work.let("d_k", len(g.query)), len(g.keys)
+    scale = work.unless_slip(sqrt(d), no_root=d)
     with work.table("score_table", index="j"):
         work.steps("tokens", "j", range(1, tokens + 1))
-        dots = work.steps(
-            "products", "r_#", [written(r"q \cdot k_j", dot(q, vector(k))) for k in g.keys]
-        )
-        scores = work.steps(
-            "scores", "s_#", dots if work.slip("unscaled") else [r / scale for r in dots]
-        )
+        products = [written(r"q \cdot k_j", dot(q, vector(k))) for k in g.keys]
+        dots = work.steps("products", "r_#", products)
+        scaled = work.unless_slip([r / scale for r in dots], unscaled=dots)
+        scores = work.steps("scores", "s_#", scaled)
     work.ask("scores", scores, points=2)
 
     powers = work.steps("exponentials", "u_#", map(exp, scores))
-    seen = powers[: g.position - 1 if work.slip("self-masked") else g.position]
-    if work.slip("masked-with-zero"):
-        seen += [exp(0)] * (tokens - len(seen))
-    whole = work.step(
-        "visible_sum", "Z", total(powers if work.slip("masked-after-softmax") else seen)
+    visible, hidden = powers[: g.position], powers[g.position :]
+    seen = work.unless_slip(
+        visible, self_masked=visible[:-1], masked_with_zero=visible + [exp(0)] * len(hidden)
     )
+    summed = work.unless_slip(seen, masked_after_softmax=powers)
+    whole = work.step("visible_sum", "Z", total(summed))
     shares = [u / whole for u in seen] + [num(Fraction(0))] * (tokens - len(seen))
     weights = work.step("weights", r"\alpha", vector(shares))
     work.ask("weights", weights, points=3)
 
-    reach = tokens if work.slip("masked-with-zero") else g.position
-    mixed = scores if work.slip("scores-as-weights") else list(weights)
+    reach = work.unless_slip(g.position, masked_with_zero=tokens)
+    mixed = work.unless_slip(list(weights), scores_as_weights=scores)[:reach]
     entries = [
-        total(weight * value for weight, value in zip(mixed[:reach], column, strict=False))
-        for column in zip(*g.values, strict=True)
+        written(rf"\sum_j \alpha_j v_{{j{i}}}", weighted_sum(mixed, column))
+        for i, column in enumerate(zip(*g.values[:reach], strict=True), 1)
     ]
-    general = [written(rf"\sum_j \alpha_j v_{{j{i}}}", each) for i, each in enumerate(entries, 1)]
-    output = work.steps("output", "o_#", general)
+    output = work.steps("output", "o_#", entries)
     work.require(all(abs(float(each)) > 0.1 for each in output), "an output nearly cancels")
     work.ask("output", output, points=2)
 
-    unmasked = powers[-1] / (whole if work.slip("old-sum") else total(powers, over="j"))
+    unmasked = powers[-1] / work.unless_slip(total(powers, over="j"), old_sum=whole)
     work.ask("unmasked", work.step("unmasked_weight", r"\beta", unmasked), points=1)
 
     n = work.let("n", g.context_length)
-    pairs = choose(n, 2) if work.slip("diagonal-left-out") else choose(n, 2) + n
+    pairs = work.unless_slip(choose(n, 2) + n, diagonal_left_out=choose(n, 2))
     work.ask("pairs", work.step("visible_pairs", "M", pairs), points=1)
     work.check("weight_sum", r"\sum_j \alpha_j", total(weights), equals=1)

@@ -1,4 +1,15 @@
-from mlgen.author import Diagram, Draw, Fraction, Givens, Num, PositiveCount, Work, sqrt, total
+from mlgen.author import (
+    Diagram,
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    PositiveCount,
+    Work,
+    sqrt,
+    sum_of_squares,
+    total,
+)
 
 
 class Given(Givens, frozen=True):
@@ -60,15 +71,15 @@ def solve(g: Given, work: Work) -> None:
     def output(mean: Num, variance: Num) -> Num:
         padded = variance + work.let(r"\epsilon", g.epsilon) if g.epsilon else variance
         normalised = (x - mean) / (padded if work.slip("no-root") else sqrt(padded))
-        return normalised if work.slip("no-scale-or-shift") else scale * normalised + shift
+        return work.unless_slip(scale * normalised + shift, no_scale_or_shift=normalised)
 
     work.figure("axes", lambda: _axes(g))
     moments = {}
     for kind, (values, index, size) in zip(("batch", "layer"), lines, strict=True):
         count, letter = work.let(size, len(values)), kind[0].upper()
         mean = work.step(f"{kind}_mean", rf"\mu_{letter}", total(values, over=index) / count)
-        squares = total([(value - mean) ** 2 for value in values], over=index)
-        divisor = count - 1 if work.slip("sample-variance") else count
+        squares = sum_of_squares([value - mean for value in values], over=index)
+        divisor = work.unless_slip(count, sample_variance=count - 1)
         variance = work.step(f"{kind}_variance", f"v_{letter}", squares / divisor)
         work.ask(f"{kind}_moments", mean, variance, points=2)
         if g.epsilon or len(set(column if kind == "batch" else row)) > 1:
@@ -77,7 +88,7 @@ def solve(g: Given, work: Work) -> None:
         moments[kind] = mean, variance
 
     running = work.let(r"\mu_R", g.running_mean), work.let("v_R", g.running_variance)
-    used = moments["batch"] if work.slip("batch-at-inference") else running
+    used = work.unless_slip(running, batch_at_inference=moments["batch"])
     work.ask("inference", work.step("inference_output", "y_R", output(*used)), points=2)
 
     other_row, other_column = g.other_entry
@@ -89,7 +100,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("dependence", in_batch, in_layer, points=2)
 
     mean, variance = moments["batch"]
-    mean_square = total([value**2 for value in down], over="i") / work.let("m", len(down))
+    mean_square = sum_of_squares(down, over="i") / work.let("m", len(down))
     work.check("from_squares", "v_B", mean_square - mean**2, equals=variance)
 
 

@@ -52,16 +52,16 @@ def solve(g: Given, work: Work) -> None:
     if max(len(x), len(b)) <= len(SUBSCRIPTS):
         work.figure("network", lambda: _network(g), on_paper=True)
 
-    z = work.step("sums", "z", w @ x if work.slip("biases-left-out") else w @ x + b)
+    z = work.step("sums", "z", work.unless_slip(w @ x + b, biases_left_out=w @ x))
     h = work.step("hidden", "h", z if work.slip("no-relu") else vector(maximum(0, a) for a in z))
     output = work.step("output", r"\hat y", dot(v, h) + c)
     work.ask("forward", h, output, points=2)
 
     squared = (output - y) ** 2
-    loss = work.step("loss", "L", squared if work.slip("no-half") else squared / 2)
+    loss = work.step("loss", "L", work.unless_slip(squared / 2, no_half=squared))
     work.ask("loss", loss, points=1)
 
-    error = work.step("error", "r", y - output if work.slip("error-reversed") else output - y)
+    error = work.step("error", "r", work.unless_slip(output - y, error_reversed=y - output))
     outer = work.step("output_gradient", r"\nabla_v L", error * h)
     work.ask("output_gradient", outer, points=2)
 

@@ -9,9 +9,11 @@ from mlgen.author import (
     Plot,
     PositiveCount,
     Work,
+    average,
     exp,
     num,
     total,
+    weighted_sum,
     written,
 )
 
@@ -98,9 +100,9 @@ def _calibration_error(g: Given, work: Work, p: list[Num]) -> None:
     work.ask("gaps", gaps, points=3)
 
     weights = work.steps("bin_weights", "w_#", [count / n for count in counts], at=numbers)
-    error = total((w * gap for w, gap in zip(weights, gaps, strict=True)), over="b")
+    error = weighted_sum(weights, gaps, over="b")
     if work.slip("bins-unweighted"):
-        error = total(gaps) / len(gaps)
+        error = average(gaps)
     ece = work.step("ece", r"\mathrm{ECE}", error)
     work.figure("reliability", lambda: _diagram(means, rates, counts))
     work.ask("ece", ece, points=2)

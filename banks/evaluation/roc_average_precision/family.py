@@ -48,7 +48,7 @@ def solve(g: Given, work: Work) -> None:
     row = _reaching(levels, g.threshold) - 1
     at = max(row - 1, 0) if work.slip("strictly-above") else row
     tp, fp = hits[at], alarms[at]
-    flagged = tp + fp if work.slip("alarms-over-flagged") else n_neg
+    flagged = work.unless_slip(n_neg, alarms_over_flagged=tp + fp)
     false_rate = work.step("false_rate", r"\mathrm{FPR}", fp / flagged)
     true_rate = work.step("true_rate", r"\mathrm{TPR}", tp / n_pos)
     work.ask("rates", false_rate, true_rate, points=2)
@@ -63,13 +63,13 @@ def solve(g: Given, work: Work) -> None:
         return work.step(name, symbol, terms) if len(positives) > _MOST_IN_A_FRACTION else terms
 
     share = added("win_sum", "C", total(wins, over="j")) / (n_pos * n_neg)
-    auc = work.step("auc", r"\mathrm{AUC}", 1 - share if work.slip("axes-swapped") else share)
+    auc = work.step("auc", r"\mathrm{AUC}", work.unless_slip(share, axes_swapped=1 - share))
     work.require(0.6 <= auc.value < 1, "the ranking is perfect, or little better than chance")
     work.figure("roc", lambda: _roc([0, *fpr], [0, *tpr], row + 1))
     work.ask("auc", auc, points=2)
 
     rises = curve if work.slip("every-threshold") else [curve[levels.index(s)] for s in positives]
-    divisor = len(levels) if work.slip("every-threshold") else n_pos
+    divisor = work.unless_slip(n_pos, every_threshold=len(levels))
     summed = added("precision_sum", "S", total(rises))
     average = work.step("average_precision", r"\mathrm{AP}", summed / divisor)
     work.figure("pr", lambda: _precision_recall(tpr, curve, row))

@@ -1,6 +1,6 @@
 import math
 
-from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil, floor, num
+from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil, floor, num, slots
 
 LISTED = 14
 # For each story: the unit of a score, and the lowest and highest prediction in such units.
@@ -78,7 +78,7 @@ def solve(g: Given, work: Work) -> None:
 def _interval(g: Given, work: Work, n: Num, rank: Num) -> None:
     place = int(work.step("place_from_top", "j", n - rank + 1))
     largest = sorted(g.scores, reverse=True)[: max(place, 0)]
-    work.derive("sorted", r" \ge ".join(["%s"] * len(largest)), *largest)
+    work.derive("sorted", slots(largest, r" \ge "), *largest)
     q = work.step("quantile", "q", num(largest[place - 1]))
     centre, reach = work.let(r"\hat y", g.prediction), q / 2 if work.slip("half-width") else q
     ends = work.step("lower", "L", centre - reach), work.step("upper", "U", centre + reach)

@@ -12,6 +12,7 @@ from mlgen.author import (
     maximum,
     minimum,
     total,
+    weighted_sum,
 )
 
 FOUR_FIFTHS = Fraction(4, 5)
@@ -86,7 +87,7 @@ def solve(g: Given, work: Work) -> None:
     ratios = [seen / (overall * n) if inverted else overall * n / seen for n, seen in pairs]
     weights = work.steps("positive_weights", "w_#", ratios, at=names)
     work.ask("reweighing", weights, points=2)
-    weighted = total(w * seen for w, seen in zip(weights, positives, strict=True))
+    weighted = weighted_sum(weights, positives)
     work.check("weighted_positives", "W", weighted, equals=total(positives))
 
     if groups:
@@ -108,7 +109,7 @@ def _cells(c: Confusion, work: Work) -> Cells:
 def _audit(groups: list[Cells], work: Work, names: list[str]) -> tuple[list[Num], list[Num]]:
     """Ask about the predictions. Return each group's size and its number of positive labels."""
     sizes = work.steps("sizes", "n_#", [total(c) for c in groups], at=names)
-    chosen = [c.tp + (c.fn if work.slip("labels-not-predictions") else c.fp) for c in groups]
+    chosen = [c.tp + work.unless_slip(c.fp, labels_not_predictions=c.fn) for c in groups]
     shares = [count / n for count, n in zip(chosen, sizes, strict=True)]
     rates = work.steps("selection_rates", "s_#", shares, at=names)
     work.ask("selection", rates, points=2)
@@ -122,7 +123,7 @@ def _audit(groups: list[Cells], work: Work, names: list[str]) -> tuple[list[Num]
     work.ask("parity", difference, ratio, passes, points=3)
 
     positives = work.steps("positives", "P_#", [c.tp + c.fn for c in groups], at=names)
-    bases = chosen if work.slip("precision-for-recall") else positives
+    bases = work.unless_slip(positives, precision_for_recall=chosen)
     recalls = [c.tp / base for c, base in zip(groups, bases, strict=True)]
     tpr = work.steps("true_positive_rates", r"\mathrm{TPR}_#", recalls, at=names)
     alarms = [c.fp / (c.fp + c.tn) for c in groups]

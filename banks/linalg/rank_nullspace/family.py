@@ -1,4 +1,15 @@
-from mlgen.author import Draw, Fraction, Givens, Matrix, Num, Work, num, vector
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Matrix,
+    Reduced,
+    Work,
+    add_multiple,
+    num,
+    row_reduce,
+    vector,
+)
 
 Row = list[Fraction]
 LARGEST_SIDE = 8
@@ -33,11 +44,11 @@ def draw(random: Draw) -> Given:
     rows = [*reduced, [Fraction(0)] * 5][:3]
     # Rank 2 has a row to scale where rank 3 has one more entry to clear.
     scale = random.choice((-2, -1, 2)) if len(pivots) == 2 else 1
-    rows[1] = _plus(rows[1], _small(random, 2), rows[2])
-    rows[0] = _plus(rows[0], _small(random, 2), rows[1])
-    rows[2] = _plus(rows[2], _small(random, 2), rows[1])
-    rows[1] = _plus([scale * entry for entry in rows[1]], _small(random, 2), rows[0])
-    rows[2] = _plus(rows[2], _small(random, 2), rows[0])
+    rows[1] = add_multiple(rows[1], _small(random, 2), rows[2])
+    rows[0] = add_multiple(rows[0], _small(random, 2), rows[1])
+    rows[2] = add_multiple(rows[2], _small(random, 2), rows[1])
+    rows[1] = add_multiple([scale * entry for entry in rows[1]], _small(random, 2), rows[0])
+    rows[2] = add_multiple(rows[2], _small(random, 2), rows[0])
     matrix = [row[:4] for row in rows]
     random.require(all(abs(entry) <= 15 for row in matrix for entry in row), "an entry is large")
     candidates = [_candidate(random, reduced, pivots) for _ in range(2)]
@@ -60,24 +71,23 @@ def _candidate(random: Draw, reduced: list[Row], pivots: tuple[int, ...]) -> Row
 
 
 def solve(g: Given, work: Work) -> None:
-    a, width = work.let_matrix("A", g.matrix), len(g.matrix[0])
-    rows = [[*row, *g.rhs[i : i + 1]] for i, row in enumerate(g.matrix)]
-    pivots = _reduce(work, rows, width)
-    counted = sum(map(any, g.matrix)) if work.slip("rows-counted") else len(pivots)
+    a, height, width = work.let_matrix("A", g.matrix), len(g.matrix), len(g.matrix[0])
+    rows, _, pivots = reduced = row_reduce(work, g.matrix, g.rhs)
+    counted = work.unless_slip(len(pivots), rows_counted=sum(map(any, g.matrix)))
     rank = work.step("rank", "r", num(counted))
-    side = len(rows) if work.slip("nullity-from-rows") else width
-    work.ask("rank", rank, work.step("nullity", "k", work.let("n", side) - rank), points=3)
+    n = work.let("n", work.unless_slip(width, nullity_from_rows=height))
+    work.ask("rank", rank, work.step("nullity", "k", n - rank), points=3)
 
     basis = []
     for free in (j for j in range(width) if j not in pivots):
-        sign = 1 if work.slip("signs-kept") else -1
+        sign = work.unless_slip(-1, signs_kept=1)
         entries = {pivot: sign * rows[i][free] for i, pivot in enumerate(pivots)}
         cells = _spread(entries | {free: Fraction(1)}, width)
         basis.append(work.step("null_basis", "v_#", cells, fraction=True))
     if basis:
         work.ask("null_space", basis[0], points=2, up_to_scale=True)
     if g.rhs:
-        _all_solutions(g, work, a, rows, pivots, basis)
+        _all_solutions(g, work, a, reduced, basis)
     if g.candidate_solutions:
         fits = []
         for i, candidate in enumerate(g.candidate_solutions, 1):
@@ -85,82 +95,21 @@ def solve(g: Given, work: Work) -> None:
             fits.append(image.value == g.rhs)
         work.ask("candidates", [work.decide("solves", fit) for fit in fits], points=2)
     if basis:
-        work.check("null_image", "A v_1", a @ basis[0], equals=vector([0] * len(rows)))
+        work.check("null_image", "A v_1", a @ basis[0], equals=vector([0] * height))
 
 
-def _all_solutions(
-    g: Given, work: Work, a: Matrix, rows: list[Row], pivots: list[int], basis: list[Matrix]
-) -> None:
-    consistent = work.decide("consistent", not any(row[-1] for row in rows[len(pivots) :]))
-    if not consistent.value:
+def _all_solutions(g: Given, work: Work, a: Matrix, reduced: Reduced, basis: list[Matrix]) -> None:
+    consistent = work.decide("consistent", not any(reduced.rhs[len(reduced.pivots) :]))
+    if not consistent:
         work.ask("solvable", consistent, points=2)
         return
-    column = g.rhs if work.slip("rhs-untouched") else [row[-1] for row in rows]
-    cells = _spread(dict(zip(pivots, column, strict=False)), len(g.matrix[0]))
+    column = work.unless_slip(reduced.rhs, rhs_untouched=g.rhs)
+    cells = _spread(dict(zip(reduced.pivots, column, strict=False)), len(g.matrix[0]))
     particular = work.step("particular", "p", cells, fraction=True)
     terms = "".join(f" + t_{i} %s" for i in range(1, len(basis) + 1))
     work.derive("general", "x = %s" + terms, particular, *basis)
     work.check("particular_image", "A p", a @ particular, equals=vector(g.rhs))
     work.ask("solutions", particular, points=2)
-
-
-def _reduce(work: Work, rows: list[Row], width: int) -> list[int]:
-    """Gauss-Jordan elimination in place, printed pivot by pivot. Returns the pivot columns."""
-    _show(work, "start", rows, width, [])
-    pivots: list[int] = []
-    for j in range(width):
-        top = len(pivots)
-        source = next((i for i in range(top, len(rows)) if rows[i][j]), None)
-        if source is None:
-            continue
-        pivots.append(j)
-        if operations := _clear_column(rows, j, top, source):
-            _show(work, "elimination", rows, width, operations)
-    return pivots
-
-
-def _clear_column(rows: list[Row], j: int, top: int, source: int) -> list[tuple[str, list[Num]]]:
-    """Put a 1 in row `top` and zeros in the rest of column j. Returns the operations as TeX."""
-    name = f"R_{top + 1}"
-    operations: list[tuple[str, list[Num]]] = []
-    if source != top:
-        rows[top], rows[source] = rows[source], rows[top]
-        operations.append((rf"{name} \leftrightarrow R_{source + 1}", []))
-    if (pivot := rows[top][j]) != 1:
-        rows[top] = [entry / pivot for entry in rows[top]]
-        divisor = "(%s)" if pivot < 0 or pivot.denominator > 1 else "%s"
-        operations.append((rf"{name} \leftarrow {name} / {divisor}", [num(pivot)]))
-    for i, row in enumerate(rows):
-        if i != top and (factor := row[j]):
-            rows[i] = _plus(row, -factor, rows[top])
-            sizes = [] if abs(factor) == 1 else [num(abs(factor))]
-            term = f"{'-' if factor > 0 else '+'} {'%s ' * len(sizes)}{name}"
-            operations.append((rf"R_{i + 1} \leftarrow R_{i + 1} {term}", sizes))
-    return operations
-
-
-def _show(
-    work: Work, name: str, rows: list[Row], width: int, operations: list[tuple[str, list[Num]]]
-) -> None:
-    """One line: the operations, and the matrix that they leave."""
-
-    def grid(columns: int) -> str:
-        body = r" \\ ".join([" & ".join(["%s"] * columns)] * len(rows))
-        return rf"\begin{{array}}{{{'r' * columns}}} {body} \end{{array}}"
-
-    tex = rf"\left({grid(width)}\right)"
-    if len(rows[0]) > width:
-        tex = rf"\left({grid(width)}\,\middle|\,{grid(1)}\right)"
-    if operations:
-        listed = r" \\ ".join(text for text, _ in operations)
-        tex = rf"\begin{{array}}{{l}} {listed} \end{{array}} \quad \longrightarrow \quad {tex}"
-    factors = [value for _, values in operations for value in values]
-    left = [entry for row in rows for entry in row[:width]]
-    work.derive(name, tex, *factors, *left, *(entry for row in rows for entry in row[width:]))
-
-
-def _plus(row: Row, factor: Fraction, other: Row) -> Row:
-    return [entry + factor * added for entry, added in zip(row, other, strict=True)]
 
 
 def _spread(entries: dict[int, Fraction], size: int) -> Matrix:

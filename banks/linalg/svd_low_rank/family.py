@@ -1,22 +1,22 @@
 from functools import cache
 from itertools import product
-from math import gcd, isqrt
+from math import isqrt
 
 from mlgen.author import (
     Draw,
     Fraction,
     Givens,
     Matrix,
-    Num,
     Work,
     adjugate,
     determinant,
+    eigenvector,
+    lowest_terms,
     norm,
     num,
     sqrt,
     squared_norm,
     trace,
-    vector,
 )
 
 
@@ -58,10 +58,8 @@ def solve(g: Given, work: Work) -> None:
     a = work.let_matrix("A", g.matrix)
     is_wide = len(g.matrix[0]) > 2
     gram = work.step("gram", "G", a @ a.T if is_wide else a.T @ a)
-    t, d = (
-        work.step("trace", "t", trace(gram)),
-        work.step("gram_determinant", "d", determinant(gram)),
-    )
+    t = work.step("trace", "t", trace(gram))
+    d = work.step("gram_determinant", "d", determinant(gram))
     gap = work.step("gap", "s", sqrt(t**2 - 4 * d))
     eigenvalues = work.steps("gram_eigenvalues", r"\lambda_#", [(t + gap) / 2, (t - gap) / 2])
     roots = eigenvalues if work.slip("no-root") else map(sqrt, eigenvalues)
@@ -71,8 +69,8 @@ def solve(g: Given, work: Work) -> None:
     work.ask("singular_values", first, second, points=3)
 
     if gap.value:
-        kept = eigenvalues[1] if work.slip("kept-smaller") else eigenvalues[0]
-        direction = _eigenvector(gram, kept)
+        kept = work.unless_slip(eigenvalues[0], kept_smaller=eigenvalues[1])
+        direction = lowest_terms(eigenvector(gram, kept, first_positive=False))
         if is_wide:
             direction = a.T @ work.step("first_left_direction", "u", direction)
         residual = work.step("residual", "R", a - _best_fit(work, a, direction))
@@ -104,17 +102,7 @@ def _best_fit(work: Work, a: Matrix, direction: Matrix) -> Matrix:
     v = work.step("first_right_direction", "v", direction)
     image = work.step("matrix_times_direction", "w", a @ v)
     length = work.step("direction_length", r"\lVert v \rVert^2", squared_norm(v))
-    scale = num(1) if work.slip("not-normalised") else length
+    scale = work.unless_slip(length, not_normalised=num(1))
     fit = work.step("rank_one", "A_1", (image @ v.T) / scale)
     work.ask("rank_one", fit, points=3)
     return fit
-
-
-def _eigenvector(gram: Matrix, eigenvalue: Num) -> Matrix:
-    """From the first row of G - lambda I, in lowest terms where it is whole."""
-    if not gram[0, 1].value:
-        return vector([1, 0] if gram[0, 0].value == eigenvalue.value else [0, 1])
-    direction = vector([gram[0, 1], eigenvalue - gram[0, 0]])
-    x, y = direction.value
-    common = gcd(int(x), int(y)) if x == int(x) and y == int(y) else 1
-    return direction / common if common > 1 else direction

@@ -1,5 +1,5 @@
 from itertools import combinations
-from math import atan2, gcd, lcm
+from math import atan2, lcm
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from mlgen.author import (
     Work,
     determinant,
     dot,
+    eigenvector,
     identity,
+    lowest_terms,
     matrix,
     product,
     sqrt,
@@ -81,7 +83,7 @@ def solve(g: Given, work: Work) -> None:
     if len(a) == 3:
         terms = dot(u, work.step("image", "w", b @ u))
     else:
-        cross = b[0, 1] if work.slip("cross-term-once") else 2 * b[0, 1]
+        cross = work.unless_slip(2 * b[0, 1], cross_term_once=b[0, 1])
         terms = b[0, 0] * u[0] ** 2 + cross * u[0] * u[1] + b[1, 1] * u[1] ** 2
     form = work.step("quadratic_form", "q", terms)
     quotient = work.step("rayleigh_quotient", "R", form / squared_norm(u))
@@ -121,23 +123,14 @@ def _spectrum_of_two(work: Work, a: Matrix) -> None:
 
 
 def _eigenvector(work: Work, a: Matrix, eigenvalue: Num) -> Matrix:
-    """At right angles to the first row of A - lambda I, in lowest terms where it is whole."""
-    if not a[0, 1].value:
-        return vector([1, 0] if a[0, 0].value == eigenvalue.value else [0, 1])
-    if a[0, 1].value > 0:
-        direction = vector([a[0, 1], eigenvalue - a[0, 0]])
-    else:
-        direction = vector([-a[0, 1], a[0, 0] - eigenvalue])
-    if work.slip("row-as-vector"):
-        direction = vector([a[0, 0] - eigenvalue, a[0, 1]])
-    x, y = direction.value
-    common = gcd(int(x), int(y)) if x == int(x) and y == int(y) else 1
-    return direction / common if common > 1 else direction
+    if a[0, 1].value and work.slip("row-as-vector"):
+        return lowest_terms(vector([a[0, 0] - eigenvalue, a[0, 1]]))
+    return lowest_terms(eigenvector(a, eigenvalue))
 
 
 def _kind_of_two(work: Work, b: Matrix) -> str:
     _, minor = work.steps("leading_minors", "D_#", [b[0, 0], determinant(b)])
-    both = b[0, 0] * b[1, 1] if work.slip("diagonal-judged") else minor
+    both = work.unless_slip(minor, diagonal_judged=b[0, 0] * b[1, 1])
     side = "positive" if b[0, 0].value + b[1, 1].value >= 0 else "negative"
     return "indefinite" if both < 0 else f"{side}-{'definite' if both > 0 else 'semidefinite'}"
 

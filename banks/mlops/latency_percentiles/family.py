@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, ceil, floor, num, total
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, ceil, floor, num, slots, total
 
 
 class Given(Givens, frozen=True):
@@ -35,7 +35,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("ranks", ranks, points=2)
 
     ordered = sorted(g.latencies)
-    work.derive("sorted", r",\ ".join(["%s"] * len(ordered)), *ordered)
+    work.derive("sorted", slots(ordered), *ordered)
     by_rank = dict(enumerate(g.latencies if work.slip("not-sorted") else ordered, 1))
     picked = [work.let(f"x_{{({int(k)})}}", by_rank[int(k)]) for k in ranks]
     if work.slip("interpolated"):

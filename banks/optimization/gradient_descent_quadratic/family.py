@@ -91,11 +91,11 @@ def solve(g: Given, work: Work) -> None:
 
 
 def _path(g: Given, path: list[Matrix]) -> Plot:
-    plot, angles = Plot(), np.linspace(0, 2 * np.pi, 61)
+    plot = Plot()
     curvatures = np.array(g.curvatures, float)
     radii = np.sqrt(curvatures @ np.array(g.start, float) ** 2 / curvatures)
     for size in (1, 2 / 3, 1 / 3):
-        plot.line(size * radii[0] * np.cos(angles), size * radii[1] * np.sin(angles), "faint")
+        plot.ellipse((0, 0), size * radii, "faint")
     x, y = [w[0] for w in path], [w[1] for w in path]
     return (
         plot.arrows(x, y)

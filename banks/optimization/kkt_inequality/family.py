@@ -1,7 +1,5 @@
 from math import hypot
 
-import numpy as np
-
 from mlgen.author import (
     Draw,
     Fraction,
@@ -103,7 +101,7 @@ def solve(g: Given, work: Work) -> None:
     lower = g.bounds.index(min(g.bounds))
     least = work.step("minimum", "f^*", squared_norm(work.step("offset", "d", points[lower] - c)))
     mu = multipliers[lower]
-    slope = work.step("minimum_slope_in_bound", "m", mu if work.slip("price-sign") else -mu)
+    slope = work.step("minimum_slope_in_bound", "m", work.unless_slip(-mu, price_sign=mu))
     change = work.let(r"\delta", g.change)
     estimate = least + slope * change
     if work.slip("solved-again"):
@@ -122,7 +120,7 @@ def solve(g: Given, work: Work) -> None:
 
 def _test_proposal(work: Work, proposal: Proposal, c: Matrix, a: Matrix, bound: Num) -> None:
     z, nu = work.let_vector("z", proposal.point), work.let(r"\nu", proposal.multiplier)
-    pull = z - c if work.slip("two-dropped") else 2 * (z - c)
+    pull = work.unless_slip(2 * (z - c), two_dropped=z - c)
     residual = work.step("proposal_gradient", "r", pull + nu * a)
     slack = work.step("proposal_slack", "s", bound - dot(a, z))
     product = work.step("proposal_product", r"\nu s", nu * slack)
@@ -135,9 +133,8 @@ def _region(g: Given, points: list[Matrix]) -> Plot:
     (u, v), a = map(float, g.centre), g.constraint_coefficients
     gaps = [(float(b) - a[0] * u - a[1] * v) / hypot(*a) for b in g.bounds]
     reach, radius = 1.5 * max(map(abs, gaps)) or 1, -min(0, *gaps)
-    angles = np.linspace(0, 2 * np.pi, 61)
     plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
-    plot.line(u + radius * np.cos(angles), v + radius * np.sin(angles), "faint")
+    plot.ellipse(g.centre, (radius, radius), "faint")
     for i, (b, x) in enumerate(zip(g.bounds, points, strict=True), 1):
         plot.hyperplane(a, b, "solid" if i == 1 else "dashed", legend=f"bound{i}")
         plot.points([x[0]], [x[1]], "dot" if i == 1 else "square", legend=f"solution{i}")

@@ -1,7 +1,5 @@
 from math import dist
 
-import numpy as np
-
 from mlgen.author import Draw, Fraction, Givens, Matrix, Plot, Work, dot, norm, squared_norm
 
 # For each story, the range of the centre's coordinates.
@@ -72,10 +70,10 @@ def solve(g: Given, work: Work) -> None:
 
 def _tangent(g: Given, x: Matrix) -> Plot:
     (u, v), radius = map(float, g.centre), dist(g.centre, x.value)
-    reach, angles = 1.6 * radius or 1, np.linspace(0, 2 * np.pi, 61)
+    reach = 1.6 * radius or 1
     return (
         Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
-        .line(u + radius * np.cos(angles), v + radius * np.sin(angles), "dashed", "contour")
+        .ellipse(g.centre, (radius, radius), "dashed", "contour")
         .hyperplane(g.constraint_coefficients, g.constraint_value, legend="constraint")
         .points([u], [v], "cross", legend="centre")
         .points([x[0]], [x[1]], legend="solution")

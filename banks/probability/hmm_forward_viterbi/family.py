@@ -1,3 +1,6 @@
+from itertools import pairwise
+from typing import NamedTuple
+
 from mlgen.author import (
     Diagram,
     Draw,
@@ -6,6 +9,8 @@ from mlgen.author import (
     Num,
     PositiveCount,
     Work,
+    argmax,
+    has_one_largest,
     maximum,
     product,
     total,
@@ -60,86 +65,110 @@ def draw(random: Draw) -> Given:
     )
 
 
+class Model(NamedTuple):
+    """`moves[i][j]` leads from state i to j. `emits[t][j]` is state j's chance of symbol t."""
+
+    start: list[Num]
+    moves: list[list[Num]]
+    emits: list[list[Num]]
+
+    def arriving(self, before: list[Num]) -> list[list[Num]]:
+        """For each state, what reaches it from each state."""
+        states = range(len(before))
+        return [[before[i] * self.moves[i][j] for i in states] for j in states]
+
+    def emitted(self, t: int, reached: list[Num]) -> list[Num]:
+        return [each * chance for each, chance in zip(reached, self.emits[t], strict=True)]
+
+
 def solve(g: Given, work: Work) -> None:
-    names, last = STATES[: len(g.initial)], len(g.observations)
-    states = range(len(names))
-    start = work.let_each(r"\pi_#", g.initial, names)
-    moves = [work.let_each(f"a_{{{names[i]}#}}", g.transitions[i], names) for i in states]
-    if work.slip("transitions-transposed"):
-        moves = [list(column) for column in zip(*moves, strict=True)]
-    emits = [
-        [work.let(f"b_{names[j]}(o_{_subscript(t)})", g.emissions[j][seen - 1]) for j in states]
-        for t, seen in enumerate(g.observations, 1)
-    ]
-
-    def column(name: str, symbol: str, t: int, values: list[Num]) -> list[Num]:
-        return [
-            work.step(name, f"{symbol}_{_subscript(t + 1)}({names[j]})", values[j]) for j in states
-        ]
-
-    opening = [start[j] * emits[0][j] for j in states]
-    alpha = first = column(
-        "first", r"\alpha", 0, start if work.slip("no-first-emission") else opening
-    )
+    model = _model(g, work)
+    opening = work.unless_slip(model.emitted(0, model.start), no_first_emission=model.start)
+    first = _column(work, "first", r"\alpha", 0, opening)
     work.ask("first", first, points=1)
-    for t in range(1, last):
-        arriving = [[alpha[i] * moves[i][j] for i in states] for j in states]
-        merged = [
-            each[j] if work.slip("never-switches") else total(each)
-            for j, each in enumerate(arriving)
+    _forward(work, model, first)
+    _viterbi(work, model, first)
+
+
+def _forward(work: Work, model: Model, alpha: list[Num]) -> None:
+    last = len(model.emits) - 1
+    for t in range(1, last + 1):
+        reached = [
+            work.unless_slip(total(ways), never_switches=ways[j])
+            for j, ways in enumerate(model.arriving(alpha))
         ]
-        alpha = column(
-            "forward" if t < last - 1 else "final",
-            r"\alpha",
-            t,
-            [merged[j] * emits[t][j] for j in states],
-        )
+        name = "final" if t == last else "forward"
+        alpha = _column(work, name, r"\alpha", t, model.emitted(t, reached))
     work.ask("forward", alpha, points=3)
 
     likelihood = work.step("likelihood", "P(o)", total(alpha))
     share = alpha[0] if work.slip("not-normalised") else alpha[0] / likelihood
     work.ask("likelihood", likelihood, work.step("filtered", "q", share), points=2)
 
-    def best(values: list[Num]) -> int:
-        top = max(states, key=values.__getitem__)
-        work.require(sum(each.value == values[top].value for each in values) == 1, "paths tie")
-        return top
 
-    deltas, pointers = [column("first_best", r"\delta", 0, first)], []
-    for t in range(1, last):
-        arriving = [[deltas[-1][i] * moves[i][j] for i in states] for j in states]
-        pointers.append([best(each) for each in arriving])
-        merged = [total(each) if work.slip("summed") else maximum(*each) for each in arriving]
-        deltas.append(column("best", r"\delta", t, [merged[j] * emits[t][j] for j in states]))
+def _viterbi(work: Work, model: Model, first: list[Num]) -> None:
+    def best(values: list[Num]) -> int:
+        work.require(has_one_largest(values), "paths tie")
+        return argmax(values)
+
+    deltas, pointers = [_column(work, "first_best", r"\delta", 0, first)], []
+    for t in range(1, len(model.emits)):
+        arriving = model.arriving(deltas[-1])
+        pointers.append([best(ways) for ways in arriving])
+        reached = [work.unless_slip(maximum(*ways), summed=total(ways)) for ways in arriving]
+        deltas.append(_column(work, "best", r"\delta", t, model.emitted(t, reached)))
     joint = work.step("path_probability", "P^*", maximum(*deltas[-1]))
 
     path = [best(deltas[-1])]
     for sources in reversed(pointers):
         path.insert(0, sources[path[0]])
-    fits_page = last <= 6  # a longer trellis, or product along the path, is too wide
+    fits_page = len(path) <= 6  # a longer trellis, or product along the path, is too wide
     if fits_page:
         work.figure("trellis", lambda: _trellis(deltas, pointers, path))
     work.ask("viterbi", joint, points=2)
 
-    if work.slip("no-backtracking"):
-        path = [*map(_leader, deltas)]
-    if work.slip("emissions-alone"):
-        path = [*map(_leader, emits)]
+    path = work.unless_slip(
+        path, no_backtracking=_leaders(deltas), emissions_alone=_leaders(model.emits)
+    )
+    names = STATES[: len(first)]
     work.ask("path", [work.decide("path", names[j], names, symbol="s_#") for j in path], points=2)
 
-    factors = [start[path[0]], emits[0][path[0]]]
-    for t in range(1, last):
-        factors += [moves[path[t - 1]][path[t]], emits[t][path[t]]]
+    factors = [model.start[path[0]], model.emits[0][path[0]]]
+    for t, (i, j) in enumerate(pairwise(path), 1):
+        factors += [model.moves[i][j], model.emits[t][j]]
     if fits_page:
         work.check("along_path", "P^*", product(factors), equals=joint)
+
+
+def _model(g: Given, work: Work) -> Model:
+    names = STATES[: len(g.initial)]
+    moves = [work.let_each(f"a_{{{names[i]}#}}", row, names) for i, row in enumerate(g.transitions)]
+    if work.slip("transitions-transposed"):
+        moves = [list(column) for column in zip(*moves, strict=True)]
+    emits = [
+        [
+            work.let(f"b_{name}(o_{_subscript(t)})", row[seen - 1])
+            for name, row in zip(names, g.emissions, strict=True)
+        ]
+        for t, seen in enumerate(g.observations, 1)
+    ]
+    return Model(work.let_each(r"\pi_#", g.initial, names), moves, emits)
+
+
+def _column(work: Work, name: str, letter: str, t: int, values: list[Num]) -> list[Num]:
+    """A step for each state at time t, which counts from 0."""
+    symbol = f"{letter}_{_subscript(t + 1)}"
+    return [work.step(name, f"{symbol}({STATES[j]})", each) for j, each in enumerate(values)]
 
 
 def _subscript(t: int) -> str:
     return str(t) if t < 10 else f"{{{t}}}"
 
 
-def _leader(column: list[Num]) -> int:
-    return max(range(len(column)), key=lambda j: column[j].value)
+def _leaders(columns: list[list[Num]]) -> list[int]:
+    """Each time's likeliest state. No student compares these, so a close call is not redrawn."""
+    plain = [[each.value for each in column] for column in columns]
+    return [column.index(max(column)) for column in plain]
 
 
 def _trellis(deltas: list[list[Num]], pointers: list[list[int]], path: list[int]) -> Diagram:

@@ -9,6 +9,7 @@ from mlgen.author import (
     ln,
     log2,
     num,
+    slots,
     total,
 )
 
@@ -61,7 +62,7 @@ def solve(g: Given, work: Work) -> None:
     missing = g.unlisted_relevance or [1] * min(g.unlisted, g.k)
     pool = g.ranked_relevance + ([] if work.slip("ideal-from-list") else missing)
     best = work.let_each("g^*_#", sorted(pool, reverse=True)[: g.k])
-    work.derive("ideal_order", "g^* = (" + r",\ ".join(["%s"] * g.k) + ")", *best)
+    work.derive("ideal_order", f"g^* = ({slots(best)})", *best)
     ideal_gains = [grade * discount for grade, discount in zip(best, discounts, strict=True)]
     ideal = work.step("ideal_dcg", r"\mathrm{IDCG}", total(ideal_gains, over="i"))
     work.ask("ideal", ideal, points=2)

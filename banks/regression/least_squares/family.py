@@ -1,4 +1,14 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, total
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    Work,
+    sum_of_squares,
+    total,
+    weighted_sum,
+)
 
 # Deviations of x whose squares add up to 10, 20 or 40, so that the slope is a short decimal.
 SPREADS = [(-2, -1, 0, 1, 2), (-3, -1, 0, 1, 3), (-4, -2, 0, 2, 4), (-5, -1, 1, 2, 3)]
@@ -41,12 +51,11 @@ def solve(g: Given, work: Work) -> None:
     with work.table("deviations"):
         u = work.steps("x_deviations", "u_#", [each - x_mean for each in x])
         v = work.steps("y_deviations", "v_#", [each - y_mean for each in y])
-    left, right = (x, y) if work.slip("not-centred") else (u, v)
-    products = [a * b for a, b in zip(left, right, strict=True)]
-    sxy = work.step("sxy", "S_{xy}", total(products, over="i"))
-    sxx = work.step("sxx", "S_{xx}", _squares(v if work.slip("x-on-y") else left))
+    left, right = work.unless_slip((u, v), not_centred=(x, y))
+    sxy = work.step("sxy", "S_{xy}", weighted_sum(left, right, over="i"))
+    sxx = work.step("sxx", "S_{xx}", _squares(work.unless_slip(left, x_on_y=v)))
     slope = work.step("slope", "b_1", sxy / sxx)
-    level = y_mean + slope * x_mean if work.slip("intercept-sign") else y_mean - slope * x_mean
+    level = work.unless_slip(y_mean - slope * x_mean, intercept_sign=y_mean + slope * x_mean)
     intercept = work.step("intercept", "b_0", level)
     work.ask("line", slope, intercept, points=3)
 
@@ -73,7 +82,7 @@ def solve(g: Given, work: Work) -> None:
 
 
 def _squares(values: list[Num]) -> Num:
-    return total((each**2 for each in values), over="i")
+    return sum_of_squares(values, over="i")
 
 
 def _plot(g: Given, fitted: list[Num]) -> Plot:

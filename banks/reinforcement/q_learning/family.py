@@ -1,7 +1,19 @@
 from itertools import pairwise, product
 from typing import Literal
 
-from mlgen.author import Diagram, Draw, Fraction, Givens, Label, Num, Work, maximum, written
+from mlgen.author import (
+    Diagram,
+    Draw,
+    Fraction,
+    Givens,
+    Label,
+    Num,
+    Work,
+    has_one_largest,
+    maximum,
+    slots,
+    written,
+)
 
 Action = Literal["up", "down", "left", "right"]
 MOVES: dict[Action, tuple[int, int]] = {
@@ -92,16 +104,16 @@ def solve(g: Given, work: Work) -> None:
     table = {cell: dict(row) for cell, row in initial.items()}
 
     def nudged(old: Num, target: Num) -> Num:
-        return old + alpha * (target if work.slip("old-value-kept") else target - old)
+        return old + alpha * work.unless_slip(target - old, old_value_kept=target)
 
     updates = []
     for t, (cell, following) in enumerate(pairwise(g.path)):
         action, target = g.actions[t], rewards[t]
         if following in table:
-            row = (initial if work.slip("stale-table") else table)[following]
+            row = work.unless_slip(table, stale_table=initial)[following]
             best = written(rf"\max_a Q(\mathrm{{{following}}}, a)", maximum(*row.values()))
             future = row[g.actions[t + 1]] if work.slip("next-action-used") else best
-            target += future if work.slip("no-discount") else gamma * future
+            target += work.unless_slip(gamma * future, no_discount=future)
         target = work.step("targets", "y_#", target)
         work.require(target.value != table[cell][action].value, "an update changes nothing")
         table[cell][action] = work.step("updates", "q_#", nudged(table[cell][action], target))
@@ -113,18 +125,17 @@ def solve(g: Given, work: Work) -> None:
 
     last = table[g.path[0]]
     greedy = max(last, key=last.__getitem__)
-    ties = [each.value for each in last.values()].count(last[greedy].value)
-    work.require(ties == 1, "two actions tie")
-    work.derive("final_row", r"Q = (%s,\ %s,\ %s,\ %s)", *last.values())
+    work.require(has_one_largest(last.values()), "two actions tie")
+    work.derive("final_row", f"Q = ({slots(last)})", *last.values())
     choice = work.decide("greedy", greedy, MOVES)
     epsilon = work.let(r"\varepsilon", g.exploration)
-    share = 1 - epsilon if work.slip("random-never-greedy") else 1 - epsilon + epsilon / 4
+    share = work.unless_slip(1 - epsilon + epsilon / 4, random_never_greedy=1 - epsilon)
     work.ask("policy", choice, work.step("greedy_chance", "P", share), points=2)
 
     if len(g.actions) == 1:
         return
     taken = initial[g.path[1]][g.actions[1]]
-    followed = rewards[0] + (taken if work.slip("no-discount") else gamma * taken)
+    followed = rewards[0] + work.unless_slip(gamma * taken, no_discount=taken)
     on_policy = work.step("sarsa_target", "y_S", followed)
     sarsa = work.step("sarsa_update", "q_S", nudged(initial[g.path[0]][g.actions[0]], on_policy))
     work.ask("sarsa", sarsa, points=2)

@@ -1,6 +1,17 @@
 from itertools import product
 
-from mlgen.author import Diagram, Draw, Fraction, Givens, Label, Num, Work, maximum
+from mlgen.author import (
+    Diagram,
+    Draw,
+    Fraction,
+    Givens,
+    Label,
+    Num,
+    Work,
+    argmax,
+    has_one_largest,
+    maximum,
+)
 
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 ARROWS = (r"\uparrow", r"\downarrow", r"\leftarrow", r"\rightarrow")
@@ -79,10 +90,10 @@ def solve(g: Given, work: Work) -> None:
             values[open_cells.get((i + rows, j + columns), cell)]
             for rows, columns in ((down, right), (right, down), (-right, -down))
         )
-        future = ahead if work.slip("sure-moves") else p * ahead + q * (one_side + other_side)
+        future = work.unless_slip(p * ahead + q * (one_side + other_side), sure_moves=ahead)
         if work.slip("reward-discounted"):
             return gamma * (reward + future)
-        return reward + future if work.slip("no-discount") else reward + gamma * future
+        return work.unless_slip(reward + gamma * future, no_discount=reward + future)
 
     def action_values(name: str, cell: str) -> list[Num]:
         backups = [backup(cell, *move) for move in MOVES.values()]
@@ -90,9 +101,8 @@ def solve(g: Given, work: Work) -> None:
 
     first = action_values("first_actions", g.first_cell)
     work.ask("actions", first, points=4)
-    best = max(first)
-    work.require([each.value for each in first].count(best.value) == 1, "two actions tie")
-    greedy = next(move for move, each in zip(MOVES, first, strict=True) if each is best)
+    work.require(has_one_largest(first), "two actions tie")
+    greedy, best = list(MOVES)[argmax(first)], max(first)
     work.ask("policy", work.decide("greedy", greedy, MOVES), points=1)
 
     if work.slip("in-place"):
@@ -104,7 +114,7 @@ def solve(g: Given, work: Work) -> None:
     if g.largest_change is None or g.discount == 1:
         return
     delta = work.let(r"\delta", g.largest_change)
-    following = delta if work.slip("last-change-counted") else gamma * delta
+    following = work.unless_slip(gamma * delta, last_change_counted=delta)
     work.ask("bound", work.step("error_bound", r"\varepsilon", following / (1 - gamma)), points=1)
 
 

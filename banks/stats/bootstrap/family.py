@@ -1,4 +1,15 @@
-from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, ceil, exp, sqrt, total
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    PositiveCount,
+    Work,
+    ceil,
+    exp,
+    sqrt,
+    sum_of_squares,
+    total,
+)
 
 REPLICATES = 8
 # For each story: the range of the replicates' mean, and how far they stray from it.
@@ -67,7 +78,7 @@ def _standard_error(replicates: list[Fraction], work: Work) -> None:
         work.steps("replicates", "t_#", values)
         deviations = work.steps("deviations", "d_#", [value - mean for value in values])
     work.check("deviation_sum", r"\sum_i d_i", total(deviations, over="i"), equals=0)
-    squares = work.step("sum_of_squares", "S", total([d**2 for d in deviations], over="i"))
+    squares = work.step("sum_of_squares", "S", sum_of_squares(deviations, over="i"))
     variance = squares / (k if work.slip("divided-by-count") else k - 1)
     if work.slip("error-of-mean"):
         variance = variance / k

@@ -1,6 +1,6 @@
 from itertools import takewhile
 
-from mlgen.author import Draw, Fraction, Givens, Work, maximum, minimum, num
+from mlgen.author import Draw, Fraction, Givens, Work, maximum, minimum, num, slots
 
 TESTS = 6
 
@@ -32,7 +32,7 @@ def solve(g: Given, work: Work) -> None:
     level = alpha if work.slip("uncorrected") else alpha / m
     threshold = work.step("bonferroni_threshold", r"\alpha_{\text{B}}", level)
     passing = [each for each in p if each <= threshold]
-    work.derive("sorted", r",\ ".join(["%s"] * len(p)), *p)
+    work.derive("sorted", slots(p), *p)
     bonferroni = work.step("bonferroni_rejections", r"R_{\text{Bonf}}", num(len(passing)))
     work.ask("bonferroni", threshold, bonferroni, points=2)
 

@@ -15,6 +15,7 @@ from mlgen.author import (
     identity,
     matrix,
     total,
+    weighted_sum,
 )
 
 # For each story: the highest first input, and the lowest, highest and step of a target.
@@ -60,7 +61,7 @@ def solve(g: Given, work: Work) -> None:
     gamma, penalty = work.let(r"\gamma", g.rbf_gamma), work.let(r"\lambda", g.penalty)
 
     def kernel(a: Num, b: Num) -> Num:
-        return exp(-gamma * (abs(a - b) if work.slip("distance-not-squared") else (a - b) ** 2))
+        return exp(-gamma * work.unless_slip((a - b) ** 2, distance_not_squared=abs(a - b)))
 
     span = range(len(x))
     k = {
@@ -73,7 +74,7 @@ def solve(g: Given, work: Work) -> None:
 
     ones = [[1] * len(x)] * len(x)
     ridge = work.let_matrix("I", ones if work.slip("penalty-everywhere") else identity(len(x)))
-    a = work.step("system", "A", gram if work.slip("penalty-left-out") else gram + penalty * ridge)
+    a = work.step("system", "A", work.unless_slip(gram + penalty * ridge, penalty_left_out=gram))
     if len(x) == 2:
         size = work.step("determinant", r"\det A", determinant(a))
         tops = [a[1, 1] * y[0] - a[0, 1] * y[1], a[0, 0] * y[1] - a[1, 0] * y[0]]
@@ -87,8 +88,8 @@ def solve(g: Given, work: Work) -> None:
 
     query = work.let("x_*", g.query)
     near = work.steps("query_kernel", "k(x_#, x_*)", [kernel(each, query) for each in x])
-    weights = y if work.slip("targets-as-weights") else alphas
-    prediction = work.step("prediction", "f(x_*)", total([weights[i] * near[i] for i in span]))
+    weights = work.unless_slip(alphas, targets_as_weights=y)
+    prediction = work.step("prediction", "f(x_*)", weighted_sum(weights, near))
     work.figure("fit", lambda: _plot(g, alphas, prediction))
     work.ask("prediction", prediction, points=2)
 

@@ -83,12 +83,12 @@ def solve(g: Given, work: Work) -> None:
 
     alphas = work.step("alphas", r"\alpha", vector(_multipliers(g, work, q)), fraction=True)
 
-    signs = [num(1)] * len(y) if work.slip("weights-unsigned") else y
+    signs = work.unless_slip(y, weights_unsigned=[num(1)] * len(y))
     terms = [alpha * sign * point for alpha, sign, point in zip(alphas, signs, x, strict=True)]
     w = work.step("weights", "w", sum(terms[1:], terms[0]), fraction=True)
     label, score = y[g.lone], dot(w, x[g.lone])
     b = work.step(
-        "bias", "b", score - label if work.slip("bias-sign") else label - score, fraction=True
+        "bias", "b", work.unless_slip(label - score, bias_sign=score - label), fraction=True
     )
     length = work.step("weight_norm", r"\lVert w \rVert", norm(w))
     width = work.step("margin_width", "M", 2 / length)
@@ -99,7 +99,7 @@ def solve(g: Given, work: Work) -> None:
     image = work.step("image", "v", q @ alphas, fraction=True)
     summed = written(r"\sum_i \alpha_i", total(alphas))
     dual = work.step("dual_objective", "D", summed - dot(alphas, image) / 2, fraction=True)
-    size = squared_norm(w) if work.slip("no-half") else squared_norm(w) / 2
+    size = work.unless_slip(squared_norm(w) / 2, no_half=squared_norm(w))
     work.ask("objectives", dual, work.step("primal_objective", "P", size, fraction=True), points=1)
 
     other = next(i for i in span if i != g.lone and alphas[i].value)
@@ -144,8 +144,4 @@ def _plot(g: Given, w: Matrix, bias: float) -> Plot:
     plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
     for level, legend in ((0, "boundary"), (1, "edges"), (-1, "")):
         plot.hyperplane(w, level - bias, "dashed" if level else "solid", legend)
-    for label, legend in ((1, "positive"), (-1, "negative")):
-        members = [i for i, own in enumerate(g.labels) if own == label]
-        x, y = ([float(side[i]) for i in members] for side in sides)
-        plot.points(x, y, "dot" if label > 0 else "circle", legend, [str(i + 1) for i in members])
-    return plot
+    return plot.classes(g.points, g.labels, {1: "positive", -1: "negative"})

@@ -82,7 +82,7 @@ def solve(g: Given, work: Work) -> None:
     if planar:
         work.figure("data", lambda: _plot(g, with_margin=False), on_paper=True)
     length = work.step("weight_norm", r"\lVert w \rVert", norm(w))
-    width = work.step("margin_width", "M", (1 if work.slip("half-width") else 2) / length)
+    width = work.step("margin_width", "M", work.unless_slip(2, half_width=1) / length)
     work.ask("width", width, points=1)
 
     labels = work.let_each("y_#", g.labels)
@@ -92,7 +92,7 @@ def solve(g: Given, work: Work) -> None:
         scores = work.steps("scores", "f_#", [each + b for each in products])
         signed = [y * f for y, f in zip(labels, scores, strict=True)]
         margins = work.steps(
-            "functional_margins", "m_#", scores if work.slip("label-ignored") else signed
+            "functional_margins", "m_#", work.unless_slip(signed, label_ignored=scores)
         )
         places = [work.decide("positions", _place(m), PLACES, symbol="x_#") for m in margins]
     if planar:
@@ -102,7 +102,7 @@ def solve(g: Given, work: Work) -> None:
     losses = work.steps("hinge_losses", r"\ell_#", [maximum(0, 1 - m) for m in margins])
     work.ask("losses", losses, points=2)
 
-    penalty = squared_norm(w) if work.slip("no-half") else squared_norm(w) / 2
+    penalty = work.unless_slip(squared_norm(w) / 2, no_half=squared_norm(w))
     objective = penalty + work.let("C", g.cost) * total(losses, over="i")
     work.ask("objective", work.step("objective", "J", objective), points=2)
 
@@ -125,8 +125,5 @@ def _plot(g: Given, with_margin: bool) -> Plot:
     if with_margin:
         for level, legend in ((0, "boundary"), (1, "edges"), (-1, "")):
             plot.hyperplane(g.weights, level - g.bias, "dashed" if level else "solid", legend)
-    for label, legend in ((1, "positive"), (-1, "negative")):
-        members = [i for i, own in enumerate(g.labels) if own == label]
-        x, y = ([float(side[i]) for i in members] for side in sides)
-        plot.points(x, y, "dot" if label > 0 else "circle", legend, [str(i + 1) for i in members])
+    plot.classes(g.points, g.labels, {1: "positive", -1: "negative"})
     return plot.points(g.distance_point[:1], g.distance_point[1:], "cross", "new")

@@ -62,8 +62,8 @@ def solve(g: Given, work: Work) -> None:
     )
     best = work.let("E^*", g.best_error)
 
-    above = validation if work.slip("bias-from-validation") else training
-    excess = work.step("avoidable_bias", "A", above if work.slip("best-ignored") else above - best)
+    above = work.unless_slip(training, bias_from_validation=validation)
+    excess = work.step("avoidable_bias", "A", work.unless_slip(above - best, best_ignored=above))
     gap = work.step("gap", "G", validation - training)
     work.ask("gaps", excess, gap, points=2)
 
@@ -79,8 +79,8 @@ def solve(g: Given, work: Work) -> None:
     if _can_forecast(g):
         earlier = work.let("V'", g.validation_errors[-2]) - work.let("T'", g.training_errors[-2])
         ratio = work.step("ratio", "r", gap / work.step("earlier_gap", "G'", earlier))
-        left = ratio**4 if work.slip("four-doublings") else ratio**2
-        shrunk = left * validation if work.slip("whole-error-shrunk") else training + left * gap
+        left = work.unless_slip(ratio**2, four_doublings=ratio**4)
+        shrunk = work.unless_slip(training + left * gap, whole_error_shrunk=left * validation)
         forecast = work.step("forecast", r"\hat V", shrunk)
         work.require(abs(float(forecast) - g.target) > 0.1, "the forecast is too near the target")
         work.ask(

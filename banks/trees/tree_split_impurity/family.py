@@ -1,6 +1,20 @@
 from collections.abc import Callable
 
-from mlgen.author import Count, Draw, Givens, Label, Num, Work, ln, log2, num, total
+from mlgen.author import (
+    Count,
+    Draw,
+    Givens,
+    Label,
+    Num,
+    Work,
+    average,
+    ln,
+    log2,
+    num,
+    sum_of_squares,
+    total,
+    weighted_sum,
+)
 
 Impurity = Callable[[list[int]], Num]
 
@@ -38,7 +52,7 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     def gini(counts: list[int]) -> Num:
-        purity = total(share**2 for share in _shares(counts))
+        purity = sum_of_squares(_shares(counts))
         return purity if work.slip("purity") else 1 - purity
 
     def entropy(counts: list[int]) -> Num:
@@ -78,8 +92,8 @@ def _weighted_means(g: Given, work: Work, kind: str, letter: str, impurity: Impu
         at = [rf"\text{{{name}}},{i}" for i in range(1, len(children) + 1)]
         each = work.steps(f"child_{kind}", f"{letter}_#", map(impurity, children), at=at)
         shares = _shares([sum(child) for child in children])
-        weighted = total(share * value for share, value in zip(shares, each, strict=True))
-        means.append(total(each) / len(each) if work.slip("unweighted") else weighted)
+        weighted = weighted_sum(shares, each)
+        means.append(average(each) if work.slip("unweighted") else weighted)
     at = [rf"\text{{{name}}}" for name in g.splits]
     return work.steps(f"weighted_{kind}", rf"\bar {letter}_#", means, at=at)
 

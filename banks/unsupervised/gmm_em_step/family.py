@@ -1,6 +1,19 @@
 from statistics import NormalDist
 
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, ln, num, sigmoid, total
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    Work,
+    average,
+    ln,
+    num,
+    sigmoid,
+    total,
+    weighted_sum,
+)
 
 POINTS = 4
 
@@ -52,12 +65,11 @@ def solve(g: Given, work: Work) -> None:
     work.ask("weight", weight, points=1)
 
     second_count = work.step("second_effective_count", "N_2", n - first_count)
-    pairs = list(zip(r, x, strict=True))
     sums = [
-        work.step("weighted_sums", "S_1", total([ri * xi for ri, xi in pairs], over="i")),
-        work.step("weighted_sums", "S_2", total([(1 - ri) * xi for ri, xi in pairs], over="i")),
+        work.step("weighted_sums", "S_1", weighted_sum(r, x, over="i")),
+        work.step("weighted_sums", "S_2", weighted_sum([1 - ri for ri in r], x, over="i")),
     ]
-    counts = [n, n] if work.slip("divided-by-n") else [first_count, second_count]
+    counts = work.unless_slip([first_count, second_count], divided_by_n=[n, n])
     means = work.steps(
         "new_means", r"\mu_#^{\text{new}}", [s / c for s, c in zip(sums, counts, strict=True)]
     )
@@ -99,7 +111,7 @@ def _kmeans_means(g: Given) -> list[Num]:
     for x in g.data:
         clusters[abs(x - second) < abs(x - first)].append(x)
     return [
-        total(cluster) / len(cluster) if cluster else num(old)
+        average(cluster) if cluster else num(old)
         for cluster, old in zip(clusters, g.means, strict=True)
     ]
 

@@ -11,8 +11,10 @@ from mlgen.author import (
     Num,
     Plot,
     Work,
+    average,
     num,
     sqrt,
+    sum_of_squares,
     total,
     vector,
     written,
@@ -80,9 +82,7 @@ def solve(g: Given, work: Work) -> None:
         members = [x for x, cluster in zip(g.points, own, strict=True) if cluster == k]
         if work.slip("old-centroid-counted") or not members:
             members.append(g.centroids[k])
-        # A long sum inside a vector cannot be broken across lines.
-        sides = zip(*members, strict=True)
-        mean = vector((total(x) if len(x) <= 10 else num(sum(x))) / len(x) for x in sides)
+        mean = vector(map(average, zip(*members, strict=True)))
         means.append(work.step("means", r"\mu'_#", mean, at=name))
     if is_flat and len(names) <= len(MARKERS):
         work.figure("moves", lambda: _plot(g, own, means))
@@ -107,7 +107,7 @@ def _assign(
         for name, centre in zip(names, centroids, strict=True):
             formula = rf"\lVert x_i - \mu{prime}_{name} \rVert^2"
             gaps = [[x - c for x, c in zip(point, centre, strict=True)] for point in g.points]
-            sums = [written(formula, total([each**2 for each in gap])) for gap in gaps]
+            sums = [written(formula, sum_of_squares(gap)) for gap in gaps]
             squares.append(work.steps(f"{stage}_{name.lower()}", f"{name}{prime}_#", sums))
         rows = [[each.value for each in row] for row in zip(*squares, strict=True)]
         nearest = [names[row.index(min(row))] for row in rows]

@@ -8,20 +8,21 @@ from mlgen.author import (
     Fraction,
     Givens,
     Matrix,
-    Num,
     Plot,
     PositiveCount,
     Work,
+    average,
     determinant,
     dot,
+    eigenvector,
     matrix,
     maximum,
     norm,
-    num,
     sqrt,
-    total,
+    sum_of_squares,
     trace,
     vector,
+    weighted_sum,
 )
 
 DIRECTIONS = [(1, 1), (1, 2), (2, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)]
@@ -70,17 +71,14 @@ def draw(random: Draw) -> Given:
 def solve(g: Given, work: Work) -> None:
     n = work.let("n", len(g.points))
     columns = [[point[j] for point in g.points] for j in (0, 1)]
-    # A long sum inside a vector cannot be broken across lines.
-    sums = [total(each) if len(each) <= 10 else num(sum(each)) for each in columns]
-    mean = work.step("mean", r"\mu", vector(each / len(g.points) for each in sums))
+    mean = work.step("mean", r"\mu", vector(map(average, columns)))
     with work.table("centring"):
         work.steps("numbers", "i", range(1, len(g.points) + 1))
         a = work.steps("first", "a_#", [x - mean[0] for x in work.let_each("x_{#1}", columns[0])])
         b = work.steps("second", "b_#", [x - mean[1] for x in work.let_each("x_{#2}", columns[1])])
-    products = [[x**2 for x in a], [x * y for x, y in zip(a, b, strict=True)], [y**2 for y in b]]
-    totals = [total(terms, over="i") for terms in products]
+    totals = [sum_of_squares(a, "i"), weighted_sum(a, b, "i"), sum_of_squares(b, "i")]
     aa, ab, bb = work.steps("sums", "S_#", totals, at=("aa", "ab", "bb"))
-    divisor = n if work.slip("divided-by-n") else n - 1
+    divisor = work.unless_slip(n - 1, divided_by_n=n)
     c = work.step("covariance", "C", matrix([[aa, ab], [ab, bb]]) / divisor)
     work.ask("covariance", c, points=2)
 
@@ -89,29 +87,20 @@ def solve(g: Given, work: Work) -> None:
     largest = work.step("variance", r"\lambda_1", root)
     work.ask("variance", largest, work.step("share", "f", largest / t), points=2)
 
-    v = work.step("direction", "v", _eigenvector(c, largest))
+    v = work.step("direction", "v", eigenvector(c, largest))
     length = work.step("length", r"\ell", norm(v))
     u = work.step("component", "u", v if work.slip("not-normalised") else v / length)
     work.ask("component", u, points=2)
 
     x = work.let_vector(f"x_{{{g.projected}}}", g.points[g.projected - 1])
-    centred = work.step("centred", "c", x if work.slip("not-centred") else x - mean)
+    centred = work.step("centred", "c", work.unless_slip(x - mean, not_centred=x))
     z = work.step("score", "z", dot(u, centred))
-    rebuilt = work.step("rebuilt", r"\hat x", z * u if work.slip("mean-lost") else mean + z * u)
+    rebuilt = work.step("rebuilt", r"\hat x", work.unless_slip(mean + z * u, mean_lost=z * u))
     work.figure("projection", lambda: _plot(g, mean, u))
     work.ask("projection", z, rebuilt, points=3)
 
-    lost = t - largest if work.slip("variance-as-error") else (n - 1) * (t - largest)
+    lost = work.unless_slip((n - 1) * (t - largest), variance_as_error=t - largest)
     work.ask("error", work.step("error", "E", lost), points=1)
-
-
-def _eigenvector(c: Matrix, eigenvalue: Num) -> Matrix:
-    """At right angles to the first row of C - lambda I, with its first non-zero entry positive."""
-    if not c[0, 1].value:
-        return vector([1, 0] if c[0, 0].value > c[1, 1].value else [0, 1])
-    if c[0, 1].value > 0:
-        return vector([c[0, 1], eigenvalue - c[0, 0]])
-    return vector([-c[0, 1], c[0, 0] - eigenvalue])
 
 
 def _plot(g: Given, mean: Matrix, component: Matrix) -> Plot:

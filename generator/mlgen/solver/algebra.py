@@ -1,8 +1,10 @@
 """Operations on vectors and matrices that families share."""
 
+from math import gcd
+
 from mlgen.solver.expression import Num
-from mlgen.solver.functions import sqrt, total, written
-from mlgen.solver.matrix import Matrix, matrix
+from mlgen.solver.functions import sqrt, sum_of_squares, total, written
+from mlgen.solver.matrix import Matrix, matrix, vector
 from mlgen.solver.tex import factor_tex, formula_tex
 
 
@@ -13,11 +15,11 @@ def dot(left: Matrix, right: Matrix) -> Num:
 
 def squared_norm(of: Matrix) -> Num:
     """The sum of squared cells: Euclidean for a vector, Frobenius for a matrix."""
-    return written(_norm_tex(of) + "^2", total(cell**2 for cell in of))
+    return written(_norm_tex(of) + "^2", sum_of_squares(of))
 
 
 def norm(of: Matrix) -> Num:
-    return written(_norm_tex(of), sqrt(total(cell**2 for cell in of)))
+    return written(_norm_tex(of), sqrt(sum_of_squares(of)))
 
 
 def trace(of: Matrix) -> Num:
@@ -36,6 +38,22 @@ def adjugate(of: Matrix) -> Matrix:
     """Of a 2 by 2 matrix: its inverse times its determinant."""
     a, b, c, d = of
     return matrix([[d, -b], [-c, a]])
+
+
+def eigenvector(of: Matrix, eigenvalue: Num, *, first_positive: bool = True) -> Matrix:
+    """Of a symmetric 2 by 2 matrix: at right angles to the first row of A - lambda I."""
+    a, b, _, d = of
+    if not b.value:
+        is_first = abs(a - eigenvalue).value < abs(d - eigenvalue).value
+        return vector([1, 0] if is_first else [0, 1])
+    return vector([-b, a - eigenvalue] if first_positive and b.value < 0 else [b, eigenvalue - a])
+
+
+def lowest_terms(direction: Matrix) -> Matrix:
+    """A vector of whole numbers divided by their common factor; any other as it is."""
+    entries = direction.value
+    common = gcd(*map(int, entries)) if all(each == int(each) for each in entries) else 1
+    return direction / common if common > 1 else direction
 
 
 def identity(size: int) -> list[list[int]]:

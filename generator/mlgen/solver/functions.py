@@ -1,7 +1,7 @@
 """The functions a solver may apply to a Num."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import reduce
 
@@ -13,6 +13,18 @@ def total(terms: Iterable[Scalar], over: str = "") -> Num:
     r"""Add up the terms. With `over` (`i`, `i \in L`), the formula is written with a sigma."""
     listed = list(terms)
     return apply(ops.SUM, *listed, note=over) if listed else num(0)
+
+
+def sum_of_squares(values: Iterable[Num], over: str = "") -> Num:
+    return total((value**2 for value in values), over)
+
+
+def weighted_sum(weights: Iterable[Num], values: Iterable[Scalar], over: str = "") -> Num:
+    return total((weight * value for weight, value in zip(weights, values, strict=True)), over)
+
+
+def average(values: Sequence[Scalar]) -> Num:
+    return total(values) / len(values)
 
 
 def product(factors: Iterable[Scalar]) -> Num:
@@ -60,6 +72,17 @@ def argmax(values: Sequence[Num]) -> int:
 
 def argmin(values: Sequence[Num]) -> int:
     return min(range(len(values)), key=values.__getitem__)
+
+
+def has_one_largest(values: Iterable[Num]) -> bool:
+    """Whether `argmax` has no tie to break."""
+    plain = [each.value for each in values]
+    return plain.count(max(plain)) == 1
+
+
+def slots(values: Sized, between: str = r",\ ") -> str:
+    """TeX for `work.derive` that lists the values: a %s for each."""
+    return between.join(["%s"] * len(values))
 
 
 def choose(n: Scalar, k: Scalar) -> Num:

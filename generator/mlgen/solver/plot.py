@@ -1,6 +1,6 @@
 """What a family says to draw. Legends and axis titles are names, worded in its labels."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, SupportsFloat
 
@@ -13,7 +13,7 @@ Marker = Literal["dot", "circle", "square", "triangle", "cross", "plus", "ring"]
 Shade = Literal["light", "dark", "white"]
 Numbers = Iterable[SupportsFloat]
 
-_CURVE_SAMPLES = 81
+_CURVE_SAMPLES, _ELLIPSE_SAMPLES = 81, 61
 
 
 @dataclass
@@ -67,6 +67,24 @@ class Plot:
         labels: Iterable[str] = (),
     ) -> "Plot":
         return self._add(PlotLayer("points", _floats(x), _floats(y), marker, legend, list(labels)))
+
+    def classes(
+        self, points: Sequence[Numbers], labels: Sequence[int], legends: Mapping[int, str]
+    ) -> "Plot":
+        """Points numbered from 1: dots for a label above 0, and circles for any other."""
+        for label, legend in legends.items():
+            own = {str(i + 1): [*points[i]] for i, each in enumerate(labels) if each == label}
+            x, y = ([point[side] for point in own.values()] for side in (0, 1))
+            self.points(x, y, "dot" if label > 0 else "circle", legend, own)
+        return self
+
+    def ellipse(
+        self, centre: Numbers, radii: Numbers, stroke: Stroke = "solid", legend: str = ""
+    ) -> "Plot":
+        """With its axes along the plot's."""
+        (x, y), (across, up) = map(float, centre), map(float, radii)
+        angles = np.linspace(0, 2 * np.pi, _ELLIPSE_SAMPLES)
+        return self.line(x + across * np.cos(angles), y + up * np.sin(angles), stroke, legend)
 
     def bars(self, x: Numbers, y: Numbers, shade: Shade = "light", legend: str = "") -> "Plot":
         """Bars up from zero. Several layers of bars stand side by side."""

@@ -32,6 +32,8 @@ from mlgen.solver.sheet_entries import (
 )
 
 Quantity = TypeVar("Quantity", Num, Matrix)
+Right = TypeVar("Right")
+Wrong = TypeVar("Wrong")
 Replacements = Mapping[StepKey, Value | str | bool]
 
 
@@ -248,6 +250,11 @@ class Work:
         """True only in the run that makes this mistake."""
         self._sheet.slips[name] = None
         return name == self._slip
+
+    def unless_slip(self, right: Right, /, **wrong: Wrong) -> Right | Wrong:
+        """The right value, or in a slip's run its wrong one. `no_root=` is the slip `no-root`."""
+        made = [value for name, value in wrong.items() if self.slip(name.replace("_", "-"))]
+        return made[0] if made else right
 
     def fact(self, name: str, value: object) -> None:
         """Tell the wording something about this variant, as `fact.name`. It is not printed."""
