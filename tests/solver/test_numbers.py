@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlgen.families.wording_filters import number, percent, place_numbers, polynomial
+from mlgen.families.wording_filters import fixed, number, percent, place_numbers, polynomial
 from mlgen.languages import load_language
 from mlgen.solver.numbers import decimal_tex, for_print, given_tex, plain, round_places
 
@@ -20,6 +20,10 @@ from mlgen.solver.numbers import decimal_tex, for_print, given_tex, plain, round
         (2119.3269, "2119.33"),
         (-0.0, "0"),
         (4.1234567e-9, r"4.123 \times 10^{-9}"),
+        (1.234567e20, r"1.235 \times 10^{20}"),
+        (11810380924259.87, r"1.181 \times 10^{13}"),
+        (Fraction(10**11, 3), r"3.333 \times 10^{10}"),
+        (Fraction("12345678901.5"), r"12\,345\,678\,901.5"),
         (123456789, r"123\,456\,789"),
         (Fraction(100), "100"),
     ],
@@ -57,3 +61,7 @@ def test_wording_prints_one_number_as_prose_and_as_tex():
 def test_polynomials_have_no_idle_terms():
     tex = polynomial([-1, 0, 1, -2.5], ["x^3", "x^2", "x", ""])
     assert place_numbers(f"${tex}$", load_language("en")) == "$-x^3 + x - 2.5$"
+
+
+def test_a_large_float_has_no_false_decimals_in_the_wording():
+    assert place_numbers(fixed(1.234567e20, 2), load_language("en")) == r"$1.235 \times 10^{20}$"

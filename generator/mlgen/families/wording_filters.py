@@ -73,7 +73,7 @@ def in_prose(tex: str) -> str:
 
 
 def fixed(value: float, places: int) -> str:
-    return _marked(numbers.decimal_tex(numbers.round_places(value, places)))
+    return _marked(numbers.decimal_tex(numbers.to_places(value, places)))
 
 
 def significant(value: float, digits: int) -> str:

@@ -70,7 +70,7 @@ class Working:
 
     def line(self, cell: Cell, in_table: bool = False) -> Line:
         if isinstance(cell, Calculation):
-            return printed_lines.calculation_line(cell, self.digits)
+            return printed_lines.calculation_line(cell, self.digits, in_table)
         if isinstance(cell, Derivation):
             return printed_lines.derivation_line(cell, self.digits)
         shown = cell.comparison and printed_lines.comparison_tex(

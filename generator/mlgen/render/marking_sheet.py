@@ -12,7 +12,7 @@ from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.ranges import accepted_range
-from mlgen.solver.numbers import for_print, plain
+from mlgen.solver.numbers import decimal_text, for_print
 
 
 def marking_sheet_pdf(papers: Sequence[Paper], design: PageSettings, label: str) -> bytes:
@@ -64,4 +64,4 @@ def _with_width(blank: Blank, digits: int) -> str:
 def _numbers(value: Json, digits: int) -> str:
     if isinstance(value, list):
         return "(" + ", ".join(_numbers(item, digits) for item in value) + ")"
-    return plain(for_print(value, digits))
+    return decimal_text(for_print(value, digits))

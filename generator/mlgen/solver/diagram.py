@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mlgen.model.exercise import PlotLayer
 from mlgen.solver.expression import Num
-from mlgen.solver.numbers import plain, round_significant, terminates
+from mlgen.solver.numbers import decimal_text, round_significant, terminates
 from mlgen.solver.plot import Shade, Stroke
 
 # Plain text, such as "x₁", or a number.
@@ -110,4 +110,4 @@ def _text(inscription: Inscription) -> str:
         return value
     is_exact = not isinstance(value, float) and terminates(Fraction(value))
     rounded = round_significant(value, 10 if is_exact else 4).normalize()
-    return plain(rounded).replace("-", "\N{MINUS SIGN}")
+    return decimal_text(rounded).replace("-", "\N{MINUS SIGN}")

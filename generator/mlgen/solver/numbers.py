@@ -11,7 +11,13 @@ _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _QUOTIENT = Context(prec=40, rounding=ROUND_HALF_UP)
 _SMALLEST_PLAIN_EXPONENT = -6
 _LARGEST_PLAIN_EXPONENT = 14
+# Past this, a rounded result in full would show many more digits than were worked with.
+_LARGEST_ROUNDED_EXPONENT = 8
 _NEAR_A_HALF = Decimal("0.0002")
+
+
+class _Scientific(Decimal):
+    """A large number that was rounded, so that zeros in place of its last digits would be false."""
 
 
 def as_decimal(value: Value) -> Decimal:
@@ -35,9 +41,15 @@ def round_significant(value: Value, digits: int) -> Decimal:
     return _quantize(number, digits - 1 - number.adjusted())
 
 
+def to_places(value: Value, places: int, digits: int = 4) -> Decimal:
+    """For the wording: so many decimals, unless the value is too large to know them."""
+    is_large = _is_large_and_inexact(value, as_decimal(value))
+    return for_print(value, digits) if is_large else round_places(value, places)
+
+
 def printed_places(value: Value, digits: int) -> int:
     """Decimal places of a printed result: 0.003182, 0.4898, 6.9078, 2119.33."""
-    return _places(as_decimal(value), digits)
+    return _places(value, as_decimal(value), digits)
 
 
 def for_print(value: Value, digits: int, extra: int = 0) -> Decimal:
@@ -45,8 +57,9 @@ def for_print(value: Value, digits: int, extra: int = 0) -> Decimal:
     number = as_decimal(value)
     short = number.normalize(_EXACT)
     if isinstance(value, int) or len(short.as_tuple().digits) <= digits + 2 + extra:
-        return short
-    return _quantize(number, _places(number, digits) + extra)
+        return _Scientific(short) if _is_large_and_inexact(value, number) else short
+    rounded = _quantize(number, _places(value, number, digits) + extra)
+    return _Scientific(rounded) if _is_large_and_inexact(value, number) else rounded
 
 
 def is_nearly_a_half(value: Value, digits: int) -> bool:
@@ -54,7 +67,7 @@ def is_nearly_a_half(value: Value, digits: int) -> bool:
     number = as_decimal(value)
     if not number.is_finite():
         return False
-    dropped = _EXACT.remainder(abs(number).scaleb(_places(number, digits)), 1)
+    dropped = _EXACT.remainder(abs(number).scaleb(_places(value, number, digits)), 1)
     return 0 < abs(2 * dropped - 1) < _NEAR_A_HALF
 
 
@@ -63,9 +76,14 @@ def plain(number: Decimal) -> str:
     return f"{number.copy_abs() if number.is_zero() else number:f}"
 
 
+def decimal_text(number: Decimal) -> str:
+    """As a student could type it: 0.4898, or 1.235e20 where the key has a power of ten."""
+    return f"{number:e}".replace("e+", "e") if _is_scientific(number) else plain(number)
+
+
 def decimal_tex(number: Decimal) -> str:
     exponent = number.adjusted()
-    if number and not _SMALLEST_PLAIN_EXPONENT <= exponent <= _LARGEST_PLAIN_EXPONENT:
+    if _is_scientific(number):
         return rf"{plain(number.scaleb(-exponent, _EXACT))} \times 10^{{{exponent}}}"
     if number and exponent >= 4:
         return f"{number:,f}".replace(",", r"\,")
@@ -95,9 +113,18 @@ def to_json(value: Value) -> int | float:
     return value.numerator if value.denominator == 1 else float(value)
 
 
-def _places(number: Decimal, digits: int) -> int:
+def _is_scientific(number: Decimal) -> bool:
+    is_plain = _SMALLEST_PLAIN_EXPONENT <= number.adjusted() <= _LARGEST_PLAIN_EXPONENT
+    return isinstance(number, _Scientific) or not (is_plain or number.is_zero())
+
+
+def _is_large_and_inexact(value: Value, number: Decimal) -> bool:
+    return number.adjusted() > _LARGEST_ROUNDED_EXPONENT and not terminates(value)
+
+
+def _places(value: Value, number: Decimal, digits: int) -> int:
     exponent = number.adjusted() if number else 0
-    if exponent > _LARGEST_PLAIN_EXPONENT:
+    if exponent > _LARGEST_PLAIN_EXPONENT or _is_large_and_inexact(value, number):
         return digits - 1 - exponent
     return max(digits - 1 - exponent, min(digits, digits + 1 - exponent), 1)
 

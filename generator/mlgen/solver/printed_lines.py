@@ -8,6 +8,7 @@ from fractions import Fraction
 from mlgen.model.exercise import Line
 from mlgen.solver.expression import Num
 from mlgen.solver.functions import PI
+from mlgen.solver.long_sums import fits, with_sums_added_up
 from mlgen.solver.matrix import Matrix, cells_of
 from mlgen.solver.numbers import (
     Value,
@@ -73,13 +74,28 @@ class Operands:
         return given_tex(leaf.value)
 
 
-def calculation_line(entry: Calculation, digits: int) -> Line:
-    expressions, results = cells_of(entry.expression), cells_of(entry.result)
+def calculation_line(entry: Calculation, digits: int, in_table: bool = False) -> Line:
+    line = _line(entry, entry.expression, digits)
+
+    def is_short(line: Line) -> bool:
+        return fits(line.numbers, in_table) and (in_table or fits(line.formula))
+
+    if is_short(line):
+        return line
+    for shorter in with_sums_added_up(entry.expression):
+        line = _line(entry, shorter, digits)
+        if is_short(line):
+            break
+    return line
+
+
+def _line(entry: Calculation, expression: Num | Matrix, digits: int) -> Line:
+    expressions, results = cells_of(expression), cells_of(entry.result)
     plain = Operands(digits)
     operands = _sufficient(expressions, results, digits)
-    symbol, formula = entry.symbol.tex, formula_tex(entry.expression)
-    numbers, result = operands.tex(entry.expression), plain.tex(entry.result)
-    is_copy = entry.expression.operation is None and not any(each.operation for each in expressions)
+    symbol, formula = entry.symbol.tex, formula_tex(expression)
+    numbers, result = operands.tex(expression), plain.tex(entry.result)
+    is_copy = expression.operation is None and not any(each.operation for each in expressions)
     return Line(
         symbol=symbol,
         formula="" if _same(formula, symbol, numbers, result) else formula,
@@ -101,7 +117,7 @@ def column_heading(column: Sequence[Calculation], letter: str) -> Line:
         node.symbol for cell in cells_of(column[-1].expression) for node in cell.nodes()
     )
     formula = forms[-1] if shared and is_formula and not _same(forms[-1], symbol) else ""
-    return Line(symbol=symbol, formula=formula)
+    return Line(symbol=symbol, formula=formula if fits(formula, in_table=True) else "")
 
 
 def comparison_tex(left: Num, relation: Relation, right: Num, digits: int, named: bool) -> str:
