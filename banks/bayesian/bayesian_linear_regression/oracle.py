@@ -1,11 +1,16 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import sklearn
+from msgspec.structs import replace
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct
 
 from .family import Given
+
+# Stands for no prior, whose infinite variance no kernel can hold.
+_NEXT_TO_NONE = Fraction(1, 10**6)
 
 
 def expected(g: Given) -> dict[str, Any]:
@@ -23,10 +28,24 @@ def expected(g: Given) -> dict[str, Any]:
         "posterior_mean": slope,
         "posterior_variance": spreads[0] ** 2,
         "predictive_mean": means[1],
+        "weight_variance_part": spreads[1] ** 2,
         "predictive_variance": spreads[1] ** 2 + noise,
         # The penalty at which the ridge objective is stationary at that slope.
         "ridge_penalty": x @ (y - slope * x) / slope,
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "precision-as-variance":
+        return expected(replace(g, noise_precision=1 / g.noise_precision))
+    if slip == "prior-dropped":
+        flat = expected(replace(g, prior_precision=_NEXT_TO_NONE))
+        del flat["ridge_penalty"]
+        return flat
+    right = expected(g)
+    if slip == "noise-dropped":
+        return {"predictive_variance": right["weight_variance_part"]}
+    return {"ridge_penalty": 1 / right["ridge_penalty"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -9,8 +9,12 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _answers(g, np.array(g.prior, float))
+
+
+def _answers(g: Given, prior: np.ndarray) -> dict[str, Any]:
     """No Bayes' rule: the ELBO's peak is the log evidence, and lies at the posterior."""
-    prior, q = np.array(g.prior, float), np.array(g.approximation, float)
+    q = np.array(g.approximation, float)
     log_likelihoods = np.log(np.array(g.likelihoods, float))
 
     def elbo(shares: np.ndarray) -> float:
@@ -37,6 +41,18 @@ def _divergence_of_a_model_with(log_evidence: float, elbo: float) -> float:
     """If q is certain of one state, its ELBO is that state's log joint probability."""
     joints = np.array([np.exp(elbo), np.exp(log_evidence) - np.exp(elbo)])
     return float(entropy([1, 0], joints))
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "prior-dropped":
+        return _answers(g, np.ones_like(g.prior, float))
+    right = expected(g)
+    if slip == "gap-reversed":
+        return {name: -right[name] for name in ("model_gap", "kl_divergence")}
+    if slip == "entropy-dropped":
+        lost = entropy(np.array(g.approximation, float))
+        return {"model_elbo": right["model_elbo"] - lost, "model_gap": right["model_gap"] + lost}
+    return {"posterior": right["posterior"] * np.exp(right["model_log_evidence"])}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.stats import norm
 
 from .family import Given
@@ -21,6 +22,22 @@ def expected(g: Given) -> dict[str, Any]:
         "improvement_probabilities": chances,
         "expected_improvements": improvements,
         "best_by_probability": g.names[chances.argmax()],
+        "best_by_expected_improvement": g.names[improvements.argmax()],
+    }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "wrong-direction":
+        return expected(replace(g, goal="minimise" if g.goal == "maximise" else "maximise"))
+    right = expected(g)
+    means, spreads = np.array([g.means, g.standard_deviations], float)
+    # The standard density at z is the belief's own at the best so far, times its spread.
+    density = spreads * norm.pdf(float(g.best_so_far), means, spreads)
+    improvements = right["expected_improvements"] - spreads * density
+    if slip == "density-unscaled":
+        improvements += density
+    return {
+        "expected_improvements": improvements,
         "best_by_expected_improvement": g.names[improvements.argmax()],
     }
 

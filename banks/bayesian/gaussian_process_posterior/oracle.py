@@ -1,7 +1,9 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import sklearn
+from msgspec.structs import replace
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 
@@ -24,6 +26,17 @@ def expected(g: Given) -> dict[str, Any]:
         "means": means,
         "variances": signal * spreads**2,
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "noise-ignored":
+        return expected(replace(g, noise_variance=Fraction(0)))
+    if slip == "half-dropped":
+        return expected(replace(g, length_scale=g.length_scale * Fraction(0.5**0.5)))
+    variances = expected(g)["variances"]
+    if slip == "explained-part":
+        return {"variances": float(g.signal_variance) - variances}
+    return {"variances": variances + float(g.noise_variance)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,7 +1,10 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp, softmax
 from sklearn import config_context
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier
@@ -10,9 +13,7 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    weights = np.array(g.weights, float)
-    # The learner always says +1, so it is wrong just where the label is -1.
-    labels = np.where(np.isin(np.arange(1, g.samples + 1), g.wrong_samples), -1, 1)
+    weights, labels = np.array(g.weights, float), _labels(g)
     inputs = np.zeros((g.samples, 1))
     rounds = []
 
@@ -25,14 +26,41 @@ def expected(g: Given) -> dict[str, Any]:
     model = AdaBoostClassifier(Recorded(strategy="constant", constant=1), n_estimators=2)
     with config_context(skip_parameter_validation=True, assume_finite=True):
         model.fit(inputs, labels, weights)
-    boosted = rounds[1]
     return {
         "error": model.estimator_errors_[0],
         "alpha": model.estimator_weights_[0] / 2,
         "normaliser": minimize_scalar(lambda vote: weights @ np.exp(-vote * labels)).fun,
-        "wrong_weight": boosted[labels < 0][0],
-        "right_weight": boosted[labels > 0][0],
+        "sample_numbers": np.arange(g.samples) + 1,
+        "is_right": labels > 0,
+        **_first_of_each(rounds[1], labels),
     }
+
+
+def _labels(g: Given) -> np.ndarray:
+    """The learner always says +1, so it is wrong just where the label is -1."""
+    return np.where(np.isin(np.arange(1, g.samples + 1), g.wrong_samples), -1, 1)
+
+
+def _first_of_each(weights: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
+    return {"wrong_weight": weights[labels < 0][0], "right_weight": weights[labels > 0][0]}
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "unweighted-error":
+        even = expected(replace(g, weights=[Fraction(1, g.samples)] * g.samples))
+        return {"error": even["error"], "alpha": even["alpha"], **_updated(g, even["alpha"])}
+    right = expected(g)
+    if slip == "no-half":
+        return {"alpha": 2 * right["alpha"], **_updated(g, 2 * right["alpha"])}
+    if slip == "signs-swapped":
+        return _updated(g, -right["alpha"])
+    return {name: right[name] * right["normaliser"] for name in ("wrong_weight", "right_weight")}
+
+
+def _updated(g: Given, vote: float) -> dict[str, Any]:
+    labels = _labels(g)
+    logs = np.log(np.array(g.weights, float)) - vote * labels
+    return {"normaliser": np.exp(logsumexp(logs)), **_first_of_each(softmax(logs), labels)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import brentq
 from scipy.stats.contingency import margins
 from sklearn.utils.class_weight import compute_class_weight
@@ -12,10 +13,13 @@ def expected(g: Given) -> dict[str, Any]:
     labels = np.repeat([0, 1], [g.negatives, g.positives])
     # A row for each action (pass, flag) and a column for each true class.
     costs = np.array([[0, g.false_negative_cost], [g.false_positive_cost, 0]], float)
-    posterior = _posterior(g, float(g.true_positive_rate or labels.mean()))
+    real_rate = float(g.true_positive_rate or labels.mean())
+    posterior = _posterior(g, real_rate)
     passing, flagging = costs @ posterior
     return {
         "majority_accuracy": np.mean(labels == np.median(labels)),
+        "majority_recall": np.mean(labels[labels == 1] == np.median(labels)),
+        "real_rate": real_rate,
         "balanced_weights": compute_class_weight("balanced", classes=np.arange(2), y=labels),
         "threshold": brentq(lambda p: np.diff(costs @ [1 - p, p])[0], 0, 1),
         "corrected_probability": posterior[1],
@@ -30,6 +34,19 @@ def _posterior(g: Given, real_rate: float) -> np.ndarray:
     training = np.array([alike, [1 - share, share] - alike])
     in_use = training / margins(training)[1] * [1 - real_rate, real_rate]
     return np.asarray(in_use[0] / in_use[0].sum())
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "costs-swapped":
+        alarm, miss = g.false_positive_cost, g.false_negative_cost
+        return expected(replace(g, false_positive_cost=miss, false_negative_cost=alarm))
+    right = expected(g)
+    if slip == "weights-not-halved":
+        return {"balanced_weights": 2 * right["balanced_weights"]}
+    p = float(g.model_probability)
+    if slip == "scaled-probability":
+        p *= right["real_rate"] / g.training_positive_rate
+    return {"corrected_probability": p, "above_cost_threshold": bool(p > right["threshold"] + 1e-9)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,6 +1,8 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import brentq
 from statsmodels.discrete.discrete_model import Logit
 
@@ -25,7 +27,23 @@ def expected(g: Given) -> dict[str, Any]:
         "crossing": brentq(lambda x: probability(x) - g.threshold, row[0] - reach, row[0] + reach),
         "new_weights": stepped[:-1],
         "new_bias": stepped[-1],
+        "new_probability": model.predict(stepped)[0],
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "bias-dropped":
+        found = expected(replace(g, bias=Fraction(0)))
+        return {name: found[name] for name in ("probability", "flagged", "loss", "crossing")}
+    if slip == "base-ten":
+        return {"loss": expected(g)["loss"] / np.log(10)}
+    if slip == "label-ignored":
+        return {"loss": expected(replace(g, label=1))["loss"]}
+    if slip == "boundary-at-half":
+        return {"crossing": expected(replace(g, threshold=Fraction(1, 2)))["crossing"]}
+    p = expected(g)["probability"]
+    factor = Fraction(-1 if slip == "ascent" else p * (1 - p))
+    return expected(replace(g, learning_rate=factor * g.learning_rate))
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import autograd.numpy as np
@@ -19,6 +19,18 @@ def expected(g: Given) -> dict[str, Any]:
         "one_vs_rest": label_binarize([0], classes=classes).shape[1],
         "one_vs_one": len(list(combinations(classes, 2))),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "separate-sigmoids":
+        return {"probabilities": [softmax([float(z), 0])[0] for z in g.logits]}
+    if slip == "loss-of-top-class":
+        return {"cross_entropy": -log_softmax([float(z) for z in g.logits]).max()}
+    if slip == "ordered-pairs":
+        return {"one_vs_one": len(list(permutations(range(g.classes or len(g.logits)), 2)))}
+    if slip == "base-ten":
+        return {"cross_entropy": expected(g)["cross_entropy"] / np.log(10)}
+    return {"gradient": -expected(g)["gradient"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

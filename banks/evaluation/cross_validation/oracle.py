@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lstsq
 from scipy.special import ndtr
+from scipy.stats import sem, tstd
 from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import GridSearchCV, ParameterGrid, PredefinedSplit
 from statsmodels.stats.weightstats import DescrStatsW
@@ -13,16 +14,23 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    x, y = np.array([g.inputs, g.targets], float)
-    slopes, errors = [], []
-    for training, held in PredefinedSplit(g.folds).split():
-        slopes.append(lstsq(x[training, None], y[training])[0][0])
-        errors.append(mse(y[held], slopes[-1] * x[held]))
-    summary = DescrStatsW(errors)
     depths, rates = map(range, g.grid_sizes)
     settings = len(ParameterGrid({"depth": depths, "rate": rates}))
     # A whole search is slow, and each setting adds the same number of fits.
     one, two = (_fits_in_search(size, g.search_folds) for size in (1, 2))
+    return {
+        **_validated(g, list(PredefinedSplit(g.folds).split())),
+        "search_fits": one + (settings - 1) * (two - one),
+    }
+
+
+def _validated(g: Given, splits: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, Any]:
+    x, y = np.array([g.inputs, g.targets], float)
+    slopes, errors = [], []
+    for training, held in splits:
+        slopes.append(lstsq(x[training, None], y[training])[0][0])
+        errors.append(mse(y[held], slopes[-1] * x[held]))
+    summary = DescrStatsW(errors)
     _, one_error_above = summary.zconfint_mean(alpha=2 * ndtr(-1))
     return {
         "slopes": slopes,
@@ -30,7 +38,6 @@ def expected(g: Given) -> dict[str, Any]:
         "mean_error": summary.mean,
         "standard_error": summary.std_mean,
         "keeps_rule": bool(float(g.rule_error) <= one_error_above + 1e-9),
-        "search_fits": one + (settings - 1) * (two - one),
     }
 
 
@@ -46,6 +53,23 @@ def _fits_in_search(settings: int, folds: int) -> int:
     search = GridSearchCV(Counted(), {"constant": range(settings)}, cv=folds)
     search.fit(np.zeros((2 * folds, 1)), np.arange(2 * folds))
     return len(fits)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    splits = list(PredefinedSplit(g.folds).split())
+    if slip == "fitted-on-all":
+        return _validated(g, [(np.append(training, held), held) for training, held in splits])
+    if slip == "fitted-on-fold":
+        return _validated(g, [(held, held) for _, held in splits])
+    right = expected(g)
+    if slip == "no-refit":
+        return {"search_fits": right["search_fits"] - 1}
+    errors = right["fold_errors"]
+    if slip == "summed":
+        return {"fold_errors": errors * np.bincount(g.folds)[1:]}
+    error = sem(errors, ddof=0) if slip == "divided-by-k" else tstd(errors)
+    keeps = float(g.rule_error) <= right["mean_error"] + error + 1e-9
+    return {"standard_error": error, "keeps_rule": bool(keeps)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

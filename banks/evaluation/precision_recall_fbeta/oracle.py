@@ -1,6 +1,8 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.stats import hmean
 from sklearn import config_context
 from sklearn.metrics import precision_recall_fscore_support
@@ -19,6 +21,7 @@ def expected(g: Given) -> dict[str, Any]:
     rival = hmean(rates, weights=np.array([1, float(g.beta) ** 2]))
     return {
         "accuracy": np.average(truth == flagged, weights=counts),
+        "baseline": np.average(truth == 0, weights=counts),
         "precision": precision,
         "recall": recall,
         "f1": hmean([precision, recall]),
@@ -26,6 +29,17 @@ def expected(g: Given) -> dict[str, Any]:
         "rival_score": rival,
         "rival_wins": bool(rival > f_beta + 1e-12),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right = expected(g)
+    if slip == "errors-swapped":
+        return {"precision": right["recall"], "recall": right["precision"]}
+    if slip == "arithmetic-mean":
+        return {"f1": np.mean([right["precision"], right["recall"]])}
+    # Moving the weight to the other measure is the same as inverting it.
+    beta = Fraction(g.beta**0.5) if slip == "beta-not-squared" else 1 / g.beta
+    return expected(replace(g, beta=beta))
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

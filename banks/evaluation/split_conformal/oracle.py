@@ -5,27 +5,56 @@ import numpy as np
 
 from .family import Given
 
+# Keeps floats from pushing a whole rank up by one.
+_NUDGE = 1e-12
+
 
 def expected(g: Given) -> dict[str, Any]:
-    # Unlisted scores are smaller, so zeros stand in for them. The new score could be any size.
-    scores = np.sort([*map(float, g.scores), *[0] * (g.size - len(g.scores)), np.inf])
-    second = g.second_alpha or g.alpha
-    q = _quantile(scores, float(g.alpha))
+    scores, second = _scores(g), float(g.second_alpha or g.alpha)
+    ranks = np.arange(len(scores)) + 1
+    return {
+        **_answers(g, scores, _NUDGE),
+        "rank_unrounded": np.quantile(
+            ranks, float(1 - g.alpha), method="interpolated_inverted_cdf"
+        ),
+        # The largest of n scores misses when the new one comes top of n + 1.
+        "minimum_calibration_size": next(n for n in count(1) if 1 / (n + 1) <= second),
+    }
+
+
+def _scores(g: Given) -> np.ndarray:
+    """Unlisted scores are smaller, so zeros stand in for them. The new score could be any size."""
+    return np.sort([*map(float, g.scores), *[0] * (g.size - len(g.scores)), np.inf])
+
+
+def _answers(g: Given, scores: np.ndarray, shortfall: float) -> dict[str, Any]:
+    """Each quantile is the least score that covers its level, less the shortfall."""
+    levels = 1 - np.array([g.alpha, g.second_alpha or g.alpha], float) - shortfall
+    q, second = np.quantile(scores, levels, method="inverted_cdf")
     return {
         "rank": np.searchsorted(scores, q) + 1,
+        "finite": bool(np.isfinite(q)),
         "quantile": q,
         "lower": float(g.prediction) - q,
         "upper": float(g.prediction) + q,
         "coverage": np.mean(scores <= q),
-        "second_finite": bool(np.isfinite(_quantile(scores, float(second)))),
-        # The largest of n scores misses when the new one comes top of n + 1.
-        "minimum_calibration_size": next(n for n in count(1) if 1 / (n + 1) <= float(second)),
+        "second_rank": np.searchsorted(scores, second) + 1,
+        "second_finite": bool(np.isfinite(second)),
     }
 
 
-def _quantile(scores: np.ndarray, alpha: float) -> float:
-    # The nudge keeps floats from pushing a whole rank up by one.
-    return float(np.quantile(scores, 1 - alpha - 1e-12, method="inverted_cdf"))
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    scores = _scores(g)
+    if slip == "n-for-n-plus-one":
+        return _answers(g, scores[:-1], _NUDGE)
+    if slip == "rounded-down":
+        return _answers(g, scores, 1 / len(scores) - _NUDGE)
+    right = expected(g)
+    if slip == "half-width":
+        return {end: (right[end] + float(g.prediction)) / 2 for end in ("lower", "upper")}
+    if slip == "nominal-coverage":
+        return {"coverage": 1 - g.alpha}
+    return {"minimum_calibration_size": right["minimum_calibration_size"] + 1}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

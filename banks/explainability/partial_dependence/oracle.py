@@ -1,6 +1,9 @@
+from fractions import Fraction
+from statistics import mean
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from sklearn import config_context
 from sklearn.inspection import partial_dependence
 from sklearn.linear_model import LinearRegression
@@ -23,12 +26,25 @@ def expected(g: Given) -> dict[str, Any]:
     slope = np.polyfit(grid, found.average[0], 1)[0]
     slopes = np.polyfit(grid, found.individual[0].T, 1)[0]
     return {
+        "rows": np.tile(np.arange(len(data)) + 1, len(grid)),
+        "x1": np.repeat(grid, len(data)),
+        "x2": np.tile(data[:, 1], len(grid)),
         "ice_values": found.individual[0].T.ravel(),
         "partial_dependence": found.average[0],
         "partial_dependence_slope": slope,
         "ice_slopes": slopes,
         "opposed_rows": np.sum(np.sign(slopes) != np.sign(slope)),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "model-at-mean":
+        at_mean = expected(replace(g, x2_values=[mean(g.x2_values)] * 2))
+        return {"partial_dependence": at_mean["partial_dependence"]}
+    if slip == "no-interaction":
+        return {"ice_slopes": expected(replace(g, interaction=Fraction(0)))["ice_slopes"]}
+    first, *_, last = expected(g)["partial_dependence"]
+    return {"partial_dependence_slope": last - first}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

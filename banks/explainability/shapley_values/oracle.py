@@ -25,6 +25,18 @@ def expected(g: Given) -> dict[str, Any]:
     }
 
 
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    values = {key: float(each) for key, each in g.coalition_values.items()}
+    if slip == "no-baseline":
+        return {"total": values["".join(g.players)]}
+    if slip == "from-baseline":
+        joined = sorted((key for key in values if g.players[0] in key), key=lambda k: (len(k), k))
+        return {"first_contributions": [values[key] - values[""] for key in joined]}
+    # With equal weights they are Banzhaf values: the slopes of the best additive fit to v.
+    members = [[1, *(player in key for player in g.players)] for key in values]
+    return {"shapley_values": np.linalg.lstsq(members, list(values.values()))[0][1:]}
+
+
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     gains, value = step["first_contributions"], step["shapley_values"][0]
     return {"a value lies among its contributions": min(gains) <= value <= max(gains)}
