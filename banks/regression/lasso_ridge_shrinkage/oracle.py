@@ -10,21 +10,42 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    z, penalty = np.array(g.ols_coefficients, float), float(g.penalty)
-    rows = len(z) + 1
-    design = helmert(rows).T
-    # The constant is orthogonal to every column, so it is the residual.
-    y = design @ z + 1
+    (design, y), penalty = _data(g), float(g.penalty)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        lasso = lasso_path(design, y, alphas=[penalty / rows], tol=1e-12)[1][:, 0]
+        lasso = lasso_path(design, y, alphas=[penalty / len(y)], tol=1e-12)[1][:, 0]
         ridge = ridge_regression(design, y, penalty)
         first_knot = lars_path(design, y, max_iter=1)[0][0]
+    fits = {"lasso": lasso, "ridge": ridge, "all_zero_penalty": first_knot * len(y)}
+    return fits | _priors(penalty, float(g.noise_sd) ** 2)
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    (design, y), penalty = _data(g), float(g.penalty)
+    if slip == "hard-threshold":
+        # Least squares again, on the columns that the lasso keeps.
+        return {"lasso": np.linalg.lstsq(design * (expected(g)["lasso"] != 0), y)[0]}
+    if slip == "past-zero":
+        # The lasso's gradient is set to 0 as if no coefficient could change its sign.
+        pull = penalty * np.sign(design.T @ y)
+        return {"lasso": np.linalg.solve(design.T @ design, design.T @ y - pull)}
+    if slip == "half-ignored":
+        return {"ridge": ridge_regression(design, y, 2 * penalty)}
+    if slip == "signed-maximum":
+        knots = lars_path(design, y, max_iter=1, method="lasso", positive=True)[0]
+        return {"all_zero_penalty": knots[0] * len(y)}
+    return _priors(penalty, float(g.noise_sd))
+
+
+def _data(g: Given) -> tuple[Any, Any]:
+    design = helmert(len(g.ols_coefficients) + 1).T
+    # The constant is orthogonal to every column, so it is the residual.
+    return design, design @ np.array(g.ols_coefficients, float) + 1
+
+
+def _priors(penalty: float, noise_variance: float) -> dict[str, Any]:
     # What each penalty takes from the log posterior as a coefficient goes from 0 to 1.
-    lasso_cost, ridge_cost = np.array([penalty, penalty / 2]) / float(g.noise_sd) ** 2
+    lasso_cost, ridge_cost = np.array([penalty, penalty / 2]) / noise_variance
     return {
-        "lasso": lasso,
-        "ridge": ridge,
-        "all_zero_penalty": first_knot * rows,
         "laplace_scale": _scale_costing(laplace, lasso_cost),
         "gaussian_sd": _scale_costing(norm, ridge_cost),
     }

@@ -11,13 +11,35 @@ def expected(g: Given) -> dict[str, Any]:
     fit = SurvfuncRight(np.array(g.durations, float), np.array(g.event_observed, int))
     # statsmodels wants survival strictly below the level; here exactly one half counts.
     median = fit.quantile(0.5 - 1e-9)
+    return _read(g, fit) | {
+        "event_times": fit.surv_times,
+        "events": fit.n_events,
+        "median_reached": not np.isnan(median),
+        "median": "not-reached" if np.isnan(median) else f"{median:g}",
+    }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "no-root":
+        right = expected(g)
+        return {"standard_error": right["standard_error"] ** 2 / right["estimate"]}
+    durations, seen = np.array(g.durations, float), np.array(g.event_observed)
+    if slip == "censored-dropped":
+        return _read(g, SurvfuncRight(durations[seen], seen[seen]))
+    if slip == "censored-as-events":
+        return _read(g, SurvfuncRight(durations, np.ones_like(seen)))
+    # Each censored subject leaves a moment before any event at the same time.
+    return _read(g, SurvfuncRight(durations - 1e-6 * ~seen, seen))
+
+
+def _read(g: Given, fit: Any) -> dict[str, Any]:
+    """The curve at the times of the true events, which are the ones that the paper asks for."""
+    rows = np.isin(fit.surv_times, np.array(g.durations, float)[g.event_observed])
     row = np.searchsorted(fit.surv_times, float(g.standard_error_time or 0), side="right") - 1
     return {
-        "event_times": fit.surv_times,
-        "at_risk": fit.n_risk,
-        "events": fit.n_events,
-        "survival": fit.surv_prob,
-        "median": "not-reached" if np.isnan(median) else f"{median:g}",
+        "at_risk": fit.n_risk[rows],
+        "survival": fit.surv_prob[rows],
+        "estimate": fit.surv_prob[row],
         "standard_error": fit.surv_prob_se[row],
     }
 

@@ -3,22 +3,36 @@ from typing import Any
 import numpy as np
 from sklearn import config_context
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 
 from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _fit(g, float(g.penalty))
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "distance-not-squared":
+        return _fit(g, float(g.penalty), kernel=laplacian_kernel)
+    if slip == "targets-as-weights":
+        return {"prediction": expected(g)["query_kernel"] @ np.array(g.targets, float)}
+    return _fit(g, 0, everywhere=float(g.penalty) if slip == "penalty-everywhere" else 0)
+
+
+def _fit(
+    g: Given, penalty: float, everywhere: float = 0, kernel: Any = rbf_kernel
+) -> dict[str, Any]:
     inputs = np.array([*g.inputs, g.query], float)[:, None]
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        kernels = rbf_kernel(inputs, gamma=float(g.rbf_gamma))[:, :2]
-        model = KernelRidge(alpha=float(g.penalty), kernel="precomputed")
-        fitted, _, prediction = model.fit(kernels[:2].copy(), np.array(g.targets, float)).predict(
-            kernels
-        )
+        kernels = kernel(inputs, gamma=float(g.rbf_gamma))[:, :2]
+        model = KernelRidge(alpha=penalty, kernel="precomputed")
+        model.fit(kernels[:2] + everywhere, np.array(g.targets, float))
+        fitted, _, prediction = model.predict(kernels)
     return {
         "kernel_matrix": kernels[:2],
         "dual_coefficients": model.dual_coef_,
+        "query_kernel": kernels[2],
         "prediction": prediction,
         "fitted": fitted,
     }

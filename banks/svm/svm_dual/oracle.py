@@ -27,6 +27,24 @@ def expected(g: Given) -> dict[str, Any]:
     }
 
 
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    x = np.array(g.points, float)
+    if slip == "labels-left-out":
+        return {"signed_gram": np.inner(x, x)}
+    right = expected(g)
+    if slip == "bias-sign":
+        return {"bias": -right["bias"]}
+    if slip == "no-half":
+        return {"primal_objective": right["alphas"].sum()}
+    w = right["alphas"] @ x
+    return {
+        "weights": w,
+        "bias": g.labels[g.lone] - w @ x[g.lone],
+        "margin_width": 2 / np.linalg.norm(w),
+        "primal_objective": w @ w / 2,
+    }
+
+
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
         "every point is a support vector": min(step["alphas"]) > 0,

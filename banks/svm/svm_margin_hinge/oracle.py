@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import linprog
 from sklearn import config_context
 from sklearn.metrics import hinge_loss
@@ -17,12 +18,24 @@ def expected(g: Given) -> dict[str, Any]:
     width = _distance(w, b + 1, _shortest_move(w, 1 - b))
     return {
         "margin_width": width,
+        "numbers": np.arange(len(margins)) + 1,
         "positions": list(map(_place, cheapest.x, cheapest.ineqlin.residual)),
         "hinge_losses": cheapest.x,
         # The penalty is found from the measured width, not from the weights.
         "objective": 2 / width**2 + cheapest.fun,
         "distance": _distance(w, b, np.array(g.distance_point, float)),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    w, b = np.array(g.weights, float), float(g.bias)
+    if slip == "half-width":
+        return {"margin_width": _distance(w, b, _shortest_move(w, 1 - b))}
+    if slip == "label-ignored":
+        return expected(replace(g, labels=[1] * len(g.labels)))
+    if slip == "no-half":
+        return {"objective": expected(g)["objective"] + w @ w / 2}
+    return {"distance": abs(np.array(g.distance_point, float) @ w + b)}
 
 
 def _place(slack: float, room_to_spare: float) -> str:

@@ -1,7 +1,9 @@
+from fractions import Fraction
 from itertools import product
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import brentq
 
 from .family import Given
@@ -11,15 +13,37 @@ SIGNS = np.array(list(product((-1, 1), repeat=2)))
 
 
 def expected(g: Given) -> dict[str, Any]:
-    learners = np.array([g.errors, g.variances], float).T
-    pairs = [(_bias(g, error, variance), variance) for error, variance in learners]
-    # The error is linear in 1 / M, so two sizes fix its limit.
-    floor = 2 * _averaged(g, *pairs[0], 2) - _averaged(g, *pairs[0], 1)
-    return {
+    pairs = _learners(g)
+    return _bagged(g, pairs) | {
         "squared_biases": [b**2 for b, _ in pairs],
         "methods": [
             "bagging" if _error(g, b, 0) < _error(g, 0, v) else "boosting" for b, v in pairs
         ],
+    }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "independent":
+        return expected(replace(g, correlation=Fraction(0)))
+    if slip == "bias-averaged":
+        return _bagged(g, [(0, b**2 + v) for b, v in _learners(g)])
+    if slip == "noise-as-bias":
+        noiseless = replace(g, noise_variance=Fraction(0))
+        return {"squared_biases": expected(noiseless)["squared_biases"]}
+    swap = {"bagging": "boosting", "boosting": "bagging"}
+    return {"methods": [swap[each] for each in expected(g)["methods"]]}
+
+
+def _learners(g: Given) -> list[tuple[float, float]]:
+    """The bias and the variance of each."""
+    rows = np.array([g.errors, g.variances], float).T
+    return [(_bias(g, error, variance), variance) for error, variance in rows]
+
+
+def _bagged(g: Given, pairs: list[tuple[float, float]]) -> dict[str, Any]:
+    # The error is linear in 1 / M, so two sizes fix its limit.
+    floor = 2 * _averaged(g, *pairs[0], 2) - _averaged(g, *pairs[0], 1)
+    return {
         "bagged_errors": [_averaged(g, *pair, g.members) for pair in pairs],
         "floor": floor,
         "reaches_target": bool(floor < g.target - 1e-7),

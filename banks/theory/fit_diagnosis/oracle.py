@@ -21,22 +21,43 @@ _CHANGES: dict[str, dict[str, Any]] = {
 
 
 def expected(g: Given) -> dict[str, Any]:
-    training, validation = np.array([g.training_errors, g.validation_errors], float)
-    losses = np.diff([float(g.best_error), training[-1], validation[-1]])
-    worst = int(losses.argmax())
-    # A fixed factor for each doubling is a power law, which is straight on log-log axes.
-    law = np.polyfit(np.log(g.sizes[-2:]), np.log(validation - training)[-2:], 1)
-    forecast = training[-1] + np.exp(np.polyval(law, np.log(4 * g.sizes[-1])))
+    excess, gap = np.diff(np.array([g.best_error, g.training_errors[-1], g.validation_errors[-1]]))
+    forecast = _forecast(g, g.training_errors[-1] + gap * _gap_left(g, 4))
+    return {"avoidable_bias": excess, "gap": gap} | _diagnosis(g, excess > gap) | forecast
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    training, validation = g.training_errors[-1], g.validation_errors[-1]
+    gap = validation - training
+    if slip == "whole-error-shrunk":
+        return _forecast(g, validation * _gap_left(g, 4))
+    if slip == "four-doublings":
+        return _forecast(g, training + gap * _gap_left(g, 2**4))
+    if slip == "names-swapped":
+        return _diagnosis(g, gap > training - g.best_error)
+    excess = training if slip == "best-ignored" else validation - g.best_error
+    return {"avoidable_bias": excess} | _diagnosis(g, excess > gap)
+
+
+def _diagnosis(g: Given, underfits: bool) -> dict[str, Any]:
+    worst = 0 if underfits else 1
     return {
-        "avoidable_bias": losses[0],
-        "gap": losses[1],
         "diagnosis": ["underfitting", "overfitting"][worst],
         "remedy_fits": [
             _problems(**_CHANGES[each])[worst] < _problems()[worst] for each in g.remedies
         ],
-        "forecast": forecast,
-        "meets_target": bool(forecast <= g.target + 1e-9),
     }
+
+
+def _gap_left(g: Given, growth: int) -> float:
+    """A fixed factor for each doubling is a power law, which is straight on log-log axes."""
+    training, validation = np.array([g.training_errors, g.validation_errors], float)
+    power, _ = np.polyfit(np.log(g.sizes[-2:]), np.log(validation - training)[-2:], 1)
+    return float(growth**power)
+
+
+def _forecast(g: Given, error: float) -> dict[str, Any]:
+    return {"forecast": error, "meets_target": error <= g.target + 1e-9}
 
 
 @cache

@@ -1,7 +1,9 @@
 import warnings
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.cluster.vq import kmeans2
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
@@ -34,6 +36,17 @@ def expected(g: Given) -> dict[str, Any]:
         "new_means": mixture.means_[:, 0],
         "kmeans_means": kmeans2(x, means, iter=1, minit="matrix")[0][:, 0],
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    if slip == "weights-ignored":
+        return expected(replace(g, weights=[Fraction(1, 2)] * 2))
+    if slip == "variance-as-deviation":
+        return expected(replace(g, variances=[each**2 for each in g.variances]))
+    first = expected(g)["first_responsibilities"]
+    if slip == "hard-assignment":
+        return {"first_responsibilities": first.round()}
+    return {"new_means": np.mean(np.array([first, 1 - first]) * np.array(g.data, float), axis=1)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -19,9 +19,21 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "normaliser": length_scoring(0.5),
         "scores": scores,
+        "flags": scores > float(g.threshold),
         "flagged": np.sum(scores > float(g.threshold)),
         "cutoff": length_scoring(float(g.threshold)),
     }
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right, n = expected(g), g.sample_size
+    if slip == "common-log":
+        return {"normaliser": right["normaliser"] + 2 * (np.log10(n - 1) - np.log(n - 1))}
+    if slip == "no-correction":
+        return {"normaliser": right["normaliser"] + 2 * (n - 1) / n}
+    if slip == "base-e":
+        return {"scores": np.exp(np.log2(right["scores"]))}
+    return {"flagged": np.sum(right["scores"] > 0.5)}
 
 
 @cache

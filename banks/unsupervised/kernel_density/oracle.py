@@ -17,6 +17,15 @@ def expected(g: Given) -> dict[str, Any]:
     }
 
 
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right = expected(g)
+    if slip == "no-constant":
+        return {name: value / norm.pdf(0) for name, value in right.items()}
+    widths = float(g.bandwidth), float(g.wider_bandwidth or 2 * g.bandwidth)
+    narrow, wide = widths if slip == "no-bandwidth-factor" else (len(g.data), len(g.data))
+    return {"density": right["density"] * narrow, "wider_density": right["wider_density"] * wide}
+
+
 def _density(g: Given, bandwidth: float) -> float:
     with config_context(skip_parameter_validation=True, assume_finite=True):
         model = KernelDensity(bandwidth=bandwidth).fit(np.array(g.data, float)[:, None])

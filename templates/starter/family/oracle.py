@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy import stats
 
 from .family import Given
@@ -14,6 +15,14 @@ def expected(g: Given) -> dict[str, Any]:
     sample = float(g.sample_mean) + float(g.deviation) * shape
     z = stats.ttest_1samp(sample, float(g.claimed_mean)).statistic
     return {"standard_error": stats.sem(sample), "z": z, "rejected": abs(z) > g.critical}
+
+
+def slipped(g: Given, slip: str) -> dict[str, Any]:
+    """The answers of a student who goes wrong as the slip's sentence in en.md says."""
+    if slip == "no-square-root":
+        # A sample of n squared values has n as its square root.
+        return expected(replace(g, size=g.size**2))
+    return {}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
