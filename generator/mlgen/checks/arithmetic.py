@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Any
 
 from mlgen.checks.calculator import calculate
@@ -34,6 +35,7 @@ def arithmetic_faults(exercise: Exercise) -> Iterator[str]:
                 yield f"step '{block.name}': {fault}"
 
 
+@lru_cache(maxsize=4096)
 def line_fault(line: Line) -> str | None:
     if not line.result:
         return _comparison_fault(line.formula)
@@ -51,18 +53,31 @@ def line_fault(line: Line) -> str | None:
 
 
 def _rounds_to(value: Any, printed: str) -> bool:
+    result, half_unit = _read_result(printed)
+    if isinstance(value, float):
+        return bool(abs(value - result) <= half_unit * (1 + 1e-7))
+    if value == result:
+        return True
+    gap = abs(value - result)
+    # A half rounds away from zero.
+    return bool(gap < half_unit or (gap == half_unit and abs(result) > abs(value)))
+
+
+@lru_cache(maxsize=16384)
+def _read_result(printed: str) -> tuple[Any, Fraction]:
+    """The number, and half a unit in its last place."""
     result = calculate(printed)
     digits = re.search(r"\.(\d+)", printed)
     exponent = re.search(r"10\^\{(-?\d+)\}", printed)
     places = (len(digits[1]) if digits else 0) - (int(exponent[1]) if exponent else 0)
     # A short result such as 0.5 stands for 0.5000.
     size = math.floor(math.log10(abs(result))) if result else -1
-    half_unit = Fraction(10) ** -max(places, _LEAST_FIGURES - 1 - size) / 2
-    if isinstance(value, float):
-        return bool(abs(value - result) <= half_unit * (1 + 1e-7))
-    gap = abs(value - result)
-    # A half rounds away from zero.
-    return bool(gap < half_unit or (gap == half_unit and abs(result) > abs(value)))
+    return result, _half_unit(max(places, _LEAST_FIGURES - 1 - size))
+
+
+@cache
+def _half_unit(places: int) -> Fraction:
+    return Fraction(10) ** -places / 2
 
 
 def _comparison_fault(tex: str) -> str | None:

@@ -36,7 +36,7 @@ _FENCES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     r"\lceil": (r"\rceil", lambda x: Fraction(math.ceil(x))),
     r"\lfloor": (r"\rfloor", lambda x: Fraction(math.floor(x))),
 }
-_number = lru_cache(maxsize=4096)(Fraction)
+_number = lru_cache(maxsize=16384)(Fraction)
 _MATRIX = r"\begin{pmatrix}"
 
 

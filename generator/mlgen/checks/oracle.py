@@ -1,6 +1,7 @@
 """Every answer and slip agrees with the family's oracle, and its invariants hold."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType
@@ -113,6 +114,8 @@ def _placed(variant: Variant, name: str, text: str) -> str:
 
 
 def _agrees(found: Any, wanted: Any, up_to_scale: bool) -> bool:
+    if isinstance(found, float) and isinstance(wanted, float):  # arrays would take far longer
+        return math.isfinite(wanted) and abs(found - wanted) <= _ABSOLUTE + _RELATIVE * abs(wanted)
     ours, theirs = np.asarray(found), np.asarray(wanted)
     if ours.shape != theirs.shape:
         return False
@@ -123,4 +126,5 @@ def _agrees(found: Any, wanted: Any, up_to_scale: bool) -> bool:
         along = (ours * theirs).sum(-1, keepdims=True) / (theirs**2).sum(-1, keepdims=True)
         theirs = theirs * along
     whole = np.asarray(found).dtype.kind == "i" and np.array_equal(theirs, theirs.round())
-    return np.allclose(ours, theirs, rtol=0 if whole else _RELATIVE, atol=_ABSOLUTE)
+    allowed = _ABSOLUTE + (0 if whole else _RELATIVE * abs(theirs))
+    return bool((np.isfinite(theirs) & (abs(ours - theirs) <= allowed)).all())

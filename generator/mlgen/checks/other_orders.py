@@ -1,7 +1,7 @@
 """The same calculation in other natural orders, which round differently."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import operator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from random import Random
 
@@ -15,9 +15,7 @@ def by_other_route(node: Num, coin: Random) -> Num:
     """With one of the routes that the solver names, wherever it names any."""
     if node.routes:
         return by_other_route(coin.choice(node.routes), coin)
-    if not node.operands:
-        return node
-    return replace(node, operands=tuple(by_other_route(each, coin) for each in node.operands))
+    return _with_operands(node, by_other_route, coin)
 
 
 def regrouped(node: Num, coin: Random) -> Num:
@@ -26,7 +24,7 @@ def regrouped(node: Num, coin: Random) -> Num:
         terms = [regrouped(term, coin) for term in node.operands]
         return reduce(Num.__add__, terms if coin.random() < 0.5 else reversed(terms))
     if node.operation not in _PRODUCTS:
-        return replace(node, operands=tuple(regrouped(each, coin) for each in node.operands))
+        return _with_operands(node, regrouped, coin)
     factors = [(regrouped(factor, coin), divides) for factor, divides in _factors(node, False)]
     coin.shuffle(factors)
     result, _ = factors.pop(next(i for i, (_, divides) in enumerate(factors) if not divides))
@@ -37,7 +35,7 @@ def regrouped(node: Num, coin: Random) -> Num:
 
 def multiplied_out(node: Num, coin: Random) -> Num:
     """a(b + c) as ab + ac, and (a + b) / c as a / c + b / c."""
-    node = replace(node, operands=tuple(multiplied_out(each, coin) for each in node.operands))
+    node = _with_operands(node, multiplied_out, coin)
     if node.operation not in _PRODUCTS:
         return node
     bracket, factor = node.operands
@@ -46,6 +44,14 @@ def multiplied_out(node: Num, coin: Random) -> Num:
     if bracket.operation is not ops.SUM:
         return node
     return apply(ops.SUM, *(apply(node.operation, term, factor) for term in bracket.operands))
+
+
+def _with_operands(node: Num, rewritten: Callable[[Num, Random], Num], coin: Random) -> Num:
+    if node.operation is None:
+        return node
+    operands = [rewritten(each, coin) for each in node.operands]
+    is_same = all(map(operator.is_, operands, node.operands))
+    return node if is_same else apply(node.operation, *operands)
 
 
 def _factors(node: Num, divides: bool) -> Iterator[tuple[Num, bool]]:

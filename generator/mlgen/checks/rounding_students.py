@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from mlgen.checks.other_orders import by_other_route, multiplied_out, regrouped
 from mlgen.checks.printed_formulas import formula_results
@@ -39,12 +39,16 @@ class Rounder:
     def _value(self, node: Num) -> Value:
         if node.operation is None:
             return node.value
-        operands = [self._value(operand) for operand in node.operands]
-        if not self.rounds():
-            return node.operation.compute(*operands)
-        if node.operation is ops.NORMAL_CDF:
-            operands = [Fraction(round_places(operands[0], 2))]
-        value = node.operation.compute(*operands)
+        operands, is_changed = [], False
+        for operand in node.operands:
+            operands.append(self._value(operand) if operand.operation else operand.value)
+            is_changed |= operands[-1] is not operand.value
+        rounds = self.rounds()
+        if rounds and node.operation is ops.NORMAL_CDF:
+            operands, is_changed = [Fraction(round_places(operands[0], 2))], True
+        value = node.operation.compute(*operands) if is_changed else node.value
+        if not rounds:
+            return value
         if node.operation in _TABLE_PLACES:
             return Fraction(round_places(value, _TABLE_PLACES[node.operation]))
         passes_through = node.operation in (ops.WRITTEN, ops.NEGATE, ops.ABSOLUTE)
@@ -100,8 +104,18 @@ def _students(
 
 
 def _rounded(value: Value, digits: int) -> Value:
-    is_whole = not isinstance(value, float) and value.denominator == 1
-    return value if is_whole else Fraction(round_significant(value, digits))
+    """The very same object where rounding changes nothing."""
+    if isinstance(value, float):
+        return Fraction(*round_significant(value, digits).as_integer_ratio())
+    top, bottom = value.as_integer_ratio()
+    rounded = None if bottom == 1 else _rounded_ratio(top, bottom, digits)
+    return value if rounded is None else rounded
+
+
+@lru_cache(maxsize=16384)
+def _rounded_ratio(top: int, bottom: int, digits: int) -> Fraction | None:
+    ratio = round_significant(Fraction(top, bottom), digits).as_integer_ratio()
+    return None if ratio == (top, bottom) else Fraction(*ratio)
 
 
 def _written(value: object, digits: int) -> Json:

@@ -16,27 +16,32 @@ from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
 from mlgen.support.errors import FamilyError
 
-_BLEMISHES = {
-    "a negative zero": r"(?<![\w})\]])[-−]0(\.0+)?(?!\.?\d)",
-    "two signs together": r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)",
-    "a coefficient of 1": r"(?<![\w.^_{,\\/-])(?<!\\times )1(?:\\,)?[a-z]\b(?! ?\\times)",
-    "a Python value": (
+# Sought in every text. Each begins with a plain character, which a search finds many times faster.
+_BLEMISHES_OF_VALUE = {
+    "a negative zero": re.compile(r"[-−](?<![\w})\]].)0(\.0+)?(?!\.?\d)"),
+    "a coefficient of 1": re.compile(
+        r"1(?<![\w.^_{,\\/-]1)(?<!\\times 1)(?:\\,)?[a-z]\b(?! ?\\times)"
+    ),
+    "a plural of one": re.compile(
+        r"1 (?<![\w.,] 1 )(?<![\w.,]1 )(?:points|steps|events|tests|rows)\b"
+    ),
+}
+# Sought once for all texts that differ only in their digits.
+_BLEMISHES_OF_SHAPE = {
+    "two signs together": re.compile(r"(?<![_^])(?:[-+−]|\\times|\\cdot) *(?:[-−] *[\d\\]|\+)"),
+    "a Python value": re.compile(
         r"\b(?:nan|inf|None|Fraction|Num|(?:True|False)(?! positive| negative| discovery| alert))\b"
         r"|\de[-+]\d|\['"
     ),
-    "template text": r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#",
-    "a part's letter, which can change": r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])",
-    "float noise": r"\.\d{13}",
-    "a plural of one": r"(?<![\w.,] )(?<![\w.,])1 (?:points|steps|events|tests|rows)\b",
+    "template text": re.compile(r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#"),
+    "a part's letter, which can change": re.compile(r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])"),
+    "float noise": re.compile(r"\.\d{13}"),
 }
-_ANY_BLEMISH = re.compile(
-    "|".join(f"(?P<b{i}>{each})" for i, each in enumerate(_BLEMISHES.values()))
-)
 _TEX_IN_PROSE = re.compile(r"(?<!\\)\$|\\[a-zA-Z]|[_^]\{")
 # mathra 1.5 draws the upright rule of an array in the wrong place.
 _ARRAY_RULE = re.compile(r"\\begin\{array\}\{[^}]*\|")
 # Digits are all one width, so one formula stands for all of its shape.
-_ONE_DIGIT = str.maketrans("0123456789", "8" * 10)
+_ONE_DIGIT = bytes.maketrans(b"0123456789", b"8" * 10)
 _WIDEST_EMS = 1.1 * LINE_EMS
 
 
@@ -65,28 +70,42 @@ def typeset_all(exercise: Exercise) -> None:
 
 @lru_cache(maxsize=4096)
 def text_fault(markdown: str) -> str | None:
-    if found := _ANY_BLEMISH.search(markdown):
-        blemish = list(_BLEMISHES)[int(str(found.lastgroup)[1:])]
-        return f"{blemish} in '{markdown[max(found.start() - 30, 0) : found.end() + 30]}'"
-    fault = tex_fault(markdown.translate(_ONE_DIGIT))
-    return fault and (tex_fault(markdown) or fault)  # quoted with its own digits
+    if blemish := _blemish(markdown, _BLEMISHES_OF_VALUE):
+        return blemish
+    fault = _shape_fault(markdown.encode().translate(_ONE_DIGIT).decode())
+    return fault and (_shape_fault(markdown) or fault)  # quoted with its own digits
 
 
 @lru_cache(maxsize=16384)
+def _shape_fault(markdown: str) -> str | None:
+    return _blemish(markdown, _BLEMISHES_OF_SHAPE) or tex_fault(markdown)
+
+
+def _blemish(markdown: str, patterns: dict[str, re.Pattern[str]]) -> str | None:
+    for name, pattern in patterns.items():
+        if found := pattern.search(markdown):
+            return f"{name} in '{markdown[max(found.start() - 30, 0) : found.end() + 30]}'"
+    return None
+
+
 def tex_fault(markdown: str) -> str | None:
     split = MATHS.split(markdown)
     if _TEX_IN_PROSE.search(" ".join(split[::2])):
         return f"TeX outside a formula in '{markdown}'"
-    for maths in split[1::2]:
-        tex, display = maths.strip("$"), maths.startswith("$$")
-        if _ARRAY_RULE.search(tex):
-            return f"an array with an upright rule, which cannot be typeset, in '{tex}'"
-        try:
-            widest = max(typeset(each, display).ems for each in pieces(tex, display, LINE_EMS))
-        except FamilyError as error:
-            return str(error)
-        if widest > _WIDEST_EMS:
-            return f"'{tex}' is too wide for the page and cannot be broken; use more steps"
+    return next(filter(None, map(_formula_fault, split[1::2])), None)
+
+
+@lru_cache(maxsize=32768)
+def _formula_fault(maths: str) -> str | None:
+    tex, display = maths.strip("$"), maths.startswith("$$")
+    if _ARRAY_RULE.search(tex):
+        return f"an array with an upright rule, which cannot be typeset, in '{tex}'"
+    try:
+        widest = max(typeset(each, display).ems for each in pieces(tex, display, LINE_EMS))
+    except FamilyError as error:
+        return str(error)
+    if widest > _WIDEST_EMS:
+        return f"'{tex}' is too wide for the page and cannot be broken; use more steps"
     return None
 
 
@@ -125,5 +144,6 @@ def _texts(exercise: Exercise) -> Iterator[tuple[str, str]]:
             yield f"step '{block.name}'", text
 
 
+@lru_cache(maxsize=4096)
 def _as_markdown(line: Line) -> str:
     return "".join(f"$${side}$$ " for side in equation_sides(line)) + line.remark

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import jinja2
@@ -55,7 +56,7 @@ def place_numbers(text: str, language: Language) -> str:
     if language.code != ENGLISH:
         text = _TABLE_ROW.sub(lambda row: place_numbers(row[0], load_language(ENGLISH)), text)
     return "".join(
-        _NUMBER.sub(r"\1" if index % 2 else in_words, piece)
+        _NUMBER.sub(itemgetter(1) if index % 2 else in_words, piece) if _OPEN in piece else piece
         for index, piece in enumerate(MATHS.split(text))
     )
 

@@ -10,6 +10,9 @@ def accepts(blank: Blank, response: Json, widen: float = 1) -> bool:
     """`widen` stretches the range of a measured answer, to ask whether a response is near it."""
     if not blank.is_numeric:
         return type(response) is type(blank.answer) and response == blank.answer
+    is_one_number = isinstance(response, (float, int)) and isinstance(blank.answer, (float, int))
+    if is_one_number and blank.kind == "number" and not blank.bounds:  # the usual case, made quick
+        return bool(is_within(response, blank.answer, _EDGE * widen * blank.tolerance))
     if isinstance(response, str) or shape_of(response) != shape_of(blank.answer):
         return False
     found = flat(response)

@@ -30,7 +30,7 @@ class Symbol(NamedTuple):
 
     @property
     def tex(self) -> str:
-        return self.with_index(self.label)
+        return self.with_index(self.label) if "#" in self.template else self.template
 
     @property
     def in_series(self) -> bool:
@@ -44,9 +44,9 @@ def _operators(operation: ops.Operation) -> tuple[_Operator, _Operator]:
     """A Num's methods for when it stands on the left, and on the right."""
 
     def forward(left: Num, right: Scalar) -> Num:
-        if type(right) not in _SCALAR_TYPES:
-            return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
         if not isinstance(right, Num):
+            if type(right) not in _SCALAR_TYPES:
+                return NotImplemented  # type: ignore[no-any-return]  # lets a Matrix take its turn
             right = Num(right)
         return Num(_finite(operation.compute(left.value, right.value)), operation, (left, right))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -121,6 +122,12 @@ def numbers_in(given: Givens, but: Collection[str] = ()) -> list[float]:
 def _lossless(value: object) -> int | float | str:
     if not isinstance(value, Fraction):
         raise TypeError(f"a given cannot be a {type(value).__name__}")
+    return _written_ratio(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def _written_ratio(top: int, bottom: int) -> int | float | str:
+    value = Fraction(top, bottom)
     if value.denominator % 2**40 == 0 and value.denominator % 5**10:  # only floats give these
         raise TypeError(
             f'the given {float(value):.6g} was made from a float; write it as text, as in "0.1"'
@@ -138,6 +145,11 @@ def _exact(kind: type, value: object) -> Fraction:
         or re.search(r"/0+$", text)
     ):
         raise ValueError(f'Expected a number such as 0.25 or "1/3", got {text[:40]!r}')
+    return _read_number(text)
+
+
+@lru_cache(maxsize=4096)
+def _read_number(text: str) -> Fraction:
     number = Fraction(text)
     if abs(number) > _LARGEST:
         raise ValueError("Expected a number no larger than 1e15")

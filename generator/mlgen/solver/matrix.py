@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -74,18 +75,25 @@ class Matrix:
 
     def named(self, symbol: Symbol) -> Matrix:
         """Name it A, and each cell A_{12} or the like. A vector's cells are a series."""
-        self.symbol, name = symbol, symbol.tex
-        base = f"({name})" if any(mark in name for mark in "_^ ") else name
-        for place, cell in zip(np.ndindex(self.cells.shape), self, strict=True):
-            index = "".join(str(each + 1) for each in place)
-            in_series = Symbol(base + "_#", int(index), index)
-            cell.symbol = in_series if self.cells.ndim == 1 else Symbol(f"{base}_{{{index}}}")
+        self.symbol = symbol
+        for cell, own in zip(self, _cell_symbols(symbol, self.cells.shape), strict=True):
+            cell.symbol = own
         return self
 
     def _alike(self, other: Matrix) -> NDArray[np.object_]:
         if other.cells.shape != self.cells.shape:
             raise ValueError(f"shapes {self.cells.shape} and {other.cells.shape} differ")
         return other.cells
+
+
+@lru_cache(maxsize=1024)
+def _cell_symbols(symbol: Symbol, shape: tuple[int, ...]) -> tuple[Symbol, ...]:
+    name = symbol.tex
+    base = f"({name})" if any(mark in name for mark in "_^ ") else name
+    indices = ("".join(str(each + 1) for each in place) for place in np.ndindex(shape))
+    if len(shape) == 1:
+        return tuple(Symbol(base + "_#", int(index), index) for index in indices)
+    return tuple(Symbol(f"{base}_{{{index}}}") for index in indices)
 
 
 def cells_of(quantity: Num | Matrix) -> list[Num]:

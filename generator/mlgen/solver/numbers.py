@@ -2,13 +2,14 @@
 
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 # An int is a count, a Fraction an exact measurement, a float the result of a root or the like.
 Value = int | Fraction | float
 
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _QUOTIENT = Context(prec=40, rounding=ROUND_HALF_UP)
+_divided = lru_cache(maxsize=8192)(_QUOTIENT.divide)
 _SMALLEST_PLAIN_EXPONENT = -6
 _LARGEST_PLAIN_EXPONENT = 14
 # Past this, a rounded result in full would show many more digits than were worked with.
@@ -24,7 +25,7 @@ def as_decimal(value: Value) -> Decimal:
     if isinstance(value, float):
         # Thirteen digits shed the noise that would turn 1.325 into 1.32499...
         return Decimal(f"{value:.13g}")
-    return _QUOTIENT.divide(*value.as_integer_ratio())
+    return _divided(*value.as_integer_ratio())
 
 
 def terminates(value: Value) -> bool:
@@ -110,7 +111,8 @@ def to_json(value: Value) -> int | float:
     if isinstance(value, float):
         # Also hides the last bits, in which maths libraries differ between machines.
         return float(as_decimal(value)) + 0.0
-    return value.numerator if value.denominator == 1 else float(value)
+    top, bottom = value.as_integer_ratio()
+    return top if bottom == 1 else top / bottom
 
 
 def _is_scientific(number: Decimal) -> bool:

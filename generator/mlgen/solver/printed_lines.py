@@ -1,9 +1,10 @@
 """The printed line of each entry, with operands precise enough to give the printed result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from mlgen.model.exercise import Line
 from mlgen.solver.expression import Num
@@ -27,8 +28,14 @@ _MOST_EXTRA_DIGITS = 8
 _LARGEST_DENOMINATOR = 10_000
 
 
-@dataclass(frozen=True)
-class Operands:
+class _Printed(NamedTuple):
+    tex: str
+    # None where the number is printed exactly.
+    rounded: Decimal | None = None
+    is_exact: bool = True
+
+
+class Operands(NamedTuple):
     """One way of printing leaves: with so many extra digits, or as fractions."""
 
     digits: int
@@ -36,6 +43,8 @@ class Operands:
     as_fractions: bool = False
 
     def tex(self, expression: Num | Matrix) -> str:
+        if isinstance(expression, Num) and expression.operation is None:
+            return self._leaf_tex(expression)
         return Printer(self._leaf_tex, symbolic=False).tex(expression).text
 
     def value(self, expression: Num) -> Value:
@@ -43,35 +52,35 @@ class Operands:
         return expression.evaluate(self._leaf_value)
 
     def is_exact(self, leaf: Num) -> bool:
-        number = self._decimal(leaf)
-        return number is None or number == as_decimal(leaf.value)
-
-    def _decimal(self, leaf: Num) -> Decimal | None:
-        """The leaf as rounded for print, or None where it is printed exactly."""
-        if leaf is PI or isinstance(leaf.value, int):
-            return None
-        if not isinstance(leaf.value, float) and (leaf.form == "given" or self._is_fraction(leaf)):
-            return None
-        return for_print(leaf.value, self.digits, self.extra)
-
-    def _is_fraction(self, leaf: Num) -> bool:
-        if isinstance(leaf.value, (int, float)) or leaf.form == "given":
-            return False
-        tidy = leaf.form == "fraction" and leaf.value.denominator <= _LARGEST_DENOMINATOR
-        return tidy or self.as_fractions
+        return self._printed(leaf).is_exact
 
     def _leaf_value(self, leaf: Num) -> Value:
-        number = self._decimal(leaf)
-        return leaf.value if number is None else Fraction(number)
+        number = self._printed(leaf).rounded
+        return leaf.value if number is None else Fraction(*number.as_integer_ratio())
 
     def _leaf_tex(self, leaf: Num) -> str:
+        return self._printed(leaf).tex
+
+    def _printed(self, leaf: Num) -> _Printed:
         if leaf is PI:
-            return r"\pi"
-        if (number := self._decimal(leaf)) is not None:
-            return decimal_tex(number)
-        if not isinstance(leaf.value, float) and self._is_fraction(leaf):
-            return fraction_tex(leaf.value)
-        return given_tex(leaf.value)
+            return _Printed(r"\pi")
+        value = leaf.value
+        # A Fraction is slow to hash.
+        key = value if isinstance(value, (int, float)) else value.as_integer_ratio()
+        return _printed_number(key, leaf.form, self)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _printed_number(key: float | tuple[int, int], form: str, way: Operands) -> _Printed:
+    value = Fraction(*key) if isinstance(key, tuple) else key
+    if isinstance(value, int) or (isinstance(key, tuple) and form == "given"):
+        return _Printed(given_tex(value))
+    if not isinstance(value, float):
+        is_tidy = form == "fraction" and value.denominator <= _LARGEST_DENOMINATOR
+        if is_tidy or way.as_fractions:
+            return _Printed(fraction_tex(value))
+    number = for_print(value, way.digits, way.extra)
+    return _Printed(decimal_tex(number), number, number == as_decimal(value))
 
 
 def calculation_line(entry: Calculation, digits: int, in_table: bool = False) -> Line:
@@ -159,6 +168,7 @@ def _sufficient(expressions: list[Num], results: list[Num], digits: int) -> Oper
     return Operands(digits, _MOST_EXTRA_DIGITS)
 
 
+@cache
 def _ways(digits: int) -> list[Operands]:
     longer = [Operands(digits, extra) for extra in range(_MOST_EXTRA_DIGITS + 1)]
     return [*longer[:5], Operands(digits, 4, as_fractions=True), *longer[5:]]
@@ -179,9 +189,11 @@ def _order(left: Value, right: Value) -> int:
 
 
 def _same(tex: str, *others: str) -> bool:
-    ignored = str.maketrans("", "", "{} ")
+    return _bare(tex) in map(_bare, others)
 
-    def bare(text: str) -> str:
-        return text.replace(r"\,", "").replace(r"\times", "").translate(ignored)
 
-    return bare(tex) in map(bare, others)
+@lru_cache(maxsize=4096)
+def _bare(tex: str) -> str:
+    for ignored in (r"\,", r"\times", "{", "}", " "):
+        tex = tex.replace(ignored, "")
+    return tex

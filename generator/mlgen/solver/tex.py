@@ -189,7 +189,7 @@ def matrix_tex(rows: Sequence[Sequence[str]]) -> str:
 
 def with_slashes(tex: str) -> str:
     """For matrices and the run of the text, where stacked fractions would be tiny."""
-    return _WHOLE_FRACTION.sub(r"\1/\2", tex)
+    return _WHOLE_FRACTION.sub(r"\1/\2", tex) if r"\frac" in tex else tex
 
 
 def _series_symbols(term: Num) -> list[Symbol]:
