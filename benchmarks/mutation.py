@@ -6,7 +6,6 @@ python benchmarks/mutation.py [FAMILY ...] [--variants 36] [--jobs 2]
 import gc
 import signal
 import sys
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -19,6 +18,7 @@ from unittest.mock import patch
 import click
 
 from mlgen.checks.arithmetic import arithmetic_faults
+from mlgen.checks.examples import checked_examples
 from mlgen.checks.oracle import load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.families.answers import as_json
 from mlgen.families.bank import open_bank
@@ -111,7 +111,7 @@ def mutate_family(listing: Listing, variants: int) -> Tally:
     load_oracle(family)
     gc.freeze()
     drawn = [seeded_variant(family, str(seed)) for seed in range(variants)]
-    originals = [Original(each) for each in (*drawn, *_examples(family))]
+    originals = [Original(each) for each in (*drawn, *checked_examples(family).variants)]
     path = family.folder / "family.py"
     # Finding the line that a complaint is about takes longer than the check.
     with patch("mlgen.checks.oracle.likeliest_place", lambda *_: ""):
@@ -125,12 +125,6 @@ def mutate_family(listing: Listing, variants: int) -> Tally:
             else:
                 tally.unseen += 1
     return tally
-
-
-def _examples(family: Family) -> Iterator[Variant]:
-    path = family.folder / "examples.toml"
-    for example in tomllib.loads(path.read_text("utf-8"))["example"] if path.exists() else ():
-        yield solve_variant(family, family.read_givens(example["given"]))
 
 
 def _tried(mutant: Mutant, family: Mutable, originals: list[Original]) -> tuple[str, str]:

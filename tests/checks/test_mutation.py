@@ -68,6 +68,6 @@ def test_an_endless_loop_is_stopped(tmp_path):
 
 def test_examples_reach_what_no_draw_does(tmp_path):
     rare = '    work.fact("lone", False if g.second else True)\n'
-    example = "[[example]]\ngiven = { first = 3, second = 0 }\n"
+    example = "[[example]]\nname = 'lone'\ngiven = { first = 3, second = 0 }\n"
     assert tally_of(tmp_path / "without", rare).unseen == 1
     assert tally_of(tmp_path / "with", rare, examples=example).unseen == 0
