@@ -68,13 +68,13 @@ FAULTS = {
     "never shows": [
         ("family.py", 'a if work.slip("positives-only")', 'a + d if work.slip("positives-only")')
     ],
-    "give points twice": [
+    "a copy of part (a), box 1": [
         ("family.py", 'work.ask("chance", chance', 'work.ask("chance", observed')
     ],
     "variants differ in their parts": [
         ("family.py", "observed, points=1", "observed, points=1 + (n.value > 50)")
     ],
-    "'items' in 'observed' is 200": [
+    "('items'): the constant 200 is accepted in 100%": [
         ("family.py", DRAW, "    items = 200"),
         ("family.py", '"observed", observed,', '"observed", n, observed,'),
         ("oracle.py", '"kappa": cohen', '"items": len(first), "kappa": cohen'),

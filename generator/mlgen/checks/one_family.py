@@ -7,12 +7,19 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 
+from mlgen.checks.accepted_slips import accepted_slip_faults
 from mlgen.checks.arithmetic import arithmetic_faults, float_faults
+from mlgen.checks.boxes import judged_boxes
 from mlgen.checks.choice import choice_faults
+from mlgen.checks.free_marks import free_mark_faults
+from mlgen.checks.giveaways import giveaway_faults
+from mlgen.checks.given_columns import GivenColumns
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import confirms_slips, load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.checks.prose import prose_faults
 from mlgen.checks.rounding_students import student_faults
+from mlgen.checks.shortcuts import decision_faults, own_rule_faults
+from mlgen.checks.telling_conditions import telling_conditions
 from mlgen.checks.translation import wording_faults
 from mlgen.checks.typography import placed_typography_faults
 from mlgen.checks.variety import VarietyCount, practice_faults, simulated_class
@@ -116,6 +123,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
 
 def _notes(family: Family) -> Iterator[str]:
     listing = family.listing
+    yield from telling_conditions(family)
     if not (listing.is_built_in or listing.rewording or confirms_slips(family)):
         yield (
             f"nothing confirms the slips' wrong answers; in {family.folder / 'oracle.py'}, define "
@@ -131,7 +139,21 @@ def _class_faults(family: Family, drawn: Sequence[Variant], variety: VarietyCoun
         "variety": (f"{place}: {t}" for t in chain(practice_faults(family), variety.faults())),
         "points": variety.points_faults(),
     }
+    if variety.can_judge_boxes:
+        checks |= _guessing_faults(family, drawn)
     return [Fault(check, text) for check, texts in checks.items() for text in texts]
+
+
+def _guessing_faults(family: Family, drawn: Sequence[Variant]) -> dict[str, Iterator[str]]:
+    """Ways to get marks without the method. A rewording answers only for its words."""
+    boxes, givens = judged_boxes(drawn), GivenColumns(drawn)
+    checks = {"giveaway": giveaway_faults(boxes, givens, drawn)}
+    if not family.listing.rewording:
+        decisions = decision_faults(boxes, givens, family.metadata.read_off)
+        checks["free mark"] = free_mark_faults(boxes, givens)
+        checks["shortcut"] = chain(decisions, own_rule_faults(boxes, drawn))
+        checks["accepted slip"] = accepted_slip_faults(drawn)
+    return checks
 
 
 def _seed_faults(family: Family, number: int, report: Report, variety: VarietyCount) -> list[Fault]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, combinations
+from itertools import chain
 
 import msgspec
 
@@ -21,6 +21,7 @@ from mlgen.support.errors import MlgenError
 CLASS_SIZE = 1000
 LEAST_ANSWER_LISTS = 100
 PAGE_SIZE = 20
+# For the quick step. The boxes of the whole exercise are held to less, as free marks.
 _COMMONEST_SHARE = 0.8
 # With fewer variants than this, shares are mostly noise.
 _ENOUGH_TO_JUDGE = 100
@@ -44,7 +45,6 @@ class VarietyCount:
         self._layouts: set[bytes] = set()
         self._points: set[float] = set()
         self._answers: defaultdict[tuple[str, int, str], Counter[bytes]] = defaultdict(Counter)
-        self._twins: Counter[tuple[str, str]] = Counter()
         self._has_shown: dict[str, bool] = {}
         # Of one simulated class.
         self.givens: set[str] = set()
@@ -56,15 +56,9 @@ class VarietyCount:
         self._points.add(sum(question.points for question, _ in parts))
         layout = [(each.name, each.points, [*map(_form, blanks)]) for each, blanks in parts]
         self._layouts.add(identity(layout))
-        measured = {}
         for question, blanks in parts:
             for index, (answer, blank) in enumerate(zip(question.answers, blanks, strict=True)):
                 self._answers[question.name, index, step_name(answer)][identity(blank.answer)] += 1
-            if all(blank.kind != "choice" for blank in blanks):
-                measured[question.name] = [blank.answer for blank in blanks]
-        self._twins.update(
-            (a, b) for a, b in combinations(measured, 2) if measured[a] == measured[b]
-        )
         quick = variant.quick_entry
         self._answers["quick", 0, quick.name][identity(as_json(quick.value))] += 1
         for name in variant.sheet.slips:
@@ -76,6 +70,11 @@ class VarietyCount:
             self.add(variant)
             self.givens.add(variant.given_key)
             self.answer_lists.add(asked_answers(variant))
+
+    @property
+    def can_judge_boxes(self) -> bool:
+        """Whether the class is large enough, with the same boxes for all, for shares to be told."""
+        return len(self.givens) >= _ENOUGH_TO_JUDGE and len(self._layouts) == 1
 
     def spread(self) -> Iterator[str]:
         for (part, _, step), answers in self._answers.items():
@@ -107,11 +106,9 @@ class VarietyCount:
             return
         for (part, _, step), answers in self._answers.items():
             answer, times = answers.most_common(1)[0]
-            if times > _COMMONEST_SHARE * self._size and step not in metadata.constant_answers:
+            is_quick = part == "quick" and step not in metadata.constant_answers
+            if is_quick and times > _COMMONEST_SHARE * self._size:
                 yield f"'{step}' in '{part}' is {answer.decode()} {times} times in {self._size}"
-        for (first, second), times in self._twins.items():
-            if times > self._size / 2:
-                yield f"'{first}' and '{second}' give points twice for one number"
         for name, has_shown in self._has_shown.items():
             if not has_shown:
                 yield f"the slip '{name}' never shows"

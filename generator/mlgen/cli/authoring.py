@@ -53,7 +53,7 @@ def new(started: Started, bank: Path, reword: bool) -> None:
 @click.option("--lang", metavar="CODE", help="Only the families that have this language.")
 @options.jobs
 def check(checks: Checks, bank: tuple[Path, ...]) -> None:
-    """Check answers, working, tolerances, variety and translations.
+    """Check answers, working, tolerances, variety, free marks and translations.
 
     With --bank and no names, it checks what is in that bank. The built-in families need the
     `oracles` extra.

@@ -79,6 +79,15 @@ class Composer:
                 language=self._wording.language.code,
             )
 
+    def question_texts(self) -> tuple[str, str, list[tuple[str, list[Blank]]]]:
+        """The statement, formulas, and each prompt with its blanks, at less cost than the key."""
+        parts = zip(self._variant.sheet.questions, self._variant.blanks, strict=True)
+        asked = [
+            (self._wording.entry("parts", each.name), [*map(self._worded_blank, own, each.answers)])
+            for each, own in parts
+        ]
+        return self._wording.text("statement"), self._wording.text("formulas"), asked
+
     def quick(self, whole: Exercise) -> Exercise:
         """The exercise cut down to one step, posed from the results before it."""
         entry, sheet = self._variant.quick_entry, self._variant.usual_sheet

@@ -44,6 +44,8 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     later_givens: tuple[str, ...] = ()
     # Steps whose answer is the same in most variants, because that is the lesson.
     constant_answers: tuple[str, ...] = ()
+    # Decisions that a student is meant to read straight off the story or the givens.
+    read_off: tuple[str, ...] = ()
     # What decides whether a variant is for practice pages or for papers.
     practice: Literal["numbers", "givens", "none"] = "numbers"
     format: int = FORMAT
