@@ -9,7 +9,7 @@ import pytest
 
 from helpers.command_line import papers, run
 from mlgen.api.families import draw_exercise, solve_exercise
-from mlgen.author import either, num, total
+from mlgen.author import either, in_any_order, num, total
 from mlgen.checks.other_orders import by_other_route, multiplied_out, regrouped
 from mlgen.checks.printed_formulas import formula_results
 from mlgen.checks.rounding_students import Rounder
@@ -18,6 +18,7 @@ from mlgen.families.family import load_family
 from mlgen.families.variant import solve_variant
 from mlgen.marking.marker import Marker
 from mlgen.solver.numbers import round_significant
+from mlgen.solver.rounding import error_bound
 from mlgen.solver.work import Sheet, Work
 
 CUPED = {"covariance": 136, "covariate_variance": 256, "outcome_variance": 289, "sample_size": 3600}
@@ -55,6 +56,12 @@ def test_a_count_accepts_another_route_and_papers_avoid_it(family, given, column
 def test_routes_that_disagree_are_the_authors_error():
     with pytest.raises(AssertionError, match="the routes to 'x' give 2 and 3"):
         Work(Sheet(), 4).step("x", "x", either(num(1) + 1, num(1) + 2))
+
+
+def test_a_product_in_any_order_has_the_error_of_its_worst_order():
+    assert error_bound(num(2) * 3 / 3, 4) == 0
+    # Two thirds is carried as 0.6667, which gives 2.0001.
+    assert error_bound(in_any_order(num(2) * 3 / 3), 4) >= 0.0001
 
 
 def test_only_the_parts_that_need_six_figures_ask_for_them():

@@ -1,14 +1,12 @@
 """The same calculation in other natural orders, which round differently."""
 
 import operator
-from collections.abc import Callable, Iterator
-from functools import reduce
+from collections.abc import Callable
 from random import Random
 
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, apply
-
-_PRODUCTS = (ops.MULTIPLY, ops.DIVIDE)
+from mlgen.solver.functions import multiplied
 
 
 def by_other_route(node: Num, coin: Random) -> Num:
@@ -19,24 +17,19 @@ def by_other_route(node: Num, coin: Random) -> Num:
 
 
 def regrouped(node: Num, coin: Random) -> Num:
-    """Each product's factors and divisors in any order, and each sum as a running total."""
-    if node.operation is ops.SUM:
-        terms = [regrouped(term, coin) for term in node.operands]
-        return reduce(Num.__add__, terms if coin.random() < 0.5 else reversed(terms))
-    if node.operation not in _PRODUCTS:
+    """Each product's factors and divisors in any order."""
+    if node.operation not in ops.PRODUCTS:
         return _with_operands(node, regrouped, coin)
-    factors = [(regrouped(factor, coin), divides) for factor, divides in _factors(node, False)]
+    factors = [(regrouped(factor, coin), divides) for factor, divides in node.factors()]
     coin.shuffle(factors)
-    result, _ = factors.pop(next(i for i, (_, divides) in enumerate(factors) if not divides))
-    for factor, divides in factors:
-        result = result / factor if divides else result * factor
-    return result
+    first = factors.pop(next(i for i, (_, divides) in enumerate(factors) if not divides))
+    return multiplied([first, *factors])
 
 
 def multiplied_out(node: Num, coin: Random) -> Num:
     """a(b + c) as ab + ac, and (a + b) / c as a / c + b / c."""
     node = _with_operands(node, multiplied_out, coin)
-    if node.operation not in _PRODUCTS:
+    if node.operation not in ops.PRODUCTS:
         return node
     bracket, factor = node.operands
     if node.operation is ops.MULTIPLY and bracket.operation is not ops.SUM:
@@ -52,11 +45,3 @@ def _with_operands(node: Num, rewritten: Callable[[Num, Random], Num], coin: Ran
     operands = [rewritten(each, coin) for each in node.operands]
     is_same = all(map(operator.is_, operands, node.operands))
     return node if is_same else apply(node.operation, *operands)
-
-
-def _factors(node: Num, divides: bool) -> Iterator[tuple[Num, bool]]:
-    if node.operation in _PRODUCTS:
-        yield from _factors(node.operands[0], divides)
-        yield from _factors(node.operands[1], divides != (node.operation is ops.DIVIDE))
-    else:
-        yield node, divides

@@ -71,7 +71,7 @@ def student_faults(variant: Variant, formulas: str, thorough: bool = True) -> It
                     right = [(blank.answer, blank.tolerance) for blank in blanks]
                     yield (
                         f"a student who {habit} writes {written} for '{name}', outside {right}; "
-                        "name that route with either()"
+                        "name that route with either() or in_any_order()"
                     )
     for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
         digits = metadata.precision_of(name)

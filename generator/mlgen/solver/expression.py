@@ -124,6 +124,13 @@ class Num:
             found += node.operands
         return found
 
+    def factors(self, divides: bool = False) -> list[tuple[Num, bool]]:
+        """All that a run of products and quotients is made of, each with whether it divides."""
+        if self.operation not in ops.PRODUCTS:
+            return [(self, divides)]
+        left, right = self.operands
+        return left.factors(divides) + right.factors(divides != (self.operation is ops.DIVIDE))
+
     def evaluate(self, leaf_value: Callable[[Num], Value]) -> Value:
         """Compute the expression again with other values at its leaves."""
         if self.operation is None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import reduce
+from itertools import permutations
 
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, Scalar, Symbol, apply, num
@@ -40,6 +41,20 @@ def written(tex: str, expression: Scalar) -> Num:
 def either(printed: Num, *others: Num) -> Num:
     """The key prints the first. A student who works out one of the others is right too."""
     return replace(printed, routes=others)
+
+
+def in_any_order(run: Num) -> Num:
+    """A product or quotient of a few factors, which a student may take in any order."""
+    orders = (each for each in permutations(run.factors()) if not each[0][1])
+    return either(run, *map(multiplied, orders))
+
+
+def multiplied(factors: Sequence[tuple[Num, bool]]) -> Num:
+    """From left to right. Each factor comes with whether it divides, and the first does not."""
+    result = factors[0][0]
+    for factor, divides in factors[1:]:
+        result = result / factor if divides else result * factor
+    return result
 
 
 def _of_one_number(operation: ops.Operation) -> Callable[[Scalar], Num]:

@@ -100,6 +100,7 @@ SUM = Operation(_sum)
 SUBTRACT = Operation(_subtract)
 MULTIPLY = Operation(operator.mul)
 DIVIDE = Operation(_divide)
+PRODUCTS = (MULTIPLY, DIVIDE)
 POWER = Operation(_power)
 NEGATE = Operation(operator.neg)
 # Passes its operand through; only the printed formula differs.
