@@ -28,9 +28,10 @@ from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family
 from mlgen.families.single_exercise import seeded_variant
 from mlgen.families.story_names import draw_story_names
-from mlgen.families.variant import Variant, draw_variants
+from mlgen.families.variant import Variant, digest, draw_variants
 from mlgen.languages import ENGLISH
 from mlgen.model.exercise import Exercise
+from mlgen.solver.givens import givens_to_json
 
 _MOST_FAULTS = 8
 # Multiple choice, marking and translations run none of a family's code, so they get a share.
@@ -98,12 +99,13 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     gc.freeze()
     report, variety = Report(family.id, notes=list(_notes(family))), VarietyCount(family)
     report.faults += [Fault("wording", text) for text in wording_faults(family.listing)]
+    met: set[object] = set()
     for seed in range(max(variants, draws)):
         if len(report.faults) >= (_MOST_FAULTS if seed < variants else 1):
             return report
         try:
             if seed < variants:
-                report.faults += _seed_faults(family, seed, report, variety)
+                report.faults += _seed_faults(family, seed, report, variety, met)
             else:
                 seeded_variant(family, str(seed))
         except Exception as error:  # any fault in an author's code is a finding
@@ -156,11 +158,17 @@ def _guessing_faults(family: Family, drawn: Sequence[Variant]) -> dict[str, Iter
     return checks
 
 
-def _seed_faults(family: Family, number: int, report: Report, variety: VarietyCount) -> list[Fault]:
+def _seed_faults(
+    family: Family, number: int, report: Report, variety: VarietyCount, met: set[object]
+) -> list[Fault]:
     seed, thorough = str(number), number % _THOROUGH_EVERY == 0
     variant = next(draw_variants(family, seed, "show", redraws=report.redraws))
     report.variants += 1
     variety.add(variant)
+    # A small family draws the same variant again and again, and the checks would say the same.
+    if (content := (digest(givens_to_json(variant.given)), variant.story, thorough)) in met:
+        return []
+    met.add(content)
     faults = [Fault(check, text, seed) for check, text in variant_faults(variant, thorough)]
     for language in sorted(family.listing.wordings.keys() - {ENGLISH}) if thorough else ():
         try:

@@ -82,7 +82,8 @@ def slip_oracle_faults(variant: Variant) -> Iterator[str]:
 
 
 def _values(sheet: Sheet) -> dict[str, Json]:
-    return {name: as_json(value) for name, value in sheet.values().items()}
+    facts = {f"fact.{name}": value for name, value in sheet.facts.items() if value is not None}
+    return {name: as_json(value) for name, value in (sheet.values() | facts).items()}
 
 
 def _disagreements(
