@@ -50,7 +50,7 @@ from mlgen.solver.functions import (
 )
 from mlgen.solver.givens import Count, Givens, Label, PositiveCount
 from mlgen.solver.matrix import Matrix, matrix, vector
-from mlgen.solver.plot import Plot
+from mlgen.solver.plot import Marker, Plot
 from mlgen.solver.row_reduction import Reduced, add_multiple, row_reduce
 from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
@@ -64,6 +64,7 @@ __all__ = [
     "Fraction",
     "Givens",
     "Label",
+    "Marker",
     "Matrix",
     "Num",
     "Plot",

@@ -2,7 +2,7 @@
 
 from math import gcd
 
-from mlgen.solver.expression import Num
+from mlgen.solver.expression import Num, num
 from mlgen.solver.functions import sqrt, sum_of_squares, total, written
 from mlgen.solver.matrix import Matrix, matrix, vector
 from mlgen.solver.tex import factor_tex, formula_tex
@@ -29,15 +29,29 @@ def trace(of: Matrix) -> Num:
 
 
 def determinant(of: Matrix) -> Num:
-    """Of a 2 by 2 matrix."""
-    a, b, c, d = of
-    return written(rf"\det {factor_tex(of)}", a * d - b * c)
+    """Of a small square matrix, by expansion along its first row."""
+    return written(rf"\det {factor_tex(of)}", _expansion(of.cells.tolist()))
 
 
 def adjugate(of: Matrix) -> Matrix:
-    """Of a 2 by 2 matrix: its inverse times its determinant."""
-    a, b, c, d = of
-    return matrix([[d, -b], [-c, a]])
+    """Of a small square matrix: its inverse times its determinant."""
+    rows, places = of.cells.tolist(), range(len(of))
+    return matrix(
+        [-_minor(rows, i, j) if (i + j) % 2 else _minor(rows, i, j) for i in places] for j in places
+    )
+
+
+def _expansion(rows: list[list[Num]]) -> Num:
+    if len(rows) < 2:
+        return rows[0][0] if rows else num(1)
+    result, *terms = (cell * _minor(rows, 0, j) for j, cell in enumerate(rows[0]))
+    for j, term in enumerate(terms, 1):
+        result = result - term if j % 2 else result + term
+    return result
+
+
+def _minor(rows: list[list[Num]], i: int, j: int) -> Num:
+    return _expansion([row[:j] + row[j + 1 :] for row in rows[:i] + rows[i + 1 :]])
 
 
 def eigenvector(of: Matrix, eigenvalue: Num, *, first_positive: bool = True) -> Matrix:
