@@ -8,6 +8,8 @@ from mlgen.author import (
     Num,
     PositiveCount,
     Work,
+    either,
+    exp,
     num,
     product,
     sigmoid,
@@ -27,20 +29,22 @@ class Given(Givens, frozen=True):
     wide_layer: list[Fraction]
 
     def validate(self) -> None:
-        self.need_length("weights", 1, 12)
+        self.need_length("weights", 1, 20)
         self.need_same_length("weights", "pre_activations")
-        moderate = all(abs(z) <= 8 for z in self.pre_activations)
-        self.need("pre_activations", moderate, "lie from -8 to 8")
-        self.need_between("depth", 2, 100)
-        self.need("weight_limit", 0 < self.weight_limit <= 10, "be above 0 and at most 10")
-        self.need_length("wide_layer", 2, 30)
+        moderate = all(abs(z) <= 12 for z in self.pre_activations)
+        self.need(
+            "pre_activations", moderate, "lie from -12 to 12, or a slope is too small to work"
+        )
+        self.need_between("depth", 1, 100)
+        self.need_positive("weight_limit")
+        self.need_length("wide_layer", 1)
 
 
 def draw(random: Draw) -> Given:
     levels = [Fraction(tenths, 10) for tenths in random.sample(range(2, 18), 3)]
     if random.chance(0.35):
         levels[random.integer(0, 2)] *= -1
-    off = random.integer(2, 6)
+    off = random.choice((2, 3, 5, 6))
     sizes = random.sample(range(1, 30), 8)
     return Given(
         weights=[random.sign() * Fraction(n, 10) for n in random.sample((5, 8, 12, 15, 20), 3)],
@@ -58,7 +62,8 @@ def solve(g: Given, work: Work) -> None:
         work.figure("chain", lambda: _chain(g), on_paper=True)
     levels = work.let_each("z_#", g.pre_activations)
 
-    outputs = work.steps("sigmoid_outputs", "h_#", map(sigmoid, levels))
+    activated = [either(sigmoid(z), 1 / (1 + exp(-z))) for z in levels]
+    outputs = work.steps("sigmoid_outputs", "h_#", activated)
     inner = levels if work.slip("input-for-output") else outputs
     slopes = work.steps("sigmoid_slopes", "s_#", [h * (1 - h) for h in inner])
     work.ask("slopes", slopes, points=2)
@@ -73,10 +78,10 @@ def solve(g: Given, work: Work) -> None:
     squashed = [tanh(z) if work.slip("tanh-not-squared") else tanh(z) ** 2 for z in levels]
     slopes = work.steps("tanh_slopes", "t_#", [1 - each for each in squashed])
     with_tanh = work.step("tanh_gradient", r"G_{\tanh}", through(slopes))
-    gates = [
-        max(z, Fraction(0)) if work.slip("relu-output") else int(z > 0) for z in g.pre_activations
-    ]
-    slopes = work.steps("relu_slopes", "r_#", gates)
+    gates = [int(z > 0) for z in g.pre_activations]
+    # A unit that is off has 0 for its output and its slope alike, and decides the gradient.
+    uses_outputs = all(gates) and work.slip("relu-output")
+    slopes = work.steps("relu_slopes", "r_#", g.pre_activations if uses_outputs else gates)
     with_relu = work.step("relu_gradient", r"G_{\text{ReLU}}", through(slopes))
     work.ask("others", with_tanh, with_relu, points=3)
 

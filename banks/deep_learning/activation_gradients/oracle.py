@@ -1,55 +1,57 @@
+import cmath
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import autograd.numpy as np
-from autograd import grad, value_and_grad
-from autograd.scipy.special import expit
+import numpy as np
 from msgspec.structs import replace
 from onnx.reference.ops import load_op
 from scipy.optimize import minimize
+from scipy.special import expit
 from scipy.stats import logistic
 
 from .family import Given
 
 _RELU = load_op("", "Relu")
+# An imaginary nudge gives a derivative with no cancellation: the complex-step method.
+_NUDGE = 1e-40
 
 
 def expected(g: Given) -> dict[str, Any]:
     weights, levels = np.array(g.weights, float), np.array(g.pre_activations, float)
+    weight, level = _steepest_unit(float(g.weight_limit))
     return {
         # The sigmoid is the logistic distribution function, so its slope is that density.
         "sigmoid_slopes": logistic.pdf(levels),
-        "sigmoid_gradient": _gradient(expit, weights, levels),
-        "tanh_gradient": _gradient(np.tanh, weights, levels),
-        "relu_gradient": _gradient(lambda z: np.maximum(z, 0), weights, levels),
-        "bound": _largest_gradient(g.depth, float(g.weight_limit)),
+        "sigmoid_gradient": _gradient(_sigmoid, weights, levels),
+        "tanh_gradient": _gradient(cmath.tanh, weights, levels),
+        "relu_gradient": _gradient(lambda z: z if z.real > 0 else 0j, weights, levels),
+        "bound": _gradient(_sigmoid, [weight] * g.depth, [level] * g.depth),
         "sparsity": np.mean(_RELU.eval(np.array(g.wide_layer, float)) == 0),
     }
 
 
-def _gradient(activation: Callable[[Any], Any], weights: Any, levels: Any) -> Any:
+def _sigmoid(z: complex) -> complex:
+    return (1 + cmath.tanh(z / 2)) / 2
+
+
+def _gradient(activation: Callable[[complex], complex], weights: Any, levels: Any) -> float:
     """Differentiate a real chain, whose biases give these pre-activations at the input 0."""
-    arriving = [0.0, *map(activation, levels[:-1])]
-
-    def chain(h: Any) -> Any:
-        for weight, level, usual in zip(weights, levels, arriving, strict=True):
-            h = activation(weight * h + (level - weight * usual))
-        return h
-
-    return grad(chain)(0.0)
+    h, usual = complex(0, _NUDGE), 0.0
+    for weight, level in zip(weights, levels, strict=True):
+        h = activation(weight * (h - usual) + level)
+        usual = h.real
+    return h.imag / _NUDGE
 
 
 @cache
-def _largest_gradient(depth: int, limit: float) -> float:
-    """Search over every weight and pre-activation of a sigmoid chain."""
-    found = minimize(
-        value_and_grad(lambda both: -np.log(_gradient(expit, both[:depth], both[depth:]))),
-        np.full(2 * depth, limit / 2),
-        jac=True,
-        bounds=[(limit / 100, limit)] * depth + [(-8, 8)] * depth,
-    )
-    return float(np.exp(-found.fun))
+def _steepest_unit(limit: float) -> Any:
+    """Search over a sigmoid unit's weight and pre-activation. Each unit of a chain is free."""
+    return minimize(
+        lambda both: -np.log(_gradient(_sigmoid, both[:1], both[1:])),
+        [limit / 2, 1],
+        bounds=[(limit / 100, limit), (-8, 8)],
+    ).x
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:

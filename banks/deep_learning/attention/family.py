@@ -15,6 +15,8 @@ from mlgen.author import (
     written,
 )
 
+LARGEST_SCORE = 100
+
 
 class Given(Givens, frozen=True):
     """The query belongs to the token at `position`, which counts from 1."""
@@ -27,7 +29,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("query", 1, 8)
-        self.need_length("keys", 2, 10)
+        self.need_length("keys", 1, 16)
         self.need_shape("keys", len(self.keys), len(self.query))
         self.need_same_length("keys", "values")
         self.need("values", 1 <= len(self.values[0]) <= 8, "have 1 to 8 numbers in each row")
@@ -36,8 +38,8 @@ class Given(Givens, frozen=True):
         products = [sum(q * k for q, k in zip(self.query, key, strict=True)) for key in self.keys]
         self.need(
             "keys",
-            all(-50 <= each <= 50 for each in products),
-            "have dot products with 'query' from -50 to 50",
+            all(each**2 <= LARGEST_SCORE**2 * len(self.query) for each in products),
+            f"give, with 'query', scaled scores from -{LARGEST_SCORE} to {LARGEST_SCORE}",
         )
 
 
@@ -69,9 +71,10 @@ def solve(g: Given, work: Work) -> None:
 
     powers = work.steps("exponentials", "u_#", map(exp, scores))
     visible, hidden = powers[: g.position], powers[g.position :]
-    seen = work.unless_slip(
-        visible, self_masked=visible[:-1], masked_with_zero=visible + [exp(0)] * len(hidden)
-    )
+    seen = work.unless_slip(visible, masked_with_zero=visible + [exp(0)] * len(hidden))
+    # The first token would be left with nothing to attend to.
+    if g.position > 1 and work.slip("self-masked"):
+        seen = visible[:-1]
     summed = work.unless_slip(seen, masked_after_softmax=powers)
     whole = work.step("visible_sum", "Z", total(summed))
     shares = [u / whole for u in seen] + [num(Fraction(0))] * (tokens - len(seen))

@@ -1,3 +1,5 @@
+from math import isclose
+
 from mlgen.author import (
     Diagram,
     Draw,
@@ -10,6 +12,8 @@ from mlgen.author import (
     sum_of_squares,
     total,
 )
+
+MOST_DRAWN_ROWS = 16
 
 
 class Given(Givens, frozen=True):
@@ -25,7 +29,7 @@ class Given(Givens, frozen=True):
     epsilon: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("activations", 1, 16)
+        self.need_length("activations", 1, 32)
         rows, columns = len(self.activations), len(self.activations[0])
         self.need("activations", 1 <= columns <= 9, "have rows of 1 to 9 numbers")
         self.need_shape("activations", rows, columns)
@@ -47,7 +51,8 @@ def draw(random: Draw) -> Given:
     column_mean, row_mean = sum(row[j] for row in rows) / Fraction(4), sum(rows[i]) / Fraction(5)
     running_mean = column_mean + random.among("-1.5", "-0.5", "0.5", "1.5")
     random.require(len({rows[i][j], column_mean, row_mean}) == 3, "the entry or its means coincide")
-    other = random.choice([(i, other_column), (other_row, j), (other_row, other_column)])
+    # Each of the two answers is yes for two students in five.
+    other = random.choice([(i, other_column), (other_row, j)] * 2 + [(other_row, other_column)])
     return Given(
         rows,
         [i + 1, j + 1],
@@ -73,8 +78,9 @@ def solve(g: Given, work: Work) -> None:
         normalised = (x - mean) / (padded if work.slip("no-root") else sqrt(padded))
         return work.unless_slip(scale * normalised + shift, no_scale_or_shift=normalised)
 
-    work.figure("axes", lambda: _axes(g))
-    moments = {}
+    if len(column) <= MOST_DRAWN_ROWS:
+        work.figure("axes", lambda: _axes(g))
+    moments, outputs = {}, {}
     for kind, (values, index, size) in zip(("batch", "layer"), lines, strict=True):
         count, letter = work.let(size, len(values)), kind[0].upper()
         mean = work.step(f"{kind}_mean", rf"\mu_{letter}", total(values, over=index) / count)
@@ -83,13 +89,18 @@ def solve(g: Given, work: Work) -> None:
         variance = work.step(f"{kind}_variance", f"v_{letter}", squares / divisor)
         work.ask(f"{kind}_moments", mean, variance, points=2)
         if g.epsilon or len(set(column if kind == "batch" else row)) > 1:
-            result = work.step(f"{kind}_output", f"y_{letter}", output(mean, variance))
-            work.ask(f"{kind}_output", result, points=1)
+            outputs[kind] = work.step(f"{kind}_output", f"y_{letter}", output(mean, variance))
+            work.ask(f"{kind}_output", outputs[kind], points=1)
+        else:
+            work.leave_out(f"{kind}_output", "flat")
         moments[kind] = mean, variance
 
     running = work.let(r"\mu_R", g.running_mean), work.let("v_R", g.running_variance)
     used = work.unless_slip(running, batch_at_inference=moments["batch"])
-    work.ask("inference", work.step("inference_output", "y_R", output(*used)), points=2)
+    inferred = work.step("inference_output", "y_R", output(*used))
+    work.ask("inference", inferred, points=2)
+    if "batch" in outputs:
+        work.fact("modes_agree", isclose(outputs["batch"], inferred, rel_tol=0.05, abs_tol=1e-9))
 
     other_row, other_column = g.other_entry
     batch, layer = (other_column, j), (other_row, i)

@@ -39,7 +39,7 @@ def expected(g: Given) -> dict[str, Any]:
     )[0].T
     spoilt = x.copy()
     spoilt[other] = np.nan
-    return {
+    steps = {
         "batch_mean": means[entry[1]],
         "batch_variance": variances[entry[1]],
         "batch_output": by_batch[entry],
@@ -52,32 +52,47 @@ def expected(g: Given) -> dict[str, Any]:
         "enters_batch": np.isnan(batch(spoilt)[0][entry]),
         "enters_layer": np.isnan(layer(spoilt)[0][entry]),
     }
+    return _defined(g, steps)
+
+
+def _defined(g: Given, steps: dict[str, Any]) -> dict[str, Any]:
+    """Without the outputs that would divide by 0."""
+    x = np.array(g.activations, float)
+    lines = {"batch_output": x[:, g.entry[1] - 1], "layer_output": x[g.entry[0] - 1]}
+    flat = [name for name, line in lines.items() if not (g.epsilon or np.ptp(line))]
+    return {name: value for name, value in steps.items() if name not in flat}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     x = np.array(g.activations, float)
     if slip == "axes-swapped":
-        return expected(
+        wrong = expected(
             replace(g, activations=x.T, entry=g.entry[::-1], other_entry=g.other_entry[::-1])
         )
+        if {"batch_output", "layer_output"} <= wrong.keys():
+            return wrong
+        # The working stops where it divides by 0.
+        return {name: wrong[name] for name in ("batch_mean", "batch_variance")}
     if slip == "no-scale-or-shift":
         return expected(replace(g, scale=1, shift=0))
     if slip == "batch-at-inference":
         return {"inference_output": expected(g)["batch_output"]}
     column, row = x[:, g.entry[1] - 1], x[g.entry[0] - 1]
     if slip == "sample-variance":
-        return {"batch_variance": column.var(ddof=1), "layer_variance": row.var(ddof=1)}
+        lines = {"batch_variance": column, "layer_variance": row}
+        return {name: line.var(ddof=1) for name, line in lines.items() if len(line) > 1}
 
     def without_root(mean: Any, variance: Any) -> Any:
         """The layer takes a root, so it is handed the square."""
         stored = replace(g, running_mean=mean, running_variance=(variance + g.epsilon) ** 2)
         return expected(replace(stored, epsilon=0))["inference_output"]
 
-    return {
+    outputs = {
         "batch_output": without_root(column.mean(), column.var()),
         "layer_output": without_root(row.mean(), row.var()),
         "inference_output": without_root(g.running_mean, g.running_variance),
     }
+    return _defined(g, outputs)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -13,14 +13,13 @@ class Given(Givens, frozen=True):
     padding: Count = 0
 
     def validate(self) -> None:
-        for name in ("height", "width", "channels", "filters", "stride", "padding"):
-            self.need(name, getattr(self, name) <= 4096, "be at most 4096")
         room = min(self.height, self.width) + 2 * self.padding
         self.need("kernel", self.kernel <= room, "fit inside the padded input")
 
 
 def draw(random: Draw) -> Given:
-    height, width = sorted(random.sample(range(20, 49, 4), 2))
+    # At stride 2, it takes an odd side to tell a padding of 1 on one edge from 1 on both.
+    height, width = sorted(random.sample((*range(20, 49, 4), 21, 25, 35, 45), 2))
     kernel = random.choice((3, 5, 7))
     return Given(
         height,

@@ -51,4 +51,6 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"sharing saves parameters": step["conv_parameters"] < step["dense_parameters"]}
+    is_small = g.height * g.width <= g.kernel**2
+    saves = step["conv_parameters"] < step["dense_parameters"]
+    return {"sharing saves parameters on an input larger than the kernel": saves or is_small}

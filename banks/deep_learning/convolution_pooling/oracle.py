@@ -15,14 +15,21 @@ _MAX, _MEAN = load_op("", "MaxPool"), load_op("", "AveragePool")
 def expected(g: Given) -> dict[str, Any]:
     image, kernel = np.array(g.image, float), np.array(g.kernel, float)
     features = correlate2d(image, kernel, mode="valid")
+    if min(features.shape) < g.pool:
+        return {"entries": features.ravel(), "feature_map": features}
     shifted = correlate2d(shift(image, (0, 1), order=0), kernel, mode="valid")
+    # The same two maps, without the column that the shift loses and the one that it gains.
+    before, after = features.copy(), shifted.copy()
+    before[:, -1] = after[:, 0] = -np.inf
+    peaks = [_pooled(g, _MAX, each) for each in (features, shifted, before, after)]
     return {
+        "fact.peak_crossed": ((peaks[0] != peaks[1]) & (peaks[2] != peaks[3])).any(),
         "entries": features.ravel(),
         "feature_map": features,
-        "max_pooled": _pooled(g, _MAX, features),
+        "max_pooled": peaks[0],
         "mean_pooled": _pooled(g, _MEAN, features),
         "shifted_map": shifted,
-        "shifted_pooled": _pooled(g, _MAX, shifted),
+        "shifted_pooled": peaks[1],
     }
 
 
@@ -57,5 +64,5 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    above = np.greater_equal(step["max_pooled"], step["mean_pooled"])
+    above = np.greater_equal(step.get("max_pooled", []), step.get("mean_pooled", []))
     return {"no mean is above its window's maximum": bool(above.all())}

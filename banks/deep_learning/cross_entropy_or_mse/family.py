@@ -1,8 +1,9 @@
 import math
 
-from mlgen.author import Count, Draw, Fraction, Givens, Plot, Work, ln, log10, sigmoid
+from mlgen.author import Count, Draw, Fraction, Givens, Plot, Work, either, exp, ln, log10, sigmoid
 
-LARGEST_LOGIT = 12
+# Past this, p is too near 1 to print.
+LARGEST_LOGIT = 15
 
 
 class Given(Givens, frozen=True):
@@ -14,8 +15,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need("label", self.label <= 1, "be 0 or 1")
-        self.need("feature", 0 < abs(self.feature) <= 100, "lie from -100 to 100, and not be 0")
-        self.need("learning_rate", 0 < self.learning_rate <= 10, "be above 0 and at most 10")
+        self.need_positive("learning_rate")
         self.need(
             "weight",
             abs(self.weight * self.feature + self.bias) <= LARGEST_LOGIT,
@@ -39,7 +39,7 @@ def solve(g: Given, work: Work) -> None:
     y, rate = work.let("y", g.label), work.let(r"\eta", g.learning_rate)
 
     z = work.step("logit", "z", w * x + b)
-    p = work.step("probability", "p", sigmoid(z))
+    p = work.step("probability", "p", either(sigmoid(z), 1 / (1 + exp(-z))))
     work.ask("probability", p, points=1)
 
     log = log10 if work.slip("base-ten") else ln

@@ -53,4 +53,4 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     first, second = (change if g.label else -change for change in step["logit_changes"])
-    return {"both steps help, cross-entropy's at least four times as much": first >= 4 * second > 0}
+    return {"cross-entropy's step helps at least four times as much": first >= 4 * second >= 0}

@@ -1,4 +1,16 @@
-from mlgen.author import Count, Diagram, Draw, Fraction, Givens, Work, dot, num, total, vector
+from mlgen.author import (
+    Count,
+    Diagram,
+    Draw,
+    Fraction,
+    Givens,
+    Work,
+    dot,
+    in_any_order,
+    num,
+    total,
+    vector,
+)
 
 SUBSCRIPTS = "₁₂₃₄₅₆₇₈"
 
@@ -13,14 +25,17 @@ class Given(Givens, frozen=True):
     bias: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("activations", 1, 16)
+        self.need_length("activations", 1, 24)
         self.need_same_length("activations", "weights", "mask")
         self.need("mask", set(self.mask) <= {0, 1}, "hold only 0 and 1")
-        self.need_probability("drop_probability")
+        self.need("drop_probability", 0 <= self.drop_probability < 1, "be from 0 to under 1")
+        is_possible = self.drop_probability > 0 or all(self.mask)
+        self.need("mask", is_possible, "keep every unit when 'drop_probability' is 0")
 
 
 def draw(random: Draw) -> Given:
-    drop = random.among("0.2", "0.25", "0.4", "0.5", "0.6")
+    # Not a half, where the chances of dropping and keeping could be confused at no cost.
+    drop = random.among("0.2", "0.25", "0.4", "0.6")
     # Tenths that are still tenths once rescaled.
     tidy = [Fraction(n, 10) for n in range(2, 31) if (n / (1 - drop)).denominator == 1]
     return Given(
@@ -41,7 +56,7 @@ def solve(g: Given, work: Work) -> None:
 
     keep = work.step("keep", "q", p if work.slip("keep-for-drop") else 1 - p)
     divisor = 1 if work.slip("no-rescaling") else keep
-    passed = vector(m * each / divisor for m, each in zip(mask, h, strict=True))
+    passed = vector(in_any_order(m * each / divisor) for m, each in zip(mask, h, strict=True))
     thinned = work.step("thinned", r"\tilde h", passed)
     work.ask("thinned", thinned, points=2)
 
@@ -50,7 +65,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("training", work.step("training_output", "y", dot(w, thinned) + b), points=1)
 
     gates = [num(1)] * len(mask) if work.slip("mask-forgotten") else mask
-    slopes = vector(m * each / divisor for m, each in zip(gates, w, strict=True))
+    slopes = vector(in_any_order(m * each / divisor) for m, each in zip(gates, w, strict=True))
     work.ask("gradient", work.step("gradient", "g", slopes), points=2)
 
     signal = keep * dot(w, h) if work.slip("scaled-twice") else dot(w, h)

@@ -67,10 +67,8 @@ def solve(g: Given, work: Work) -> None:
 
     always_on = work.slip("relu-slope-ignored") or work.slip("no-relu")
     gates = work.step("slopes", "s", vector(int(always_on or a > 0) for a in z))
-    direct = work.slip("output-weights-skipped")
-    passed = [
-        error * s if direct else error * weight * s for weight, s in zip(v, gates, strict=True)
-    ]
+    arriving = [work.unless_slip(error * weight, output_weights_skipped=error) for weight in v]
+    passed = [each * s for each, s in zip(arriving, gates, strict=True)]
     delta = work.step("deltas", r"\delta", vector(passed))
     inner = work.step("hidden_gradient", r"\nabla_W L", delta @ x.T)
     work.ask("hidden_gradient", inner, points=3)

@@ -73,4 +73,4 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     units = zip(step["hidden"], step["hidden_gradient"], strict=True)
-    return {"just the units that are on learn": all((h > 0) == any(row) for h, row in units)}
+    return {"a unit that is off learns nothing": all(h > 0 or not any(row) for h, row in units)}

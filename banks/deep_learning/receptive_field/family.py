@@ -1,8 +1,8 @@
-from mlgen.author import Diagram, Draw, Givens, Num, PositiveCount, Work, ceil, maximum
+from mlgen.author import Diagram, Draw, Givens, Num, PositiveCount, Work, ceil, floor, maximum
 
 # Kernel and stride.
 FIRST_LAYERS = [(3, 1), (5, 1), (7, 1), (3, 2), (5, 2), (7, 2)]
-DOWNSAMPLERS = [(2, 2), (3, 2), (4, 2), (3, 3)]
+DOWNSAMPLERS = [(2, 2), (3, 2), (4, 2), (3, 3), (5, 3), (4, 4)]
 WIDEST_DRAWN = 15
 
 
@@ -18,10 +18,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("kernels", 1, 60)
         self.need_same_length("kernels", "strides")
-        self.need("kernels", max(self.kernels) <= 100, "each be at most 100")
-        self.need("strides", max(self.strides) <= 100, "each be at most 100")
         self.need("added_kernel", self.added_kernel >= 2, "be 2 or more, or the field cannot grow")
-        self.need_between("dilation", 2, 100)
 
 
 def draw(random: Draw) -> Given:
@@ -31,7 +28,7 @@ def draw(random: Draw) -> Given:
     last = (random.choice((3, 5)), random.integer(3 - first[1], 2))
     layers = [first, *middle, last]
     kernels, strides = map(list, zip(*layers, strict=True))
-    target = random.integer(60, 160, 10)
+    target = random.integer(80, 240, 10)
     return Given(kernels, strides, target, random.choice((3, 5)), random.integer(2, 4))
 
 
@@ -39,7 +36,8 @@ def solve(g: Given, work: Work) -> None:
     kernels, strides = work.let_each("k_#", g.kernels), work.let_each("s_#", g.strides)
     jumps = work.let_each("j_#", [1], at=[0])
     for stride in strides:
-        following = jumps[-1] + stride - 1 if work.slip("strides-added") else jumps[-1] * stride
+        before = jumps[-1]
+        following = work.unless_slip(before * stride, strides_added=before + stride - 1)
         jumps.append(work.step("jumps", "j_#", following))
     work.ask("jump", jumps[-1], points=2)
 
@@ -61,9 +59,9 @@ def solve(g: Given, work: Work) -> None:
     )
     needed = (work.let("R", g.target) - fields[-1]) / gain
     work.require(needed.value > 1, "the field covers the target, or nearly")
-    whole = ceil(needed) if needed.value > 0 else maximum(0, ceil(needed))
-    if work.slip("rounded-down") and needed.value != whole.value:
-        whole -= 1
+    whole = work.unless_slip(ceil(needed), rounded_down=floor(needed))
+    if whole.value < 0:
+        whole = maximum(0, whole)
     work.ask("added", work.step("added_layers", "n", whole), points=2)
 
     dilation, last = work.let("d", g.dilation), kernels[-1]

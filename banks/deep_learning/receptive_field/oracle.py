@@ -1,3 +1,4 @@
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -6,40 +7,38 @@ from msgspec.structs import replace
 from .family import Given
 
 # A layer is the offsets of its kernel's taps, and its stride.
-Layer = tuple[np.ndarray, int]
+Layer = tuple[range, int]
 
 
 def expected(g: Given) -> dict[str, Any]:
-    layers = [(np.arange(k), s) for k, s in zip(g.kernels, g.strides, strict=True)]
+    layers = [(range(k), s) for k, s in zip(g.kernels, g.strides, strict=True)]
     stacks = [layers[:depth] for depth in range(1, len(layers) + 1)]
-    deeper = list(layers)
-    while _field(deeper) < g.target:
-        deeper.append((np.arange(g.added_kernel), 1))
-    taps, stride = layers[-1]
+    added = [(range(g.added_kernel), 1)]
+    dilated = range(0, g.kernels[-1] * g.dilation, g.dilation), g.strides[-1]
     return {
-        "jumps": [_inputs_seen(stack, 1)[0] - _inputs_seen(stack, 0)[0] for stack in stacks],
+        "jumps": [_ends_seen(stack, 1)[0] - _ends_seen(stack, 0)[0] for stack in stacks],
         "fields": [_field(stack) for stack in stacks],
-        "added_layers": len(deeper) - len(layers),
-        "dilated_field": _field([*layers[:-1], (taps * g.dilation, stride)]),
+        "added_layers": bisect_left(
+            range(g.target), g.target, key=lambda count: _field(layers + added * count)
+        ),
+        "dilated_field": _field([*layers[:-1], dilated]),
     }
 
 
-def _inputs_seen(layers: list[Layer], unit: int) -> list[int]:
-    """Follow every connection of one unit down to the input."""
-    seen = {unit}
+def _ends_seen(layers: list[Layer], unit: int) -> tuple[int, int]:
+    """Follow the outermost connections of one unit down to the input."""
+    first = last = unit
     for taps, stride in reversed(layers):
-        seen = set(np.add.outer(np.array(list(seen)) * stride, taps).ravel().tolist())
-    return sorted(seen)
+        first, last = first * stride + taps[0], last * stride + taps[-1]
+    return first, last
 
 
 def _field(layers: list[Layer]) -> int:
-    seen = _inputs_seen(layers, 0)
-    return seen[-1] - seen[0] + 1
+    first, last = _ends_seen(layers, 0)
+    return last - first + 1
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
-    if slip == "strides-added":
-        return {"jumps": 1 + np.cumsum(np.subtract(g.strides, 1))}
     if slip == "rounded-down":
         # One fewer than it takes to pass the target.
         return {"added_layers": expected(replace(g, target=g.target + 1))["added_layers"] - 1}
@@ -47,13 +46,21 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         wider = replace(g, kernels=[*g.kernels[:-1], g.dilation * g.kernels[-1]])
         return {"dilated_field": expected(wider)["fields"][-1]}
     # Each of the rest gives the fields of some other network.
-    spans = [(k - 1) * s + 1 for k, s in zip(g.kernels, g.strides, strict=True)]
-    other = {
-        "whole-kernel": replace(g, kernels=[k + 1 for k in g.kernels]),
-        "own-stride": replace(g, kernels=spans),
-        "strides-ignored": replace(g, strides=[1] * len(g.strides)),
-    }[slip]
-    return {"fields": expected(other)["fields"]}
+    kernels, unstrided = np.array([*g.kernels, g.added_kernel]), [1] * len(g.strides)
+
+    def network(sizes: Any, strides: list[int]) -> dict[str, Any]:
+        *own, added = sizes.tolist()
+        steps = expected(replace(g, kernels=own, added_kernel=added, strides=strides))
+        return {name: value for name, value in steps.items() if name != "jumps"}
+
+    if slip == "strides-added":
+        jumps = 1 + np.cumsum(np.subtract([1, *g.strides], 1))
+        return network((kernels - 1) * jumps + 1, unstrided) | {"jumps": jumps[1:]}
+    if slip == "own-stride":
+        return network((kernels - 1) * [*g.strides, 1] + 1, g.strides)
+    if slip == "strides-ignored":
+        return network(kernels, unstrided)
+    return {"fields": network(kernels + 1, g.strides)["fields"]}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

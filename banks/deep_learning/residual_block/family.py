@@ -19,8 +19,7 @@ class Given(Givens, frozen=True):
         self.need_shape("first", len(self.first), len(self.inputs))
         self.need_shape("second", len(self.inputs), len(self.first))
         self.need_same_length("inputs", "upstream")
-        self.need_between("depth", 2, 100)
-        self.need_between("branch_slope", -10, 10)
+        self.need_between("depth", 1, 100)
 
 
 def draw(random: Draw) -> Given:

@@ -1,4 +1,17 @@
-from mlgen.author import Diagram, Draw, Fraction, Givens, Work, product, sigmoid, tanh, total
+from mlgen.author import (
+    Diagram,
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Work,
+    either,
+    exp,
+    product,
+    sigmoid,
+    tanh,
+    total,
+)
 
 # Past this, tanh is 1 to so many places that its slope cannot be worked from printed states.
 LARGEST_INPUT = 10
@@ -43,20 +56,27 @@ def solve(g: Given, work: Work) -> None:
     if last < len(SUBSCRIPTS):
         work.figure("unrolled", lambda: _unrolled(last), on_paper=True)
 
-    h = work.let_each("h_#", [g.initial_state], at=[0])
-    squash = sigmoid if work.slip("sigmoid-for-tanh") else tanh
+    def squash(a: Num) -> Num:
+        if work.slip("sigmoid-for-tanh"):
+            return sigmoid(a)
+        return either(tanh(a), (exp(2 * a) - 1) / (exp(2 * a) + 1))
+
+    (initial,) = work.let_each("h_#", [g.initial_state], at=[0])
+    h = [initial]
     with work.table("forward", index="t"):
         for t, x in enumerate(work.let_each("x_#", g.inputs), 1):
             work.steps("times", "t", [t])
-            before = h[0] if work.slip("state-not-carried") else h[-1]
-            h.append(
-                work.step("states", "h_#", squash(work.step("sums", "a_#", w * x + u * before + b)))
-            )
+            before = work.unless_slip(h[-1], state_not_carried=initial)
+            a = work.step("sums", "a_#", w * x + u * before + b)
+            h.append(work.step("states", "h_#", squash(a)))
+    states = h[1:]
     work.require(all(0.05 < abs(float(each)) < 0.93 for each in h), "a state is tiny or saturated")
-    work.ask("states", h[1:], points=3)
+    work.ask("states", states, points=3)
 
-    outputs = map(tanh, h[1:]) if work.slip("tanh-twice") else h[1:]
-    slopes = [each * (1 - each) if squash is sigmoid else 1 - each**2 for each in outputs]
+    outputs = map(tanh, states) if work.slip("tanh-twice") else states
+    slopes = [
+        each * (1 - each) if work.slip("sigmoid-for-tanh") else 1 - each**2 for each in outputs
+    ]
     s = work.steps("slopes", "s_#", slopes)
     links = u if work.slip("weight-once") else u**last
     chain = links if work.slip("slopes-left-out") else product([links, *s])
@@ -66,16 +86,16 @@ def solve(g: Given, work: Work) -> None:
     work.require(abs(float(h[-1] - y)) > 0.2, "the error is too small to pass back")
     deltas = [work.step("deltas", r"\delta_#", (h[-1] - y) * s[-1], at=last)]
     for t in range(last - 1, 0, -1):
-        deltas.insert(0, work.step("deltas", r"\delta_#", deltas[0] * u * s[t - 1], at=t))
-    work.ask("deltas", deltas[::-1], points=2)
+        deltas.append(work.step("deltas", r"\delta_#", deltas[-1] * u * s[t - 1], at=t))
+    work.ask("deltas", deltas, points=2)
 
-    states = h[1:] if work.slip("current-state") else h[:-1]
-    terms = [delta * state for delta, state in zip(deltas, states, strict=True)]
+    multiplied = work.unless_slip(h[:-1], current_state=states)
+    terms = [delta * state for delta, state in zip(reversed(deltas), multiplied, strict=True)]
     summed = terms[-1] if work.slip("last-step-only") else total(terms)
     gradient = work.step("weight_gradient", r"\partial L / \partial u", summed)
     work.ask("weight_gradient", gradient, points=2)
 
-    start = work.step("start_gradient", r"\partial L / \partial h_0", u * deltas[0])
+    start = work.step("start_gradient", r"\partial L / \partial h_0", u * deltas[-1])
     work.check("by_chain", r"\partial L / \partial h_0", (h[-1] - y) * carried, equals=start)
 
 

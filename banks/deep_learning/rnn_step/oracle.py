@@ -21,6 +21,7 @@ def expected(g: Given) -> dict[str, Any]:
         return float(((_states(g, **nudges)[-1] - float(g.target)) ** 2 / 2).imag / _NUDGE)
 
     return {
+        "times": np.arange(steps) + 1,
         "states": _states(g).real,
         "state_gradient": _states(g, start=1)[-1].imag / _NUDGE,
         "deltas": [loss_slope(sums=row) for row in np.eye(steps)[::-1]],

@@ -13,15 +13,10 @@ class Given(Givens, frozen=True):
     idle_steps: PositiveCount = 10
 
     def validate(self) -> None:
-        self.need_length("weights", 1, 12)
+        self.need_length("weights", 1, 20)
         self.need_same_length("weights", "inputs")
         self.need_non_negative("decay")
         self.need_positive("learning_rate")
-        self.need(
-            "decay",
-            self.decay * self.learning_rate < 1,
-            "be under 1 / 'learning_rate', or the penalty overshoots 0",
-        )
         self.need("idle_steps", self.idle_steps <= 200, "be at most 200")
 
 

@@ -10,17 +10,23 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     """The gradient and the objective are read off a step that scikit-learn takes."""
     w, x = np.array(g.weights, float), np.array(g.inputs, float)
-    updated, start = _trained(g, w, x[None]), np.append(w, float(g.bias))
-    slopes = (start - np.append(updated.coef_, updated.intercept_)) / float(g.learning_rate)
+    rate, start = float(g.learning_rate), np.append(w, float(g.bias))
+    # scikit-learn never lets the penalty carry a weight past 0, so such a step is taken in part.
+    times = float(max(1, 2 * g.learning_rate * g.decay))
+    gentle = replace(g, learning_rate=rate / times)
+    trained = _trained(gentle, w, x[None])
+    updated = start + times * (np.append(trained.coef_, trained.intercept_) - start)
+    slopes = (start - updated) / rate
+    idle = _trained(gentle, np.ones(1), np.zeros((g.idle_steps, 1))).coef_[0]
     # With no weights and the target as the bias, the objective and its slopes are 0.
     lowest = np.append(0 * w, float(g.target))
     return {
         # The slopes grow evenly on the way from there, so the trapezium rule is exact.
         "objective": np.trapezoid([0, slopes @ (start - lowest)]),
         "gradient": slopes[:-1],
-        "new_weights": updated.coef_,
-        "new_bias": updated.intercept_[0],
-        "share_left": _trained(g, np.ones(1), np.zeros((g.idle_steps, 1))).coef_[0],
+        "new_weights": updated[:-1],
+        "new_bias": updated[-1],
+        "share_left": (1 + times * (idle ** (1 / g.idle_steps) - 1)) ** g.idle_steps,
     }
 
 
@@ -55,4 +61,5 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"an idle weight shrinks but keeps its sign": 0 < step["share_left"] < 1}
+    shrinks, is_gentle = 0 < step["share_left"] < 1, 0 < g.decay * g.learning_rate < 1
+    return {"gentle decay shrinks an idle weight but keeps its sign": shrinks or not is_gentle}

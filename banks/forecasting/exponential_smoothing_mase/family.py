@@ -16,13 +16,12 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("series", 3)
         self.need_length("actuals", 1)
-        self.need("series", len(set(self.series)) > 1, "vary, or MASE divides by zero")
-        self.need("smoothing", 0 < self.smoothing <= 1, "be above 0 and at most 1")
+        self.need_between("smoothing", 0, 1)
 
 
 def draw(random: Draw) -> Given:
     low, high = {"bicycles": (28, 45), "admissions": (35, 60), "energy": (45, 72)}[random.story]
-    start, trend = random.integer(low, high), random.choice((-2, 0, 0, 0, 1, 2, 3))
+    start, trend = random.integer(low, high), random.choice((-2, -1, 0, 0, 1, 2))
     values = [start + trend * t + random.decimal(-5, 5) for t in range(TRAINING + HELD_OUT)]
     random.require(values[0] != values[1], "the first update changes nothing")
     smoothing = random.among("0.2", "0.3", "0.4", "0.6", "0.7", "0.8")
@@ -33,7 +32,8 @@ def solve(g: Given, work: Work) -> None:
     last = len(g.series)
     y = work.let_each("y_#", g.series + g.actuals)
     training, actuals = y[:last], y[last:]
-    later = range(last + 1, len(y) + 1)
+    times = range(1, len(y) + 1)
+    updates, later = times[1:last], times[last:]
     alpha = work.let(r"\alpha", g.smoothing)
 
     def updated(level: Num, value: Num) -> Num:
@@ -41,14 +41,16 @@ def solve(g: Given, work: Work) -> None:
         return gain * value + kept * level
 
     levels = [work.let(r"\ell_1", g.initial_level)]
-    for t, value in enumerate(training[1:-1], 2):
+    for t, value in zip(updates[:-1], training[1:-1], strict=True):
         levels.append(work.step("levels", r"\ell_#", updated(levels[-1], value), at=t))
-    work.ask("levels", levels[1:], points=2)
+    start, *asked = levels
+    work.ask("levels", asked, points=2)
 
     final = work.step("final_level", rf"\ell_{{{last}}}", updated(levels[-1], training[-1]))
-    ahead = [final]
-    for value in actuals[:-1]:
-        ahead.append(updated(ahead[-1], value) if work.slip("used-held-out") else final)
+    ahead, level = [], final
+    for value in actuals:
+        ahead.append(level)
+        level = work.unless_slip(final, used_held_out=updated(level, value))
     forecasts = work.steps("forecasts", r"\hat y_#", ahead, at=later)
     work.ask("forecast", forecasts[-1], points=2)
 
@@ -60,14 +62,17 @@ def solve(g: Given, work: Work) -> None:
     work.ask("mae", mae, points=2)
 
     changes = [abs(value - before) for before, value in pairwise(training)]
-    naive = work.steps("naive_errors", "d_#", changes, at=range(2, last + 1))
+    naive = work.steps("naive_errors", "d_#", changes, at=updates)
     count = last if work.slip("divided-by-length") else last - 1
     scale = work.step("naive_mae", "Q", total(naive, over="t") / count)
-    work.ask("mase", scale, work.step("mase", r"\mathrm{MASE}", mae / scale), points=3)
+    if len(set(g.series)) > 1:
+        work.ask("mase", scale, work.step("mase", r"\mathrm{MASE}", mae / scale), points=3)
+    else:
+        work.leave_out("mase", "constant")
 
     surprises = total(value - level for value, level in zip(training[1:], levels, strict=True))
     moved = alpha * written(r"\sum_t (y_t - \ell_{t-1})", surprises)
-    work.check("corrections", rf"\ell_{{{last}}}", levels[0] + moved, equals=final)
+    work.check("corrections", rf"\ell_{{{last}}}", start + moved, equals=final)
     work.figure("forecast", lambda: _forecast(g, [*levels, final]))
 
 

@@ -24,8 +24,11 @@ def expected(g: Given) -> dict[str, Any]:
         "errors": np.array(g.actuals, float) - forecasts,
         "mae": mae,
         "naive_mae": scale,
-        "mase": mae / scale,
-    }
+    } | _scaled(mae, scale)
+
+
+def _scaled(mae: float, scale: float) -> dict[str, float]:
+    return {"mase": mae / scale} if scale else {}
 
 
 def _smoothed(y: np.ndarray, smoothing: float, start: float) -> Any:
@@ -49,7 +52,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         one_step = _smoothed(y, float(g.smoothing), float(g.initial_level)).fittedvalues
         forecasts, average = one_step[-len(actuals) :], meanabs
     mae = average(actuals, forecasts)
-    return {"forecasts": forecasts, "mae": mae, "mase": mae / right["naive_mae"]}
+    return {"forecasts": forecasts, "mae": mae} | _scaled(mae, right["naive_mae"])
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

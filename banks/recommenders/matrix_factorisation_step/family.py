@@ -31,7 +31,7 @@ def draw(random: Draw) -> Given:
         return random.sign() * random.decimal("0.2", most, "0.1")
 
     mean, user_bias, item_bias = random.decimal(low, high, "0.1"), signed("0.6"), signed("0.6")
-    random.require(user_bias != item_bias, "the two biases are equal")
+    random.require(abs(user_bias) != abs(item_bias), "the two biases are equal, or cancel")
     p, q = ([signed("1.2") for _ in range(FACTORS)] for _ in range(2))
     prediction = mean + user_bias + item_bias + sum(a * b for a, b in zip(p, q, strict=True))
     random.require(1 <= prediction <= best, "the prediction is off the scale")

@@ -30,7 +30,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("ranked_relevance", 1, 100)
-        self.need("k", self.k <= len(self.ranked_relevance), "not exceed the length of the list")
+        self.need_between("k", 1, 100)
         self.need("total_relevant", self.unlisted >= 0, "count every listed grade above 0")
         self.need(
             "unlisted_relevance",
@@ -50,9 +50,11 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     log = ln if work.slip("natural-log") else log2
+    # Places past the end of the list hold nothing relevant.
+    ranked = g.ranked_relevance + [0] * g.k
     with work.table("gain_table"):
         ranks = work.steps("ranks", "i", range(1, g.k + 1))
-        grades = work.steps("grades", "g_#", g.ranked_relevance[: g.k])
+        grades = work.steps("grades", "g_#", ranked[: g.k])
         discounts = work.steps("discounts", "d_#", [1 / log(i + 1) for i in ranks])
         gains = [grade * discount for grade, discount in zip(grades, discounts, strict=True)]
         gains = work.steps("gains", "t_#", gains)
@@ -60,7 +62,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("dcg", dcg, points=2)
 
     missing = g.unlisted_relevance or [1] * min(g.unlisted, g.k)
-    pool = g.ranked_relevance + ([] if work.slip("ideal-from-list") else missing)
+    pool = ranked + ([] if work.slip("ideal-from-list") else missing)
     best = work.let_each("g^*_#", sorted(pool, reverse=True)[: g.k])
     work.derive("ideal_order", f"g^* = ({slots(best)})", *best)
     ideal_gains = [grade * discount for grade, discount in zip(best, discounts, strict=True)]

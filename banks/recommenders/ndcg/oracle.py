@@ -13,15 +13,17 @@ def expected(g: Given) -> dict[str, Any]:
 
 
 def _scores(g: Given, log_base: float = 2) -> dict[str, Any]:
-    # Unlisted items go to the end of the ranking, where only the ideal finds them.
-    grades = np.array([g.ranked_relevance + (g.unlisted_relevance or [1] * g.unlisted)], float)
+    # Unlisted items go past the cutoff, where only the ideal finds them.
+    unlisted = g.unlisted_relevance or [1] * g.unlisted
+    grades = np.array([g.ranked_relevance + [0] * g.k + unlisted], float)
     order = -np.arange(grades.size, dtype=float)[None]
     with config_context(skip_parameter_validation=True, assume_finite=True):
         dcg = dcg_score(grades, order, k=g.k, log_base=log_base, ignore_ties=True)
+        ideal = dcg_score(grades, grades, k=g.k, log_base=log_base, ignore_ties=True)
         ndcg = ndcg_score(grades, order, k=g.k, ignore_ties=True)
     return {
         "dcg": dcg,
-        "ideal_dcg": dcg / ndcg,
+        "ideal_dcg": ideal,
         "ndcg": ndcg,
         "precision_at_k": np.mean(grades[0, : g.k] > 0),
         "recall_at_k": np.mean(np.flatnonzero(grades) < g.k),
