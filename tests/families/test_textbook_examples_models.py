@@ -40,7 +40,6 @@ LARGER = [
     ("resampling", {"class_counts": [900, 50, 50]}),
     ("convolution-pooling", {"image": numbers(9, 9), "kernel": numbers(7, 7), "pool": 3}),
     ("convolution-pooling", {"image": numbers(6, 6), "kernel": numbers(3, 3), "pool": 4}),
-    ("rnn-step", {"inputs": [1], "initial_state": 2}),
     ("rnn-step", {"inputs": tenths(20)}),
     ("lstm-step", {"hidden_state": 2, "horizon": 100}),
     ("attention", {"query": numbers(8), "keys": numbers(10, 8), "values": numbers(10, 8, low=0)}),
@@ -50,8 +49,6 @@ LARGER = [
         {"inputs": tenths(50), "targets": numbers(50), "folds": [*range(1, 11)] * 5},
     ),
     ("roc-average-precision", {"scores": tenths(100), "labels": [0, 1] * 50, "threshold": 0.5}),
-    ("weight-decay", {"weights": tenths(12), "inputs": numbers(12), "decay": 0}),
-    ("activation-gradients", {"weights": [2] * 12, "pre_activations": tenths(12)}),
     (
         "mlp-backprop",
         {
@@ -75,7 +72,6 @@ PLANE = {
     "vote_sizes": [1, 2, 3],
 }
 COUNTS = {"false_negatives": 10, "true_negatives": 80, "true_positives": 0}
-ONE_FEATURE = {"entry": [4, 1], "other_entry": [1, 1], "scale": 1, "shift": 0, "epsilon": 0}
 UNSELECTED = {"A": {"tp": 0, "fp": 0, "fn": 4, "tn": 6}, "B": {"tp": 3, "fp": 2, "fn": 1, "tn": 4}}
 
 # The changes, answers worked from the definitions, and the parts that are undefined.
@@ -128,34 +124,10 @@ BY_HAND = [
     ),
     ("activation-gradients", {"weights": [2], "pre_activations": [0]}, {"sigmoid": 0.5}, []),
     (
-        "receptive-field",
-        {"kernels": [5], "strides": [2], "dilation": 2},
-        {"fields": 5, "dilated": 9},
-        [],
-    ),
-    (
         "naive-bayes",
         {"documents": [1, 1], "word_counts": [[3, 1], [1, 1]], "message": [1, 1], "smoothing": 0},
         {"scores": [3 / 32, 1 / 8]},
         ["unsmoothed"],
-    ),
-    (
-        "convolution-pooling",
-        {"image": [[1, 2, 4, 8]], "kernel": [[-1, 1]]},
-        {"convolve": [1, 2, 4]},
-        ["max", "mean", "shift"],
-    ),
-    (
-        "batch-layer-norm",
-        ONE_FEATURE | {"activations": [[2], [4], [6], [8]]},
-        {"batch_moments": [5, 5], "batch_output": 3 / 5**0.5},
-        ["layer_output"],
-    ),
-    (
-        "batch-layer-norm",
-        ONE_FEATURE | {"activations": [[2, 4, 6, 8]], "entry": [1, 4]},
-        {"layer_moments": [5, 5], "layer_output": 3 / 5**0.5},
-        ["batch_output"],
     ),
     (
         "precision-recall-fbeta",

@@ -25,6 +25,7 @@ def expected(g: Given) -> dict[str, Any]:
         "sigmoid_slopes": logistic.pdf(levels),
         "sigmoid_gradient": _gradient(_sigmoid, weights, levels),
         "tanh_gradient": _gradient(cmath.tanh, weights, levels),
+        "relu_slopes": np.sign(_RELU.eval(levels)),
         "relu_gradient": _gradient(lambda z: z if z.real > 0 else 0j, weights, levels),
         "bound": _gradient(_sigmoid, [weight] * g.depth, [level] * g.depth),
         "sparsity": np.mean(_RELU.eval(np.array(g.wide_layer, float)) == 0),

@@ -52,7 +52,14 @@ def expected(g: Given) -> dict[str, Any]:
         "enters_batch": np.isnan(batch(spoilt)[0][entry]),
         "enters_layer": np.isnan(layer(spoilt)[0][entry]),
     }
-    return _defined(g, steps)
+    steps = _defined(g, steps)
+    if "batch_output" in steps:
+        both = np.array([steps["batch_output"], steps["inference_output"]])
+        excess = np.ptp(both) - abs(both).max() / 20
+        # At exactly 5%, floating point could go either way.
+        if abs(excess) > 1e-6:
+            steps["fact.modes_agree"] = excess < 0
+    return steps
 
 
 def _defined(g: Given, steps: dict[str, Any]) -> dict[str, Any]:

@@ -34,7 +34,9 @@ def _scaled(mae: float, scale: float) -> dict[str, float]:
 def _smoothed(y: np.ndarray, smoothing: float, start: float) -> Any:
     # The initial level of statsmodels comes before its first value, so it starts at the second.
     model = SimpleExpSmoothing(y[1:], initialization_method="known", initial_level=start)
-    return model.fit(smoothing_level=smoothing, optimized=False)
+    # A perfect fit takes the log of 0, for criteria that are not used here.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return model.fit(smoothing_level=smoothing, optimized=False)
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
