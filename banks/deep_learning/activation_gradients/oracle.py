@@ -48,11 +48,11 @@ def _gradient(activation: Callable[[complex], complex], weights: Any, levels: An
 @cache
 def _steepest_unit(limit: float) -> Any:
     """Search over a sigmoid unit's weight and pre-activation. Each unit of a chain is free."""
-    return minimize(
-        lambda both: -np.log(_gradient(_sigmoid, both[:1], both[1:])),
-        [limit / 2, 1],
-        bounds=[(limit / 100, limit), (-8, 8)],
-    ).x
+
+    def flatness(both: Any) -> float:
+        return -float(np.log(_gradient(_sigmoid, both[:1], both[1:])))
+
+    return minimize(flatness, np.array([limit / 2, 1]), bounds=[(limit / 100, limit), (-8, 8)]).x
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:

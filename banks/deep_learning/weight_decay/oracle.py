@@ -12,7 +12,7 @@ def expected(g: Given) -> dict[str, Any]:
     w, x = np.array(g.weights, float), np.array(g.inputs, float)
     rate, start = float(g.learning_rate), np.append(w, float(g.bias))
     # scikit-learn never lets the penalty carry a weight past 0, so such a step is taken in part.
-    times = float(max(1, 2 * g.learning_rate * g.decay))
+    times = max(1.0, 2 * rate * float(g.decay))
     gentle = replace(g, learning_rate=rate / times)
     trained = _trained(gentle, w, x[None])
     updated = start + times * (np.append(trained.coef_, trained.intercept_) - start)
