@@ -52,6 +52,15 @@ def test_a_later_given_changes_neither_a_variants_digest_nor_its_share(tmp_path)
         assert is_for_practice(before, old) == is_for_practice(after, new.given)
 
 
+def test_an_older_rewording_takes_a_later_given_whose_default_is_an_empty_list(tmp_path):
+    extra = ("family.py", "    second: Count\n", "    second: Count\n    more: list[Count] = []\n")
+    listed = ("family.toml", "points = 7", 'points = 7\nlater_givens = ["more"]')
+    reworded = toy(tmp_path / "b", extra, listed, rewording=toy(tmp_path / "a").folder)
+    assert solved_exercise(reworded, {"first": 1, "second": 2}).parts
+    with pytest.raises(GivenError, match="'more' is not in the wording"):
+        solved_exercise(reworded, {"first": 1, "second": 2, "more": [3]})
+
+
 def test_an_older_rewording_keeps_the_question_that_it_words(tmp_path):
     older = toy(tmp_path / "a").folder
     assert {each.given.factor for each in some(toy(tmp_path / "b", *LATER))} == {3, 4, 5, 6}

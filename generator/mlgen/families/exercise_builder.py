@@ -231,10 +231,8 @@ def _refuse_unworded_givens(variant: Variant) -> None:
     """An older rewording would print the old question above the new one's answer."""
     listing = variant.family.listing
     for field in fields(variant.given) if listing.unworded_givens else ():
-        if (
-            field.name in listing.unworded_givens
-            and getattr(variant.given, field.name) != field.default
-        ):
+        default = field.default_factory() if callable(field.default_factory) else field.default
+        if field.name in listing.unworded_givens and getattr(variant.given, field.name) != default:
             raise GivenError(
                 f"'{field.name}' is not in the wording in {listing.rewording}. Copy the sentences "
                 f"with given.{field.name} from {listing.folder}, or leave that wording out."
