@@ -53,6 +53,7 @@ from mlgen.solver.matrix import Matrix, matrix, vector
 from mlgen.solver.plot import Marker, Plot
 from mlgen.solver.row_reduction import Reduced, add_multiple, row_reduce
 from mlgen.solver.sheet_entries import Decision
+from mlgen.solver.spectrum import null_direction, principal_minor_sums, symmetric_eigenvalues
 from mlgen.solver.work import Work
 
 __all__ = [
@@ -99,7 +100,9 @@ __all__ = [
     "normal_cdf",
     "normal_density",
     "normal_quantile",
+    "null_direction",
     "num",
+    "principal_minor_sums",
     "product",
     "row_reduce",
     "sigmoid",
@@ -107,6 +110,7 @@ __all__ = [
     "sqrt",
     "squared_norm",
     "sum_of_squares",
+    "symmetric_eigenvalues",
     "t_critical",
     "tanh",
     "total",
