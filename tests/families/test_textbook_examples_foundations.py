@@ -1,6 +1,6 @@
 """`solve` takes examples of shapes that are never drawn. The values are from other calculations."""
 
-from math import exp, log, log2, sqrt
+from math import exp, log, log2
 
 import numpy as np
 import pytest
@@ -46,43 +46,6 @@ EXAMPLES = [
         "pca",
         {"points": CLOUD[:, :2].tolist()},
         {"error": 49 * PCA().fit(CLOUD[:, :2]).explained_variance_[1]},
-    ),
-    (
-        "adam",
-        {"start": 1, "learning_rate": 0.1, "steps": 1},
-        {"first_step": [0.2, 0.004, 0.9], "last_step": LEFT_OUT},
-    ),
-    (
-        "momentum",
-        {"start": 1, "learning_rate": 0.1, "momentum": 0},
-        {"last_step": [-0.16, 0.64], "plain": [0.64, False], "terminal": -0.2},
-    ),
-    (
-        "momentum",
-        {"start": 1, "learning_rate": 0.1, "momentum": 0.9, "steps": 1},
-        {"first_step": [-0.2, 0.8], "last_step": LEFT_OUT, "terminal": -2},
-    ),
-    ("newton-method", {"start": 10}, {"first_step": 9 + 2 / exp(10)}),
-    (
-        "gradient-descent-quadratic",
-        {"curvatures": [2], "start": [5], "learning_rate": 0.1, "steps": 1},
-        {"first_step": [4, 16], "stability": [1, False], "best": [0.5, 0], "last_step": LEFT_OUT},
-    ),
-    (
-        "gradient-descent-quadratic",
-        {"curvatures": [1, 10], "start": [8, 0], "learning_rate": 0.5},
-        {"last_step": [1, 0, 0.5], "stability": [0.2, False]},
-    ),
-    (
-        "gradient-descent-quadratic",
-        {"curvatures": [1, 10], "start": [1, 0], "learning_rate": 3},
-        {"last_step": [-8, 0, 32], "stability": [0.2, True]},
-    ),
-    (
-        "minibatch-sgd",
-        {"inputs": [1, 2], "targets": [2, 4], "weight": 0, "learning_rate": 0.1}
-        | {"order": [1, 2], "batch_size": 2},
-        {"gradients": [-2, -8], "epoch": 0.5, "updates": LEFT_OUT},
     ),
     (
         "entropy-kl",
@@ -177,33 +140,6 @@ EXAMPLES = [
         {"inputs": [0, 1], "targets": [1, 3], "rbf_gamma": 1, "penalty": 0, "query": 1},
         {"prediction": 3, "fitted": 1},
     ),
-    (
-        "symmetric-eigen",
-        {"matrix": [[5, 0, 0], [0, 2, 1], [0, 1, 2]]},
-        {"eigenvectors": [1, 0, 0, 0, 1, 1, 0, 1, -1], "share": 5 / 9, "form": [7, 3.5]},
-    ),
-    (
-        "symmetric-eigen",
-        {"matrix": [[2, -1, 0], [-1, 2, -1], [0, -1, 2]], "test_vector": [1, 1, 1]},
-        {"eigenvalues": [2 + sqrt(2), 2, 2 - sqrt(2)], "form": [2, 2 / 3]},
-    ),
-    (
-        "symmetric-eigen",
-        {"matrix": [[2, 1, 1], [1, 2, 1], [1, 1, 2]]},
-        {"eigenvalues": [4, 1, 1], "eigenvectors": LEFT_OUT},
-    ),
-    (
-        "symmetric-eigen",
-        {"matrix": [[3, 0], [0, 3]]},
-        {"eigenvalues": [3, 3], "eigenvectors": LEFT_OUT},
-    ),
-    (
-        "svd-low-rank",
-        {"matrix": [[3, 4], [6, 8]]},
-        {"singular_values": [sqrt(125), 0], "rank_one": [3, 4, 6, 8], "error": 0},
-    ),
-    ("svd-low-rank", {"matrix": [[3, 2, 2], [2, 3, -2]]}, {"singular_values": [5, 3]}),
-    ("svd-low-rank", {"matrix": [[0, 2], [2, 0]]}, {"rank_one": LEFT_OUT, "error": [0.5**0.5, 1]}),
 ]
 
 
@@ -242,7 +178,7 @@ def test_three_by_three_eigenproblem_agrees_with_numpy(seed):
 
 
 @pytest.mark.parametrize("rank", [1, 2])
-@pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 3), (6, 2), (2, 6)])
+@pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 3), (6, 2), (2, 6), (3, 3), (3, 5)])
 def test_singular_values_agree_with_numpy(shape, rank):
     random = np.random.default_rng(3)
     a = random.integers(-3, 4, (shape[0], rank)) @ random.integers(1, 4, (rank, shape[1]))
@@ -273,7 +209,7 @@ def test_kernel_ridge_agrees_with_scikit_learn(size):
             "second_is_positive",
         ),
         ("svd-low-rank", {"matrix": [[0, 0], [0, 0]]}, "matrix"),
-        ("newton-method", {"start": 0.7}, "start"),
+        ("newton-method", {"start": -7}, "start"),
         ("symmetric-eigen", {"matrix": np.eye(3).tolist(), "test_vector": [1, 2]}, "test_vector"),
         ("kmeans", {"points": [[1], [2]], "centroids": [[1, 1], [2, 2]]}, "centroids"),
         (

@@ -23,9 +23,9 @@ class Given(Givens, frozen=True):
     candidate_solutions: list[Row] = []
 
     def validate(self) -> None:
-        self.need_length("matrix", 2, LARGEST_SIDE)
+        self.need_length("matrix", 1, LARGEST_SIDE)
         width = len(self.matrix[0])
-        self.need("matrix", 2 <= width <= LARGEST_SIDE, f"have 2 to {LARGEST_SIDE} columns")
+        self.need("matrix", 1 <= width <= LARGEST_SIDE, f"have 1 to {LARGEST_SIDE} columns")
         self.need_shape("matrix", len(self.matrix), width)
         if self.rhs or self.candidate_solutions:
             self.need_same_length("matrix", "rhs")
@@ -73,7 +73,9 @@ def _candidate(random: Draw, reduced: list[Row], pivots: tuple[int, ...]) -> Row
 def solve(g: Given, work: Work) -> None:
     a, height, width = work.let_matrix("A", g.matrix), len(g.matrix), len(g.matrix[0])
     rows, _, pivots = reduced = row_reduce(work, g.matrix, g.rhs)
-    counted = work.unless_slip(len(pivots), rows_counted=sum(map(any, g.matrix)))
+    filled = sum(map(any, g.matrix))
+    work.fact("a_row_vanishes", a_row_vanishes := filled > len(pivots))
+    counted = filled if a_row_vanishes and work.slip("rows-counted") else len(pivots)
     rank = work.step("rank", "r", num(counted))
     n = work.let("n", work.unless_slip(width, nullity_from_rows=height))
     work.ask("rank", rank, work.step("nullity", "k", n - rank), points=3)
@@ -86,6 +88,8 @@ def solve(g: Given, work: Work) -> None:
         basis.append(work.step("null_basis", "v_#", cells, fraction=True))
     if basis:
         work.ask("null_space", basis[0], points=2, up_to_scale=True)
+    else:
+        work.leave_out("null_space", "trivial")
     if g.rhs:
         _all_solutions(g, work, a, reduced, basis)
     if g.candidate_solutions:
@@ -106,7 +110,7 @@ def _all_solutions(g: Given, work: Work, a: Matrix, reduced: Reduced, basis: lis
     column = work.unless_slip(reduced.rhs, rhs_untouched=g.rhs)
     cells = _spread(dict(zip(reduced.pivots, column, strict=False)), len(g.matrix[0]))
     particular = work.step("particular", "p", cells, fraction=True)
-    terms = "".join(f" + t_{i} %s" for i in range(1, len(basis) + 1))
+    terms = "".join(f" + t_{i} %s" for i, _ in enumerate(basis, 1))
     work.derive("general", "x = %s" + terms, particular, *basis)
     work.check("particular_image", "A p", a @ particular, equals=vector(g.rhs))
     work.ask("solutions", particular, points=2)

@@ -12,18 +12,20 @@ def expected(g: Given) -> dict[str, Any]:
     pivots = list(a.rref()[1])
     basis = np.array(a.nullspace(divide_last=True).to_list(), float)
     matrix, rhs = np.array(g.matrix, float), np.array(g.rhs, float)
-    particular = np.zeros(matrix.shape[1])
-    particular[pivots] = np.linalg.lstsq(matrix[:, pivots], rhs)[0]
-    images = np.inner(np.array(g.candidate_solutions, float), matrix)
-    return {
-        "rank": np.linalg.matrix_rank(matrix),
-        "nullity": len(basis),
-        "null_basis": basis,
-        "consistent": np.allclose(matrix @ particular, rhs),
-        "particular": particular,
-        "candidate_images": images,
-        "solves": [np.allclose(image, rhs) for image in images],
-    }
+    steps: dict[str, Any] = {"rank": np.linalg.matrix_rank(matrix), "nullity": len(basis)}
+    steps["fact.a_row_vanishes"] = bool(matrix.any(axis=1).sum() > steps["rank"])
+    if len(basis):
+        steps["null_basis"] = basis
+    if g.rhs:
+        particular = np.zeros(matrix.shape[1])
+        particular[pivots] = np.linalg.lstsq(matrix[:, pivots], rhs)[0]
+        steps["consistent"] = np.allclose(matrix @ particular, rhs)
+        if steps["consistent"]:
+            steps["particular"] = particular
+    if g.candidate_solutions:
+        images = np.inner(np.array(g.candidate_solutions, float), matrix)
+        steps |= {"candidate_images": images, "solves": [np.allclose(each, rhs) for each in images]}
+    return steps
 
 
 def _exact(g: Given) -> Any:
@@ -52,8 +54,10 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if "particular" not in step:
+        return {}
     matrix = np.array(g.matrix, float)
-    moved = np.array(step["particular"]) + np.sum(step["null_basis"], axis=0)
+    moved = np.array(step["particular"]) + np.sum(step.get("null_basis", []), axis=0)
     return {
         "adding null vectors keeps a solution": np.allclose(matrix @ moved, np.array(g.rhs, float))
     }

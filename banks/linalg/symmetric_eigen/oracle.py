@@ -18,14 +18,17 @@ _KINDS = {
 def expected(g: Given) -> dict[str, Any]:
     a, b = _matrices(g)
     values, vectors = np.linalg.eigh(a)
-    return {
-        "eigenvalues": values[::-1],
-        "eigenvector_directions": vectors.T[::-1],
-        "first_variance_share": _share(a),
-        "leading_minors": [np.linalg.det(b[:size, :size]) for size in (1, 2)],
-        **_form(g, b),
-        **_verdict(b),
-    }
+    gaps = np.diff(values) > 1e-9
+    steps = {"eigenvalues": values[::-1], **_form(g, b), **_verdict(b)}
+    if gaps.all():
+        steps["eigenvector_directions"] = vectors.T[::-1]
+    if gaps[-1] and values[0] > -1e-9:
+        steps["first_variance_share"] = _share(a)
+    if len(a) == 2:
+        steps["fact.diagonal_misleads"] = _verdict(np.diag(b.diagonal())) != _verdict(b)
+        return steps | {"leading_minors": [np.linalg.det(b[:size, :size]) for size in (1, 2)]}
+    sums = [np.poly(each)[1:] * [-1, 1, -1] for each in (a, b)]
+    return steps | {"coefficients": sums[0], "minor_sums": sums[1]}
 
 
 def _matrices(g: Given) -> np.ndarray:
@@ -37,13 +40,13 @@ def _share(a: np.ndarray) -> Any:
 
 
 def _form(g: Given, b: np.ndarray) -> dict[str, Any]:
-    u = np.array(g.test_vector, float)
+    u = np.array([*g.test_vector, 0][: len(b)], float)
     unit = u / np.linalg.norm(u)
     return {"quadratic_form": u @ b @ u, "rayleigh_quotient": unit @ b @ unit}
 
 
 def _verdict(b: np.ndarray) -> dict[str, Any]:
-    low, high = np.sign(np.linalg.eigvalsh(b).round(9))
+    low, *_, high = np.sign(np.linalg.eigvalsh(b).round(9))
     return {"definiteness": _KINDS[int(low), int(high)], "valid_covariance": bool(low >= 0)}
 
 
@@ -55,11 +58,14 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         rows = [(a - value * np.eye(2))[0] for value in np.linalg.eigvalsh(a)[::-1]]
         return {"eigenvector_directions": rows}
     if slip == "share-of-roots":
-        return {"first_variance_share": _share(sqrtm(a))}
+        return {"first_variance_share": _share(sqrtm(a).real)}
     if slip == "cross-term-once":
         return _form(g, np.triu(b))
     return _verdict(np.diag(b.diagonal()))
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the eigenvectors are orthogonal": abs(np.dot(*step["eigenvector_directions"])) < 1e-9}
+    directions = np.array(step.get("eigenvector_directions", [[1]]), float)
+    return {
+        "the eigenvectors are orthogonal": np.allclose(np.triu(directions @ directions.T, 1), 0)
+    }

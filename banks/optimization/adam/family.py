@@ -54,24 +54,40 @@ def solve(g: Given, work: Work) -> None:
         root = second if work.slip("no-root") else sqrt(second)
         return rate * first / (root + work.let(r"\epsilon", g.epsilon) if g.epsilon else root)
 
-    moments = []
-    for t in range(1, g.steps + 1):
-        gradient = work.step("gradients", "g_#", 2 * k * (x - c))
-        m = work.step("first_moments", "m_#", beta1 * m + (1 - beta1) * gradient)
-        v = work.step("second_moments", "v_#", beta2 * v + (1 - beta2) * gradient**2)
-        moments.append((m, v))
-        if t == g.steps > 1:
-            work.ask("last_moments", m, v, points=2)
+    def moved(t: int, x: Num, m: Num, v: Num) -> tuple[Num, Num]:
+        """The corrected move, and the iterate that it leads to."""
         stuck = t == 1 or work.slip("stale-correction")
-        divisors = [1 - (beta if stuck else beta**t) for beta in (beta1, beta2)]
+        m_share, v_share = (1 - (beta if stuck else beta**t) for beta in (beta1, beta2))
         raw = work.slip("no-bias-correction")
-        m_hat = work.step("corrected_first_moments", r"\hat m_#", m if raw else m / divisors[0])
-        v_hat = work.step("corrected_second_moments", r"\hat v_#", v if raw else v / divisors[1])
-        x = work.step("iterates", "x_#", x - scaled(m_hat, v_hat))
-        if t == 1:
-            work.ask("first_step", m, v, x, points=3)
-    if g.steps > 1:
-        work.ask("last_step", x, points=2)
+        m_hat = work.step("corrected_first_moments", r"\hat m_#", m if raw else m / m_share)
+        v_hat = work.step("corrected_second_moments", r"\hat v_#", v if raw else v / v_share)
+        move = scaled(m_hat, v_hat)
+        return move, work.step("iterates", "x_#", x - move)
 
-    uncorrected = work.step("uncorrected_first_step", r"\Delta", abs(scaled(*moments[0])))
+    def moments(x: Num, m: Num, v: Num) -> tuple[Num, Num]:
+        gradient = work.step("gradients", "g_#", 2 * k * (x - c))
+        return (
+            work.step("first_moments", "m_#", beta1 * m + (1 - beta1) * gradient),
+            work.step("second_moments", "v_#", beta2 * v + (1 - beta2) * gradient**2),
+        )
+
+    m, v = first_moments = moments(x, m, v)
+    first_move, x = moved(1, x, m, v)
+    work.ask("first_step", m, v, x, points=3)
+
+    if later := range(2, g.steps + 1):
+        *between, last = later
+        for t in between:
+            m, v = moments(x, m, v)
+            _, x = moved(t, x, m, v)
+        m, v = moments(x, m, v)
+        work.ask("last_moments", m, v, points=2)
+        _, x = moved(last, x, m, v)
+        work.ask("last_step", x, points=2)
+    else:
+        work.leave_out("last_moments", "single")
+        work.leave_out("last_step", "single")
+
+    uncorrected = work.step("uncorrected_first_step", r"\Delta", abs(scaled(*first_moments)))
     work.ask("uncorrected", uncorrected, points=2)
+    work.fact("uncorrected_ratio", round(float(uncorrected / abs(first_move)), 4))

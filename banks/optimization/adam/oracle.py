@@ -8,16 +8,19 @@ from onnx.reference import ReferenceEvaluator
 from .family import Given
 
 _DOMAIN = "ai.onnx.preview.training"
-_NODE = make_node("Adam", [*"RTXGVH"], ["new_X", "new_V", "new_H"], domain=_DOMAIN, epsilon=0.0)
+_NODE = make_node("Adam", [*"RTXGVH"], ["new_X", "new_V", "new_H"], domain=_DOMAIN)
 # Given when it runs, as a node would store them in single precision.
 _NODE.attribute.extend(
-    make_attribute_ref(name, AttributeProto.FLOAT, ref_attr_name=name) for name in ("alpha", "beta")
+    make_attribute_ref(name, AttributeProto.FLOAT, ref_attr_name=name)
+    for name in ("alpha", "beta", "epsilon")
 )
 _ADAM = ReferenceEvaluator(_NODE, opsets={_DOMAIN: 1})
 
 
 def expected(g: Given) -> dict[str, Any]:
-    return _run(g)
+    steps = _run(g)
+    ratio = steps["uncorrected_first_step"] / abs(steps["iterates"][0] - float(g.start))
+    return steps | {"fact.uncorrected_ratio": round(ratio, 4)}
 
 
 def _run(g: Given, slip: str = "") -> dict[str, Any]:
@@ -41,11 +44,13 @@ def _stepped(g: Given, state: np.ndarray, t: int, slip: str) -> np.ndarray:
     x, first, second = state[:, None]
     rate, count = np.array(float(g.learning_rate)), np.array(t)
     feeds = {"R": rate, "T": count, "X": x, "G": loss.deriv()(x), "V": first, "H": second}
-    decays = {"alpha": float(g.beta1), "beta": float(g.beta2)}
-    new = np.asarray(_ADAM.run(None, feeds, attributes=decays)).ravel()
-    if slip == "no-root":  # ONNX's move, divided by the root once more
-        corrected = new[2] / (1 - decays["beta"] ** t) if t else new[2]
-        new[0] = state[0] + (new[0] - state[0]) / np.sqrt(corrected)
+    share, epsilon = 1 - float(g.beta2) ** t if t else 1, float(g.epsilon)
+    # ONNX adds its epsilon to the root of the moment before correction.
+    settings = {"alpha": float(g.beta1), "beta": float(g.beta2), "epsilon": epsilon * share**0.5}
+    new = np.asarray(_ADAM.run(None, feeds, attributes=settings)).ravel()
+    if slip == "no-root":  # ONNX's move, with its denominator exchanged
+        corrected = new[2] / share
+        new[0] = state[0] + (new[0] - state[0]) * (corrected**0.5 + epsilon) / (corrected + epsilon)
     return new
 
 
@@ -54,5 +59,9 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    moved = abs(step["iterates"][0] - g.start)
-    return {"the first step's length is the learning rate": abs(moved - g.learning_rate) < 1e-9}
+    shortfall = g.learning_rate - abs(step["iterates"][0] - g.start)
+    return {
+        "the first step's length is the learning rate, but for epsilon": (
+            shortfall > 0 if g.epsilon else abs(shortfall) < 1e-9
+        )
+    }

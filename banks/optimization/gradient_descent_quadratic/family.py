@@ -54,21 +54,24 @@ def solve(g: Given, work: Work) -> None:
     factors = work.steps("factors", "r_#", [1 - rate * slope for slope in slopes])
     diagonal = [[r if i == j else 0 for j in range(len(c))] for i, r in enumerate(factors)]
     update = work.step("update", "R", matrix(diagonal))
-    path = [work.let_vector("w^{(0)}", g.start)]
-    losses = [work.step("start_loss", "L_0", loss(path[0]))]
-    for t in range(1, g.steps + 1):
-        moved = update @ path[-1]
-        if t > 1 and work.slip("stale-gradient"):
-            moved = path[-1] + (path[1] - path[0])
-        path.append(work.step("iterates", "w^{(#)}", moved))
-        losses.append(work.step("losses", "L_#", loss(path[-1])))
-        if t == 1:
-            work.ask("first_step", path[1], losses[1], points=2)
-    if len(c) == 2:
-        work.figure("path", lambda: _path(g, path))
-    if g.steps > 1:
-        work.ask("last_step", path[-1], losses[-1], points=2)
-    work.require(losses[1].value < losses[0].value, "the first step betrays the divergence")
+    start = work.let_vector("w^{(0)}", g.start)
+    start_loss = work.step("start_loss", "L_0", loss(start))
+    first = work.step("iterates", "w^{(#)}", update @ start)
+    first_loss = work.step("losses", "L_#", loss(first))
+    work.require(first_loss.value < start_loss.value, "the first step betrays the divergence")
+    work.ask("first_step", first, first_loss, points=2)
+
+    path, w = [start, first], first
+    if later := range(1, g.steps):
+        for _ in later:
+            moved = w + (first - start) if work.slip("stale-gradient") else update @ w
+            path.append(w := work.step("iterates", "w^{(#)}", moved))
+            last_loss = work.step("losses", "L_#", loss(w))
+        if len(c) == 2:
+            work.figure("path", lambda: _path(g, path))
+        work.ask("last_step", w, last_loss, points=2)
+    else:
+        work.leave_out("last_step", "single")
 
     steep, flat = work.let(r"c_{\max}", max(g.curvatures)), work.let(r"c_{\min}", min(g.curvatures))
     binding = flat if work.slip("flattest-used") else steep
@@ -77,8 +80,11 @@ def solve(g: Given, work: Work) -> None:
     run_limit = limit
     if moving != steep.value:
         run_limit = work.step("run_limit", r"\eta_{\text{run}}", 2 / work.let("c", moving))
-    sides = (losses[1], losses[0]) if work.slip("first-step-judged") else (rate, run_limit)
-    work.ask("stability", limit, work.compare("diverges", sides[0], ">", sides[1]), points=2)
+    misleads = (first_loss.value > start_loss.value) != (rate.value > run_limit.value)
+    work.fact("first_step_misleads", misleads)
+    by_loss = misleads and work.slip("first-step-judged")
+    found, bound = (first_loss, start_loss) if by_loss else (rate, run_limit)
+    work.ask("stability", limit, work.compare("diverges", found, ">", bound), points=2)
 
     one_step = work.slip("steepest-only")
     best = work.step("best_learning_rate", r"\eta^*", 1 / steep if one_step else 2 / (flat + steep))

@@ -14,13 +14,20 @@ def expected(g: Given) -> dict[str, Any]:
     best = brentq(
         lambda eta: _worst(g, eta + 1e-9) - _worst(g, eta - 1e-9), 1e-6, limit, xtol=1e-10
     )
-    factors = path[1] / path[0]
+    ones = replace(g, start=[1] * len(g.start), steps=1)
+    factors = _descent(ones)[1]
+    # The curvatures of the coordinates that do not start at 0.
+    felt = replace(g, curvatures=[c for c, w in zip(g.curvatures, g.start, strict=True) if w])
+    run_limit = brentq(lambda eta: _worst(felt, eta) - 1, 1e-6, 1e3)
+    diverges = _worst(felt, float(g.learning_rate)) > 1 + 1e-9
     return {
         **_along(g, path),
+        **({} if np.isclose(run_limit, limit) else {"run_limit": run_limit}),
         "factors": factors,
         "start_loss": _loss(path[0], g),
         "stability_limit": limit,
-        "diverges": bool(_loss(path[0] * factors**200, g) > _loss(path[0], g)),
+        "diverges": diverges,
+        "fact.first_step_misleads": diverges != slipped(g, "first-step-judged")["diverges"],
         "best_learning_rate": best,
         "condition_number": np.linalg.cond(np.diag(np.array(g.curvatures, float))),
         "best_rate": _worst(g, best),
@@ -54,7 +61,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return _along(g, _descent(g, stale=True))
     if slip == "first-step-judged":
         before, after, *_ = (_loss(w, g) for w in _descent(g))
-        return {"diverges": bool(after > before)}
+        return {"diverges": bool(after > before + 1e-9)}
     if slip == "flattest-used":
         flat = expected(replace(g, curvatures=[min(g.curvatures)], start=[1]))
         return {name: flat[name] for name in ("stability_limit", "diverges")}

@@ -17,6 +17,8 @@ CONDITIONS = ("stationarity", "primal", "dual", "complementary")
 # For each story, the range of the centre's coordinates.
 CENTRES = {"weights": (1, 6), "adverts": (10, 20), "heaters": (10, 16)}
 CHANGES = [Fraction(tenths, 10) for tenths in (4, 5, 10, 15, 20, 30, 40, 50)]
+# How many of the two bounds are active.
+ACTIVE_COUNTS = [0] * 3 + [1] * 9 + [2] * 6
 
 
 class Proposal(Givens, frozen=True):
@@ -28,7 +30,10 @@ class Proposal(Givens, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """Minimise the squared distance to the centre. `change` is added to the lower of the bounds."""
+    """Minimise the squared distance to the centre.
+
+    `change` is added to `priced_bound`, which is by default the lower of the other bounds.
+    """
 
     centre: list[Fraction]
     constraint_coefficients: list[Fraction]
@@ -36,12 +41,12 @@ class Given(Givens, frozen=True):
     second_bound: Fraction | None = None
     change: Fraction = Fraction("0.1")
     proposal: Proposal | None = None
+    priced_bound: Fraction | None = None
 
     def validate(self) -> None:
-        self.need_length("centre", 2, 6)
+        self.need_length("centre", 1, 8)
         self.need_same_length("centre", "constraint_coefficients")
         self.need("constraint_coefficients", any(self.constraint_coefficients), "not all be 0")
-        self.need_positive("change")
         if self.proposal:
             fits = len(self.proposal.point) == len(self.centre)
             self.need("proposal", fits, "have a point with as many entries as 'centre'")
@@ -56,12 +61,14 @@ def draw(random: Draw) -> Given:
     a = [Fraction(each) for each in random.sample(range(1, 5), 2)]
     a[1] *= random.sign() if random.story == "weights" else 1
     at_centre, length = a[0] * centre[0] + a[1] * centre[1], a[0] ** 2 + a[1] ** 2
-    # Each bound is met at centre - reach * a, so the positive reach gives the active one.
-    tight, other = (Fraction(fifths, 5) for fifths in random.sample(range(2, 7), 2))
-    loose = -random.decimal("0.2", 1, "0.2")
-    first, second = (at_centre - reach * length for reach in random.shuffled([tight, loose]))
-    # Small enough for a first-order estimate, yet marking can tell that from the exact minimum.
-    change = random.choice([each for each in CHANGES if 4 <= tight * length / each <= 8])
+    # Each bound is met at centre - reach * a, so a positive reach gives an active one.
+    priced, other, *tight = (Fraction(fifths, 5) for fifths in random.sample(range(2, 8), 4))
+    spare = [Fraction(fifths, 5) for fifths in range(1, 7) if fifths != 5 * other]
+    loose = [-each for each in random.sample(spare, 2)]
+    active = random.choice(ACTIVE_COUNTS)
+    reaches = random.shuffled(tight[:active] + loose[active:])
+    first, second = (at_centre - reach * length for reach in reaches)
+    change = random.choice([each for each in CHANGES if _is_fair(each, priced * length)])
 
     # The proposal has a bound of its own, so that a right one gives no answer away.
     edge, reach = random.choice(
@@ -71,7 +78,12 @@ def draw(random: Draw) -> Given:
     if random.chance(0.2):
         point = [point[0] + a[1] / 2, point[1] - a[0] / 2]
     proposal = Proposal(point, 2 * reach, at_centre - edge * length)
-    return Given(centre, a, first, second, change, proposal)
+    return Given(centre, a, first, second, change, proposal, at_centre - priced * length)
+
+
+def _is_fair(change: Fraction, excess: Fraction | float) -> bool:
+    """Small enough for a first-order estimate, yet marking can tell that from the exact minimum."""
+    return 4 * change <= excess <= 8 * change
 
 
 def solve(g: Given, work: Work) -> None:
@@ -86,26 +98,39 @@ def solve(g: Given, work: Work) -> None:
     )
     length = work.step("squared_length", r"\lVert a \rVert^2", squared_norm(a))
     halved = work.slip("two-dropped")
-    binding = [(at_centre - b if halved else 2 * (at_centre - b)) / length for b in bounds]
-    clipped = binding if work.slip("always-equality") else [maximum(0, mu) for mu in binding]
-    multipliers = work.steps("multiplier", r"\mu_#", clipped)
+
+    def multiplier(b: Num) -> Num:
+        binding = (at_centre - b if halved else 2 * (at_centre - b)) / length
+        is_forced = binding.value < 0 and work.slip("always-equality")
+        return binding if is_forced else maximum(0, binding)
+
+    def move(mu: Num) -> Matrix:
+        return (mu if halved else mu / 2) * a
+
+    multipliers = work.steps("multiplier", r"\mu_#", map(multiplier, bounds))
     work.ask("multipliers", multipliers, points=3)
 
-    moves = [(mu if halved else mu / 2) * a for mu in multipliers]
-    away = work.slip("moved-away")
-    points = [work.step("solution", "x^{(#)}", c + move if away else c - move) for move in moves]
+    away = any(mu.value for mu in multipliers) and work.slip("moved-away")
+    moved = [c + move(mu) if away else c - move(mu) for mu in multipliers]
+    points = [work.step("solution", "x^{(#)}", each) for each in moved]
     if len(c) == 2:
         work.figure("region", lambda: _region(g, points))
     work.ask("solutions", points, points=2)
 
-    lower = g.bounds.index(min(g.bounds))
-    least = work.step("minimum", "f^*", squared_norm(work.step("offset", "d", points[lower] - c)))
-    mu = multipliers[lower]
+    if g.priced_bound is None:
+        lower = g.bounds.index(min(g.bounds))
+        priced, mu, offset = bounds[lower], multipliers[lower], points[lower] - c
+    else:
+        priced = work.let("b", g.priced_bound)
+        mu = work.step("priced_multiplier", r"\mu", multiplier(priced))
+        offset = -move(mu)
+    work.require(_is_fair(g.change, at_centre.value - priced.value), "the change is ill-sized")
+    least = work.step("minimum", "f^*", squared_norm(work.step("offset", "d", offset)))
     slope = work.step("minimum_slope_in_bound", "m", work.unless_slip(-mu, price_sign=mu))
     change = work.let(r"\delta", g.change)
     estimate = least + slope * change
     if work.slip("solved-again"):
-        estimate = maximum(0, at_centre - bounds[lower] - change) ** 2 / length
+        estimate = maximum(0, at_centre - priced - change) ** 2 / length
     work.ask("price", least, work.step("estimate", r"\hat f", estimate), points=2)
 
     if g.proposal:
@@ -132,9 +157,10 @@ def _test_proposal(work: Work, proposal: Proposal, c: Matrix, a: Matrix, bound: 
 def _region(g: Given, points: list[Matrix]) -> Plot:
     (u, v), a = map(float, g.centre), g.constraint_coefficients
     gaps = [(float(b) - a[0] * u - a[1] * v) / hypot(*a) for b in g.bounds]
-    reach, radius = 1.5 * max(map(abs, gaps)) or 1, -min(0, *gaps)
+    reach = 1.5 * max(map(abs, gaps)) or 1
     plot = Plot((u - reach, u + reach), (v - reach, v + reach), equal_scales=True)
-    plot.ellipse(g.centre, (radius, radius), "faint")
+    for radius in (-gap for gap in gaps if gap < 0):
+        plot.ellipse(g.centre, (radius, radius), "faint")
     for i, (b, x) in enumerate(zip(g.bounds, points, strict=True), 1):
         plot.hyperplane(a, b, "solid" if i == 1 else "dashed", legend=f"bound{i}")
         plot.points([x[0]], [x[1]], "dot" if i == 1 else "square", legend=f"solution{i}")

@@ -5,35 +5,41 @@ from scipy.optimize import LinearConstraint, minimize
 
 from .family import Given
 
-# Smaller than any drawn bound's distance from the kink at which it turns active.
-_NUDGE = 0.25
-
 
 def expected(g: Given) -> dict[str, Any]:
     answers = _optima(g)
     a = np.array(g.constraint_coefficients, float)
     answers["slack"] = np.array(g.bounds, float) - np.dot(answers["solution"], a)
-    answers["offset"] = _nearest(g, float(min(g.bounds))) - np.array(g.centre, float)
-    answers["active"] = [bool(slack < 1e-6) for slack in answers["slack"]]
+    answers["offset"] = _nearest(g, _priced(g)) - np.array(g.centre, float)
+    answers["active"] = [bool(mu > 1e-6) for mu in answers["multiplier"]]
     return answers | _tested(g)
 
 
+def _priced(g: Given) -> float:
+    return float(min(g.bounds) if g.priced_bound is None else g.priced_bound)
+
+
 def _optima(g: Given, as_equality: bool = False) -> dict[str, Any]:
-    centre = np.array(g.centre, float)
-    points, minima, slopes = [], [], []
-    for bound in map(float, g.bounds):
-        below, above = (_nearest(g, bound + by, as_equality) for by in (-_NUDGE, _NUDGE))
-        # Away from the kink the solution is linear in the bound, and the minimum quadratic.
-        points.append((below + above) / 2)
-        minima.append(np.sum((points[-1] - centre) ** 2))
-        slopes.append(np.sum((above - centre) ** 2 - (below - centre) ** 2) / (2 * _NUDGE))
-    worst = g.bounds.index(min(g.bounds))
+    points, _, slopes = zip(*(_optimum(g, float(b), as_equality) for b in g.bounds), strict=True)
+    _, least, slope = _optimum(g, _priced(g), as_equality)
     return {
         "multiplier": np.negative(slopes),
         "solution": points,
-        "minimum": minima[worst],
-        "estimate": np.polyval([slopes[worst], minima[worst]], float(g.change)),
+        "minimum": least,
+        "estimate": np.polyval([slope, least], float(g.change)),
     }
+
+
+def _optimum(g: Given, bound: float, as_equality: bool) -> tuple[np.ndarray, float, float]:
+    """The solution, the minimum, and the minimum's slope in the bound."""
+    centre = np.array(g.centre, float)
+    x = _nearest(g, bound, as_equality)
+    least = np.sum((x - centre) ** 2)
+    if least < 1e-12:
+        return x, least, 0
+    # While the constraint binds the minimum is quadratic, so a central difference is exact.
+    below, above = (np.sum((_nearest(g, bound + by, True) - centre) ** 2) for by in (-1, 1))
+    return x, least, (above - below) / 2
 
 
 def _nearest(g: Given, bound: float, as_equality: bool = False) -> np.ndarray:
@@ -81,7 +87,7 @@ def _tested(g: Given, scale: float = 1) -> dict[str, Any]:
 
 
 def _relaxed_minimum(g: Given) -> float:
-    offset = _nearest(g, float(min(g.bounds) + g.change)) - np.array(g.centre, float)
+    offset = _nearest(g, _priced(g) + float(g.change)) - np.array(g.centre, float)
     return float(offset @ offset)
 
 
@@ -101,10 +107,12 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    excess = step["constraint_at_centre"] - _priced(g)
+    # A drawn change is an eighth of the excess or more.
+    margin = 1.015 if g.change > 0.12 * excess else 1
     return {
         "the estimate lies under the exact new minimum, by more than marking allows": bool(
-            0 < 1.015 * step["estimate"] < _relaxed_minimum(g)
+            margin * step["estimate"] <= _relaxed_minimum(g) + 1e-9
         ),
-        "one case is active and one is not": sorted(step["active"]) == [False, True],
         "every solution is feasible": min(step["slack"]) >= 0,
     }

@@ -16,10 +16,9 @@ class Given(Givens, frozen=True):
     change: Fraction = Fraction("0.1")
 
     def validate(self) -> None:
-        self.need_length("centre", 2, 6)
+        self.need_length("centre", 1, 8)
         self.need_same_length("centre", "constraint_coefficients")
         self.need("constraint_coefficients", any(self.constraint_coefficients), "not all be 0")
-        self.need_positive("change")
 
 
 def draw(random: Draw) -> Given:

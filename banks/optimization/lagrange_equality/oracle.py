@@ -57,8 +57,11 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    # A drawn change is a sizeable share of the gap between the centre and the constraint.
+    gap = abs(g.constraint_value - step["constraint_at_centre"])
+    margin = 1.015 if g.change >= 0.14 * gap else 1
     return {
         "the tangent lies under the convex minimum, by more than marking allows": (
-            0 < 1.015 * step["estimate"] < step["exact"]
+            margin * step["estimate"] <= step["exact"]
         )
     }

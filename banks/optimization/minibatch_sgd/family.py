@@ -16,12 +16,11 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         size = len(self.inputs)
-        self.need_length("inputs", 2, 30)
+        self.need_length("inputs", 1, 30)
         self.need_same_length("inputs", "targets")
         self.need_positive("learning_rate")
         is_order = sorted(self.order) == list(range(1, size + 1))
         self.need("order", is_order, f"hold each number from 1 to {size} once")
-        self.need("batch_size", self.batch_size <= size, f"be at most {size}")
         run = {name: getattr(self, f"run_{name}") for name in ("examples", "batch_size", "epochs")}
         for name, value in run.items():
             self.need(f"run_{name}", bool(value) or not any(run.values()), "be given for that run")
@@ -59,7 +58,9 @@ def solve(g: Given, work: Work) -> None:
         return 2 * own if work.slip("half-ignored") else own
 
     def mean(terms: list[Num]) -> Num:
-        return total(terms) if work.slip("summed") or len(terms) == 1 else total(terms) / len(terms)
+        if len(terms) == 1:
+            return total(terms)
+        return total(terms) if work.slip("summed") else total(terms) / len(terms)
 
     gradients = work.steps("gradients", "g_#", [slope(i, start) for i in range(len(x))])
     work.ask("gradients", gradients, points=2)
@@ -70,15 +71,16 @@ def solve(g: Given, work: Work) -> None:
     after_one = work.step("single_weight", "w_S", start - rate * gradients[g.order[0] - 1])
     work.ask("extremes", after_full, after_one, points=2)
 
-    weights = [start]
+    weights: list[Num] = []
+    weight = start
     for first in range(0, len(x), g.batch_size):
         batch = [number - 1 for number in g.order[first : first + g.batch_size]]
-        known = first == 0 or work.slip("stale-weight")
-        terms = [gradients[i] if known else slope(i, weights[-1]) for i in batch]
+        has_moved = bool(weights) and not work.slip("stale-weight")
+        terms = [slope(i, weight) if has_moved else gradients[i] for i in batch]
         gradient = work.step("batch_gradients", "G_#", mean(terms))
         work.require(gradient.value != 0, "a batch leaves the weight where it was")
-        weights.append(work.step("batch_weights", "w_#", weights[-1] - rate * gradient))
-    work.ask("epoch", weights[1:], points=3)
+        weights.append(weight := work.step("batch_weights", "w_#", weight - rate * gradient))
+    work.ask("epoch", weights, points=3)
 
     if not (g.run_examples and g.run_batch_size and g.run_epochs):
         return

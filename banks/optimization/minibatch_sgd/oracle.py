@@ -23,18 +23,22 @@ def _run(g: Given, slip: str = "") -> dict[str, Any]:
     for batch in gen_batches(len(x), g.batch_size):
         at = start if slip == "stale-weight" else weights[-1]
         weights.append(weights[-1] - rate * slope(at, order[batch]))
-    batches = list(gen_batches(g.run_examples, g.run_batch_size))
-    if slip == "short-batch-dropped":
-        batches = [each for each in batches if each.stop - each.start == g.run_batch_size]
     return {
         "gradients": [slope(start, [i]) for i in range(len(x))],
         "full_gradient": slope(start, order),
         "full_weight": start - rate * slope(start, order),
         "single_weight": start - rate * slope(start, order[:1]),
         "batch_weights": weights[1:],
-        "epoch_updates": len(batches),
-        "all_updates": len(batches * (g.run_epochs or 0)),
-    }
+    } | _updates(g, slip)
+
+
+def _updates(g: Given, slip: str) -> dict[str, int]:
+    if not g.run_epochs:
+        return {}
+    batches = list(gen_batches(g.run_examples, g.run_batch_size))
+    if slip == "short-batch-dropped":
+        batches = [each for each in batches if each.stop - each.start == g.run_batch_size]
+    return {"epoch_updates": len(batches), "all_updates": len(batches * g.run_epochs)}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:

@@ -22,7 +22,6 @@ class Given(Givens, frozen=True):
         self.need_positive("learning_rate", "curvature")
         self.need("momentum", 0 <= self.momentum < 1, "be at least 0 and under 1")
         self.need_between("steps", 1, 20)
-        self.need("start", self.start != self.centre, "differ from 'centre', or nothing moves")
 
 
 def draw(random: Draw) -> Given:
@@ -41,31 +40,38 @@ def draw(random: Draw) -> Given:
 def solve(g: Given, work: Work) -> None:
     rate, beta = work.let(r"\eta", g.learning_rate), work.let(r"\beta", g.momentum)
     k, c = work.let("k", g.curvature), work.let("c", g.centre)
-    path, velocities = [work.let("x_0", g.start)], [work.let("v_0", 0)]
-    gradients = []
-    for t in range(1, g.steps + 1):
-        at = path[0] if work.slip("stale-gradient") else path[-1]
-        gradients.append(work.step("gradients", "g_#", 2 * k * (at - c)))
-        push = rate * gradients[-1] * (1 - beta) if work.slip("averaged") else rate * gradients[-1]
-        velocity = -push if work.slip("no-memory") else beta * velocities[-1] - push
-        velocities.append(work.step("velocities", "v_#", velocity))
-        path.append(work.step("iterates", "x_#", path[-1] + velocities[-1]))
-        if t == 1:
-            work.ask("first_step", velocities[1], path[1], points=2)
-    if g.steps > 1:
-        work.ask("last_step", velocities[-1], path[-1], points=3)
+    start = work.let("x_0", g.start)
+    path, gradients = [start], []
 
-    plain = [work.let("z_0", g.start)]
+    def advance(x: Num, v: Num) -> tuple[Num, Num]:
+        at = work.unless_slip(x, stale_gradient=start)
+        gradient = work.step("gradients", "g_#", 2 * k * (at - c))
+        push = rate * gradient * (1 - beta) if work.slip("averaged") else rate * gradient
+        v = work.step("velocities", "v_#", -push if work.slip("no-memory") else beta * v - push)
+        x = work.step("iterates", "x_#", x + v)
+        gradients.append(gradient)
+        path.append(x)
+        return x, v
+
+    x, v = advance(start, work.let("v_0", 0))
+    work.ask("first_step", v, x, points=2)
+    if later := range(1, g.steps):
+        for _ in later:
+            x, v = advance(x, v)
+        work.ask("last_step", v, x, points=3)
+    else:
+        work.leave_out("last_step", "single")
+
+    plain = [z := work.let("z_0", g.start)]
     for _ in range(g.steps):
-        plain.append(
-            work.step("plain_iterates", "z_#", plain[-1] - rate * (2 * k * (plain[-1] - c)))
-        )
-    ours = work.step("distance", "d_x", abs(path[-1] - c))
-    theirs = work.step("plain_distance", "d_z", abs(plain[-1] - c))
+        z = work.step("plain_iterates", "z_#", z - rate * (2 * k * (z - c)))
+        plain.append(z)
+    ours = work.step("distance", "d_x", abs(x - c))
+    theirs = work.step("plain_distance", "d_z", abs(z - c))
     work.require(ours.value != theirs.value, "the two methods tie")
     nearer = work.compare("nearer", ours, "<", theirs)
     work.figure("paths", lambda: _paths(g, path, plain))
-    work.ask("plain", plain[-1], nearer, points=2)
+    work.ask("plain", z, nearer, points=2)
 
     room = beta if work.slip("divided-by-beta") else 1 - beta
     speed = rate * gradients[0] if work.slip("averaged") else rate * gradients[0] / room

@@ -25,17 +25,22 @@ def _compared(g: Given, path: np.ndarray) -> dict[str, Any]:
 
 
 def _terminal(g: Given) -> Any:
-    # By then 0.9, the largest momentum drawn, has decayed to under a millionth.
-    return np.diff(_path(replace(g, steps=140), stale=True))[-1]
+    """Every past push, added up until the oldest has decayed to nothing."""
+    ages = np.arange(int(20 / (1 - g.momentum)))
+    return -float(g.learning_rate) * _slope(g, float(g.start)) * np.sum(float(g.momentum) ** ages)
+
+
+def _slope(g: Given, x: Any) -> Any:
+    # A complex step differentiates to full precision, and is far quicker than autograd.
+    return (float(g.curvature) * (x + 1e-20j - float(g.centre)) ** 2).imag * 1e20
 
 
 def _path(g: Given, stale: bool = False) -> np.ndarray:
     """With `stale`, the gradient keeps its first value."""
-    loss = np.polynomial.Polynomial.fromroots([float(g.centre)] * 2) * float(g.curvature)
-    slope, start, beta = loss.deriv(), np.array([float(g.start)]), float(g.momentum)
+    start, beta = np.array([float(g.start)]), float(g.momentum)
     path = []
     sgd(
-        lambda x, _: slope(start if stale else x),
+        lambda x, _: _slope(g, start if stale else x),
         start,
         callback=lambda x, *_: path.append(x[0]),
         num_iters=g.steps + 1,

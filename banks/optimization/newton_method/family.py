@@ -8,6 +8,8 @@ SCALES = {
     "claims": ((20, 90), (3, 18)),
     "pumps": ((4, 40), (5, 45)),
 }
+# From a nearer start, the second error takes more digits than the key can print.
+LEAST_OFFSET = 0.05
 
 
 class Given(Givens, frozen=True):
@@ -20,12 +22,13 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("exposure", "count")
-        self.need_between("steps", 2, 20)
-        offset = self.start - math.log(self.count / self.exposure)
-        near = "lie at least 0.05 from ln(count / exposure), or the errors are too small to print"
-        self.need("start", abs(offset) >= 0.05, near)
+        self.need_between("steps", 1, 20)
         far = "lie from 5 below ln(count / exposure) to 15 above it, or the numbers grow too large"
-        self.need("start", -5 <= offset <= 15, far)
+        self.need("start", -5 <= self.offset <= 15, far)
+
+    @property
+    def offset(self) -> float:
+        return self.start - math.log(self.count / self.exposure)
 
 
 def draw(random: Draw) -> Given:
@@ -42,31 +45,37 @@ def solve(g: Given, work: Work) -> None:
     best = work.step("minimiser", "x^*", ln(ratio))
     work.ask("minimiser", best, points=2)
 
-    path = [work.let("x_0", g.start)]
-    for t, name in enumerate(("first_step", "second_step")):
-        x = path[-1]
-        curvature = work.step(f"{name}_curvature", f"f''(x_{t})", a * exp(x))
-        gradient = work.step(f"{name}_gradient", f"f'(x_{t})", curvature - b)
+    start = work.let("x_0", g.start)
+
+    def stepped(name: str, x: Num, old: str, new: str) -> Num:
+        curvature = work.step(f"{name}_curvature", f"f''({old})", a * exp(x))
+        gradient = work.step(f"{name}_gradient", f"f'({old})", curvature - b)
         move = gradient / curvature
         if work.slip("root-of-f"):
             move = (curvature - b * x) / gradient
-        elif t and work.slip("stale-curvature"):
-            move = gradient / (a * exp(path[0]))
-        path.append(work.step(f"{name}_iterate", f"x_{t + 1}", x - move))
-        if t == 0:
-            work.figure("parabola", lambda: _parabola(g, path[1], best))
-        work.ask(name, path[-1], points=2)
+        elif x is not start and work.slip("stale-curvature"):
+            move = gradient / (a * exp(start))
+        return work.step(f"{name}_iterate", new, x - move)
 
-    first, second = work.steps("early_errors", "e_#", [abs(x - best) for x in path[1:]])
-    work.ask("errors", first, second, points=2)
+    x1 = stepped("first_step", start, "x_0", "x_1")
+    work.figure("parabola", lambda: _parabola(g, x1, best))
+    work.ask("first_step", x1, points=2)
+    x2 = stepped("second_step", x1, "x_1", "x_2")
+    work.ask("second_step", x2, points=2)
 
-    linear = work.slip("linear-forecast")
-    constant = work.step("constant", "C", second / (first if linear else first**2))
-    forecast = work.step("forecast", r"\hat e_3", constant * (second if linear else second**2))
-    work.ask("forecast", forecast, points=2)
+    if abs(g.offset) < LEAST_OFFSET:
+        work.leave_out("errors", "tiny")
+        work.leave_out("forecast", "tiny")
+    else:
+        first, second = work.steps("early_errors", "e_#", [abs(x - best) for x in (x1, x2)])
+        work.ask("errors", first, second, points=2)
+        linear = work.slip("linear-forecast")
+        constant = work.step("constant", "C", second / (first if linear else first**2))
+        forecast = work.step("forecast", r"\hat e_3", constant * (second if linear else second**2))
+        work.ask("forecast", forecast, points=2)
 
     with work.table("trace", index="t", working=False):
-        x = path[0]
+        x = start
         for t in range(1, g.steps + 1):
             work.steps("step_numbers", "t", [t])
             newton = written("x_{t-1} - f'(x_{t-1}) / f''(x_{t-1})", x - 1 + b / (a * exp(x)))

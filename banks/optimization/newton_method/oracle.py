@@ -5,13 +5,14 @@ from autograd import grad
 from autograd import numpy as traced
 from scipy.optimize import brentq, newton
 
-from .family import Given
+from .family import LEAST_OFFSET, Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    path, best = _path(g, g.steps), _minimiser(float(g.exposure), float(g.count))
-    trace = {"step_numbers": np.arange(len(path)) + 1, "iterates": path, "errors": abs(path - best)}
-    return _answers(path[:2], best) | trace
+    path, best = _path(g, max(g.steps, 2)), _minimiser(float(g.exposure), float(g.count))
+    shown = path[: g.steps]
+    trace = {"step_numbers": np.arange(g.steps) + 1, "iterates": shown, "errors": abs(shown - best)}
+    return _answers(g, path[:2], best) | trace
 
 
 def _path(g: Given, steps: int, slip: str = "") -> np.ndarray:
@@ -33,24 +34,23 @@ def _minimiser(a: float, b: float) -> Any:
     return brentq(lambda x: (a * np.exp(x + 1e-20j) - b * (x + 1e-20j)).imag * 1e20, -20, 20)
 
 
-def _answers(path: np.ndarray, best: float, order: int = 2) -> dict[str, Any]:
+def _answers(g: Given, path: np.ndarray, best: float, order: int = 2) -> dict[str, Any]:
     errors = np.abs(path - best)
+    steps = {"minimiser": best, "first_step_iterate": path[0], "second_step_iterate": path[1]}
+    if abs(g.offset) < LEAST_OFFSET:
+        return steps
     # On a log scale, each drop is the last one times the order of convergence.
-    logs = np.log(errors)
-    return {
-        "minimiser": best,
-        "first_step_iterate": path[0],
-        "second_step_iterate": path[1],
-        "early_errors": errors,
-        "forecast": np.exp(logs[1] + order * (logs[1] - logs[0])),
-    }
+    first, second = np.log(errors)
+    return steps | {"early_errors": errors, "forecast": np.exp(second + order * (second - first))}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     a, b = float(g.exposure), float(g.count)
     best = _minimiser(b, a) if slip == "ratio-inverted" else _minimiser(a, b)
-    return _answers(_path(g, 2, slip), best, order=1 if slip == "linear-forecast" else 2)
+    return _answers(g, _path(g, 2, slip), best, order=1 if slip == "linear-forecast" else 2)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if g.steps < 3 or not 0.1 < abs(g.start - step["minimiser"]) < 1.1:
+        return {}
     return {"the forecast is near the true error": 0.7 < step["forecast"] / step["errors"][2] < 1.3}

@@ -1,57 +1,84 @@
+from functools import reduce
+from operator import add
+
+import numpy as np
+
 from mlgen.author import (
     Draw,
     Fraction,
     Givens,
+    Matrix,
     Num,
     Plot,
     Work,
+    in_any_order,
     sqrt,
     squared_norm,
     vector,
     written,
 )
 
+# For each learning rate, the largest coefficient of a square. About half of the steps overshoot.
+STEEPEST = {"0.1": 4, "0.2": 7, "0.25": 6, "0.3": 5, "0.4": 4}
+# Each cross term's symbol, and the weights that it joins.
+PAIRS = {"c": (0, 1), "q": (0, 2), "r": (1, 2)}
+
 
 class Given(Givens, frozen=True):
-    """The loss is squares[0] * w1^2 + cross * w1 * w2 + squares[1] * w2^2 + constant."""
+    """The loss is squares[0] * w1^2 + cross * w1 * w2 + squares[1] * w2^2 + constant.
+
+    A third weight adds squares[2] * w3^2, and `other_crosses` for w1 * w3 and w2 * w3.
+    """
 
     squares: list[Fraction]
     cross: Fraction
     constant: Fraction
     start: list[Fraction]
     learning_rate: Fraction
+    other_crosses: list[Fraction] = []
 
     def validate(self) -> None:
-        self.need_length("squares", 2, 2)
-        self.need_length("start", 2, 2)
-        self.need_positive("squares", "learning_rate")
-        is_bowl = self.cross**2 < 4 * self.squares[0] * self.squares[1]
-        self.need("cross", is_bowl, "have a square under 4 times the product of 'squares'")
-        self.need("start", any(self.start), "not be the origin, where the gradient is 0")
+        self.need_length("squares", 1, 3)
+        self.need_same_length("squares", "start")
+        self.need("cross", len(self.start) > 1 or not self.cross, "be 0 for a single weight")
+        others = 2 if len(self.start) == 3 else 0
+        self.need_length("other_crosses", others, others)
+        self.need_positive("learning_rate")
+        self.need("start", any(self.hessian @ self.start), "not be a point where the gradient is 0")
+
+    @property
+    def hessian(self) -> np.ndarray:
+        upper = np.diag(np.array(self.squares, object))
+        for pair, each in zip(PAIRS.values(), [self.cross, *self.other_crosses], strict=False):
+            if each:
+                upper[pair] = each
+        return np.asarray(upper + upper.T)
 
 
 def draw(random: Draw) -> Given:
-    squares = [Fraction(each) for each in random.sample(range(1, 5), 2)]
+    rate = random.choice(list(STEEPEST))
+    squares = [Fraction(each) for each in random.sample(range(1, STEEPEST[rate] + 1), 2)]
     cross = Fraction(random.sign() * random.integer(1, 2))
     start = [Fraction(random.sign() * random.integer(1, 3)) for _ in squares]
-    # A rate just over 1 / max(squares) overshoots from most starts.
-    bold = Fraction(10 // max(squares) + random.integer(1, 2), 10)
-    rate = bold if random.chance(0.5) else random.among("0.05", "0.1", "0.2")
-    return Given(squares, cross, Fraction(random.integer(1, 9)), start, rate)
+    return Given(squares, cross, Fraction(random.integer(1, 9)), start, Fraction(rate))
 
 
 def solve(g: Given, work: Work) -> None:
-    a, b = work.let("a", g.squares[0]), work.let("b", g.squares[1])
-    c, k = work.let("c", g.cross), work.let("k", g.constant)
+    squares = [work.let(*each) for each in zip(("a", "b", "p"), g.squares, strict=False)]
+    k = work.let("k", g.constant)
     w, rate = work.let_vector("w", g.start), work.let(r"\eta", g.learning_rate)
+    named = zip(PAIRS.items(), [g.cross, *g.other_crosses], strict=False)
+    crosses = {pair: work.let(symbol, each) for (symbol, pair), each in named if each}
 
-    def bowl(u: Num, v: Num) -> Num:
-        return a * u**2 + c * u * v + b * v**2
+    def form(x: Matrix) -> Num:
+        first, *rest = (a * each**2 for a, each in zip(squares, x, strict=True))
+        return reduce(add, [first, *(c * x[i] * x[j] for (i, j), c in crosses.items()), *rest])
 
-    loss = work.step("loss", "L(w)", bowl(*w) + k)
-    slopes = [2 * a * w[0] + c * w[1], c * w[0] + 2 * b * w[1]]
-    if work.slip("cross-term-dropped"):
-        slopes = [2 * a * w[0], 2 * b * w[1]]
+    loss = work.step("loss", "L(w)", form(w) + k)
+    slopes = [2 * a * each for a, each in zip(squares, w, strict=True)]
+    if not work.slip("cross-term-dropped"):
+        for (i, j), c in crosses.items():
+            slopes[i], slopes[j] = slopes[i] + c * w[j], slopes[j] + c * w[i]
     gradient = work.step("gradient", "g", vector(slopes))
     work.require(all(gradient.value), "one weight does not move")
     work.ask("start", loss, gradient, points=2)
@@ -65,7 +92,7 @@ def solve(g: Given, work: Work) -> None:
 
     move = rate * gradient
     moved = work.step("moved", "u", w + move if work.slip("uphill") else w - move)
-    actual = work.step("actual", "L(u)", bowl(*moved) + k)
+    actual = work.step("actual", "L(u)", form(moved) + k)
     work.require(actual.value != loss.value, "the step leaves the loss as it was")
     work.ask("truth", actual, work.compare("loss_falls", actual, "<", loss), points=2)
 
@@ -73,10 +100,17 @@ def solve(g: Given, work: Work) -> None:
     halved = work.step("halved_miss", "e'", miss / (2 if work.slip("linear-miss") else 4))
     work.ask("halving", halved, points=1)
 
-    limit = work.step("rate_limit", r"\eta_0", rate**2 * steepness / miss)
-    work.figure("along", lambda: _along(*map(float, (loss, steepness, rate, limit))))
-    work.ask("limit", limit, points=2)
-    curvature = written(r"g^{\top} H g / 2", bowl(*gradient))
+    # From the givens, so that a student's own values never take the part away.
+    downhill = g.hessian @ g.start
+    work.fact("curves_up", curves_up := bool(downhill @ g.hessian @ downhill > 0))
+    work.fact("is_bowl", bool(min(np.linalg.eigvalsh(g.hessian.astype(float))) > -1e-12))
+    if curves_up:
+        limit = work.step("rate_limit", r"\eta_0", in_any_order(rate**2 * steepness / miss))
+        work.figure("along", lambda: _along(*map(float, (loss, steepness, rate, limit))))
+        work.ask("limit", limit, points=2)
+    else:
+        work.leave_out("limit", "none")
+    curvature = written(r"g^{\top} H g / 2", form(gradient))
     work.check("second_order", "e", rate**2 * curvature, equals=miss)
 
 

@@ -13,6 +13,7 @@ def expected(g: Given) -> dict[str, Any]:
     gradient = _gradient(g)
     start, rate, after = np.array(g.start, float), float(g.learning_rate), _along(g, gradient)
     tangent = np.polynomial.Polynomial([after(0), grad(after)(0.0)])
+    curves_up = bool(after(100) > after(0))
     return {
         "loss": _loss(start, g),
         "gradient": gradient,
@@ -20,13 +21,20 @@ def expected(g: Given) -> dict[str, Any]:
         **_outcome(after, rate),
         "miss": after(rate) - tangent(rate),
         "halved_miss": after(rate / 2) - tangent(rate / 2),
-        "rate_limit": brentq(lambda size: after(size) - after(0), 1e-4, 100),
+        "fact.curves_up": curves_up,
+        "fact.is_bowl": bool(np.linalg.eigvalsh(_form(g) + _form(g).T).round(9).min() >= 0),
+        **({"rate_limit": brentq(lambda t: after(t) - after(0), 1e-4, 100)} if curves_up else {}),
     }
 
 
+def _form(g: Given) -> np.ndarray:
+    form = np.diag(np.array(g.squares, float))
+    form[np.triu_indices(len(form), 1)] = [g.cross, *g.other_crosses]
+    return form
+
+
 def _loss(w: Any, g: Given) -> Any:
-    form = np.array([[g.squares[0], g.cross], [0, g.squares[1]]], float)
-    return w @ form @ w + float(g.constant)
+    return w @ _form(g) @ w + float(g.constant)
 
 
 def _gradient(g: Given) -> Any:
@@ -46,7 +54,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "linear-miss":
         return {"halved_miss": expected(g)["miss"] / 2}
     if slip == "cross-term-dropped":
-        return {"gradient": _gradient(replace(g, cross=0))}
+        return {"gradient": _gradient(replace(g, cross=0, other_crosses=[]))}
     gradient, rate = _gradient(g), float(g.learning_rate)
     # Along the unit vector, the slope is the gradient's length and not its square.
     after = _along(g, -gradient if slip == "uphill" else gradient / np.linalg.norm(gradient))
@@ -56,8 +64,10 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "a convex loss lies above its tangent": step["actual"] > step["predicted"],
+        "a loss that curves up lies above its tangent": (
+            (step["actual"] > step["predicted"]) == step["fact.curves_up"]
+        ),
         "the loss falls just under the limit": (
-            step["loss_falls"] == (g.learning_rate < step["rate_limit"])
+            step["loss_falls"] == (g.learning_rate < step.get("rate_limit", np.inf))
         ),
     }
