@@ -45,11 +45,6 @@ LARGER = [
     ("attention", {"query": numbers(8), "keys": numbers(10, 8), "values": numbers(10, 8, low=0)}),
     ("batch-layer-norm", {"activations": numbers(16, 9)}),
     (
-        "cross-validation",
-        {"inputs": tenths(50), "targets": numbers(50), "folds": [*range(1, 11)] * 5},
-    ),
-    ("roc-average-precision", {"scores": tenths(100), "labels": [0, 1] * 50, "threshold": 0.5}),
-    (
         "mlp-backprop",
         {
             "inputs": numbers(6),
@@ -71,7 +66,6 @@ PLANE = {
     "labels": [1, 0, 0, 1],
     "vote_sizes": [1, 2, 3],
 }
-COUNTS = {"false_negatives": 10, "true_negatives": 80, "true_positives": 0}
 UNSELECTED = {"A": {"tp": 0, "fp": 0, "fn": 4, "tn": 6}, "B": {"tp": 3, "fp": 2, "fn": 1, "tn": 4}}
 
 # The changes, answers worked from the definitions, and the parts that are undefined.
@@ -130,12 +124,6 @@ BY_HAND = [
         ["unsmoothed"],
     ),
     (
-        "precision-recall-fbeta",
-        COUNTS | {"false_positives": 10},
-        {"accuracy": 0.8, "rates": [0, 0], "f1": 0, "f_beta": 0},
-        [],
-    ),
-    ("precision-recall-fbeta", COUNTS | {"false_positives": 0}, {"rates": 0, "f1": 0}, []),
     (
         "expected-improvement",
         {"names": ["A"], "best_so_far": 1, "means": [1], "standard_deviations": [2]},
@@ -152,12 +140,6 @@ BY_HAND = [
         },
         {"gains": 2 / 3, "weights": [-2 / 3, 2 / 3]},
         [],
-    ),
-    (
-        "permutation-importance",
-        {"baseline_score": 0.9, "permuted_scores": [[0.7], [0.85]], "higher_is_better": True},
-        {"importances": [0.2, 0.05]},
-        ["noise", "verdict"],
     ),
     ("group-fairness", {"groups": UNSELECTED}, {"selection": [0, 0.5], "odds": [0.75, 1 / 3]}, []),
 ]

@@ -44,7 +44,10 @@ def test_an_error_that_as_written_leads_back_to_the_key_is_still_followed():
 
 def test_a_comparison_that_an_error_made_close_may_go_either_way():
     """The rival's 0.4644 rounds to 0.465 by one honest route, and their 0.465 may be 0.4646."""
-    exercise = draw_exercise("precision-recall-fbeta", 8440)
+    right = {"true_positives": 35, "true_negatives": 323}
+    wrong = {"false_positives": 27, "false_negatives": 15}
+    rival = {"beta": 0.25, "rival_precision": 0.45, "rival_recall": 0.95}
+    exercise = solve_exercise("precision-recall-fbeta", right | wrong | rival)
 
     def verdict(own):
         marks = Marker().mark(exercise, 1, {"1d": own, "1e.1": "0.465", "1e.2": "yes"})

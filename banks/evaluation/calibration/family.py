@@ -34,7 +34,7 @@ class Given(Givens, frozen=True):
         self.need_length("probabilities", 2)
         self.need_same_length("probabilities", "labels")
         self.need_probability("probabilities", strictly=False)
-        self.need_between("bins", 2, 20)
+        self.need_between("bins", 2, 100)
         self.need_length("scores", 0, 20)
 
 
@@ -77,6 +77,8 @@ def solve(g: Given, work: Work) -> None:
         logits = work.steps("logits", "z_#", [a * s + c for s in work.let_each("s_#", g.scores)])
         powers = [exp(z if work.slip("platt-sign") else -z) for z in logits]
         work.ask("platt", work.steps("scaled", "q_#", [1 / (1 + u) for u in powers]), points=2)
+    else:
+        work.leave_out("platt", "no-scores")
 
 
 def _calibration_error(g: Given, work: Work, p: list[Num]) -> None:

@@ -20,7 +20,7 @@ def expected(g: Given) -> dict[str, Any]:
     platt.classes_ = np.arange(2)
     with config_context(skip_parameter_validation=True, assume_finite=True):
         rates, means = calibration_curve(y, p, n_bins=g.bins, strategy="uniform")
-        return {
+        found = {
             "bin_numbers": np.unique(places) + 1,
             "bin_mean_probabilities": means,
             "bin_observed_rates": rates,
@@ -29,8 +29,10 @@ def expected(g: Given) -> dict[str, Any]:
             "bin_gaps": paired_manhattan_distances(rates[:, None], means[:, None]),
             "ece": _best_mean_winnings(y - p, places, g.bins),
             "brier": brier_score_loss(y, p),
-            "scaled": platt.predict_proba(np.array(g.scores, float)[:, None])[:, 1],
         }
+        if g.scores:
+            found["scaled"] = platt.predict_proba(np.array(g.scores, float)[:, None])[:, 1]
+    return found
 
 
 def _best_mean_winnings(misses: np.ndarray, places: np.ndarray, bins: int) -> float:

@@ -14,14 +14,14 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    found = _validated(g, list(PredefinedSplit(g.folds).split()))
+    if not g.grid_sizes:
+        return found
     depths, rates = map(range, g.grid_sizes)
     settings = len(ParameterGrid({"depth": depths, "rate": rates}))
     # A whole search is slow, and each setting adds the same number of fits.
     one, two = (_fits_in_search(size, g.search_folds) for size in (1, 2))
-    return {
-        **_validated(g, list(PredefinedSplit(g.folds).split())),
-        "search_fits": one + (settings - 1) * (two - one),
-    }
+    return found | {"search_fits": one + (settings - 1) * (two - one)}
 
 
 def _validated(g: Given, splits: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, Any]:
@@ -37,8 +37,12 @@ def _validated(g: Given, splits: list[tuple[np.ndarray, np.ndarray]]) -> dict[st
         "fold_errors": errors,
         "mean_error": summary.mean,
         "standard_error": summary.std_mean,
-        "keeps_rule": bool(float(g.rule_error) <= one_error_above + 1e-9),
+        **_verdict(g, one_error_above),
     }
+
+
+def _verdict(g: Given, limit: float) -> dict[str, bool]:
+    return {} if g.rule_error is None else {"keeps_rule": bool(float(g.rule_error) <= limit + 1e-9)}
 
 
 @cache
@@ -68,8 +72,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "summed":
         return {"fold_errors": errors * np.bincount(g.folds)[1:]}
     error = sem(errors, ddof=0) if slip == "divided-by-k" else tstd(errors)
-    keeps = float(g.rule_error) <= right["mean_error"] + error + 1e-9
-    return {"standard_error": error, "keeps_rule": bool(keeps)}
+    return {"standard_error": error, **_verdict(g, right["mean_error"] + error)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -1,4 +1,4 @@
-from mlgen.author import Count, Draw, Fraction, Givens, Num, Work
+from mlgen.author import Count, Draw, Fraction, Givens, Num, Work, in_any_order
 
 
 class Given(Givens, frozen=True):
@@ -15,29 +15,42 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         positives = self.true_positives + self.false_negatives
         self.need("true_positives", positives > 0, "be above 0 when 'false_negatives' is 0")
-        self.need_positive("beta", "rival_precision", "rival_recall")
+        self.need_positive("beta")
+        rated = bool(self.rival_precision or self.rival_recall)
+        self.need("rival_recall", rated, "be above 0 when 'rival_precision' is 0")
         self.need_probability("rival_precision", "rival_recall", strictly=False)
 
 
 def draw(random: Draw) -> Given:
-    items, positives = random.choice((250, 400, 500)), random.integer(30, 80, 5)
+    beta = random.among("0.5", "0.25") if random.story == "spam" else random.among(2, 3)
+    weight = float(max(beta, 1 / beta) ** 2)
+    # The rival is ahead either on the favoured measure or on the sum of the two, never on both,
+    # and wins half the time either way. So only the score can settle it.
+    side, outcome = random.sign(), random.sign()
+    while True:
+        found, alarms, missed = _counts(random)
+        precision, recall = found / (found + alarms), found / (found + missed)
+        favoured, other = (recall, precision) if beta > 1 else (precision, recall)
+        percents = [round(100 * favoured) + side * random.integer(1, 6), random.integer(30, 95, 5)]
+        first, second = (each / 100 for each in percents)
+        gain = (weight / favoured + 1 / other) / (weight / first + 1 / second) - 1
+        trades_off = side * (favoured + other - first - second) > 0.02
+        is_plain = abs(precision - recall) >= 0.08 and max(percents) < 100
+        if trades_off and is_plain and 0.01 < outcome * gain < 0.08:
+            break
+    rival = [Fraction(each, 100) for each in (percents[::-1] if beta > 1 else percents)]
+    cleared = random.choice((250, 400, 500)) - found - missed - alarms
+    return Given(found, alarms, missed, cleared, beta, rival[0], rival[1])
+
+
+def _counts(random: Draw) -> tuple[int, int, int]:
+    positives = random.integer(30, 80, 5)
     found = random.integer(positives // 2, positives * 17 // 20)
     # Unequal numbers of the two errors keep precision and recall, and so the F-scores, apart.
     missed = positives - found
     fewer = random.chance(0.5)
     alarms = random.integer(2, missed // 2) if fewer else random.integer(missed + 8, missed + 25)
-    precision, recall = Fraction(found, found + alarms), Fraction(found, positives)
-    random.require(abs(precision - recall) >= Fraction("0.08"), "the F-scores are too alike")
-    # The rival gains on one measure and loses on the other, so only the score can settle it.
-    side = random.sign()
-    rival = [
-        Fraction(round(20 * own) + direction * random.integer(1, 5), 20)
-        for own, direction in ((precision, side), (recall, -side))
-    ]
-    random.require(0.25 < min(rival) < max(rival) < 1, "the rival is poor, perfect or even")
-    beta = random.among("0.5", "0.25") if random.story == "spam" else random.among(2, 3)
-    cleared = items - positives - alarms
-    return Given(found, alarms, missed, cleared, beta, rival[0], rival[1])
+    return found, alarms, missed
 
 
 def solve(g: Given, work: Work) -> None:
@@ -67,7 +80,7 @@ def solve(g: Given, work: Work) -> None:
     def score(precision: Num, recall: Num) -> Num:
         if work.slip("weight-reversed"):
             precision, recall = recall, precision
-        return (1 + weight) * precision * recall / (weight * precision + recall)
+        return in_any_order((1 + weight) * precision * recall / (weight * precision + recall))
 
     from_counts = (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
     own = work.step("f_beta", r"F_\beta", score(*found) if g.true_positives else from_counts)

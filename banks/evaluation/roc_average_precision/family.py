@@ -1,7 +1,6 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, total
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, total
 
 _UNIT_RANGE = (-0.05, 1.05)
-_MOST_IN_A_FRACTION = 10
 
 
 class Given(Givens, frozen=True):
@@ -16,7 +15,6 @@ class Given(Givens, frozen=True):
         self.need_length("scores", 2, 100)
         self.need_same_length("scores", "labels")
         self.need("labels", set(self.labels) == {0, 1}, "each be 1 or 0, and include both")
-        self.need("threshold", self.threshold <= max(self.scores), "not be above every score")
         self.need_positive("negative_factor")
 
 
@@ -45,9 +43,9 @@ def solve(g: Given, work: Work) -> None:
         tpr = work.steps("true_rates", r"\mathrm{TPR}_#", [each / n_pos for each in hits])
         shares = [a / (a + b) for a, b in zip(hits, alarms, strict=True)]
         curve = work.steps("precision_curve", "P_#", shares)
-    row = _reaching(levels, g.threshold) - 1
-    at = max(row - 1, 0) if work.slip("strictly-above") else row
-    tp, fp = hits[at], alarms[at]
+    passed = _reaching(levels, g.threshold)
+    at = max(passed - 1, 0) if work.slip("strictly-above") else passed
+    tp, fp = [num(0), *hits][at], [num(0), *alarms][at]
     flagged = work.unless_slip(n_neg, alarms_over_flagged=tp + fp)
     false_rate = work.step("false_rate", r"\mathrm{FPR}", fp / flagged)
     true_rate = work.step("true_rate", r"\mathrm{TPR}", tp / n_pos)
@@ -58,27 +56,25 @@ def solve(g: Given, work: Work) -> None:
         work.steps("positive_scores", "s_#", positives)
         wins = work.steps("wins", "c_#", beaten)
 
-    def added(name: str, symbol: str, terms: Num) -> Num:
-        """A long sum gets its own line, since a fraction cannot be broken."""
-        return work.step(name, symbol, terms) if len(positives) > _MOST_IN_A_FRACTION else terms
-
-    share = added("win_sum", "C", total(wins, over="j")) / (n_pos * n_neg)
+    share = total(wins, over="j") / (n_pos * n_neg)
     auc = work.step("auc", r"\mathrm{AUC}", work.unless_slip(share, axes_swapped=1 - share))
     work.require(0.6 <= auc.value < 1, "the ranking is perfect, or little better than chance")
-    work.figure("roc", lambda: _roc([0, *fpr], [0, *tpr], row + 1))
+    work.figure("roc", lambda: _roc([0, *fpr], [0, *tpr], passed))
     work.ask("auc", auc, points=2)
 
     rises = curve if work.slip("every-threshold") else [curve[levels.index(s)] for s in positives]
     divisor = work.unless_slip(n_pos, every_threshold=len(levels))
-    summed = added("precision_sum", "S", total(rises))
-    average = work.step("average_precision", r"\mathrm{AP}", summed / divisor)
-    work.figure("pr", lambda: _precision_recall(tpr, curve, row))
+    average = work.step("average_precision", r"\mathrm{AP}", total(rises) / divisor)
+    work.figure("pr", lambda: _precision_recall(tpr, curve, passed))
     work.ask("average_precision", average, points=3)
 
+    if not passed:
+        work.leave_out("in_use", "none-flagged")
+        return
     k = 1 if work.slip("mix-ignored") else work.let("k", g.negative_factor)
     found = true_rate * n_pos
     in_use = work.step("precision_in_use", "P", found / (found + k * false_rate * n_neg))
-    work.step("precision_in_test", r"P_{\mathrm{test}}", curve[row])
+    work.step("precision_in_test", r"P_{\mathrm{test}}", curve[passed - 1])
     work.ask("in_use", in_use, points=2)
 
 
@@ -92,8 +88,10 @@ def _roc(x: list[Num | int], y: list[Num | int], chosen: int) -> Plot:
     return plot.points([x[chosen]], [y[chosen]], "ring", "threshold")
 
 
-def _precision_recall(recall: list[Num], precision: list[Num], chosen: int) -> Plot:
+def _precision_recall(recall: list[Num], precision: list[Num], passed: int) -> Plot:
     """Each precision holds over the rise in recall that leads to it, so the area is the AP."""
     plot = Plot(_UNIT_RANGE, _UNIT_RANGE).level(precision[-1], legend="chance")
     plot.stairs([0, *recall], [*precision, precision[-1]], legend="curve").points(recall, precision)
-    return plot.points([recall[chosen]], [precision[chosen]], "ring", "threshold")
+    if passed:
+        plot = plot.points([recall[passed - 1]], [precision[passed - 1]], "ring", "threshold")
+    return plot

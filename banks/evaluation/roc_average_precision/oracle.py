@@ -21,22 +21,24 @@ def expected(g: Given) -> dict[str, Any]:
     at = np.flatnonzero(levels >= float(g.threshold))[-1]
     flagged = labels[scores >= float(g.threshold)]
     weights = np.where(flagged, 1, float(g.negative_factor))
-    return {
+    found = {
         "levels": levels[1:],
         "hits": true_rates[1:] * positives,
         "alarms": false_rates[1:] * negatives,
         "precision_curve": precisions[-2::-1],
         "positive_scores": np.sort(scores[labels == 1])[::-1],
         "wins": np.sort(wins)[::-1],
-        "precision_in_test": flagged.mean(),
         "false_rates": false_rates[1:],
         "true_rates": true_rates[1:],
         "false_rate": false_rates[at],
         "true_rate": true_rates[at],
         "auc": area,
         "average_precision": average,
-        "precision_in_use": np.average(flagged, weights=weights),
     }
+    if flagged.size:
+        found["precision_in_test"] = flagged.mean()
+        found["precision_in_use"] = np.average(flagged, weights=weights)
+    return found
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -49,8 +51,11 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return {"precision_in_use": right["precision_in_test"]}
     if slip == "strictly-above":
         lowest = min(score for score in g.scores if score >= g.threshold)
-        found = expected(replace(g, threshold=min(s for s in g.scores if s > lowest)))
-        return {name: found[name] for name in ("false_rate", "true_rate", "precision_in_use")}
+        found = expected(replace(g, threshold=float(lowest) + 1e-9))
+        return {
+            name: found[name]
+            for name in found.keys() & {"false_rate", "true_rate", "precision_in_use"}
+        }
     false_rate = 1 - right["precision_in_test"]
     negatives, positives = np.bincount(g.labels)
     flagged = [false_rate * negatives * float(g.negative_factor), right["true_rate"] * positives]

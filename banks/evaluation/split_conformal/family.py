@@ -3,6 +3,7 @@ import math
 from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil, floor, num, slots
 
 LISTED = 14
+EXTENTS = ("bounded", "whole-line")
 # For each story: the unit of a score, and the lowest and highest prediction in such units.
 SCALES = {"deliveries": ("0.1", 250, 550), "rents": ("5", 160, 360), "solar": ("0.2", 250, 450)}
 
@@ -25,9 +26,6 @@ class Given(Givens, frozen=True):
         self.need_length("scores", 0 if self.calibration_size else 1)
         self.need_non_negative("scores")
         self.need("calibration_size", self.size >= len(self.scores), "cover all the scores")
-        needed = math.floor((self.size + 1) * self.alpha)
-        enough = not self.scores or len(self.scores) >= needed
-        self.need("scores", enough, f"hold at least the {needed} largest, at this 'alpha'")
 
 
 def draw(random: Draw) -> Given:
@@ -58,9 +56,11 @@ def solve(g: Given, work: Work) -> None:
 
     finite = work.compare("finite", rank, "<=", n).value
     if not finite:
-        work.ask("interval", work.decide("unbounded", "whole-line", ["whole-line"]), points=3)
-    elif g.scores:
+        work.ask("interval", work.decide("unbounded", "whole-line", EXTENTS), points=3)
+    elif len(g.scores) >= max(math.floor((g.size + 1) * g.alpha), 1):
         _interval(g, work, n, rank)
+    else:
+        work.leave_out("interval", "score-missing")
     covered = 1 - alpha if work.slip("nominal-coverage") else rank / places
     work.require(covered.value - (1 - g.alpha) > 0.0025, "the target would pass for the coverage")
     work.ask("coverage", work.step("coverage", "P", covered), points=1)

@@ -23,24 +23,24 @@ def expected(g: Given) -> dict[str, Any]:
 
 
 def _scores(g: Given) -> np.ndarray:
-    """Unlisted scores are smaller, so zeros stand in for them. The new score could be any size."""
-    return np.sort([*map(float, g.scores), *[0] * (g.size - len(g.scores)), np.inf])
+    """Unlisted scores are smaller, so -1 stands in for them. The new score could be any size."""
+    return np.sort([*map(float, g.scores), *[-1] * (g.size - len(g.scores)), np.inf])
 
 
 def _answers(g: Given, scores: np.ndarray, shortfall: float) -> dict[str, Any]:
     """Each quantile is the least score that covers its level, less the shortfall."""
     levels = 1 - np.array([g.alpha, g.second_alpha or g.alpha], float) - shortfall
-    q, second = np.quantile(scores, levels, method="inverted_cdf")
-    return {
-        "rank": np.searchsorted(scores, q) + 1,
-        "finite": bool(np.isfinite(q)),
-        "quantile": q,
-        "lower": float(g.prediction) - q,
-        "upper": float(g.prediction) + q,
-        "coverage": np.mean(scores <= q),
-        "second_rank": np.searchsorted(scores, second) + 1,
-        "second_finite": bool(np.isfinite(second)),
-    }
+    ranks = np.arange(len(scores)) + 1
+    rank, second = np.quantile(ranks, levels, method="inverted_cdf")
+    q, second_q = np.quantile(scores, levels, method="inverted_cdf")
+    found = {"rank": rank, "finite": bool(np.isfinite(q)), "coverage": np.mean(ranks <= rank)}
+    if np.isinf(q):
+        found["unbounded"] = "whole-line"
+    elif q >= 0:
+        found |= {"quantile": q, "lower": float(g.prediction) - q, "upper": float(g.prediction) + q}
+    if g.second_alpha:
+        found |= {"second_rank": second, "second_finite": bool(np.isfinite(second_q))}
+    return found
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -60,7 +60,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     excess = step["coverage"] - float(1 - g.alpha)
     enough = g.size >= step["minimum_calibration_size"]
+    finite = step["second_finite" if g.second_alpha else "finite"]
     return {
         "coverage is at least the target, by under 1/(n + 1)": -1e-12 < excess < 1 / (g.size + 1),
-        "the interval is finite just when the set is large enough": step["second_finite"] == enough,
+        "the interval is finite just when the set is large enough": finite == enough,
     }

@@ -21,9 +21,11 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("margin")
-        self.need_probability("retention")
+        self.need_probability("retention", strictly=False)
         self.need_non_negative("discount_rate")
         self.need("discount_rate", self.discount_rate <= 1, "be at most 1; write 5% as 0.05")
+        converges = self.retention < 1 + self.discount_rate
+        self.need("discount_rate", converges, "be above 0 when 'retention' is 1")
         self.need("horizon", self.horizon <= 1200, "be at most 1200")
         if (counts := self.active_counts) is not None:
             self.need_length("active_counts", 2, 60)
@@ -67,6 +69,8 @@ def solve(g: Given, work: Work) -> None:
 
     if g.active_counts:
         _cohort(g.active_counts, work)
+    else:
+        work.leave_out("cohort", "no-counts")
     work.check("one_period_on", "V", (m + r * value) / (1 + d), equals=value)
 
 

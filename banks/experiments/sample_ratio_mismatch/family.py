@@ -1,4 +1,5 @@
 from math import prod
+from string import ascii_uppercase
 
 from mlgen.author import (
     Count,
@@ -14,7 +15,7 @@ from mlgen.author import (
     total,
 )
 
-ARMS = "ABCDEFGH"
+ARMS = ascii_uppercase
 # For each story: the shares that arm A may be meant to get, and the range of the total.
 SETTINGS = {
     "website": (("0.5", "0.5", "0.6"), (10_000, 60_000, 1000)),
@@ -52,7 +53,7 @@ def solve(g: Given, work: Work) -> None:
     shares = work.let_each("s_#", g.intended_shares, at=ARMS)
 
     users = work.step("users", "N", total(observed, over="i"))
-    is_even = work.slip("even-split")
+    is_even = len(set(g.intended_shares)) > 1 and work.slip("even-split")
     due = [users / len(shares) if is_even else share * users for share in shares]
     expected = work.steps("expected", "E_#", due, at=ARMS)
     work.ask("expected", expected, points=1)
@@ -81,9 +82,9 @@ def _upper_tail(statistic: Num, freedom: int, work: Work) -> Num:
         tail = exp(-statistic / 2)
         return tail * (1 + _series(statistic, range(2, freedom, 2))) if freedom > 2 else tail
     z = work.step("z", "z", sqrt(statistic))
-    tail = (1 if work.slip("one-tail") else 2) * normal_cdf(-z)
+    tail = 2 * normal_cdf(-z)
     if freedom == 1:
-        return tail
+        return work.unless_slip(tail, one_tail=normal_cdf(-z))
     further = 2 * z * normal_density(z)
     if freedom > 3:
         further = further * (1 + _series(statistic, range(3, freedom, 2)))

@@ -11,6 +11,7 @@ def expected(g: Given) -> dict[str, Any]:
     counts = np.ravel(binom.mean(sum(g.observed), np.array(g.intended_shares, float)))
     test = chisquare(g.observed, counts)
     return {
+        **({"from_binomial": test.statistic} if len(counts) == 2 else {}),
         "expected": counts,
         "chi_squared": test.statistic,
         "p_value": test.pvalue,
@@ -22,7 +23,8 @@ def expected(g: Given) -> dict[str, Any]:
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     arms = len(g.observed)
     if slip == "even-split":
-        return expected(replace(g, intended_shares=[1 / arms] * arms))
+        even = expected(replace(g, intended_shares=[1 / arms] * arms))
+        return {name: value for name, value in even.items() if name != "from_binomial"}
     right = expected(g)
     if slip == "one-arm":
         # The square of arm A's z-score, were its count Poisson.

@@ -26,11 +26,11 @@ class Given(Givens, frozen=True):
     affordable_per_arm: PositiveCount = 1000
 
     def validate(self) -> None:
-        self.need_positive("standard_deviation", "difference")
-        findable = self.difference * 10_000 >= self.standard_deviation
-        self.need("difference", findable, "be at least 0.0001 times 'standard_deviation'")
+        self.need_positive("standard_deviation")
+        findable = abs(self.difference) * 10_000 >= self.standard_deviation
+        self.need("difference", findable, "be at least 0.0001 times 'standard_deviation' in size")
         self.need_probability("alpha", "power")
-        self.need("power", self.power >= Fraction(1, 2), "be at least 0.5")
+        self.need("power", self.power > self.alpha, "be above 'alpha'")
 
 
 def draw(random: Draw) -> Given:
@@ -62,8 +62,9 @@ def solve(g: Given, work: Work) -> None:
     n = work.step("n_per_arm", "n", whole(unrounded))
     work.ask("size", n, points=3)
 
-    growth = 2 if work.slip("only-doubled") else 4
-    scaled = work.step("halved_unrounded", "n_1", growth * unrounded)
+    scaled = work.step(
+        "halved_unrounded", "n_1", work.unless_slip(4 * unrounded, only_doubled=2 * n)
+    )
     work.ask("half", work.step("halved_n_per_arm", "n'", whole(scaled)), points=2)
 
     square = factor * variance / affordable
@@ -71,4 +72,4 @@ def solve(g: Given, work: Work) -> None:
         "detectable", r"\delta_m", square if work.slip("no-root") else sqrt(square)
     )
     work.ask("detectable", smallest, points=2)
-    work.check("rescaled", r"\delta_m", delta * sqrt(unrounded / affordable), equals=smallest)
+    work.check("rescaled", r"\delta_m", abs(delta) * sqrt(unrounded / affordable), equals=smallest)

@@ -11,7 +11,7 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    sigma, delta = float(g.standard_deviation), float(g.difference)
+    sigma, delta = float(g.standard_deviation), abs(float(g.difference))
     whole, half = normal_sample_size_one_tail(
         np.array([delta, delta / 2]), float(g.power), float(g.alpha) / 2, math.hypot(sigma, sigma)
     )
@@ -25,8 +25,8 @@ def expected(g: Given) -> dict[str, Any]:
 
 
 def _power(g: Given, difference: float, n: int) -> float:
-    error_of_mean = float(g.standard_deviation) / math.sqrt(n)
-    shift = difference / math.hypot(error_of_mean, error_of_mean)
+    sigma = float(g.standard_deviation)
+    shift = difference * math.sqrt(n) / math.hypot(sigma, sigma)
     return float(ndtr(shift + ndtri(float(g.alpha) / 2)))
 
 
@@ -46,11 +46,11 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
             "halved_n_per_arm": math.floor(right["halved_unrounded"]),
         }
     if slip == "only-doubled":
-        return {"halved_n_per_arm": math.ceil(2 * right["n_unrounded"])}
+        return {"halved_n_per_arm": 2 * right["n_per_arm"]}
     return {"detectable": right["detectable"] ** 2}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    n, delta = step["n_per_arm"], float(g.difference)
+    n, delta = step["n_per_arm"], abs(float(g.difference))
     is_least = _power(g, delta, n - 1) < g.power <= _power(g, delta, n)
     return {"n is the least size with the power": is_least}

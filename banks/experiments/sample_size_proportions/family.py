@@ -15,10 +15,11 @@ from mlgen.author import (
 )
 
 # For each story: the range of the baseline, the changes worth finding, and the daily intake.
+# Smaller changes would leave the two standard deviations the same to three figures.
 SETTINGS = {
-    "signup": ("0.04", "0.15", ("0.01", "0.015", "0.02", "0.025"), range(300, 1250, 50)),
-    "returns": ("0.15", "0.35", ("-0.02", "-0.025", "-0.03", "-0.04"), range(200, 725, 25)),
-    "screening": ("0.4", "0.7", ("0.04", "0.05", "0.06", "0.08"), range(40, 160, 10)),
+    "signup": ("0.08", "0.18", ("0.045", "0.05", "0.055", "0.06"), range(60, 310, 10)),
+    "returns": ("0.2", "0.35", ("-0.06", "-0.07", "-0.075", "-0.08"), range(40, 210, 10)),
+    "screening": ("0.4", "0.7", ("0.08", "0.09", "0.1", "0.12"), range(20, 125, 5)),
 }
 
 
@@ -31,10 +32,15 @@ class Given(Givens, frozen=True):
     daily_users: PositiveCount = 1000
 
     def validate(self) -> None:
-        self.need_probability("baseline_rate", "target_rate", "alpha", "power")
+        self.need_probability("baseline_rate", "target_rate", strictly=False)
+        varies = {self.baseline_rate, self.target_rate} != {0, 1}
+        self.need(
+            "target_rate", varies, "lie strictly between 0 and 1 when 'baseline_rate' does not"
+        )
+        self.need_probability("alpha", "power")
         apart = abs(self.target_rate - self.baseline_rate) >= Fraction("0.00001")
         self.need("target_rate", apart, "differ from 'baseline_rate' by at least 0.00001")
-        self.need("power", self.power >= Fraction(1, 2), "be at least 0.5")
+        self.need("power", self.power > self.alpha, "be above 'alpha'")
 
 
 def draw(random: Draw) -> Given:

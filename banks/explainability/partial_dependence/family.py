@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, product, total
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, either, num, product, total
 
 ROWS = 4
 # For each story: the range of the intercept, the sign of x1's own effect, and that of x2's.
@@ -17,7 +17,7 @@ class Given(Givens, frozen=True):
     x2_squared_coefficient: Fraction = Fraction(0)
 
     def validate(self) -> None:
-        self.need_length("x2_values", 2, 20)
+        self.need_length("x2_values", 1, 20)
         self.need_length("x1_grid", 2, 10)
         self.need("x1_grid", self.x1_grid == sorted(set(self.x1_grid)), "be in increasing order")
 
@@ -52,7 +52,7 @@ def solve(g: Given, work: Work) -> None:
                     work.step("ice_values", "f(#)", value, at=f"{_plain(x1)}, {_plain(x2)}")
                 )
     n = len(g.x2_values)
-    means = [total(at_x1) / n for at_x1 in predictions]
+    means = [either(total(at_x1) / n, total(f / n for f in at_x1)) for at_x1 in predictions]
     if work.slip("model-at-mean"):
         means = [_model(g, num(x1), total(g.x2_values) / n) for x1 in g.x1_grid]
     places = [_plain(x1) for x1 in g.x1_grid]

@@ -33,7 +33,7 @@ def expected(g: Given) -> dict[str, Any]:
         "partial_dependence": found.average[0],
         "partial_dependence_slope": slope,
         "ice_slopes": slopes,
-        "opposed_rows": np.sum(np.sign(slopes) != np.sign(slope)),
+        "opposed_rows": np.sum(np.sign(slopes.round(9)) * np.sign(slope.round(9)) == -1),
     }
 
 
@@ -43,8 +43,10 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return {"partial_dependence": at_mean["partial_dependence"]}
     if slip == "no-interaction":
         return {"ice_slopes": expected(replace(g, interaction=Fraction(0)))["ice_slopes"]}
-    first, *_, last = expected(g)["partial_dependence"]
-    return {"partial_dependence_slope": last - first}
+    right = expected(g)
+    ends = right["ice_values"].reshape(len(g.x1_grid), -1)[[0, -1]]
+    rises = np.diff(ends, axis=0)[0]
+    return {"partial_dependence_slope": rises.mean(), "ice_slopes": rises}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

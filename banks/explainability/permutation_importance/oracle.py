@@ -2,6 +2,7 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
+from scipy.special import ndtr
 from scipy.stats import sem, tstd
 from sklearn import config_context
 from sklearn.dummy import DummyRegressor
@@ -31,17 +32,24 @@ def _shuffled(g: Given) -> np.ndarray:
 
 def expected(g: Given) -> dict[str, Any]:
     drops = _shuffled(g)
-    means = drops.mean(axis=1)
+    means = drops.mean(axis=1).round(12)
+    found = {"importances": means, "strongest": str(means.argmax() + 1)}
+    if drops.shape[1] == 1:
+        return found
     weakest = DescrStatsW(drops[means.argmin()])
-    t_statistic, _, _ = weakest.ttest_mean(0)
-    return {
-        "importances": means,
-        "strongest": str(means.argmax() + 1),
+    lower = _lower_end(g, weakest)
+    return found | {
         "weakest": str(means.argmin() + 1),
         "standard_error": weakest.std_mean,
-        "noise_limit": 2 * weakest.std_mean,
-        "stands_out": t_statistic > 2,
+        "noise_limit": weakest.mean - lower,
+        "stands_out": lower > 1e-12,
     }
+
+
+def _lower_end(g: Given, drops: DescrStatsW) -> float:
+    if g.confidence:
+        return float(drops.tconfint_mean(alpha=float(1 - g.confidence))[0])
+    return float(drops.zconfint_mean(alpha=2 * ndtr(-2))[0])
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -53,8 +61,21 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         }
     drops = min(_shuffled(g), key=np.mean)
     error = sem(drops, ddof=0) if slip == "divided-by-k" else tstd(drops)
-    return {"standard_error": error, "stands_out": drops.mean() / error > 2 + 1e-9}
+    rescaled = drops.mean() + (drops - drops.mean()) * error / sem(drops)
+    return {"standard_error": error, "stands_out": _lower_end(g, DescrStatsW(rescaled)) > 1e-12}
+
+
+def shortcuts(g: Given) -> dict[str, dict[str, bool]]:
+    rows = np.array(g.permuted_scores, float) - float(g.baseline_score)
+    rows *= -1 if g.higher_is_better else 1
+    drops = min(rows, key=np.mean)
+    error = drops.std(ddof=1) / np.sqrt(len(drops))
+    return {
+        "every shuffle makes it worse": {"stands_out": bool(drops.min() > 0)},
+        "two standard errors are enough": {"stands_out": bool(drops.mean() > 2 * error)},
+    }
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the strongest feature is not the weakest": step["strongest"] != step["weakest"]}
+    top = step["importances"][int(step["strongest"]) - 1]
+    return {"no feature beats the strongest": top == max(step["importances"])}

@@ -71,13 +71,14 @@ def solve(g: Given, work: Work) -> None:
     n = len(g.players)
     shares = [1 / (n * choose(n - 1, size)) for size in range(n)]
     weights = work.steps("weights_by_size", "w_#", shares, at=range(n), fraction=True)
-    values = [shapley(first, first_gains)]
-    work.ask("first", values[0], points=2)
+    first_value = shapley(first, first_gains)
+    work.ask("first", first_value, points=2)
 
     other_gains = [contributions("other_contributions", player) for player in others]
-    values += map(shapley, others, other_gains)
+    other_values = list(map(shapley, others, other_gains))
+    values = [first_value, *other_values]
     work.require(all(each.value for each in values), "a feature's effects cancel")
-    work.ask("others", values[1:], points=3)
+    work.ask("others", other_values, points=3)
 
     everyone = value("".join(g.players))
     gap = work.step("total", "T", everyone if work.slip("no-baseline") else everyone - value(""))
