@@ -128,3 +128,11 @@ def test_matrix_lines_survive_the_calculator():
     plain = np.array([[2**0.5, -1], [1 / 3, 4]])
     assert result.value == pytest.approx(plain.T @ plain @ [1, -2] / 3 - [2, -4])
     assert line_fault(calculation_line(sheet.steps["w"][0], 4)) is None
+
+
+def test_roots_that_cancel_tie_with_the_exact_value():
+    for hundredths in range(1, 100):
+        exact = Fraction(hundredths, 100)
+        rooted = sqrt(2 * exact**2) / sqrt(2)
+        assert rooted == exact
+        assert rooted < exact + Fraction(1, 10**13)

@@ -115,6 +115,10 @@ class Num:
         right = num(other)
         if (noted := comparisons.get()) is not None:
             noted.append((self, right))
+        # Roots that cancel, as in s / sqrt(k), miss an exact value by a float's last digit or two.
+        is_mixed = isinstance(self.value, float) != isinstance(right.value, float)
+        if is_mixed and math.isclose(self.value, right.value, rel_tol=1e-15):
+            return 0
         return (self.value > right.value) - (self.value < right.value)
 
     def nodes(self) -> list[Num]:
