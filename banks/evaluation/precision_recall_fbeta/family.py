@@ -80,7 +80,7 @@ def solve(g: Given, work: Work) -> None:
     def score(precision: Num, recall: Num) -> Num:
         if work.slip("weight-reversed"):
             precision, recall = recall, precision
-        return in_any_order((1 + weight) * precision * recall / (weight * precision + recall))
+        return (1 + weight) * precision * recall / (weight * precision + recall)
 
     from_counts = (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
     own = work.step("f_beta", r"F_\beta", score(*found) if g.true_positives else from_counts)
@@ -89,5 +89,5 @@ def solve(g: Given, work: Work) -> None:
     work.ask("f_beta", own, points=2)
 
     rates = work.let("P'", g.rival_precision), work.let("R'", g.rival_recall)
-    rival = work.step("rival_score", r"F_{\beta}'", score(*rates))
+    rival = work.step("rival_score", r"F_{\beta}'", in_any_order(score(*rates)))
     work.ask("rival", rival, work.compare("rival_wins", rival, ">", own), points=2)

@@ -107,7 +107,7 @@ def solve(g: Given, work: Work) -> None:
         drift = t_1 - t_0 if work.slip("placebo-uncontrolled") else (t_1 - t_0) - (c_1 - c_0)
         placebo = work.step("placebo", r"\hat\tau_0", drift)
         work.ask("placebo", placebo, points=2)
-        work.fact("is_placebo_small", 4 * abs(placebo.value) <= abs(effect.value))
+        work.fact("is_placebo_small", (4 * abs(placebo)).value <= abs(effect).value)
     else:
         work.leave_out("placebo", "two-periods")
 
