@@ -119,7 +119,8 @@ def _assumed(s: Study, work: Work) -> str:
     implied = work.step("implied_mean", "M", num(s.treated_after) - s.estimate)
     means = _untreated(s.treated_before, s.control_before, s.control_after)
     means = work.steps("untreated_means", "M_#", means)
-    return ASSUMPTIONS[[mean.value for mean in means].index(implied.value)]
+    misses = [abs(float(mean - implied)) for mean in means]
+    return ASSUMPTIONS[misses.index(min(misses))]
 
 
 def _trends(g: Given, counterfactual: Num) -> Plot:
