@@ -124,7 +124,6 @@ BY_HAND = [
         ["unsmoothed"],
     ),
     (
-    (
         "expected-improvement",
         {"names": ["A"], "best_so_far": 1, "means": [1], "standard_deviations": [2]},
         {"chances": 0.5, "improvements": 2 / (2 * np.pi) ** 0.5},
