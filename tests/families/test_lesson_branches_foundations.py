@@ -81,6 +81,9 @@ BRANCHES = [
     ("ensemble-variance", ONE_TREE, "nothing to average", "each varies more"),
     ("ensemble-variance", ONE_TREE | {"new_tree_variance": 5}, "each varies more", "nothing to"),
     ("kaplan-meier", FOLLOW_UP, "If censoring is unrelated to the risk", "it, so dropping"),
+    ("ensemble-variance", ONE_TREE | {"new_tree_variance": 1}, "is 1, against 4", "less alike"),
+    ("ensemble-variance", ONE_TREE | {"new_correlation": 0.5}, "is 4, against 4", "lower corr"),
+    ("cohen-kappa", NO_DISPUTE, "luck alone would give", "flatters"),
     ("cohen-kappa", NO_DISPUTE, "substantial or better", "disputed"),
     ("cohen-kappa", NO_DISPUTE | {"only_first_positive": 1}, "Settle the disputed", "at best"),
     # The share is exactly 0.9, which floating-point division puts just under.

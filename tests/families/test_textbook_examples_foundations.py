@@ -20,7 +20,6 @@ GRID = {"rows": [["A", "B", "C"]], "first_cell": "B", "second_cell": "A", "succe
 GRID |= {"values": {"A": 0, "B": 0, "C": 1}, "reward": -0.04}
 MOVE = {"rows": [["A", "B"]], "table": {"A": [0, 0, 0, 72], "B": [0, 81, 63, 100]}}
 MOVE |= {"learning_rate": 1, "discount": 0.9, "exploration": 0.2}
-CURVES = {"best_error": 0, "target": 5, "remedies": ["data", "larger"]}
 CLOUD = np.random.default_rng(0).integers(0, 40, (50, 6))
 LONG_X = list(range(100))
 LONG_Y = [2 * x + 1 + (1, -1, -1, 1)[x % 4] for x in LONG_X]
@@ -95,16 +94,6 @@ EXAMPLES = [
         {"means": [24.5, 1, 99, 0], "moved": 0},
     ),
     (
-        "bias-variance",
-        {"true_value": 5, "noise_deviation": 1, "predictions": [[5, 7, 9]]},
-        {"bias": 4, "variance": 8 / 3, "error": 23 / 3, "limit": 1},
-    ),
-    (
-        "bias-variance",
-        {"true_value": 5, "noise_deviation": 0, "predictions": [[3, 3], [4, 6], [2, 10]]},
-        {"bias": [4, 0, 1], "error": [4, 1, 17], "limit": 0},
-    ),
-    (
         "value-iteration",
         GRID | {"terminals": ["C"], "discount": 1, "largest_change": 0.1},
         {"actions": [0.06, 0.06, -0.04, 0.76], "value": -0.04, "bound": LEFT_OUT},
@@ -123,17 +112,6 @@ EXAMPLES = [
         "q-learning",
         MOVE | {"path": ["A", "B", "A"], "actions": ["right", "left"], "rewards": [0, 1]},
         {"rest": 82, "sarsa": 56.7},
-    ),
-    (
-        "fit-diagnosis",
-        CURVES | {"sizes": [1000], "training_errors": [1], "validation_errors": [11]},
-        {"diagnosis": "overfitting", "remedies": [True, False], "forecast": LEFT_OUT},
-    ),
-    (
-        "fit-diagnosis",
-        CURVES
-        | {"sizes": [10, 50, 100], "training_errors": [0, 2, 4], "validation_errors": [20, 10, 8]},
-        {"gaps": [4, 4], "diagnosis": LEFT_OUT, "forecast": [5, True]},
     ),
     (
         "kernel-ridge",

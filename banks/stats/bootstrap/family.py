@@ -17,21 +17,20 @@ SETTINGS = {"delivery": (25, 55, 6), "latency": (120, 260, 9), "prices": (22, 45
 
 
 class Given(Givens, frozen=True):
-    """Without `replicates`, the part on the standard error is left out."""
-
     replicates: list[Fraction] | None = None
     sample_sizes: tuple[PositiveCount, ...] = (5, 100)
     replicate_count: PositiveCount = 1000
     confidence: Fraction = Fraction("0.95")
+    # The size of the resample whose limit is asked for, as a multiple of the sample's.
+    draws_per_item: Fraction = Fraction(1)
 
     def validate(self) -> None:
         if self.replicates is not None:
             self.need_length("replicates", 2)
         self.need_length("sample_sizes", 1, 10)
-        sizes = self.sample_sizes
-        self.need("sample_sizes", min(sizes) >= 2 and max(sizes) <= 10**8, "be from 2 to 1e8")
-        self.need("sample_sizes", len(set(sizes)) == len(sizes), "differ from each other")
-        self.need("replicate_count", self.replicate_count >= 2, "be at least 2")
+        self.need_between("sample_sizes", 1, 10**8)
+        self.need_distinct("sample_sizes")
+        self.need_positive("draws_per_item")
         self.need_probability("confidence")
 
 
@@ -49,6 +48,7 @@ def draw(random: Draw) -> Given:
         sample_sizes=(random.integer(3, 10), random.choice((20, 25, 40, 50, 80, 100))),
         replicate_count=random.integer(400, 4000, 200),
         confidence=random.among("0.8", "0.9", "0.95", "0.95", "0.98", "0.99"),
+        draws_per_item=random.among("0.25", "0.3", "0.4", "0.5", "0.6", "0.75", "0.8", "1.5", 2),
     )
 
 
@@ -58,11 +58,14 @@ def solve(g: Given, work: Work) -> None:
     missed = [1 - 1 / n if one_draw else (1 - 1 / n) ** n for n in sizes]
     left_out = work.steps("left_out_probabilities", "P_#", missed, at=g.sample_sizes)
     work.ask("left_out", left_out, points=2)
-    limit = 1 - exp(-1) if work.slip("included-share") else exp(-1)
+    never = exp(-work.let("a", g.draws_per_item))
+    limit = work.unless_slip(never, included_share=1 - never)
     work.ask("limit", work.step("limit", r"P_\infty", limit), points=1)
 
     if g.replicates:
         _standard_error(g.replicates, work)
+    else:
+        work.leave_out("standard_error", "no-replicates")
 
     count, level = work.let("B", g.replicate_count), work.let("c", g.confidence)
     tail = work.step("tail", "q", 1 - level if work.slip("tail-not-halved") else (1 - level) / 2)

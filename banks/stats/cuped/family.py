@@ -17,9 +17,9 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("covariate_variance", "outcome_variance")
-        possible = self.covariance**2 < self.covariate_variance * self.outcome_variance
+        possible = self.covariance**2 <= self.covariate_variance * self.outcome_variance
         self.need(
-            "covariance", possible, "be smaller in size than the root of the variances' product"
+            "covariance", possible, "be no larger in size than the root of the variances' product"
         )
 
 
@@ -55,13 +55,14 @@ def solve(g: Given, work: Work) -> None:
     variance = work.step("adjusted_variance", "s_Z^2", ratio * during)
     work.ask("variance", ratio, variance, points=3)
 
-    factor = sqrt(ratio) if work.slip("scaled-by-spread") else ratio
-    needed = work.step(
-        "adjusted_sample_size", "n'", ceil(either(factor * n, n * variance / during))
-    )
-    saved = work.step("saved", "n - n'", n - needed)
-    work.ask("saved", saved, points=2)
+    if g.covariance**2 == g.covariate_variance * g.outcome_variance:
+        work.leave_out("saved", "no-noise")
+    else:
+        factor = sqrt(ratio) if work.slip("scaled-by-spread") else ratio
+        scaled = either(factor * n, n * variance / during)
+        needed = work.step("adjusted_sample_size", "n'", ceil(scaled))
+        work.ask("saved", work.step("saved", "n - n'", n - needed), points=2)
+        work.step("effective_sample_multiplier", "m", 1 / ratio)
 
-    work.step("effective_sample_multiplier", "m", 1 / ratio)
     expanded = during - 2 * theta * covariance + theta**2 * before
     work.check("expanded_variance", "s_Z^2", expanded, equals=variance)

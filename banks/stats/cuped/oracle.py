@@ -9,7 +9,8 @@ from .family import Given
 def _sample(g: Given) -> Any:
     """Four points with no correlation and unit variances, stretched to have the given moments."""
     moments = [[g.covariate_variance, g.covariance], [g.covariance, g.outcome_variance]]
-    return np.linalg.cholesky(np.array(moments, float)) @ [[1, 1, -1, -1], [1, -1, 1, -1]]
+    spreads, axes = np.linalg.eigh(np.array(moments, float))
+    return axes * np.sqrt(spreads.clip(0)) @ [[1, 1, -1, -1], [1, -1, 1, -1]]
 
 
 def _saved(g: Given, noise: float, noise_before: float) -> Any:
@@ -22,11 +23,15 @@ def expected(g: Given) -> dict[str, Any]:
     x, y = _sample(g)
     fit = linregress(x, y)
     variance = np.var(y - fit.slope * x)
-    return {
+    found = {
         "theta": fit.slope,
         "correlation": fit.rvalue,
         "variance_ratio": variance / np.var(y),
         "adjusted_variance": variance,
+    }
+    if variance < 1e-12 * np.var(y):
+        return found
+    return found | {
         "saved": _saved(g, variance, np.var(y)),
         "effective_sample_multiplier": np.var(y) / variance,
     }
@@ -47,4 +52,4 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the variance falls": 0 < step["adjusted_variance"] < g.outcome_variance}
+    return {"the variance never rises": 0 <= step["adjusted_variance"] <= g.outcome_variance}

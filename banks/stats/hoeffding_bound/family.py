@@ -15,7 +15,8 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_probability("delta", "epsilon")
-        self.need("epsilon", self.epsilon >= Fraction("0.0001"), "be at least 0.0001")
+        # Below this, floats cannot be trusted with the last digit of the sample size.
+        self.need("epsilon", self.epsilon >= Fraction("0.00001"), "be at least 0.00001")
         is_larger = self.larger_hypotheses is None or self.larger_hypotheses > self.hypotheses
         self.need("larger_hypotheses", is_larger, "be above 'hypotheses'")
 
@@ -41,9 +42,10 @@ def solve(g: Given, work: Work) -> None:
     epsilon, held = work.let(r"\epsilon", g.epsilon), work.let("m", g.fixed_n)
     larger = work.let("M'", g.larger_hypotheses or 10 * g.hypotheses)
 
-    sides = 1 if work.slip("one-sided") else 2
     for_size = work.step("ln_hypotheses", r"\ln(M)", ln(size))
-    for_risk = work.step("ln_two_over_delta", "D", ln(sides / delta))
+    for_risk = work.step(
+        "ln_two_over_delta", "D", work.unless_slip(ln(2 / delta), one_sided=-ln(delta))
+    )
     logs = work.step("log_sum", "L", for_size + for_risk)
     gap = epsilon if work.slip("epsilon-not-squared") else epsilon**2
     rate = work.step("two_epsilon_squared", "c", 2 * gap)
@@ -68,7 +70,5 @@ def solve(g: Given, work: Work) -> None:
 
 def _vc_dimension(g: Given, work: Work) -> Num:
     d = work.let("d", g.dimension)
-    has_bias = g.hypothesis_class == "affine-halfspaces"
-    if work.slip("bias-miscounted"):
-        has_bias = not has_bias
+    has_bias = (g.hypothesis_class == "affine-halfspaces") != work.slip("bias-miscounted")
     return work.step("vc_dimension", r"d_{\text{VC}}", d + 1 if has_bias else d)

@@ -45,7 +45,7 @@ def _inverted(g: Given, epsilon: float, tails: int = 2) -> dict[str, Any]:
     n, larger_n = least_n(g.hypotheses), least_n(_larger(g))
     return {
         "n": n,
-        "epsilon_at_fixed_n": brentq(lambda e: _tail_factor(e) - needed, 0, 1, xtol=1e-9),
+        "epsilon_at_fixed_n": brentq(lambda e: _tail_factor(e) - needed, 0, 5, xtol=1e-9),
         "larger_n": larger_n,
         "n_increase": larger_n - n,
     }

@@ -1,6 +1,11 @@
+import itertools
+from functools import cache
+
 from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, num, product, sqrt, total
 
 SUBJECTS, EVENT_TIMES = 10, 4
+# The events at each time, and the subjects censored before each time and after the last.
+Course = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 class Given(Givens, frozen=True):
@@ -17,14 +22,39 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     last = {"trial": 30, "churn": 24, "pumps": 40}[random.story]
+    # The median is as often the second time as the third, the fourth, or not reached.
+    counts, losses = random.choice(_courses()[random.integer(1, EVENT_TIMES), random.chance(0.6)])
     times = sorted(random.sample(range(2, last), EVENT_TIMES))
-    events = times + [random.choice(times) for _ in range(random.integer(1, 2))]
-    # One subject is censored early, so that ignoring censoring shows, and one outlasts the study.
-    censored = [random.integer(1, times[1]), random.integer(times[-1] + 1, last)]
-    censored += [random.integer(1, last) for _ in range(SUBJECTS - len(events) - 2)]
+    events = [t for t, count in zip(times, counts, strict=True) for _ in range(count)]
+    spans = zip([1, *times[:-1], times[-1] + 1], [*times, last + 1], losses, strict=True)
+    lost = [[random.integer(start, end - 1) for _ in range(count)] for start, end, count in spans]
+    # One is censored at an event time, so that the convention for a tie matters.
+    tied = random.choice([j for j in range(1, EVENT_TIMES) if losses[j]])
+    lost[tied][0] = times[tied - 1]
+    censored = itertools.chain(*lost)
     subjects = random.shuffled([(t, True) for t in events] + [(t, False) for t in censored])
     durations = [Fraction(t) for t, _ in subjects]
     return Given(durations, [seen for _, seen in subjects], Fraction(random.choice(times[1:3])))
+
+
+@cache
+def _courses() -> dict[tuple[int, bool], list[Course]]:
+    """The ways that a study can go, by how many of its estimates are above one half, and
+    whether anyone is censored before the first event."""
+    courses: dict[tuple[int, bool], list[Course]] = {}
+    for counts in itertools.product((1, 2, 3), repeat=EVENT_TIMES):
+        for early in itertools.product((0, 1, 2), repeat=EVENT_TIMES):
+            left = SUBJECTS - sum(counts) - sum(early)
+            if left < 1 or not any(early[1:]):
+                continue
+            at_risk, curve = SUBJECTS, [1.0]
+            for events, lost in zip(counts, early, strict=True):
+                curve.append(curve[-1] * (1 - events / (at_risk - lost)))
+                at_risk -= lost + events
+            if all(abs(each - 0.5) > 0.005 for each in curve):
+                above = sum(each > 0.5 for each in curve[1:])
+                courses.setdefault((above, early[0] > 0), []).append((counts, (*early, left)))
+    return courses
 
 
 def solve(g: Given, work: Work) -> None:
@@ -60,19 +90,18 @@ def solve(g: Given, work: Work) -> None:
     work.ask("survival", survival, points=3)
 
     half = Fraction(1, 2)
-    crossing = next((j for j, estimate in enumerate(survival) if estimate <= half), None)
-    decisive = survival[-1 if crossing is None else crossing]
-    work.compare("median_reached", decisive, "<=", half)
     options = [f"{float(t):.12g}" for t in times] + ["not-reached"]
-    verdict = work.decide("median", options[-1 if crossing is None else crossing], options)
+    above = len([*itertools.takewhile(lambda estimate: estimate > half, survival)])
+    decisive = survival[above] if above < len(times) else min(survival, key=float)
+    work.compare("median_reached", decisive, "<=", half)
+    verdict = work.decide("median", options[above], options)
     work.ask("median", verdict, points=1)
 
     when = times[0] if g.standard_error_time is None else g.standard_error_time
     rows = sum(t <= when for t in times)
     estimate = work.step("estimate", r"\hat S(t)", survival[rows - 1] if rows else num(1))
     if _reaches_zero(g, when):
-        undefined = work.decide("greenwood_undefined", "undefined", ["undefined"])
-        work.ask("standard_error", undefined, points=3)
+        work.leave_out("standard_error", "curve-at-zero")
     else:
         terms = [d / (n * (n - d)) for n, d in zip(at_risk[:rows], events, strict=False)]
         if counts_censored:  # with no censoring, the sum telescopes

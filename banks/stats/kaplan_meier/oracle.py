@@ -35,13 +35,12 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 def _read(g: Given, fit: Any) -> dict[str, Any]:
     """The curve at the times of the true events, which are the ones that the paper asks for."""
     rows = np.isin(fit.surv_times, np.array(g.durations, float)[g.event_observed])
-    row = np.searchsorted(fit.surv_times, float(g.standard_error_time or 0), side="right") - 1
-    return {
-        "at_risk": fit.n_risk[rows],
-        "survival": fit.surv_prob[rows],
-        "estimate": fit.surv_prob[row],
-        "standard_error": fit.surv_prob_se[row],
-    }
+    when = fit.surv_times[rows][0] if g.standard_error_time is None else g.standard_error_time
+    row = np.searchsorted(fit.surv_times, float(when), side="right")
+    # The curve starts at 1, with no error.
+    estimate, error = np.r_[1, fit.surv_prob][row], np.r_[0, fit.surv_prob_se][row]
+    found = {"at_risk": fit.n_risk[rows], "survival": fit.surv_prob[rows], "estimate": estimate}
+    return found | ({"standard_error": error} if estimate else {})
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

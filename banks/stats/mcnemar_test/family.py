@@ -27,16 +27,19 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         discordant = self.only_first_correct + self.only_second_correct
-        self.need("only_first_correct", discordant > 0, "be above 0 if 'only_second_correct' is 0")
+        is_filled = discordant + self.both_correct + self.both_wrong > 0
+        self.need("only_first_correct", is_filled, "be above 0 if the other counts are all 0")
         self.need_probability("alpha")
 
 
 def draw(random: Draw) -> Given:
     cases = random.choice((100, 200, 250) if random.story == "scans" else (200, 250, 400, 500))
-    fewer = random.integer(2, 5)
-    first, second = random.shuffled([fewer, fewer + random.integer(3, 16)])
+    alpha, fewer = random.among("0.05", "0.01"), random.integer(2, 6)
+    # Near the level's critical value. With a smaller lead, the normal table could not tell the
+    # approximate p-value from the exact one.
+    lead = fewer + (random.integer(4, 7) if alpha == Fraction("0.05") else random.integer(5, 10))
+    first, second = random.shuffled([fewer, fewer + lead])
     wrong = random.integer(cases // 25, cases // 5)
-    alpha = random.among("0.05", "0.05", "0.05", "0.01", "0.1")
     return Given(first, second, cases - first - second - wrong, wrong, alpha)
 
 
@@ -50,17 +53,21 @@ def solve(g: Given, work: Work) -> None:
     work.ask("accuracies", first, second, points=1)
 
     n = work.step("discordant", "n", b + c)
-    gap = abs(b - c) if work.slip("no-correction") else abs(b - c) - 1
-    numerator = work.step("numerator", "s", (maximum(gap, 0) if gap.value < 0 else gap) ** 2)
-    divisor = cases if work.slip("all-cases") else n
-    statistic = work.step("chi_squared", r"\chi^2", numerator / divisor)
-    work.ask("statistic", statistic, points=2)
+    if n.value:
+        gap = abs(b - c) if work.slip("no-correction") else abs(b - c) - 1
+        numerator = work.step("numerator", "s", (maximum(gap, 0) if gap.value < 0 else gap) ** 2)
+        divisor = cases if work.slip("all-cases") else n
+        statistic = work.step("chi_squared", r"\chi^2", numerator / divisor)
+        work.ask("statistic", statistic, points=2)
 
-    tails = 1 if work.slip("one-tail") else 2
-    z = work.step("z", "z", sqrt(statistic))
-    work.ask("p_value", work.step("p_value", "p", tails * normal_cdf(-z)), points=2)
+        z = work.step("z", "z", sqrt(statistic))
+        p_value = work.step("p_value", "p", _both_tails(normal_cdf(-z), work))
+        work.ask("p_value", p_value, points=2)
+    else:
+        work.leave_out("statistic", "no-disagreement")
+        work.leave_out("p_value", "no-statistic")
 
-    doubled = tails * _binomial_tail(n, work.step("fewer", "k", minimum(b, c)), work)
+    doubled = _both_tails(_binomial_tail(n, work.step("fewer", "k", minimum(b, c)), work), work)
     capped = minimum(1, doubled) if doubled.value > 1 else doubled
     exact = work.step("exact_p_value", r"p_{\text{exact}}", capped)
     work.ask("exact", exact, points=2)
@@ -68,6 +75,10 @@ def solve(g: Given, work: Work) -> None:
     significant = work.compare("significant", exact, "<=", work.let(r"\alpha", g.alpha))
     work.ask("verdict", significant, points=1)
     work.check("accuracy_gap", r"\text{acc}_A - \text{acc}_B", (b - c) / cases, first - second)
+
+
+def _both_tails(tail: Num, work: Work) -> Num:
+    return work.unless_slip(2 * tail, one_tail=tail)
 
 
 def _binomial_tail(n: Num, fewer: Num, work: Work) -> Num:

@@ -1,27 +1,32 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import comb
 from scipy.stats import binom, chi2, norm
 from statsmodels.stats.contingency_tables import mcnemar
 
-from .family import Given
+from .family import MOST_BY_HAND, Given
 
 
 def expected(g: Given) -> dict[str, Any]:
     table = _table(g)
-    corrected = mcnemar(table, exact=False, correction=True)
     is_right = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], table.ravel(), axis=0)
-    return {
-        "accuracies": is_right.mean(axis=0),
-        "chi_squared": corrected.statistic,
-        "p_value": corrected.pvalue,
-    } | _verdict(g, mcnemar(table, exact=True).pvalue)
+    found = {"accuracies": is_right.mean(axis=0)} | _verdict(g, mcnemar(table, exact=True).pvalue)
+    fewer, more = sorted([table[0, 1], table[1, 0]])
+    if fewer + more <= MOST_BY_HAND:
+        found["ways"] = comb(fewer + more, np.arange(fewer + 1))
+    if more:
+        # With no gap to correct, statsmodels would correct it to -1.
+        corrected = mcnemar(table, exact=False, correction=fewer < more)
+        found |= {"chi_squared": corrected.statistic, "p_value": corrected.pvalue}
+    return found
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     table = _table(g)
     discordant, fewer = table[0, 1] + table[1, 0], min(table[0, 1], table[1, 0])
-    statistic = mcnemar(table, exact=False, correction=slip != "no-correction").statistic
+    corrects = slip != "no-correction" and 2 * fewer < discordant
+    statistic = mcnemar(table, exact=False, correction=corrects).statistic
     if slip == "one-term":
         return _verdict(g, min(2 * binom.pmf(fewer, discordant, 0.5), 1))
     if slip == "one-tail":
@@ -41,4 +46,5 @@ def _verdict(g: Given, exact: float) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the two p-values are close": abs(step["p_value"] - step["exact_p_value"]) < 0.02}
+    exact = step["exact_p_value"]
+    return {"the two p-values are close": abs(step.get("p_value", exact) - exact) < 0.025}

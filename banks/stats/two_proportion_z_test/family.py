@@ -24,8 +24,6 @@ class Given(Givens, frozen=True):
         self.need_length("users", 2, 2)
         within = all(x <= n for x, n in zip(self.conversions, self.users, strict=True))
         self.need("conversions", within, "be at most 'users' in each arm")
-        mixed = 0 < sum(self.conversions) < sum(self.users)
-        self.need("conversions", mixed, "add up to more than 0 and less than all the users")
         self.need_probability("alpha")
 
 
@@ -55,11 +53,15 @@ def solve(g: Given, work: Work) -> None:
     error = work.step("standard_error", r"\mathrm{SE}", sqrt(pooled * (1 - pooled) * sizes))
     work.ask("standard_error", error, points=2)
 
+    if sum(g.conversions) in (0, sum(g.users)):
+        for part in ("z", "p_value", "verdict"):
+            work.leave_out(part, "no-spread")
+        return
     z = work.step("z", "z", difference / error)
     work.ask("z", z, points=1)
 
-    tails = 1 if work.slip("one-tail") else 2
-    p_value = work.step("p_value", "p", tails * normal_cdf(-abs(z)))
+    tail = normal_cdf(-abs(z))
+    p_value = work.step("p_value", "p", work.unless_slip(2 * tail, one_tail=tail))
     work.ask("p_value", p_value, points=2)
 
     significant = work.compare("significant", p_value, "<=", work.let(r"\alpha", g.alpha))

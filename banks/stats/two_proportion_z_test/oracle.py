@@ -8,12 +8,16 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    a, b = _arms(g)
+    everyone = np.concatenate([a, b])
+    rates = {"difference": b.mean() - a.mean(), "pooled_rate": everyone.mean()}
+    if not everyone.std():
+        return rates | {"standard_error": 0}
     # statsmodels takes the second from the first, so B goes first.
     z, p_value = proportions_ztest(g.conversions[::-1], g.users[::-1])
-    a, b = _arms(g)
-    difference = b.mean() - a.mean()
-    rates = {"difference": difference, "pooled_rate": np.concatenate([a, b]).mean()}
-    return rates | _test(g, difference, z, p_value)
+    # Moving the null by 1 moves z by one over the standard error, even if the rates are equal.
+    moved, _ = proportions_ztest(g.conversions[::-1], g.users[::-1], value=1)
+    return rates | _test(g, 1 / (z - moved), z, p_value)
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -24,21 +28,21 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "rates-averaged":
         rate = np.mean([a.mean(), b.mean()])
         z, p_value = proportions_ztest(*b_first, prop_var=rate)
-        return {"pooled_rate": rate} | _test(g, difference, z, p_value)
+        return {"pooled_rate": rate} | _test(g, difference / z, z, p_value)
     if slip == "one-sample":
-        z = difference / sem(np.concatenate([a, b]).astype(float), ddof=0)
-        return _test(g, difference, z, 2 * norm.sf(abs(z)))
-    side = "larger" if difference > 0 else "smaller"
-    return _test(g, difference, *proportions_ztest(*b_first, alternative=side))
+        error = sem(np.concatenate([a, b]).astype(float), ddof=0)
+        return _test(g, error, difference / error, 2 * norm.sf(abs(difference / error)))
+    _, p_value = proportions_ztest(*b_first, alternative="larger" if difference > 0 else "smaller")
+    return {"p_value": p_value, "significant": p_value <= float(g.alpha)}
 
 
 def _arms(g: Given) -> list[Any]:
     return [np.arange(n) < x for x, n in zip(g.conversions, g.users, strict=True)]
 
 
-def _test(g: Given, difference: float, z: float, p_value: float) -> dict[str, Any]:
+def _test(g: Given, error: float, z: float, p_value: float) -> dict[str, Any]:
     return {
-        "standard_error": difference / z,
+        "standard_error": error,
         "z": z,
         "p_value": p_value,
         "significant": p_value <= float(g.alpha),
@@ -46,6 +50,8 @@ def _test(g: Given, difference: float, z: float, p_value: float) -> dict[str, An
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if "z" not in step:
+        return {}
     table = [g.conversions, np.subtract(g.users, g.conversions)]
     pearson = chi2_contingency(table, correction=False).statistic
     return {"z squared is Pearson's chi-squared": abs(step["z"] ** 2 - pearson) < 1e-8}

@@ -16,23 +16,18 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("errors", 1, 6)
         self.need_same_length("errors", "variances")
-        self.need_positive("variances", "target")
-        self.need_non_negative("noise_variance")
-        self.need("members", 2 <= self.members <= 10_000, "be from 2 to 10000")
-        self.need("correlation", 0 <= self.correlation < 1, "be at least 0 and under 1")
+        self.need_non_negative("variances", "noise_variance", "target")
+        self.need_probability("correlation", strictly=False)
         for error, variance in zip(self.errors, self.variances, strict=True):
-            left = error - variance - self.noise_variance
-            self.need("errors", left >= 0, "each be at least the variance plus the noise")
-            self.need("errors", left != variance, "not make a squared bias tie with its variance")
+            is_possible = error >= variance + self.noise_variance
+            self.need("errors", is_possible, "each be at least the variance plus the noise")
 
 
 def draw(random: Draw) -> Given:
     unit, noise = UNITS[random.story], random.integer(3, 12)
-    # Sometimes both need the same method, so that the second cannot be had by elimination.
-    first = random.chance(0.5)
-    biased = [first, first if random.chance(0.25) else not first]
-    terms = [(random.integer(14, 36), random.integer(2, 8)) for _ in biased]
-    terms = [pair if own else pair[::-1] for pair, own in zip(terms, biased, strict=True)]
+    # The sizes overlap, so that neither a variance alone nor the other learner tells the method.
+    larger = [random.integer(10, 40), random.integer(10, 40)]
+    terms = [random.shuffled([each, random.integer(each // 2, each - 3)]) for each in larger]
     correlation = random.decimal("0.2", "0.6", "0.1")
     bias, variance = terms[0]
     floor = bias + noise + correlation * variance
@@ -59,10 +54,13 @@ def solve(g: Given, work: Work) -> None:
     work.ask("bias", biases, points=2)
 
     learners = list(zip(biases, variances, strict=True))
-    swapped = work.slip("methods-swapped")
-    needs = ["boosting" if (b > v) != swapped else "bagging" for b, v in learners]
-    methods = [work.decide("methods", each, ("bagging", "boosting"), symbol="#") for each in needs]
-    work.ask("method", methods, points=2)
+    if any(e - g.noise_variance == 2 * v for e, v in zip(g.errors, g.variances, strict=True)):
+        work.leave_out("method", "tie")
+    else:
+        swapped, options = work.slip("methods-swapped"), ("bagging", "boosting")
+        needs = ["boosting" if (b > v) != swapped else "bagging" for b, v in learners]
+        methods = [work.decide("methods", each, options, symbol="#") for each in needs]
+        work.ask("method", methods, points=2)
 
     kept = 1 / members if work.slip("independent") else rho + (1 - rho) / members
     share = work.step("variance_share", "c", kept)

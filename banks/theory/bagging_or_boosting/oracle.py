@@ -14,12 +14,12 @@ SIGNS = np.array(list(product((-1, 1), repeat=2)))
 
 def expected(g: Given) -> dict[str, Any]:
     pairs = _learners(g)
-    return _bagged(g, pairs) | {
-        "squared_biases": [b**2 for b, _ in pairs],
-        "methods": [
-            "bagging" if _error(g, b, 0) < _error(g, 0, v) else "boosting" for b, v in pairs
-        ],
-    }
+    found = _bagged(g, pairs) | {"squared_biases": [b**2 for b, _ in pairs]}
+    # How much more it would gain to lose all the variance than to lose all the bias.
+    leads = np.array([_error(g, 0, v) - _error(g, b, 0) for b, v in pairs])
+    if np.isclose(leads, 0).any():
+        return found
+    return found | {"methods": np.where(leads > 0, "bagging", "boosting").tolist()}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -55,6 +55,8 @@ def _error(g: Given, bias: float, variance: float) -> float:
 
 
 def _bias(g: Given, error: float, variance: float) -> float:
+    if np.isclose(_error(g, 0, variance), error):
+        return 0
     return float(brentq(lambda bias: _error(g, bias, variance) - error, 0, error + 1))
 
 
@@ -65,5 +67,7 @@ def _averaged(g: Given, bias: float, variance: float, members: int) -> float:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "averaging helps, up to a limit": step["floor"] < step["bagged_errors"][0] < g.errors[0]
+        "averaging never hurts or passes its limit": step["floor"]
+        <= step["bagged_errors"][0]
+        <= g.errors[0]
     }

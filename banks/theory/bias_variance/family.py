@@ -15,7 +15,7 @@ class Given(Givens, frozen=True):
         self.need_non_negative("noise_deviation")
         self.need_length("predictions", 1, 6)
         fits = len(self.predictions[0])
-        self.need("predictions", 2 <= fits <= 50, "have 2 to 50 numbers in each row")
+        self.need("predictions", 1 <= fits <= 50, "have 1 to 50 numbers in each row")
         self.need_shape("predictions", len(self.predictions), fits)
 
 
@@ -76,7 +76,7 @@ def _plot(g: Given) -> Plot:
     models = range(1, len(g.predictions) + 1)
     plot = Plot((0.5, len(models) + 0.5), x_ticks=models, x_tick_labels=[*map(str, models)])
     for model, row in enumerate(g.predictions, start=1):
-        across = [model + 0.4 * (i / (len(row) - 1) - 0.5) for i in range(len(row))]
+        across = [model + 0.5 * ((i + 0.5) / len(row) - 0.5) for i in range(len(row))]
         plot.points(across, row, "circle", "fit" if model == 1 else "")
         mean = sum(row) / len(row)
         plot.line([model - 0.3, model + 0.3], [mean, mean], legend="mean" if model == 1 else "")

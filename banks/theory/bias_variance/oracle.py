@@ -31,11 +31,8 @@ def _errors(g: Given, noise_deviation: float) -> dict[str, Any]:
     # Only the noise's mean and variance matter, so two equally likely values can stand for it.
     observations = float(g.true_value) + noise_deviation * np.array([-1, 1])
     errors = [mse(row[:, None], observations, axis=None) for row in np.array(g.predictions, float)]
-    return {
-        "errors": errors,
-        "first_is_better": bool(errors[0] < errors[1] - 1e-9),
-        "least_error": mse(observations, observations.mean()),
-    }
+    verdict = {"first_is_better": bool(errors[0] < errors[1] - 1e-9)} if len(errors) == 2 else {}
+    return {"errors": errors, "least_error": mse(observations, observations.mean())} | verdict
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

@@ -18,7 +18,7 @@ class Given(Givens, frozen=True):
     remedies: list[Remedy]
 
     def validate(self) -> None:
-        self.need_length("sizes", 1, 8)
+        self.need_length("sizes", 1, 12)
         self.need("sizes", self.sizes == sorted(set(self.sizes)), "grow each time")
         self.need_same_length("sizes", "training_errors", "validation_errors")
         self.need_non_negative("best_error", "target")
@@ -31,12 +31,13 @@ class Given(Givens, frozen=True):
 
 
 def draw(random: Draw) -> Given:
-    underfits, best = random.chance(0.5), random.decimal(2, 6, "0.5")
-    excess = random.decimal(6, 12, "0.1") if underfits else random.decimal("0.6", 2, "0.1")
+    # The best error ranges widely, so that a high training error need not mean underfitting.
+    underfits, best = random.chance(0.5), random.decimal(1, 18, "0.5")
+    excess = random.decimal(4, 9, "0.1") if underfits else random.decimal("1.5", 4, "0.1")
     ratio = random.among("0.5", "0.6") if underfits else random.among("0.75", "0.8")
     # A multiple of this leaves one decimal place in the last gap.
     unit = Fraction(ratio.denominator, 10)
-    before = random.decimal(2, 4, unit) if underfits else random.decimal(6, 12, unit)
+    before = random.decimal(3, 6, unit) if underfits else random.decimal(6, 11, unit)
     gaps, training = [before, before * ratio], [best + excess]
     for _ in range(3):
         fall = gaps[0] - gaps[1] + random.decimal("0.2", "0.8", "0.1")
@@ -75,6 +76,9 @@ def solve(g: Given, work: Work) -> None:
         useful = AGAINST_UNDERFITTING if diagnosis.value == "underfitting" else AGAINST_OVERFITTING
         verdicts = [work.decide("remedy_fits", each in useful, symbol="#") for each in g.remedies]
         work.ask("remedies", verdicts, points=3)
+    else:
+        work.leave_out("diagnosis", "tie")
+        work.leave_out("remedies", "tie")
 
     if _can_forecast(g):
         earlier = work.let("V'", g.validation_errors[-2]) - work.let("T'", g.training_errors[-2])
@@ -86,15 +90,17 @@ def solve(g: Given, work: Work) -> None:
         work.ask(
             "forecast", forecast, work.compare("meets_target", forecast, "<=", g.target), points=3
         )
+    else:
+        work.leave_out("forecast", "no-trend")
     work.check("all_sources", "V", best + excess + gap, equals=validation)
 
 
 def _can_forecast(g: Given) -> bool:
-    """Whether the last size doubled the data, and did not widen a gap that stays above 0."""
+    """Whether the last size doubled the data, and neither widened a gap nor took it below 0."""
     if len(g.sizes) == 1 or g.sizes[-1] != 2 * g.sizes[-2]:
         return False
     earlier, last = (g.validation_errors[i] - g.training_errors[i] for i in (-2, -1))
-    return 0 < last <= earlier
+    return earlier > 0 and 0 <= last <= earlier
 
 
 def _curves(g: Given) -> Plot:

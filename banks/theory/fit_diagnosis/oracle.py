@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import ridge_regression
 
 from .family import Given
 
@@ -22,8 +21,10 @@ _CHANGES: dict[str, dict[str, Any]] = {
 
 def expected(g: Given) -> dict[str, Any]:
     excess, gap = np.diff(np.array([g.best_error, g.training_errors[-1], g.validation_errors[-1]]))
-    forecast = _forecast(g, g.training_errors[-1] + gap * _gap_left(g, 4))
-    return {"avoidable_bias": excess, "gap": gap} | _diagnosis(g, excess > gap) | forecast
+    found = {"avoidable_bias": excess, "gap": gap}
+    if _has_trend(g):
+        found |= _forecast(g, g.training_errors[-1] + gap * _gap_left(g, 4))
+    return found | _diagnosis(g, excess, gap)
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -34,13 +35,16 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "four-doublings":
         return _forecast(g, training + gap * _gap_left(g, 2**4))
     if slip == "names-swapped":
-        return _diagnosis(g, gap > training - g.best_error)
+        return _diagnosis(g, gap, training - g.best_error)
     excess = training if slip == "best-ignored" else validation - g.best_error
-    return {"avoidable_bias": excess} | _diagnosis(g, excess > gap)
+    is_asked = training - g.best_error != gap
+    return {"avoidable_bias": excess} | (_diagnosis(g, excess, gap) if is_asked else {})
 
 
-def _diagnosis(g: Given, underfits: bool) -> dict[str, Any]:
-    worst = 0 if underfits else 1
+def _diagnosis(g: Given, excess: Any, gap: Any) -> dict[str, Any]:
+    if excess == gap:
+        return {}
+    worst = np.argmax([excess, gap])
     return {
         "diagnosis": ["underfitting", "overfitting"][worst],
         "remedy_fits": [
@@ -49,11 +53,22 @@ def _diagnosis(g: Given, underfits: bool) -> dict[str, Any]:
     }
 
 
+def _last_gaps(g: Given) -> Any:
+    return (np.array(g.validation_errors) - np.array(g.training_errors))[-2:].astype(float)
+
+
+def _has_trend(g: Given) -> bool:
+    gaps = _last_gaps(g)
+    is_doubled = np.diff(g.sizes[-2:]).tolist() == g.sizes[-2:-1] != []
+    return bool(is_doubled and gaps.any() and gaps[0] >= gaps[1] >= 0)
+
+
 def _gap_left(g: Given, growth: int) -> float:
     """A fixed factor for each doubling is a power law, which is straight on log-log axes."""
-    training, validation = np.array([g.training_errors, g.validation_errors], float)
-    power, _ = np.polyfit(np.log(g.sizes[-2:]), np.log(validation - training)[-2:], 1)
-    return float(growth**power)
+    if not _last_gaps(g).all():
+        return 0
+    power = np.diff(np.log(_last_gaps(g))) / np.diff(np.log(g.sizes[-2:]))
+    return float(growth ** power[0])
 
 
 def _forecast(g: Given, error: float) -> dict[str, Any]:
@@ -63,21 +78,22 @@ def _forecast(g: Given, error: float) -> dict[str, Any]:
 @cache
 def _problems(units: int = 20, features: int = 4, examples: int = 60, penalty: float = 3) -> Any:
     """The mean training error and gap of a network whose hidden layer is random and fixed."""
-    random, errors = np.random.default_rng(0), []
-    for _ in range(100):
-        x = random.normal(size=(examples + 500, 8))
-        # Noisy labels, or there would be little to overfit.
-        y = x.sum(axis=1) + random.normal(scale=5, size=len(x))
-        hidden = np.tanh(x[:, :features] @ random.normal(size=(features, units)))
-        weights = ridge_regression(hidden[:examples], y[:examples], penalty)
-        errors.append([part.mean() for part in np.split((hidden @ weights - y) ** 2, [examples])])
-    return np.diff(np.mean(errors, axis=0), prepend=0)
+    random, runs = np.random.default_rng(0), 100
+    x = random.normal(size=(runs, examples + 100, 8))
+    # Noisy labels, or there would be little to overfit.
+    y = x.sum(axis=2, keepdims=True) + random.normal(scale=5, size=(runs, examples + 100, 1))
+    hidden = np.tanh(x[..., :features] @ random.normal(size=(runs, features, units)))
+    seen = hidden[:, :examples].transpose(0, 2, 1)
+    ridge = seen @ hidden[:, :examples] + penalty * np.eye(units)
+    squares = (hidden @ np.linalg.solve(ridge, seen @ y[:, :examples]) - y) ** 2
+    return np.diff([part.mean() for part in np.split(squares, [examples], axis=1)], prepend=0)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if "forecast" not in step:
+        return {}
+    training, validation = float(g.training_errors[-1]), float(g.validation_errors[-1])
     return {
-        "the forecast lies between the curves": (
-            g.training_errors[-1] < step["forecast"] < g.validation_errors[-1]
-        ),
+        "the forecast lies between the curves": training <= step["forecast"] <= validation,
         "the validation error falls": g.validation_errors == sorted(g.validation_errors)[::-1],
     }

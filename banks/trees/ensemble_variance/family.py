@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, ceil, either
+from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, ceil, either, num
 
 _VARIANCES = {"yields": (4, 16, 1), "rents": (400, 1600, 100), "journeys": (12, 60, 2)}
 
@@ -16,10 +16,7 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_positive("tree_variance", "new_tree_variance", "margin")
-        self.need_probability("correlation")
-        self.need_non_negative("new_correlation")
-        is_lower = (self.new_correlation or 0) < self.correlation
-        self.need("new_correlation", is_lower, "be under 'correlation'")
+        self.need_probability("correlation", "new_correlation", strictly=False)
 
 
 def draw(random: Draw) -> Given:
@@ -50,17 +47,23 @@ def solve(g: Given, work: Work) -> None:
     variance = work.step("variance", "V", forest(floor, reducible, spread))
     work.ask("variance", variance, floor, points=3)
 
-    limit = rho * spread if work.slip("independent") else floor
-    allowed = margin * (spread if work.slip("margin-of-tree") else limit)
-    # A student may first find the variance allowed, and put it in the formula for V.
-    allowed = either(allowed, (1 + margin) * limit - limit)
-    bound = work.step("trees_bound", "b", (1 - rho) * spread / allowed)
-    needed = work.step("trees_needed", r"B_{\min}", ceil(bound))
-    work.ask("trees", needed, points=2)
+    if g.correlation:
+        limit = work.unless_slip(floor, independent=rho * spread)
+        allowed = margin * (spread if work.slip("margin-of-tree") else limit)
+        # A student may first find the variance allowed, and put it in the formula for V.
+        allowed = either(allowed, (1 + margin) * limit - limit)
+        own = spread if work.slip("whole-variance-averaged") else (1 - rho) * spread
+        bound = work.step("trees_bound", "b", own / allowed)
+        fewest = ceil(bound) if bound.value else num(1)
+        work.ask("trees", work.step("trees_needed", r"B_{\min}", fewest), points=2)
+    else:
+        work.leave_out("trees", "no-floor")
 
     lower = g.correlation / 2 if g.new_correlation is None else g.new_correlation
     new_rho = work.let(r"\rho_{\text{new}}", lower)
     tree = work.let(r"\sigma_{\text{new}}^2", g.new_tree_variance or g.tree_variance)
+    work.fact("is_less_alike", lower < g.correlation)
+    work.fact("is_steadier", tree.value < spread.value)
     new = forest(new_rho * tree, (1 - new_rho) * tree / trees, tree)
     new_variance = work.step("new_variance", r"V_{\text{new}}", new)
     work.require(new_variance.value not in (variance.value, floor.value), "the forests tie")

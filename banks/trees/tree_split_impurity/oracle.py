@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -24,15 +25,13 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def _gini(g: Given, parent: float, drops: Any) -> dict[str, Any]:
-    return {"parent_gini": parent, "gini_drops": drops, "best_by_gini": _best(g, drops)}
+    by_split = {"gini_drops": drops, "best_by_gini": _best(g, drops)} if g.splits else {}
+    return {"parent_gini": parent} | by_split
 
 
 def _entropy(g: Given, parent: float, gains: Any) -> dict[str, Any]:
-    return {
-        "parent_entropy": parent,
-        "information_gains": gains,
-        "best_by_entropy": _best(g, gains),
-    }
+    by_split = {"information_gains": gains, "best_by_entropy": _best(g, gains)} if g.splits else {}
+    return {"parent_entropy": parent} | by_split
 
 
 def _best(g: Given, drops: Any) -> str:
@@ -42,16 +41,19 @@ def _best(g: Given, drops: Any) -> str:
 
 def _impurities(g: Given, criterion: str, by_size: bool = True) -> tuple[float, Any]:
     """The parent's impurity, and the drop that each split gives."""
-    trees = [_stump(split, criterion) for split in g.splits.values()]
-    parent = trees[0].impurity[0]
-    if not by_size:
-        return parent, parent - np.array([tree.impurity[1:].mean() for tree in trees])
-    return parent, np.array(
-        [tree.compute_feature_importances(normalize=False)[0] for tree in trees]
-    )
+    parent = _tree((tuple(g.parent_counts),), criterion).impurity[0]
+    left = []
+    for split in g.splits.values():
+        children = np.array([child for child in split if any(child)])
+        # Scaled to one size, the children count equally.
+        weights = children if by_size else children / children.sum(1)[:, None]
+        tree = _tree(tuple(map(tuple, weights)), criterion)
+        left.append(tree.impurity[0] - tree.compute_feature_importances(normalize=False)[0])
+    return parent, parent - np.array(left)
 
 
-def _stump(children: list[list[int]], criterion: str) -> Any:
+@cache
+def _tree(children: tuple[tuple[float, ...], ...], criterion: str) -> Any:
     """The tree that grows when the only feature is the child that a row goes to."""
     child, label = np.indices(np.shape(children)).reshape(2, -1)
     weights = np.ravel(children).astype(float)
@@ -62,5 +64,5 @@ def _stump(children: list[list[int]], criterion: str) -> Any:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    gains = step["information_gains"]
-    return {"a gain is at most the entropy": 0 < min(gains) <= max(gains) <= step["parent_entropy"]}
+    gains, entropy = step.get("information_gains", []), step["parent_entropy"]
+    return {"a gain is at most the entropy": all(-1e-9 < each < entropy + 1e-9 for each in gains)}
