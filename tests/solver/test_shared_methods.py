@@ -34,3 +34,8 @@ def test_eigenvectors_come_in_lowest_terms(rows, eigenvalue, direction):
 def test_only_a_shared_largest_value_is_a_tie():
     assert has_one_largest(map(num, [1, 1, 2]))
     assert not has_one_largest(map(num, [2, 1, 2]))
+
+
+def test_rows_can_be_reduced_with_no_sheet_to_print_on():
+    rows = [[Fraction(0), Fraction(2)], [Fraction(3), Fraction(1)]]
+    assert row_reduce(None, rows, [Fraction(4), Fraction(5)]).rhs == [1, 2]

@@ -10,8 +10,6 @@ class Given(Givens, frozen=True):
     runs: PositiveCount = 30
 
     def validate(self) -> None:
-        self.need("tests", self.tests >= 2, "be 2 or more")
-        self.need("runs", self.runs >= 2, "be 2 or more")
         self.need_probability("alpha", "target")
 
 

@@ -40,6 +40,6 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     chance = step["probability_at_least_one"]
     return {
-        "adding the chances overstates the probability": chance < step["expected_false_alerts"],
+        "adding the chances never understates it": chance <= step["expected_false_alerts"],
         "Bonferroni's level meets the target": step["corrected_probability"] <= g.target,
     }

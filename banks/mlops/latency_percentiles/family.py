@@ -1,3 +1,5 @@
+import numpy as np
+
 from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, ceil, floor, num, slots, total
 
 
@@ -18,7 +20,8 @@ def draw(random: Draw) -> Given:
     size, fastest = random.integer(18, 22), random.integer(low, high)
     slow = random.sample(range(4 * fastest, 12 * fastest), random.integer(2, 4))
     usual = [fastest + random.integer(0, fastest) for _ in range(size - len(slow))]
-    percentiles = [Fraction(50), random.among(75, 80, 90), random.among(95, 99)]
+    # In so small a sample the 99th percentile is the slowest, so it is seldom asked for.
+    percentiles = [Fraction(50), random.among(70, 75, 80), random.among(90, 90, 95, 95, 99)]
     return Given(random.shuffled(map(Fraction, usual + slow)), percentiles)
 
 
@@ -39,20 +42,17 @@ def solve(g: Given, work: Work) -> None:
     by_rank = dict(enumerate(g.latencies if work.slip("not-sorted") else ordered, 1))
     picked = [work.let(f"x_{{({int(k)})}}", by_rank[int(k)]) for k in ranks]
     if work.slip("interpolated"):
-        picked = [num(_interpolated(ordered, p)) for p in g.percentiles]
+        picked = [
+            num(float(np.percentile(np.array(ordered, float), float(p)))) for p in g.percentiles
+        ]
     values = work.steps("values", "P_#", picked, at=names)
     work.ask("values", values, points=3)
 
     below = len(ordered) // 2 if work.slip("half-below") else sum(mean > x for x in ordered)
+    work.fact("is_skewed", below >= Fraction("0.7") * len(ordered))
     work.ask("faster", work.step("faster", "m", num(below)), points=1)
 
     work.figure("latencies", lambda: _latencies(ordered, mean, ranks))
-
-
-def _interpolated(ordered: list[Fraction], percentile: Fraction) -> Fraction:
-    index, share = divmod((len(ordered) - 1) * percentile / 100, 1)
-    neighbours = ordered[index : index + 2]
-    return neighbours[0] + share * (neighbours[-1] - neighbours[0])
 
 
 def _latencies(ordered: list[Fraction], mean: Num, ranks: list[Num]) -> Plot:

@@ -25,7 +25,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "not-sorted":
         return {"values": latencies[expected(g)["ranks"].astype(int) - 1]}
     if slip == "interpolated":
-        return {"values": np.percentile(latencies, np.array(g.percentiles, float))}
+        levels = np.array(g.percentiles, float)
+        return {"values": np.interp(levels, np.linspace(0, 100, n), np.sort(latencies))}
     return {"faster": np.sum(np.arange(n) < np.median(np.arange(n)))}
 
 

@@ -50,6 +50,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("utilisation", utilisation, points=1)
 
     spare = work.step("spare_rate", r"\Delta", workers * usable - arrivals)
+    work.fact("is_nearly_full", spare.value < g.arrival_rate / 20)
     work.ask("spare", spare, points=1)
 
     work.check("at_the_limit", "u", (arrivals + spare) / (workers * rate), equals=target)

@@ -38,9 +38,9 @@ def solve(g: Given, work: Work) -> None:
         return num(1024) ** thousands if work.slip("binary-units") else num(10) ** (3 * thousands)
 
     bits_per_byte = 1 if work.slip("bits-as-bytes") else 8
-    double, single = work.steps(
-        "value_bytes", "b_#", [num(64) / bits_per_byte, num(32) / bits_per_byte], at=(64, 32)
-    )
+    bits = (64, 32)
+    sizes = [num(each) / bits_per_byte for each in bits]
+    double, single = work.steps("value_bytes", "b_#", sizes, at=bits)
     values = work.step("values", "N", rows * columns)
     wide = work.step("float64_gb", "S_{64}", values * double / unit(3))
     narrow = work.step("float32_gb", "S_{32}", values * single / unit(3))

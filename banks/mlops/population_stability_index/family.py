@@ -69,6 +69,8 @@ def solve(g: Given, work: Work) -> None:
         merged = work.step("merged_psi", r"\mathrm{PSI}_2", coarse)
         work.require(float(merged) < 0.95 * float(psi), "merging the bins hardly matters")
         work.ask("merged", merged, points=2)
+    else:
+        work.leave_out("merged", "two-bins")
 
     work.figure("shares", lambda: _shares(g))
 

@@ -20,12 +20,9 @@ def _index(g: Given, contributions: Callable[[Any, Any], Any]) -> dict[str, Any]
     e, a = np.array(g.expected_shares, float), np.array(g.actual_shares, float)
     terms = contributions(a, e)
     starts = [0, len(e) // 2]
-    return {
-        "terms": terms,
-        "psi": terms.sum(),
-        "band": _band(g, terms.sum()),
-        "merged_psi": contributions(np.add.reduceat(a, starts), np.add.reduceat(e, starts)).sum(),
-    }
+    merged = contributions(np.add.reduceat(a, starts), np.add.reduceat(e, starts)).sum()
+    found = {"terms": terms, "psi": terms.sum(), "band": _band(g, terms.sum())}
+    return found | ({"merged_psi": merged} if len(e) > 2 else {})
 
 
 def _band(g: Given, psi: float) -> str:
@@ -46,5 +43,5 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
         "no contribution is negative": min(step["terms"]) >= 0,
-        "merging bins does not raise the index": step["merged_psi"] <= step["psi"] + 1e-12,
+        "merging bins does not raise the index": step.get("merged_psi", 0) <= step["psi"] + 1e-12,
     }

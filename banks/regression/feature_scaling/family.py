@@ -27,9 +27,9 @@ def draw(random: Draw) -> Given:
     deviations.append(-sum(deviations))
     random.require(abs(deviations[-1]) <= 7, "one value is far from the rest")
     low, high = min(deviations), max(deviations)
+    # Beyond the training range, where clipping or a leak would change the min-max value.
     outside = [each for each in (low - 2, low - 1, high + 1, high + 2, high + 3) if each > -9]
-    inside = [each for each in range(low, high) if each not in (0, *deviations)]
-    (test,) = random.sample(outside if random.chance(0.5) else inside, 1)
+    test = random.choice(outside)
     centre = random.decimal(*centres)
     values = [unit * (centre + each) for each in random.shuffled(deviations)]
     return Given(values, unit * (centre + test), random.decimal(*weights), random.decimal(*biases))

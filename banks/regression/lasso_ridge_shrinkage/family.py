@@ -5,16 +5,21 @@ TICKS = {"sales": Fraction("0.1"), "genes": Fraction("0.05"), "baking": Fraction
 
 
 class Given(Givens, frozen=True):
-    """The design is orthonormal. `noise_sd` matters only to the priors."""
+    """The design is orthonormal. `noise_sd` matters only to the priors.
+
+    `lasso_share` makes an elastic net of the penalty that is to set every coefficient to 0.
+    """
 
     ols_coefficients: list[Fraction]
     penalty: Fraction
     noise_sd: Fraction = Fraction(1)
+    lasso_share: Fraction = Fraction(1)
 
     def validate(self) -> None:
         self.need_length("ols_coefficients", 1, 30)
-        self.need("ols_coefficients", any(self.ols_coefficients), "not all be 0")
-        self.need_positive("penalty", "noise_sd")
+        self.need_non_negative("penalty")
+        self.need_positive("noise_sd")
+        self.need("lasso_share", 0 < self.lasso_share <= 1, "be above 0 and at most 1")
 
 
 def draw(random: Draw) -> Given:
@@ -22,11 +27,15 @@ def draw(random: Draw) -> Given:
     dropped = random.integer(1, 2)
     sizes = random.sample(range(1, threshold), dropped)
     sizes += random.sample(range(threshold + 1, threshold + 30), 4 - dropped)
-    coefficients = random.shuffled(random.sign() * size * tick for size in sizes)
+    # The largest in size is negative, so that the largest signed one is another.
+    signs = [-1 if size == max(sizes) else random.sign() for size in sizes]
+    coefficients = random.shuffled(s * size * tick for s, size in zip(signs, sizes, strict=True))
     random.require(min(coefficients) < 0 < max(coefficients), "the signs are all alike")
     noise = tick * random.choice((4, 6, 8, 12, 15))
     random.require(threshold * tick not in (1, noise, noise**2), "a prior's scale needs no work")
-    return Given(coefficients, threshold * tick, noise)
+    return Given(
+        coefficients, threshold * tick, noise, random.among("0.2", "0.25", "0.4", "0.5", "0.8")
+    )
 
 
 def solve(g: Given, work: Work) -> None:
@@ -34,6 +43,7 @@ def solve(g: Given, work: Work) -> None:
     with work.table("lasso_table", index="j"):
         work.steps("lasso_inputs", "z_#", z)
         lasso = work.steps("lasso", r"\beta^{L}_#", [_threshold(work, each, penalty) for each in z])
+    work.fact("dropped", sum(0 < abs(each) <= g.penalty for each in g.ols_coefficients))
     work.ask("lasso", lasso, points=3)
 
     divisor = 1 + 2 * penalty if work.slip("half-ignored") else 1 + penalty
@@ -43,8 +53,14 @@ def solve(g: Given, work: Work) -> None:
 
     sizes = z if work.slip("signed-maximum") else map(abs, z)
     largest = written(r"\max_j \lvert z_j \rvert", maximum(*sizes))
+    work.fact("largest_size", largest)
+    if g.lasso_share != 1:
+        largest /= work.let(r"\rho", g.lasso_share)
     work.ask("all_zero", work.step("all_zero_penalty", r"\lambda_{\max}", largest), points=1)
 
+    if not g.penalty:
+        work.leave_out("priors", "no-penalty")
+        return
     noise = work.let(r"\sigma", g.noise_sd)
     variance = noise if work.slip("sd-for-variance") else noise**2
     scale = work.step("laplace_scale", "s", variance / penalty)
@@ -55,13 +71,14 @@ def solve(g: Given, work: Work) -> None:
 def _threshold(work: Work, z: Num, penalty: Num) -> Num:
     if work.slip("hard-threshold"):
         return z if abs(z) > penalty else num(Fraction(0))
-    size = abs(z) - penalty if work.slip("past-zero") else maximum(abs(z) - penalty, 0)
+    overshoots = z.value and work.slip("past-zero")
+    size = abs(z) - penalty if overshoots else maximum(abs(z) - penalty, 0)
     formula = r"\operatorname{sign}(z_j) \max(\lvert z_j \rvert - \lambda, 0)"
     return written(formula, -size if z.value < 0 else size)
 
 
 def _shrinkage(g: Given, lasso: list[Num], ridge: list[Num]) -> Plot:
-    edge = max(g.penalty, *map(abs, g.ols_coefficients)) * Fraction(11, 10)
+    edge = max(g.penalty, *map(abs, g.ols_coefficients)) * Fraction(11, 10) or Fraction(1)
     kept, shrunk = edge - g.penalty, edge / (1 + g.penalty)
     return (
         Plot()

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import helmert
 from scipy.stats import laplace, norm
 from sklearn import config_context
-from sklearn.linear_model import lars_path, lasso_path, ridge_regression
+from sklearn.linear_model import enet_path, lasso_path, ridge_regression
 
 from .family import Given
 
@@ -12,27 +12,31 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     (design, y), penalty = _data(g), float(g.penalty)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        lasso = lasso_path(design, y, alphas=[penalty / len(y)], tol=1e-12)[1][:, 0]
+        lasso = (
+            lasso_path(design, y, alphas=[penalty / len(y)], tol=1e-12)[1][:, 0]
+            if penalty
+            else np.linalg.lstsq(design, y)[0]
+        )
         ridge = ridge_regression(design, y, penalty)
-        first_knot = lars_path(design, y, max_iter=1)[0][0]
-    fits = {"lasso": lasso, "ridge": ridge, "all_zero_penalty": first_knot * len(y)}
-    return fits | _priors(penalty, float(g.noise_sd) ** 2)
+        # The path starts at the smallest penalty that keeps no coefficient.
+        start = enet_path(design, y, l1_ratio=float(g.lasso_share), alphas=1)[0][0]
+    fits = {"lasso": lasso, "ridge": ridge, "all_zero_penalty": start * len(y)}
+    return fits | (_priors(penalty, float(g.noise_sd) ** 2) if penalty else {})
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     (design, y), penalty = _data(g), float(g.penalty)
     if slip == "hard-threshold":
         # Least squares again, on the columns that the lasso keeps.
-        return {"lasso": np.linalg.lstsq(design * (expected(g)["lasso"] != 0), y)[0]}
+        return {"lasso": np.linalg.lstsq(design * (abs(expected(g)["lasso"]) > 1e-9), y)[0]}
     if slip == "past-zero":
         # The lasso's gradient is set to 0 as if no coefficient could change its sign.
-        pull = penalty * np.sign(design.T @ y)
+        pull = penalty * np.sign((design.T @ y).round(9))
         return {"lasso": np.linalg.solve(design.T @ design, design.T @ y - pull)}
     if slip == "half-ignored":
         return {"ridge": ridge_regression(design, y, 2 * penalty)}
     if slip == "signed-maximum":
-        knots = lars_path(design, y, max_iter=1, method="lasso", positive=True)[0]
-        return {"all_zero_penalty": knots[0] * len(y)}
+        return {"all_zero_penalty": np.linalg.lstsq(design, y)[0].max() / float(g.lasso_share)}
     return _priors(penalty, float(g.noise_sd))
 
 
@@ -59,4 +63,5 @@ def _scale_costing(prior: Any, cost: float) -> float:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"ridge gives no zeros": all(step["ridge"]), "the lasso gives some": 0 in step["lasso"]}
+    zeros = np.equal(g.ols_coefficients, 0)
+    return {"ridge makes no new zeros": np.array_equal(np.equal(step["ridge"], 0), zeros)}

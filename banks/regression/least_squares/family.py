@@ -75,6 +75,8 @@ def solve(g: Given, work: Work) -> None:
         work.require(0.4 < explained.value < 0.99, "the fit is too poor or too good")
         work.check("from_slope", "R^2", slope * sxy / tss, equals=explained)
         work.ask("r_squared", explained, points=2)
+    else:
+        work.leave_out("r_squared", "constant")
 
     prediction = work.step("prediction", r"\hat y", intercept + slope * work.let("x", g.new_x))
     work.require(prediction.value > 0, "the prediction is impossible")

@@ -14,9 +14,8 @@ def expected(g: Given) -> dict[str, Any]:
         "intercept": fit.params[1],
         "residuals": fit.resid,
         "rss": fit.ssr,
-        "r_squared": fit.rsquared,
         "prediction": np.polyval(fit.params, float(g.new_x)),
-    }
+    } | ({"r_squared": fit.rsquared} if len(set(g.y)) > 1 else {})
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -40,9 +39,8 @@ def _line(g: Given, slope: float, intercept: float) -> dict[str, Any]:
         "slope": slope,
         "intercept": intercept,
         "rss": np.sum((y - line(x)) ** 2),
-        "r_squared": 1 - np.mean((y - line(x)) ** 2) / np.var(y),
         "prediction": line(float(g.new_x)),
-    }
+    } | ({"r_squared": 1 - np.mean((y - line(x)) ** 2) / np.var(y)} if len(set(g.y)) > 1 else {})
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:

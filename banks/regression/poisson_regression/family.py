@@ -9,7 +9,7 @@ SCALES = {
 
 
 class Given(Givens, frozen=True):
-    """`increase` is a rise in the first feature, whose effect is asked for."""
+    """`increase` is a rise in the first feature, or if negative a fall, whose effect is asked."""
 
     intercept: Fraction
     coefficients: list[Fraction]
@@ -20,7 +20,7 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need_length("coefficients", 1, 8)
         self.need_same_length("coefficients", "features")
-        self.need_positive("exposure", "increase")
+        self.need_positive("exposure")
 
 
 def draw(random: Draw) -> Given:

@@ -63,12 +63,12 @@ def solve(g: Given, work: Work) -> None:
     def kernel(a: Num, b: Num) -> Num:
         return exp(-gamma * work.unless_slip((a - b) ** 2, distance_not_squared=abs(a - b)))
 
-    span = range(len(x))
+    numbered = dict(enumerate(x, 1))
     k = {
-        (i, j): work.step("similarity", f"k(x_{i + 1}, x_{j + 1})", kernel(x[i], x[j]))
-        for i, j in combinations(span, 2)
+        (i, j): work.step("similarity", f"k(x_{i}, x_{j})", kernel(numbered[i], numbered[j]))
+        for i, j in combinations(numbered, 2)
     }
-    rows = [[k.get((min(i, j), max(i, j)), Fraction(1)) for j in span] for i in span]
+    rows = [[k.get((min(i, j), max(i, j)), Fraction(1)) for j in numbered] for i in numbered]
     gram = work.step("kernel_matrix", "K", matrix(rows))
     work.ask("kernel", gram, points=2)
 
@@ -82,7 +82,7 @@ def solve(g: Given, work: Work) -> None:
     else:
         undone = np.linalg.inv(np.array(a.value, float)).tolist()
         inverse = work.step("inverse", "B", matrix(undone))
-        solution = [total([inverse[i, j] * y[j] for j in span]) for i in span]
+        solution = [weighted_sum(row, y) for row in inverse.cells]
     alphas = work.steps("dual_coefficients", r"\alpha_#", solution)
     work.ask("weights", alphas, points=3)
 
@@ -93,9 +93,8 @@ def solve(g: Given, work: Work) -> None:
     work.figure("fit", lambda: _plot(g, alphas, prediction))
     work.ask("prediction", prediction, points=2)
 
-    fitted = work.step(
-        "fitted", "f(x_1)", total([alphas[0], *(alphas[j] * k[0, j] for j in span[1:])])
-    )
+    others = [alpha * k[1, j] for j, alpha in enumerate(alphas[1:], 2)]
+    fitted = work.step("fitted", "f(x_1)", total([alphas[0], *others]))
     work.ask("fitted", fitted, points=1)
     work.check("from_residual", "f(x_1)", y[0] - penalty * alphas[0], equals=fitted)
 

@@ -9,7 +9,10 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    return _fit(g, float(g.penalty))
+    fit = _fit(g, float(g.penalty))
+    if len(g.inputs) == 2:
+        fit["determinant"] = np.prod(np.linalg.eigvalsh(fit["kernel_matrix"]) + float(g.penalty))
+    return fit
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -25,14 +28,14 @@ def _fit(
 ) -> dict[str, Any]:
     inputs = np.array([*g.inputs, g.query], float)[:, None]
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        kernels = kernel(inputs, gamma=float(g.rbf_gamma))[:, :2]
+        kernels = kernel(inputs, gamma=float(g.rbf_gamma))[:, :-1]
         model = KernelRidge(alpha=penalty, kernel="precomputed")
-        model.fit(kernels[:2] + everywhere, np.array(g.targets, float))
-        fitted, _, prediction = model.predict(kernels)
+        model.fit(kernels[:-1] + everywhere, np.array(g.targets, float))
+        fitted, *_, prediction = model.predict(kernels)
     return {
-        "kernel_matrix": kernels[:2],
+        "kernel_matrix": kernels[:-1],
         "dual_coefficients": model.dual_coef_,
-        "query_kernel": kernels[2],
+        "query_kernel": kernels[-1],
         "prediction": prediction,
         "fitted": fitted,
     }
@@ -40,4 +43,7 @@ def _fit(
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     fitted = np.dot(step["kernel_matrix"], step["dual_coefficients"])
-    return {"the penalty shrinks the fit": fitted @ fitted < sum(y * y for y in g.targets)}
+    return {
+        "the penalty never enlarges the fit": fitted @ fitted
+        <= sum(y * y for y in g.targets) + 1e-9
+    }

@@ -4,7 +4,6 @@ from mlgen.author import (
     Draw,
     Fraction,
     Givens,
-    Matrix,
     Num,
     PositiveCount,
     Work,
@@ -19,20 +18,21 @@ from mlgen.author import (
 
 
 class Given(Givens, frozen=True):
-    """The feature map is asked for at degree 2 only."""
+    """`amplitude` multiplies the polynomial kernel. Its features are asked for at degree 2 only."""
 
     x: list[Fraction]
     z: list[Fraction]
     degree: PositiveCount
     offset: Fraction
     rbf_gamma: Fraction
+    amplitude: Fraction = Fraction(1)
 
     def validate(self) -> None:
         self.need_length("x", 1, 6)
         self.need_same_length("x", "z")
         self.need_between("degree", 1, 10)
         self.need_non_negative("offset")
-        self.need_positive("rbf_gamma")
+        self.need_positive("rbf_gamma", "amplitude")
 
 
 def draw(random: Draw) -> Given:
@@ -48,9 +48,8 @@ def draw(random: Draw) -> Given:
         g for g in map(Fraction, ("0.02", "0.05", "0.1", "0.2", "0.25", "0.5")) if g * gap <= 3
     ]
     offset = random.among(1, 2, 3, 4)
-    return Given(
-        list(map(Fraction, x)), list(map(Fraction, z)), 2, offset, random.choice(gammas[-3:])
-    )
+    gamma, amplitude = random.choice(gammas[-3:]), random.among(2, 3, 4)
+    return Given(list(map(Fraction, x)), list(map(Fraction, z)), 2, offset, gamma, amplitude)
 
 
 def solve(g: Given, work: Work) -> None:
@@ -58,13 +57,19 @@ def solve(g: Given, work: Work) -> None:
     c = work.let("c", g.offset)
 
     def polynomial(inner: Num) -> Num:
-        return inner**g.degree + c if work.slip("offset-outside") else (inner + c) ** g.degree
+        if work.slip("offset-outside"):
+            return _amplified(g, work, inner**g.degree) + c
+        return _amplified(g, work, (inner + c) ** g.degree)
 
     inner = work.step("dot_product", "s", dot(x, z))
     kernel = work.step("polynomial_kernel", "k(x, z)", polynomial(inner))
     work.ask("polynomial", kernel, points=1)
 
-    products = _feature_map(work, x, z, c) if g.degree == 2 else []
+    products = []
+    if g.degree == 2:
+        products = _feature_map(g, work, c)
+    else:
+        work.leave_out("features", "other-degree")
 
     own = [
         work.step("own_kernels", f"k({s}, {s})", polynomial(dot(v, v)))
@@ -84,20 +89,23 @@ def solve(g: Given, work: Work) -> None:
         work.check("inner_product", r"\phi(x) \cdot \phi(z)", total(products), equals=kernel)
 
 
-def _feature_map(work: Work, x: Matrix, z: Matrix, c: Num) -> list[Num]:
+def _amplified(g: Given, work: Work, value: Num) -> Num:
+    return value if g.amplitude == 1 else work.let("A", g.amplitude) * value
+
+
+def _feature_map(g: Given, work: Work, c: Num) -> list[Num]:
     """Asks for the features of x. Returns the terms of the expanded kernel, one for each."""
-    axes = range(len(x))
-    # Each term's coefficient, and the coordinates that its monomial multiplies.
-    terms: list[tuple[Num, tuple[int, ...]]] = [(c**2, ())]
-    terms += [(2 * c, (i,)) for i in axes] + [(num(1), (i, i)) for i in axes]
-    terms += [(num(2), pair) for pair in combinations(axes, 2)]
+    x, z = (dict(enumerate(point, 1)) for point in (g.x, g.z))
+    # Each term's coefficient, its monomial, and the coordinates that this multiplies.
+    terms: list[tuple[Num, str, tuple[int, ...]]] = [(c**2, "1", ())]
+    terms += [(2 * c, f"x_{i}", (i,)) for i in x] + [(num(1), f"x_{i}^2", (i, i)) for i in x]
+    terms += [(num(2), f"x_{i} x_{j}", (i, j)) for i, j in combinations(x, 2)]
 
     features, products = [], []
     with work.table("feature_table", index="j"):
-        for coefficient, used in terms:
-            powers = [f"x_{i + 1}" + "^2" * (used.count(i) - 1) for i in sorted(set(used))]
-            work.derive("monomials", " ".join(powers) or "1")
-            square = work.step("coefficients", "a_#^2", coefficient)
+        for coefficient, monomial, used in terms:
+            work.derive("monomials", monomial)
+            square = work.step("coefficients", "a_#^2", _amplified(g, work, coefficient))
             own = work.step("monomials_x", "m_#(x)", num(product(x[i] for i in used).value))
             other = work.step("monomials_z", "m_#(z)", num(product(z[i] for i in used).value))
             scale = square if work.slip("no-root") else sqrt(square)

@@ -9,16 +9,14 @@ from .family import Given
 
 def expected(g: Given) -> dict[str, Any]:
     points, offset = np.array([g.x, g.z], float), float(g.offset)
+    gram = _gram(g, offset)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        polynomial = polynomial_kernel(points, degree=g.degree, gamma=1, coef0=offset)
         rbf = rbf_kernel(points, gamma=float(g.rbf_gamma))
-    first, second = (_features(point, offset) for point in points)
-    return {
-        "polynomial_kernel": polynomial[0, 1],
-        "features": first,
-        "feature_distance": np.sum((first - second) ** 2),
-        "rbf_kernel": rbf[0, 1],
-    }
+    found = {"polynomial_kernel": gram[0, 1], "rbf_kernel": rbf[0, 1]}
+    if g.degree != 2:
+        return found | {"feature_distance": _distance(gram)}
+    first, second = (np.sqrt(float(g.amplitude)) * _features(point, offset) for point in points)
+    return found | {"features": first, "feature_distance": np.sum((first - second) ** 2)}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -27,13 +25,25 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return {"rbf_kernel": np.exp(-float(g.rbf_gamma) * np.linalg.norm(x - z))}
     if slip == "no-root":
         # The features of a point of ones are the constants, which are then applied twice.
-        return {"features": _features(x, offset) * _features(np.ones_like(x), offset)}
+        constants = _features(np.ones_like(x), offset)
+        return {"features": float(g.amplitude) * _features(x, offset) * constants}
     if slip == "offset-outside":
-        first, second = _features(x, 0), _features(z, 0)
-        distance = np.sum((first - second) ** 2)
-        return {"polynomial_kernel": first @ second + offset, "feature_distance": distance}
-    first, second = _features(x, offset), _features(z, offset)
-    return {"feature_distance": np.sum((first - second) ** 2) + first @ second}
+        gram = _gram(g, 0) + offset
+        return {"polynomial_kernel": gram[0, 1], "feature_distance": _distance(gram)}
+    right = expected(g)
+    return {"feature_distance": right["feature_distance"] + right["polynomial_kernel"]}
+
+
+def _gram(g: Given, offset: float) -> Any:
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        points = np.array([g.x, g.z], float)
+        return float(g.amplitude) * polynomial_kernel(
+            points, degree=g.degree, gamma=1, coef0=offset
+        )
+
+
+def _distance(gram: Any) -> Any:
+    return np.array([1, -1]) @ gram @ [1, -1]
 
 
 def _features(point: Any, offset: float) -> Any:
@@ -47,8 +57,9 @@ def _features(point: Any, offset: float) -> Any:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    length = np.sum(np.square(step["features"]))
+    own = step["own_kernels"][0]
+    length = np.sum(np.square(step["features"])) if g.degree == 2 else own
     return {
-        "the features' squared length is k(x, x)": abs(length - step["own_kernels"][0]) < 1e-6,
-        "the RBF kernel lies between 0 and 1": 0 < step["rbf_kernel"] < 1,
+        "the features' squared length is k(x, x)": abs(length - own) < 1e-6,
+        "the RBF kernel lies between 0 and 1": 0 < step["rbf_kernel"] <= 1,
     }

@@ -13,18 +13,25 @@ def expected(g: Given) -> dict[str, Any]:
         fit = SVC(kernel="linear", C=1e6, tol=1e-11).fit(x, y)
     alphas, w = np.zeros(len(y)), fit.coef_[0]
     alphas[fit.support_] = abs(fit.dual_coef_[0])
+    trial = float(g.trial_multiple) * alphas
     along = x @ w / np.linalg.norm(w)
     return {
         "signed_gram": np.inner(x * y[:, None], x * y[:, None]),
         "alphas": alphas,
-        "free_alphas": np.delete(alphas, g.lone),
+        "free_alphas": np.delete(alphas, g.lone) if len(y) <= 3 else alphas[alphas > 1e-7],
         "weights": w,
         "bias": fit.intercept_[0],
         "margin_width": along[y > 0].min() - along[y < 0].max(),
-        # At the optimum, each objective can be had from the other problem's solution.
-        "dual_objective": w @ w / 2,
+        "dual_objective": _lagrangian(x, y, trial),
+        # At the optimum, the primal objective can be had from the multipliers.
         "primal_objective": alphas.sum() / 2,
     }
+
+
+def _lagrangian(x: Any, y: Any, alphas: Any) -> float:
+    """The dual objective is the Lagrangian's least value, in which the bias cancels."""
+    w = (alphas * y) @ x
+    return float(w @ w / 2 - alphas @ (y * (x @ w) - 1))
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -37,9 +44,10 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "no-half":
         return {"primal_objective": right["alphas"].sum()}
     w = right["alphas"] @ x
+    anchor = g.lone if len(x) <= 3 else np.flatnonzero(right["alphas"] > 1e-7)[0]
     return {
         "weights": w,
-        "bias": g.labels[g.lone] - w @ x[g.lone],
+        "bias": g.labels[anchor] - w @ x[anchor],
         "margin_width": 2 / np.linalg.norm(w),
         "primal_objective": w @ w / 2,
     }
@@ -47,7 +55,9 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "every point is a support vector": min(step["alphas"]) > 0,
+        "no multiplier is negative": min(step["alphas"]) >= 0,
         "the multipliers balance": abs(np.dot(step["alphas"], g.labels)) < 1e-9,
-        "there is no duality gap": step["dual_objective"] == step["primal_objective"],
+        "the duality gap is 0 at the optimum, and above 0 elsewhere": (
+            np.sign(step["primal_objective"] - step["dual_objective"]) == (g.trial_multiple != 1)
+        ),
     }

@@ -1,4 +1,7 @@
+from functools import partial
 from statistics import NormalDist
+
+import numpy as np
 
 from mlgen.author import (
     Draw,
@@ -7,12 +10,16 @@ from mlgen.author import (
     Num,
     Plot,
     Work,
+    argmax,
     average,
     ln,
+    normal_density,
     num,
     sigmoid,
+    sqrt,
     total,
     weighted_sum,
+    written,
 )
 
 POINTS = 4
@@ -26,18 +33,22 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("data", 2)
-        for field in ("means", "variances", "weights"):
-            self.need_length(field, 2, 2)
+        self.need_length("means", 2, 5)
+        self.need_same_length("means", "variances", "weights")
         self.need_positive("variances")
         self.need_probability("weights")
         self.need_sum_of_one("weights")
-        (first, second), (v1, v2) = self.means, self.variances
-        leads = [(x - second) ** 2 / v2 - (x - first) ** 2 / v1 for x in self.data]
+        # For each component, its squared distance from each point, in standard deviations.
+        pairs = zip(self.means, self.variances, strict=True)
+        squares = np.array([[float((x - mean) ** 2 / v) for x in self.data] for mean, v in pairs])
+        nearest = squares.min(axis=0)
         self.need(
             "means",
-            max(leads) > -20 and min(leads) < 20,
-            "both lie near the data for these variances, or one component is left with no points",
+            (squares - nearest).min(axis=1).max() < 20,
+            "all lie near the data for these variances, or a component is left with no points",
         )
+        has_density = len(self.means) == 2 or nearest.max() < 900
+        self.need("data", has_density, "each lie within 30 standard deviations of a mean")
 
 
 def draw(random: Draw) -> Given:
@@ -57,19 +68,26 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     x, n = work.let_each("x_#", g.data), work.let("n", len(g.data))
-    r = _responsibilities(g, work, x)
+    is_pair = len(g.means) == 2
+    r, *others = [_by_log_odds(g, work, x)] if is_pair else _by_densities(g, work, x)
     work.ask("responsibilities", r, points=4)
 
     first_count = work.step("first_effective_count", "N_1", total(r, over="i"))
     weight = work.step("first_weight", r"w_1^{\text{new}}", first_count / n)
     work.ask("weight", weight, points=1)
 
-    second_count = work.step("second_effective_count", "N_2", n - first_count)
+    if is_pair:
+        others = [[1 - ri for ri in r]]
+        counts = [first_count, work.step("second_effective_count", "N_2", n - first_count)]
+    else:
+        totals = [total(each, over="i") for each in others]
+        later = range(2, len(g.means) + 1)
+        counts = [first_count, *work.steps("other_effective_counts", "N_#", totals, at=later)]
     sums = [
-        work.step("weighted_sums", "S_1", weighted_sum(r, x, over="i")),
-        work.step("weighted_sums", "S_2", weighted_sum([1 - ri for ri in r], x, over="i")),
+        work.step("weighted_sums", f"S_{k}", weighted_sum(each, x, over="i"))
+        for k, each in enumerate([r, *others], 1)
     ]
-    counts = work.unless_slip([first_count, second_count], divided_by_n=[n, n])
+    counts = work.unless_slip(counts, divided_by_n=[n] * len(counts))
     means = work.steps(
         "new_means", r"\mu_#^{\text{new}}", [s / c for s, c in zip(sums, counts, strict=True)]
     )
@@ -80,12 +98,13 @@ def solve(g: Given, work: Work) -> None:
     work.require(min(gaps) > 0.15, "a k-means mean would pass for that of EM")
     work.ask("kmeans", centres, points=1)
 
-    mixture_mean = weight * means[0] + (1 - weight) * means[1]
+    weights = [weight, 1 - weight] if is_pair else [count / n for count in counts]
+    mixture_mean = weighted_sum(weights, means)
     work.check("mixture_mean", r"\bar x", mixture_mean, equals=total(x) / n)
     work.figure("components", lambda: _components(g, means))
 
 
-def _responsibilities(g: Given, work: Work, x: list[Num]) -> list[Num]:
+def _by_log_odds(g: Given, work: Work, x: list[Num]) -> list[Num]:
     mu1, mu2 = work.let(r"\mu_1", g.means[0]), work.let(r"\mu_2", g.means[1])
     v1, v2 = work.let("v_1", g.variances[0]), work.let("v_2", g.variances[1])
     odds = ln(work.let("w_1", g.weights[0]) / work.let("w_2", g.weights[1]))
@@ -105,11 +124,36 @@ def _responsibilities(g: Given, work: Work, x: list[Num]) -> list[Num]:
         return work.steps("first_responsibilities", "r_#", shares)
 
 
+def _by_densities(g: Given, work: Work, x: list[Num]) -> list[list[Num]]:
+    """For each of three or more components, its responsibility for each point."""
+    weights = work.unless_slip(work.let_each("w_#", g.weights), weights_ignored=[1] * len(g.means))
+    variances = work.let_each("v_#", g.variances)
+    spreads = work.unless_slip(list(map(sqrt, variances)), variance_as_deviation=variances)
+    components = zip(weights, work.let_each(r"\mu_#", g.means), spreads, strict=True)
+    with work.table("density_table", working=False):
+        columns = []
+        for k, (w, mean, spread) in enumerate(components, 1):
+            heights = [w * normal_density((xi - mean) / spread) / spread for xi in x]
+            named = [written(f"w_{k} f_{k}(x_i)", each) for each in heights]
+            columns.append(work.steps(f"densities_{k}", f"p_{{#{k}}}", named))
+    rows = list(zip(*columns, strict=True))
+    if work.slip("hard-assignment"):
+        rows = [tuple(num(int(k == argmax(row))) for k in range(len(row))) for row in rows]
+    with work.table("share_table", working=False):
+        sums = work.steps("density_sums", "t_#", [total(row, over="k") for row in rows])
+        shares = [[p / t for p in row] for row, t in zip(rows, sums, strict=True)]
+        first, *others = zip(*shares, strict=True)
+        return [
+            work.steps("first_responsibilities", "r_#", first),
+            *(work.steps(f"shares_{k}", f"r_{{#{k}}}", each) for k, each in enumerate(others, 2)),
+        ]
+
+
 def _kmeans_means(g: Given) -> list[Num]:
-    first, second = g.means
-    clusters: list[list[Fraction]] = [[], []]
+    clusters: list[list[Fraction]] = [[] for _ in g.means]
     for x in g.data:
-        clusters[abs(x - second) < abs(x - first)].append(x)
+        gaps = [abs(x - mean) for mean in g.means]
+        clusters[gaps.index(min(gaps))].append(x)
     return [
         average(cluster) if cluster else num(old)
         for cluster, old in zip(clusters, g.means, strict=True)
@@ -117,17 +161,17 @@ def _kmeans_means(g: Given) -> list[Num]:
 
 
 def _components(g: Given, new_means: list[Num]) -> Plot:
-    first, second = (
-        NormalDist(float(mean), float(variance) ** 0.5)
-        for mean, variance in zip(g.means, g.variances, strict=True)
-    )
-    reach = 3 * max(first.stdev, second.stdev)
+    reach = 3 * float(max(g.variances)) ** 0.5
     start, end = min(g.means) - reach, max(g.means) + reach
-    return (
-        Plot()
-        .curve(lambda x: g.weights[0] * first.pdf(x), start, end, "solid", "first")
-        .curve(lambda x: g.weights[1] * second.pdf(x), start, end, "dashed", "second")
-        .points(g.data, [0] * len(g.data), "dot", "data")
-        .upright(new_means[0], "dotted", "new")
-        .upright(new_means[1], "dotted")
-    )
+
+    def weighted_density(k: int, x: float) -> float:
+        return g.weights[k] * NormalDist(float(g.means[k]), float(g.variances[k]) ** 0.5).pdf(x)
+
+    plot = Plot()
+    for k in range(len(g.means)):
+        legend = {0: "first", 1: "second"}.get(k, "")
+        plot.curve(partial(weighted_density, k), start, end, "dashed" if k else "solid", legend)
+    plot.points(g.data, [0] * len(g.data), "dot", "data")
+    for k, mean in enumerate(new_means):
+        plot.upright(mean, "dotted", "" if k else "new")
+    return plot

@@ -13,10 +13,15 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    return _one_step(g)[0]
+
+
+def _one_step(g: Given) -> tuple[dict[str, Any], Any]:
+    """The steps, and every component's responsibilities."""
     x, means = np.array(g.data, float)[:, None], np.array(g.means, float)[:, None]
     variances, weights = np.array(g.variances, float), np.array(g.weights, float)
     mixture = GaussianMixture(
-        2,
+        len(means),
         covariance_type="spherical",
         reg_covar=0,
         max_iter=1,
@@ -24,7 +29,7 @@ def expected(g: Given) -> dict[str, Any]:
         means_init=means,
         precisions_init=1 / variances,
     )
-    before = GaussianMixture(2, covariance_type="spherical")
+    before = GaussianMixture(len(means), covariance_type="spherical")
     before.weights_, before.means_, before.precisions_cholesky_ = weights, means, variances**-0.5
     with config_context(skip_parameter_validation=True), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -35,22 +40,24 @@ def expected(g: Given) -> dict[str, Any]:
         "first_weight": mixture.weights_[0],
         "new_means": mixture.means_[:, 0],
         "kmeans_means": kmeans2(x, means, iter=1, minit="matrix")[0][:, 0],
-    }
+    }, responsibilities
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "weights-ignored":
-        return expected(replace(g, weights=[Fraction(1, 2)] * 2))
+        return expected(replace(g, weights=[Fraction(1, len(g.means))] * len(g.means)))
     if slip == "variance-as-deviation":
         return expected(replace(g, variances=[each**2 for each in g.variances]))
-    first = expected(g)["first_responsibilities"]
+    shares = _one_step(g)[1]
     if slip == "hard-assignment":
-        return {"first_responsibilities": first.round()}
-    return {"new_means": np.mean(np.array([first, 1 - first]) * np.array(g.data, float), axis=1)}
+        return {"first_responsibilities": 1.0 * (shares.argmax(axis=1) == 0)}
+    return {"new_means": np.mean(shares.T * np.array(g.data, float), axis=1)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    first, second = step["new_means"]
+    means = step["new_means"]
+    keeps_order = np.array_equal(np.argsort(means), np.argsort(np.array(g.means, float)))
     return {
-        "the new means lie in order within the data": min(g.data) < first < second < max(g.data)
+        "the new means lie within the data": min(g.data) < min(means) <= max(means) < max(g.data),
+        "with equal variances they keep their order": keeps_order or len(set(g.variances)) > 1,
     }

@@ -1,3 +1,5 @@
+from math import log
+
 from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, exp, ln, log10, num
 
 EULER = Fraction("0.577216")
@@ -17,20 +19,23 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     size = random.choice((64, 100, 128, 150, 200, 250, 256, 300, 400, 500, 512, 1000, 1024))
-    depth = size.bit_length()
-    # One point is isolated early, one late, and one is a borderline case.
-    ranges = [(3, depth - 1), (depth - 3, depth + 1), (depth + 1, depth + 5)]
-    lengths = [random.decimal(low, high, "0.1") for low, high in ranges]
-    random.require(len(set(lengths)) == len(lengths), "two path lengths are tied")
-    return Given(size, random.shuffled(lengths), random.among("0.6", "0.62", "0.65", "0.7"))
+    threshold, flagged = random.among("0.6", "0.62", "0.65", "0.7"), random.integer(0, 2)
+    # In tenths, the path lengths that score about 0.5 and about the threshold.
+    average = round(20 * log(size) - 9)
+    cutoff = round(-average * log(threshold, 2))
+    tenths = random.sample(range(cutoff // 2, cutoff - 1), flagged)
+    # One point scores above 0.5 and yet is not flagged.
+    tenths.append(random.integer(cutoff + 2, average - 2))
+    tenths += random.sample(range(average + 2, average + 40), 2 - flagged)
+    return Given(size, random.shuffled(Fraction(each, 10) for each in tenths), threshold)
 
 
 def solve(g: Given, work: Work) -> None:
     n, threshold = work.let("n", g.sample_size), work.let("t", g.threshold)
     lengths = work.let_each("h_#", g.mean_path_lengths)
 
-    log = work.step("log_term", "L", log10(n - 1) if work.slip("common-log") else ln(n - 1))
-    harmonic = work.step("harmonic_approximation", "H(n - 1)", log + work.let(r"\gamma", EULER))
+    term = work.step("log_term", "L", log10(n - 1) if work.slip("common-log") else ln(n - 1))
+    harmonic = work.step("harmonic_approximation", "H(n - 1)", term + work.let(r"\gamma", EULER))
     correction = work.step("correction", "d", 2 * (n - 1) / n)
     average = 2 * harmonic if work.slip("no-correction") else 2 * harmonic - correction
     c = work.step("normaliser", "c(n)", average)

@@ -19,7 +19,7 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "normaliser": length_scoring(0.5),
         "scores": scores,
-        "flags": scores > float(g.threshold),
+        "flags": np.squeeze(scores > float(g.threshold)),
         "flagged": np.sum(scores > float(g.threshold)),
         "cutoff": length_scoring(float(g.threshold)),
     }
@@ -32,8 +32,9 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "no-correction":
         return {"normaliser": right["normaliser"] + 2 * (n - 1) / n}
     if slip == "base-e":
-        return {"scores": np.exp(np.log2(right["scores"]))}
-    return {"flagged": np.sum(right["scores"] > 0.5)}
+        # With that base, a score falls as far over a path that is shorter by the factor ln 2.
+        return {"scores": np.exp(np.log2(right["scores"])), "cutoff": right["cutoff"] * np.log(2)}
+    return {"flagged": np.sum(right["scores"] > 0.5), "flags": np.squeeze(right["scores"] > 0.5)}
 
 
 @cache

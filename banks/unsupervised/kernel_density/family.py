@@ -64,6 +64,8 @@ def solve(g: Given, work: Work) -> None:
     kernel_sum = work.step("wider_kernel_sum", "T", total(kernels, over="i"))
     wide = work.step("wider_density", r"\hat f_w(x)", density(kernel_sum, wider))
     work.ask("wider", wide, points=3)
+    is_level = isclose(wide, narrow, rel_tol=1e-4)
+    work.fact("change", "none" if is_level else "down" if wide.value < narrow.value else "up")
     work.require(not isclose(wide, narrow, rel_tol=0.03), "the bandwidth hardly matters")
 
     work.figure("estimates", lambda: _estimates(g, float(wider), [narrow, wide]))

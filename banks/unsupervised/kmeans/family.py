@@ -1,3 +1,4 @@
+from itertools import product
 from typing import Final
 
 import numpy as np
@@ -23,6 +24,9 @@ from mlgen.author import (
 NAMES = "ABCDEF"
 MARKERS: Final = ("dot", "circle", "square", "triangle")
 _TRIES = 200
+_GRID = np.array(list(product(range(9), repeat=2)))
+# The ways to put some of six points in cluster A that leave no point alone.
+_SPLITS = np.array([each for each in product((0, 1), repeat=6) if 2 <= sum(each) <= 4])
 
 
 class Given(Givens, frozen=True):
@@ -40,24 +44,33 @@ class Given(Givens, frozen=True):
 
 
 def draw(random: Draw) -> Given:
-    low, settles = int(random.story != "lockers"), random.chance(0.35)
-    layouts = ([divmod(cell, 9) for cell in random.sample(range(81), 8)] for _ in range(_TRIES))
-    suitable = (each for each in layouts if _suits(np.array(each[:6]), np.array(each[6:]), settles))
-    places = [(Fraction(x + low), Fraction(y + low)) for x, y in next(suitable, [])]
-    random.require(bool(places), "no tidy layout was found")
+    low, moved = int(random.story != "lockers"), random.integer(0, 2)
+    for _ in range(_TRIES):
+        cells = random.sample(range(len(_GRID)), 6)
+        if len(starts := _suitable_starts(cells, moved)):
+            break
+    random.require(len(starts) > 0, "no tidy layout was found")
+    cells += starts[random.integer(0, len(starts) - 1)].tolist()
+    places = [(Fraction(x + low), Fraction(y + low)) for x, y in _GRID[cells].tolist()]
     return Given([*places[:6]], [*places[6:]])
 
 
-def _suits(points: np.ndarray, start: np.ndarray, settles: bool) -> bool:
-    """No ties, no lone point, means in halves, and a second round that goes as wanted."""
-    first = np.diff(((points[:, None] - start) ** 2).sum(axis=2))[:, 0]
-    if not first.all() or not 2 <= (first > 0).sum() <= len(points) - 2:
-        return False
-    means = np.array([points[first > 0].mean(axis=0), points[first < 0].mean(axis=0)])
-    if (means % 0.5).any() or (means == start).all(axis=1).any():
-        return False
-    second = np.diff(((points[:, None] - means) ** 2).sum(axis=2))[:, 0]
-    return bool(second.all() and (first * second > 0).all() == settles)
+def _suitable_starts(cells: list[int], moved: int) -> np.ndarray:
+    """Pairs of free cells that give no ties, means in halves, and so many points that then move."""
+    points = _GRID[cells]
+    sides = np.array([_SPLITS, 1 - _SPLITS])
+    means = sides @ points / sides.sum(axis=2, keepdims=True)
+    to_a, to_b = ((points - means[:, :, None]) ** 2).sum(axis=3)
+    suits = (means % 0.5 == 0).all(axis=(0, 2)) & (to_a != to_b).all(axis=1)
+    suits &= ((to_a < to_b) != _SPLITS).sum(axis=1) == moved
+    squares = ((_GRID[:, None] - points) ** 2).sum(axis=2)
+    found = np.zeros((len(_GRID), len(_GRID)), bool)
+    for split in np.flatnonzero(suits):
+        signed = (squares * (2 * _SPLITS[split] - 1)).T
+        is_new_a, is_new_b = (means[:, split, None] != _GRID).any(axis=2)
+        found |= (signed[:, :, None] < signed[:, None]).all(axis=0) & np.outer(is_new_a, is_new_b)
+    found[cells] = found[:, cells] = False
+    return np.argwhere(found)
 
 
 def solve(g: Given, work: Work) -> None:
@@ -89,11 +102,10 @@ def solve(g: Given, work: Work) -> None:
     work.ask("means", means, points=2)
 
     after, again = _assign(g, work, "second", means, "'")
-    if work.slip("reassigned-early"):
+    moved = sum(old.value != new.value for old, new in zip(clusters, again, strict=True))
+    if moved and work.slip("reassigned-early"):
         own = [names.index(str(each.value)) for each in again]
     work.ask("new_cost", work.step("new_cost", "J_1", cost(after)), points=2)
-
-    moved = sum(old.value != new.value for old, new in zip(clusters, again, strict=True))
     work.ask("moved", work.step("moved", "m", num(moved)), points=2)
 
 

@@ -1,3 +1,4 @@
+import warnings
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,9 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def _one_round(g: Given) -> tuple[Any, Any, Any, Any]:
     points, start = np.array(g.points, float), np.array(g.centroids, float)
-    means, clusters = kmeans2(points, start.copy(), iter=1, minit="matrix")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "One of the clusters is empty")
+        means, clusters = kmeans2(points, start.copy(), iter=1, minit="matrix")
     return points, start, means, clusters
 
 

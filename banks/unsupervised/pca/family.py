@@ -1,5 +1,6 @@
 from functools import cache
-from itertools import product
+from itertools import combinations_with_replacement, product
+from math import isclose
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from mlgen.author import (
     Fraction,
     Givens,
     Matrix,
+    Num,
     Plot,
     PositiveCount,
     Work,
@@ -18,6 +20,7 @@ from mlgen.author import (
     matrix,
     maximum,
     norm,
+    num,
     sqrt,
     sum_of_squares,
     trace,
@@ -26,21 +29,22 @@ from mlgen.author import (
 )
 
 DIRECTIONS = [(1, 1), (1, 2), (2, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)]
+# The names of the centred features, as symbols and as steps.
+LETTERS = {"a": "first", "b": "second", "g": "third", "h": "fourth", "k": "fifth"}
 
 
 class Given(Givens, frozen=True):
     """`projected` is the number of the point to project, counting from 1."""
 
-    points: list[tuple[Fraction, Fraction]]
+    points: list[tuple[Fraction, ...]]
     projected: PositiveCount = 1
 
     def validate(self) -> None:
         self.need_length("points", 2, 50)
+        self.need("points", 2 <= len(self.points[0]) <= len(LETTERS), "have 2 to 5 features each")
+        self.need_shape("points", len(self.points), len(self.points[0]))
+        self.need("points", len(set(self.points)) > 1, "not all be equal")
         self.need("projected", self.projected <= len(self.points), "be the number of a point")
-        exact = np.array(self.points, object)
-        centred = exact - exact.sum(axis=0) / len(exact)
-        (a, b), (_, d) = centred.T @ centred
-        self.need("points", a != d or b != 0, "vary most in one direction, to fix the component")
 
 
 @cache
@@ -61,7 +65,9 @@ def draw(random: Draw) -> Given:
     x, y = random.decimal(low, high), random.decimal(low, high)
     if random.story == "leaves":
         x += y  # a leaf is longer than it is wide
-    points = [(x + int(a), y + int(b)) for a, b in zip(u, v, strict=True)]
+    points: list[tuple[Fraction, ...]] = [
+        (x + int(a), y + int(b)) for a, b in zip(u, v, strict=True)
+    ]
     random.require(len(set(points)) == len(points), "two points coincide")
     along, across = p * u + q * columns[row], q * u - p * columns[row]
     (index,) = random.sample(np.flatnonzero(along * across), 1)
@@ -70,24 +76,65 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     n = work.let("n", len(g.points))
-    columns = [[point[j] for point in g.points] for j in (0, 1)]
-    mean = work.step("mean", r"\mu", vector(map(average, columns)))
-    with work.table("centring"):
-        work.steps("numbers", "i", range(1, len(g.points) + 1))
-        a = work.steps("first", "a_#", [x - mean[0] for x in work.let_each("x_{#1}", columns[0])])
-        b = work.steps("second", "b_#", [x - mean[1] for x in work.let_each("x_{#2}", columns[1])])
-    totals = [sum_of_squares(a, "i"), weighted_sum(a, b, "i"), sum_of_squares(b, "i")]
-    aa, ab, bb = work.steps("sums", "S_#", totals, at=("aa", "ab", "bb"))
-    divisor = work.unless_slip(n - 1, divided_by_n=n)
-    c = work.step("covariance", "C", matrix([[aa, ab], [ab, bb]]) / divisor)
+    mean = work.step("mean", r"\mu", vector(map(average, zip(*g.points, strict=True))))
+    c = work.step(
+        "covariance", "C", _scatter(g, work, mean) / work.unless_slip(n - 1, divided_by_n=n)
+    )
     work.ask("covariance", c, points=2)
 
-    t, d = work.step("trace", "T", trace(c)), work.step("determinant", "D", determinant(c))
-    root = maximum(c[0, 0], c[1, 1]) if work.slip("diagonal-read") else (t + sqrt(t**2 - 4 * d)) / 2
+    t = work.step("trace", "T", trace(c))
+    root = _largest_eigenvalue(work, c, t)
+    if work.slip("diagonal-read"):
+        root = maximum(*c.cells.diagonal())
     largest = work.step("variance", r"\lambda_1", root)
     work.ask("variance", largest, work.step("share", "f", largest / t), points=2)
 
-    v = work.step("direction", "v", eigenvector(c, largest))
+    *_, second, first = np.linalg.eigvalsh(np.array(c.value, float))
+    if isclose(first, second, rel_tol=1e-9):
+        work.leave_out("component", "tied")
+        work.leave_out("projection", "tied")
+    else:
+        _project(g, work, mean, eigenvector(c, largest) if len(c) == 2 else _first_direction(c))
+
+    lost = work.unless_slip((n - 1) * (t - largest), variance_as_error=t - largest)
+    work.ask("error", work.step("error", "E", lost), points=1)
+
+
+def _scatter(g: Given, work: Work, mean: Matrix) -> Matrix:
+    """The sums of squares and products of the centred features."""
+    centred = {}
+    with work.table("centring", working=len(mean) == 2):
+        work.steps("numbers", "i", range(1, len(g.points) + 1))
+        features = zip(LETTERS, zip(*g.points, strict=True), mean, strict=False)
+        for j, (letter, column, centre) in enumerate(features, 1):
+            gaps = [x - centre for x in work.let_each(f"x_{{#{j}}}", column)]
+            centred[letter] = work.steps(LETTERS[letter], f"{letter}_#", gaps)
+    sums = {}
+    for p, q in combinations_with_replacement(centred, 2):
+        a, b = centred[p], centred[q]
+        products = sum_of_squares(a, "i") if p == q else weighted_sum(a, b, "i")
+        sums[p, q] = sums[q, p] = work.step("sums", "S_#", products, at=p + q)
+    return matrix([[sums[p, q] for q in centred] for p in centred])
+
+
+def _largest_eigenvalue(work: Work, c: Matrix, t: Num) -> Num:
+    if len(c) == 2:
+        d = work.step("determinant", "D", determinant(c))
+        return (t + sqrt(t**2 - 4 * d)) / 2
+    largest = float(np.linalg.eigvalsh(np.array(c.value, float)).max())
+    # Points on a line lose nothing, and floating point must not say otherwise.
+    return num(t.value if isclose(largest, t, rel_tol=1e-13) else largest)
+
+
+def _first_direction(c: Matrix) -> Matrix:
+    """The eigenvector of the largest eigenvalue, with 1 as its first non-zero entry."""
+    *_, unit = np.linalg.eigh(np.array(c.value, float)).eigenvectors.T
+    unit[np.isclose(unit, 0)] = 0
+    return vector((unit / next(filter(None, unit))).tolist())
+
+
+def _project(g: Given, work: Work, mean: Matrix, direction: Matrix) -> None:
+    v = work.step("direction", "v", direction)
     length = work.step("length", r"\ell", norm(v))
     u = work.step("component", "u", v if work.slip("not-normalised") else v / length)
     work.ask("component", u, points=2)
@@ -96,11 +143,9 @@ def solve(g: Given, work: Work) -> None:
     centred = work.step("centred", "c", work.unless_slip(x - mean, not_centred=x))
     z = work.step("score", "z", dot(u, centred))
     rebuilt = work.step("rebuilt", r"\hat x", work.unless_slip(mean + z * u, mean_lost=z * u))
-    work.figure("projection", lambda: _plot(g, mean, u))
+    if len(u) == 2:
+        work.figure("projection", lambda: _plot(g, mean, u))
     work.ask("projection", z, rebuilt, points=3)
-
-    lost = work.unless_slip((n - 1) * (t - largest), variance_as_error=t - largest)
-    work.ask("error", work.step("error", "E", lost), points=1)
 
 
 def _plot(g: Given, mean: Matrix, component: Matrix) -> Plot:

@@ -19,11 +19,15 @@ class Reduced(NamedTuple):
     pivots: list[int]
 
 
-def row_reduce(work: Work, matrix: Sequence[Row], rhs: Sequence[Fraction] = ()) -> Reduced:
-    """Prints the matrix as the step `start`, and each column's operations as `elimination`."""
+def row_reduce(work: Work | None, matrix: Sequence[Row], rhs: Sequence[Fraction] = ()) -> Reduced:
+    """Prints the matrix as the step `start`, and each column's operations as `elimination`.
+
+    With no `work`, it prints nothing.
+    """
     width = len(matrix[0])
     rows = [[*row, *rhs[i : i + 1]] for i, row in enumerate(matrix)]
-    _show(work, "start", rows, width, [])
+    if work:
+        _show(work, "start", rows, width, [])
     pivots: list[int] = []
     for j in range(width):
         top = len(pivots)
@@ -31,7 +35,7 @@ def row_reduce(work: Work, matrix: Sequence[Row], rhs: Sequence[Fraction] = ()) 
         if source is None:
             continue
         pivots.append(j)
-        if operations := _clear_column(rows, j, top, source):
+        if (operations := _clear_column(rows, j, top, source)) and work:
             _show(work, "elimination", rows, width, operations)
     return Reduced([row[:width] for row in rows], [row[-1] for row in rows if rhs], pivots)
 
