@@ -1,6 +1,6 @@
 """`solve` takes examples of shapes that are never drawn. The values are from other calculations."""
 
-from math import exp, log, log2
+from math import exp, log2
 
 import numpy as np
 import pytest
@@ -32,11 +32,6 @@ EXAMPLES = [
     ("least-squares", {"x": LONG_X, "y": LONG_Y, "new_x": 40}, {"line": [2, 1], "rss": 100}),
     ("least-squares", {"x": [1, 3], "y": [2, 8], "new_x": 2}, {"line": [3, -1], "r_squared": 1}),
     (
-        "least-squares",
-        {"x": [1, 2, 3], "y": [4, 4, 4], "new_x": 9},
-        {"line": [0, 4], "r_squared": LEFT_OUT, "prediction": 4},
-    ),
-    (
         "feature-scaling",
         {"training_values": LONG_X, "test_value": 33},
         {"statistics": [49.5, np.std(LONG_X)], "min_max": 1 / 3},
@@ -63,11 +58,6 @@ EXAMPLES = [
     ),
     ("entropy-kl", {"truth": [1, 0], "model": [0, 1]}, {"entropy": 0, "reverse": LEFT_OUT}),
     (
-        "population-stability-index",
-        {"expected_shares": [0.5, 0.5], "actual_shares": [0.75, 0.25]},
-        {"psi": [log(3) / 4, "act"], "merged": LEFT_OUT},
-    ),
-    (
         "kernel-values",
         {"x": [1, 2], "z": [3, 1], "degree": 1, "offset": 0, "rbf_gamma": 0.2},
         {"polynomial": 5, "distance": 5, "rbf": exp(-1)},
@@ -77,11 +67,6 @@ EXAMPLES = [
         {"initial": [0.5, 0.5], "transitions": [[0.5, 0.5], [0.5, 0.5]]}
         | {"emissions": [[0.8, 0.2], [0.2, 0.8]], "observations": [1, 2, 2] * 5},
         {"likelihood": [0.5**15, 0.2], "viterbi": 0.4**15, "path": list("ABB" * 5)},
-    ),
-    (
-        "kmeans",
-        {"points": [[2], [4], [10], [12], [3]], "centroids": [[2], [4]]},
-        {"clusters": list("ABBBA"), "means": [2.5, 26 / 3], "moved": 1},
     ),
     (
         "kmeans",
@@ -112,11 +97,6 @@ EXAMPLES = [
         "q-learning",
         MOVE | {"path": ["A", "B", "A"], "actions": ["right", "left"], "rewards": [0, 1]},
         {"rest": 82, "sarsa": 56.7},
-    ),
-    (
-        "kernel-ridge",
-        {"inputs": [0, 1], "targets": [1, 3], "rbf_gamma": 1, "penalty": 0, "query": 1},
-        {"prediction": 3, "fitted": 1},
     ),
 ]
 

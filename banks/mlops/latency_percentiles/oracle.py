@@ -14,6 +14,8 @@ def expected(g: Given) -> dict[str, Any]:
         "ranks": np.percentile(np.arange(len(latencies)) + 1, levels, method="inverted_cdf"),
         "values": np.percentile(latencies, levels, method="inverted_cdf"),
         "faster": np.searchsorted(np.sort(latencies), latencies.mean()),
+        "fact.is_skewed": np.percentile(latencies, 70 - 1e-9, method="inverted_cdf")
+        < latencies.mean(),
     }
 
 

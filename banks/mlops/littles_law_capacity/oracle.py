@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import count
 from typing import Any
 
@@ -9,10 +10,13 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    workers = next(
-        c for c in count(1) if g.arrival_rate / c <= g.target_utilisation * g.worker_rate
-    )
-    return _served_by(g, workers)
+    workers = _fewest(g, g.arrival_rate)
+    is_nearly_full = _fewest(g, g.arrival_rate * Fraction("1.05")) > workers
+    return _served_by(g, workers) | {"fact.is_nearly_full": is_nearly_full}
+
+
+def _fewest(g: Given, load: Fraction) -> int:
+    return next(c for c in count(1) if load / c <= g.target_utilisation * g.worker_rate)
 
 
 def _served_by(g: Given, workers: int) -> dict[str, Any]:

@@ -21,6 +21,9 @@ def expected(g: Given) -> dict[str, Any]:
         # The path starts at the smallest penalty that keeps no coefficient.
         start = enet_path(design, y, l1_ratio=float(g.lasso_share), alphas=1)[0][0]
     fits = {"lasso": lasso, "ridge": ridge, "all_zero_penalty": start * len(y)}
+    z = np.array(g.ols_coefficients, float)
+    fits["fact.dropped"] = np.count_nonzero(z) - np.count_nonzero(lasso.round(9))
+    fits["fact.largest_size"] = np.linalg.norm(z, np.inf)
     return fits | (_priors(penalty, float(g.noise_sd) ** 2) if penalty else {})
 
 
@@ -63,5 +66,5 @@ def _scale_costing(prior: Any, cost: float) -> float:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    zeros = np.equal(g.ols_coefficients, 0)
+    zeros = [each == 0 for each in g.ols_coefficients]
     return {"ridge makes no new zeros": np.array_equal(np.equal(step["ridge"], 0), zeros)}

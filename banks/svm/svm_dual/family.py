@@ -110,7 +110,8 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    x = [work.let_vector(f"x_{i}", point) for i, point in enumerate(g.points, 1)]
+    numbered = dict(enumerate(g.points, 1))
+    x = [work.let_vector(f"x_{i}", point) for i, point in numbered.items()]
     y = work.let_each("y_#", g.labels)
     is_few = len(x) <= 3
     products = matrix([[dot(a, b) for b in x] for a in x])
@@ -124,8 +125,7 @@ def solve(g: Given, work: Work) -> None:
     q = work.step("signed_gram", "Q", matrix(cells))
     work.ask("matrix", q, points=2)
 
-    numbers = [i for i, _ in enumerate(x, 1)]
-    found = (_by_substitution if is_few else _by_elimination)(g, work, q, numbers)
+    found = (_by_substitution if is_few else _by_elimination)(g, work, q, list(numbered))
     alphas = work.step("alphas", r"\alpha", vector(found), fraction=True)
     used, anchor = (span, g.lone) if is_few else (g.support, min(g.support))
 

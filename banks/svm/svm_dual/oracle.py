@@ -15,7 +15,12 @@ def expected(g: Given) -> dict[str, Any]:
     alphas[fit.support_] = abs(fit.dual_coef_[0])
     trial = float(g.trial_multiple) * alphas
     along = x @ w / np.linalg.norm(w)
-    return {
+    found: dict[str, Any] = {}
+    if len(y) > 3:
+        found["fact.support"] = np.flatnonzero(alphas > 1e-7) + 1
+    elif alphas.min() < 1e-7:
+        found["one_inactive"] = True
+    return found | {
         "signed_gram": np.inner(x * y[:, None], x * y[:, None]),
         "alphas": alphas,
         "free_alphas": np.delete(alphas, g.lone) if len(y) <= 3 else alphas[alphas > 1e-7],

@@ -83,10 +83,8 @@ def solve(g: Given, work: Work) -> None:
         totals = [total(each, over="i") for each in others]
         later = range(2, len(g.means) + 1)
         counts = [first_count, *work.steps("other_effective_counts", "N_#", totals, at=later)]
-    sums = [
-        work.step("weighted_sums", f"S_{k}", weighted_sum(each, x, over="i"))
-        for k, each in enumerate([r, *others], 1)
-    ]
+    weighted = [weighted_sum(each, x, over="i") for each in (r, *others)]
+    sums = work.steps("weighted_sums", "S_#", weighted)
     counts = work.unless_slip(counts, divided_by_n=[n] * len(counts))
     means = work.steps(
         "new_means", r"\mu_#^{\text{new}}", [s / c for s, c in zip(sums, counts, strict=True)]
@@ -126,7 +124,9 @@ def _by_log_odds(g: Given, work: Work, x: list[Num]) -> list[Num]:
 
 def _by_densities(g: Given, work: Work, x: list[Num]) -> list[list[Num]]:
     """For each of three or more components, its responsibility for each point."""
-    weights = work.unless_slip(work.let_each("w_#", g.weights), weights_ignored=[1] * len(g.means))
+    weights = work.unless_slip(
+        work.let_each("w_#", g.weights), weights_ignored=[num(1)] * len(g.means)
+    )
     variances = work.let_each("v_#", g.variances)
     spreads = work.unless_slip(list(map(sqrt, variances)), variance_as_deviation=variances)
     components = zip(weights, work.let_each(r"\mu_#", g.means), spreads, strict=True)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 from scipy.cluster.vq import kmeans2
+from scipy.stats import norm
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
@@ -13,7 +14,12 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    return _one_step(g)[0]
+    found, shares = _one_step(g)
+    if len(g.means) > 2:
+        bump = norm(float(g.means[0]), float(g.variances[0]) ** 0.5)
+        found["densities_1"] = float(g.weights[0]) * bump.pdf(np.array(g.data, float))
+        found["shares_2"] = shares[:, 1]
+    return found
 
 
 def _one_step(g: Given) -> tuple[dict[str, Any], Any]:
@@ -45,9 +51,9 @@ def _one_step(g: Given) -> tuple[dict[str, Any], Any]:
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "weights-ignored":
-        return expected(replace(g, weights=[Fraction(1, len(g.means))] * len(g.means)))
+        return _one_step(replace(g, weights=[Fraction(1, len(g.means))] * len(g.means)))[0]
     if slip == "variance-as-deviation":
-        return expected(replace(g, variances=[each**2 for each in g.variances]))
+        return _one_step(replace(g, variances=[each**2 for each in g.variances]))[0]
     shares = _one_step(g)[1]
     if slip == "hard-assignment":
         return {"first_responsibilities": 1.0 * (shares.argmax(axis=1) == 0)}

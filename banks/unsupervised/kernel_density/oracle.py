@@ -9,6 +9,13 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
+    found = _estimates(g)
+    narrow, wide = found["density"], found["wider_density"]
+    change = np.digitize(wide, [0.9999 * narrow, 1.0001 * narrow])
+    return found | {"fact.change": ["down", "none", "up"][int(change)]}
+
+
+def _estimates(g: Given) -> dict[str, Any]:
     h = float(g.bandwidth)
     return {
         "kernel_values": h * norm.pdf(float(g.query), np.array(g.data, float), h),
@@ -18,7 +25,7 @@ def expected(g: Given) -> dict[str, Any]:
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
-    right = expected(g)
+    right = _estimates(g)
     if slip == "no-constant":
         return {name: value / norm.pdf(0) for name, value in right.items()}
     widths = float(g.bandwidth), float(g.wider_bandwidth or 2 * g.bandwidth)
