@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import helmert
 from scipy.stats import laplace, norm
 from sklearn import config_context
-from sklearn.linear_model import enet_path, lasso_path, ridge_regression
+from sklearn.linear_model import enet_path, lars_path, lasso_path, ridge_regression
 
 from .family import Given
 
@@ -18,8 +18,7 @@ def expected(g: Given) -> dict[str, Any]:
             else np.linalg.lstsq(design, y)[0]
         )
         ridge = ridge_regression(design, y, penalty)
-        # The path starts at the smallest penalty that keeps no coefficient.
-        start = enet_path(design, y, l1_ratio=float(g.lasso_share), alphas=1)[0][0]
+        start = lars_path(design, y, max_iter=1)[0][0] / float(g.lasso_share)
     fits = {"lasso": lasso, "ridge": ridge, "all_zero_penalty": start * len(y)}
     z = np.array(g.ols_coefficients, float)
     fits["fact.dropped"] = np.count_nonzero(z) - np.count_nonzero(lasso.round(9))
@@ -67,4 +66,13 @@ def _scale_costing(prior: Any, cost: float) -> float:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     zeros = [each == 0 for each in g.ols_coefficients]
-    return {"ridge makes no new zeros": np.array_equal(np.equal(step["ridge"], 0), zeros)}
+    design, y = _data(g)
+    around = np.array([1.001, 0.999]) * step["all_zero_penalty"] / len(y)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        fits = enet_path(design, y, l1_ratio=float(g.lasso_share), alphas=around, tol=1e-12)[1]
+    return {
+        "ridge makes no new zeros": np.array_equal(np.equal(step["ridge"], 0), zeros),
+        "the elastic net loses its last coefficient at that penalty": (
+            fits.any(axis=0).tolist() == [False, True]
+        ),
+    }
