@@ -66,8 +66,9 @@ def solve(g: Given, work: Work) -> None:
     noise = beta if work.slip("precision-as-variance") else 1 / beta
     spread = from_weight if work.slip("noise-dropped") else from_weight + noise
     work.ask("predictive", prediction, work.step("predictive_variance", "v_*", spread), points=3)
+    work.fact("slope_dominates", from_weight.value > noise.value)
 
-    ratio = beta / alpha if work.slip("ratio-inverted") else alpha / scale
+    ratio = work.unless_slip(alpha / scale, ratio_inverted=beta / alpha)
     penalty = work.step("ridge_penalty", r"\lambda", ratio)
     work.ask("ridge", penalty, points=2)
 

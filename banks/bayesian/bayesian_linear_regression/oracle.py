@@ -20,9 +20,10 @@ def expected(g: Given) -> dict[str, Any]:
     scale = float(g.prior_precision) ** -0.5
     process = GaussianProcessRegressor(DotProduct(0, "fixed"), alpha=noise, optimizer=None)
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
-        process.fit(scale * x[:, None], y)
+        # The penalty holds whatever the data, so find it for targets whose slope is never 0.
+        process.fit(scale * x[:, None], np.column_stack([y, x]))
         means, spreads = process.predict(scale * np.array([[1], [float(g.query)]]), return_std=True)
-    slope = means[0]
+    (slope, shrunk), means, spreads = means[0], means[:, 0], spreads[:, 0]
     return {
         "ols_slope": np.linalg.lstsq(x[:, None], y, rcond=None)[0][0],
         "posterior_mean": slope,
@@ -31,7 +32,7 @@ def expected(g: Given) -> dict[str, Any]:
         "weight_variance_part": spreads[1] ** 2,
         "predictive_variance": spreads[1] ** 2 + noise,
         # The penalty at which the ridge objective is stationary at that slope.
-        "ridge_penalty": x @ (y - slope * x) / slope,
+        "ridge_penalty": x @ (x - shrunk * x) / shrunk,
     }
 
 
@@ -50,8 +51,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "the prior clearly shrinks the slope": 0
-        < step["posterior_mean"] / step["ols_slope"]
-        < 0.985,
+        "the prior clearly shrinks the slope": (
+            abs(step["posterior_mean"]) <= 0.985 * abs(step["ols_slope"])
+        ),
         "the data reduce the variance": step["posterior_variance"] < 1 / g.prior_precision,
     }

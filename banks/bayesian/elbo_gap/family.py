@@ -1,3 +1,5 @@
+from operator import mul
+
 from mlgen.author import Draw, Fraction, Givens, Num, Plot, Work, ln, total
 
 STATES = 3
@@ -24,8 +26,9 @@ class Given(Givens, frozen=True):
             self.need(name, getattr(self, name) is not None, "be given, with one entry per state")
         self.need_length("prior", 2, 12)
         self.need_same_length("prior", "likelihoods", "approximation")
-        self.need_positive("prior", "likelihoods")
-        self.need_non_negative("approximation")
+        self.need_non_negative("prior", "likelihoods", "approximation")
+        can_occur = any(map(mul, self.prior or [], self.likelihoods or []))
+        self.need("likelihoods", can_occur, "be above 0 in a state that the prior allows")
         for name in ("prior", "approximation"):
             self.need_sum_of_one(name)
 
@@ -64,25 +67,27 @@ def _small_model(prior: list[Num], likelihoods: list[Num], q: list[Num], work: W
     log_evidence = work.step("model_log_evidence", r"\ln p(x)", ln(evidence))
     work.ask("evidence", log_evidence, points=2)
 
+    states = range(1, len(q) + 1)
     used = [z for z, share in enumerate(q) if share.value]
-    terms = work.steps(
-        "bound_terms",
-        "t_#",
-        [q[z] * ln(joints[z] if work.slip("entropy-dropped") else joints[z] / q[z]) for z in used],
-        at=[z + 1 for z in used],
-    )
-    bound = work.step("model_elbo", r"\mathcal{L}", total(terms, over="z"))
-    work.ask("bound", bound, points=3)
+    gap = None
+    if all(joints[z].value for z in used):
+        ratios = {z: work.unless_slip(joints[z] / q[z], entropy_dropped=joints[z]) for z in used}
+        terms = [work.step("bound_terms", "t_#", q[z] * ln(ratios[z]), at=states[z]) for z in used]
+        bound = work.step("model_elbo", r"\mathcal{L}", total(terms, over="z"))
+        work.ask("bound", bound, points=3)
 
-    gap = work.step("model_gap", r"\mathrm{KL}", _gap(log_evidence, bound, work))
-    work.require(0.06 < gap.value < 1.2, "the approximation is nearly exact or absurd")
-    work.ask("gap", gap, points=1)
+        gap = work.step("model_gap", r"\mathrm{KL}", _gap(log_evidence, bound, work))
+        work.require(0.06 < gap.value < 1.2, "the approximation is nearly exact or absurd")
+        work.ask("gap", gap, points=1)
+    else:
+        work.leave_out("bound", "infinite")
+        work.leave_out("gap", "infinite")
 
     shares = joints if work.slip("not-normalised") else [joint / evidence for joint in joints]
     posterior = work.steps("posterior", "q^*_#", shares)
-    direct = total([q[z] * ln(q[z] / posterior[z]) for z in used], over="z")
-    work.check("direct_divergence", r"\mathrm{KL}", direct, equals=gap)
-    states = range(1, len(q) + 1)
+    if gap is not None:
+        direct = total([q[z] * ln(q[z] / posterior[z]) for z in used], over="z")
+        work.check("direct_divergence", r"\mathrm{KL}", direct, equals=gap)
     work.figure(
         "comparison",
         lambda: (

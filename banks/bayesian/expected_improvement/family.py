@@ -1,4 +1,5 @@
-from itertools import cycle
+from functools import cache
+from itertools import cycle, product
 from statistics import NormalDist
 from typing import Literal
 
@@ -11,6 +12,7 @@ from mlgen.author import (
     Plot,
     Work,
     argmax,
+    maximum,
     normal_cdf,
     normal_density,
 )
@@ -25,6 +27,16 @@ _SCALES: dict[str, tuple[Goal, int, int, str]] = {
 _STROKES: tuple[Literal["solid", "dashed", "faint"], ...] = ("solid", "dashed", "faint")
 # Further out, the normal tail is too small for a float.
 _LARGEST_Z = 30
+# A candidate's mean gain and its spread, in the story's units.
+Candidate = tuple[int, int]
+# Whether the wider belief leads on PI, on EI and on its mean, and how often in twenty draws.
+_OUTCOMES = {
+    (True, True, True): 3,
+    (True, True, False): 5,
+    (False, True, True): 4,
+    (False, True, False): 2,
+    (False, False, False): 6,
+}
 
 
 class Given(Givens, frozen=True):
@@ -38,11 +50,11 @@ class Given(Givens, frozen=True):
         self.need_length("names", 1, 12)
         self.need_distinct("names")
         self.need_same_length("names", "means", "standard_deviations")
-        self.need_positive("standard_deviations")
+        self.need_non_negative("standard_deviations")
         pairs = zip(self.means, self.standard_deviations, strict=True)
         self.need(
             "means",
-            all(abs(mean - self.best_so_far) <= _LARGEST_Z * spread for mean, spread in pairs),
+            all(abs(mean - self.best_so_far) <= _LARGEST_Z * sd for mean, sd in pairs if sd),
             f"lie within {_LARGEST_Z} standard deviations of 'best_so_far'",
         )
 
@@ -51,17 +63,31 @@ def draw(random: Draw) -> Given:
     goal, low, high, step = _SCALES[random.story]
     unit, better = Fraction(step), 1 if goal == "maximise" else -1
     best = unit * random.integer(low, high)
+    outcome = random.choice([each for each, times in _OUTCOMES.items() for _ in range(times)])
+    pair = random.shuffled(random.choice(_pairs()[outcome]))
+    means = [best + better * gain * unit for gain, _ in pair]
+    return Given(best, goal, ["A", "B"], means, [spread * unit for _, spread in pair])
 
-    def candidate(spread: int, least_z: float, most_z: float) -> tuple[Fraction, Fraction]:
-        # A z-score with two decimals can be read straight from the table.
-        gains = [n for n in range(-spread, 2 * spread) if n and 100 * n % spread == 0]
-        gain = random.choice([n for n in gains if least_z <= n / spread <= most_z])
-        return best + better * gain * unit, spread * unit
 
-    safe = candidate(random.choice((2, 4, 4, 5, 5, 6)), -0.25, 1)
-    bold = candidate(random.choice((8, 10, 10, 12, 15, 16, 20, 20)), -0.7, 0.3)
-    means, spreads = zip(*random.shuffled([safe, bold]), strict=True)
-    return Given(best, goal, ["A", "B"], list(means), list(spreads))
+@cache
+def _pairs() -> dict[tuple[bool, ...], list[tuple[Candidate, Candidate]]]:
+    """Each narrow belief with each wide one, by outcome. Close calls are passed over."""
+
+    def scored(*spreads: int) -> dict[Candidate, tuple[float, float, float]]:
+        normal, found = NormalDist(), {}
+        for spread, gain in product(spreads, range(-20, 21)):
+            # A z-score with two decimals can be read straight from the table.
+            if gain and 100 * gain % spread == 0 and -0.8 <= (z := gain / spread) <= 1.25:
+                found[gain, spread] = z, gain * normal.cdf(z) + spread * normal.pdf(z), gain
+        return found
+
+    narrow, wide = scored(2, 4, 5, 6), scored(8, 10, 12, 15, 16, 20)
+    pairs: dict[tuple[bool, ...], list[tuple[Candidate, Candidate]]] = {}
+    for safe, bold in product(narrow, wide):
+        leads = [b - a for a, b in zip(narrow[safe], wide[bold], strict=True)]
+        if min(map(abs, leads)) > 0.09:
+            pairs.setdefault(tuple(lead > 0 for lead in leads), []).append((safe, bold))
+    return pairs
 
 
 def solve(g: Given, work: Work) -> None:
@@ -72,36 +98,49 @@ def solve(g: Given, work: Work) -> None:
     minimising = (g.goal == "minimise") != work.slip("wrong-direction")
     margins = [best - mean if minimising else mean - best for mean in means]
     gains = work.steps("mean_gains", "d_#", margins, at=at)
-    ratios = [gain / spread for gain, spread in zip(gains, spreads, strict=True)]
-    scores = work.steps("z_scores", "z_#", ratios, at=at)
-    areas = map(normal_cdf, scores)
+    # A candidate with no spread has a known value, and no z-score.
+    scores = {
+        i: work.step("z_scores", "z_#", gains[i] / spread, at=at[i])
+        for i, spread in enumerate(spreads)
+        if spread.value
+    }
+    areas = [
+        normal_cdf(scores[i]) if i in scores else Fraction(gain.value > 0)
+        for i, gain in enumerate(gains)
+    ]
     chances = work.steps("improvement_probabilities", r"\mathrm{PI}_#", areas, at=at)
-    work.require(len({score.value for score in scores[:2]}) == 2, "the chances are tied")
     work.ask("chances", chances, points=2)
 
-    densities = work.steps("normal_densities", "h_#", map(normal_density, scores), at=at)
+    densities = {
+        i: work.step("normal_densities", "h_#", normal_density(z), at=at[i])
+        for i, z in scores.items()
+    }
 
-    def improvement(gain: Num, chance: Num, spread: Num, density: Num) -> Num:
-        if work.slip("spread-term-dropped"):
-            return gain * chance
-        return gain * chance + work.unless_slip(spread * density, density_unscaled=density)
+    def improvement(i: int) -> Num:
+        if i not in scores:
+            return maximum(0, gains[i])
+        from_mean = gains[i] * chances[i]
+        from_spread = work.unless_slip(spreads[i] * densities[i], density_unscaled=densities[i])
+        return work.unless_slip(from_mean + from_spread, spread_term_dropped=from_mean)
 
-    sums = map(improvement, gains, chances, spreads, densities)
+    sums = map(improvement, range(len(at)))
     improvements = work.steps("expected_improvements", r"\mathrm{EI}_#", sums, at=at)
     work.ask("improvements", improvements, points=4)
 
-    if len(g.names) > 1:
+    if len(g.names) == 1:
+        work.leave_out("by_probability", "one_candidate")
+        work.leave_out("by_improvement", "one_candidate")
+    else:
         # Ranking by z is ranking by PI, and stays exact where both chances round to 1.
-        likeliest = work.decide("best_by_probability", _leader(g.names, scores), g.names)
-        work.ask("by_probability", likeliest, points=1)
-        greatest = _leader(g.names, improvements)
-        choice = work.decide("best_by_expected_improvement", greatest, g.names)
+        likeliest = argmax([*scores.values()] if len(scores) == len(at) else chances)
+        by_chance = work.decide("best_by_probability", g.names[likeliest], g.names)
+        work.ask("by_probability", by_chance, points=1)
+        greatest = argmax(improvements)
+        choice = work.decide("best_by_expected_improvement", g.names[greatest], g.names)
         work.ask("by_improvement", choice, points=1)
-    work.figure("beliefs", lambda: _beliefs(g))
-
-
-def _leader(names: list[str], values: list[Num]) -> str:
-    return names[argmax(values)]
+        work.fact("is_wider", spreads[greatest].value > spreads[likeliest].value)
+    if len(scores) == len(at):
+        work.figure("beliefs", lambda: _beliefs(g))
 
 
 def _beliefs(g: Given) -> Plot:

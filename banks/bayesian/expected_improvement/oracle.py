@@ -11,37 +11,57 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(60)
 
 def expected(g: Given) -> dict[str, Any]:
     """Integrates each belief over the values that beat the best so far."""
-    means = np.array(g.means, float)[:, None]
-    spreads = np.array(g.standard_deviations, float)[:, None]
-    half_range = 6 * spreads
-    gains = half_range * (_NODES + 1)
-    values = float(g.best_so_far) + (gains if g.goal == "maximise" else -gains)
-    mass = norm.pdf(values, means, spreads) * _WEIGHTS * half_range
-    chances, improvements = mass.sum(axis=1), (gains * mass).sum(axis=1)
-    return {
-        "improvement_probabilities": chances,
-        "expected_improvements": improvements,
-        "best_by_probability": g.names[chances.argmax()],
-        "best_by_expected_improvement": g.names[improvements.argmax()],
+    better = 1 if g.goal == "maximise" else -1
+    margins = better * np.array([[mean - g.best_so_far] for mean in g.means], float)
+    spreads = _spreads(g)[:, None]
+    start = np.clip(-margins / spreads, -9, 9)
+    half_range = (9 - start) / 2
+    deviations = start + half_range * (_NODES + 1)
+    mass = norm.pdf(deviations) * _WEIGHTS * half_range * (_is_unsure(g)[:, None] | (margins > 0))
+    chances, improvements = mass.sum(axis=1), ((margins + spreads * deviations) * mass).sum(axis=1)
+    return (
+        {"improvement_probabilities": chances, "expected_improvements": improvements}
+        | _choice(g, "best_by_probability", chances)
+        | _choice(g, "best_by_expected_improvement", improvements)
+    )
+
+
+def _is_unsure(g: Given) -> np.ndarray:
+    return np.array(g.standard_deviations, bool)
+
+
+def _spreads(g: Given) -> np.ndarray:
+    """A known value is a very narrow belief."""
+    return np.array([each or 1e-12 for each in g.standard_deviations], float)
+
+
+def _choice(g: Given, name: str, scores: np.ndarray) -> dict[str, str]:
+    return {name: g.names[scores.round(10).argmax()]} if len(g.names) > 1 else {}
+
+
+def shortcuts(g: Given) -> dict[str, dict[str, Any]]:
+    better = max if g.goal == "maximise" else min
+    guesses = {
+        "the better mean wins": g.means.index(better(g.means)),
+        "the smaller spread wins": g.standard_deviations.index(min(g.standard_deviations)),
     }
+    return {rule: {"best_by_probability": g.names[i]} for rule, i in guesses.items()}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "wrong-direction":
         return expected(replace(g, goal="minimise" if g.goal == "maximise" else "maximise"))
     right = expected(g)
-    means, spreads = np.array([g.means, g.standard_deviations], float)
+    means, spreads = np.array(g.means, float), _spreads(g)
     # The standard density at z is the belief's own at the best so far, times its spread.
-    density = spreads * norm.pdf(float(g.best_so_far), means, spreads)
+    density = spreads * norm.pdf(float(g.best_so_far), means, spreads) * _is_unsure(g)
     improvements = right["expected_improvements"] - spreads * density
     if slip == "density-unscaled":
         improvements += density
-    return {
-        "expected_improvements": improvements,
-        "best_by_expected_improvement": g.names[improvements.argmax()],
-    }
+    choice = _choice(g, "best_by_expected_improvement", improvements)
+    return {"expected_improvements": improvements} | choice
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     pairs = zip(step["expected_improvements"], step["mean_gains"], strict=True)
-    return {"uncertainty adds to the mean's own gain": all(ei > max(gain, 0) for ei, gain in pairs)}
+    return {"EI is at least the mean's own gain": all(ei >= max(gain, 0) for ei, gain in pairs)}

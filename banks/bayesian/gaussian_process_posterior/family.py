@@ -93,7 +93,9 @@ def solve(g: Given, work: Work) -> None:
     prior = work.unless_slip(signal, noise_added=signal + noise)
     explained = list(map(dot, kernels, solved))
     left = explained if work.slip("explained-part") else [prior - each for each in explained]
-    work.ask("variances", work.steps("variances", "v_#", left), points=4)
+    variances = work.steps("variances", "v_#", left)
+    work.ask("variances", variances, points=4)
+    work.fact("is_little_learnt", min(v.value for v in variances) > 0.99 * g.signal_variance)
 
     targets = vector(g.targets)
     work.check("targets_again", "y", covariance @ weights, equals=targets)

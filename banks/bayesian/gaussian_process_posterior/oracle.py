@@ -20,12 +20,12 @@ def expected(g: Given) -> dict[str, Any]:
         process.fit(np.array(g.inputs, float)[:, None], np.array(g.targets, float))
         means, spreads = process.predict(np.array(g.queries, float)[:, None], return_std=True)
     covariance = signal * process.L_ @ process.L_.T
-    return {
-        "input_kernel": covariance[np.triu_indices(len(covariance), 1)].squeeze(),
-        "covariance": covariance,
-        "means": means,
-        "variances": signal * spreads**2,
-    }
+    answers = {"covariance": covariance, "means": means, "variances": signal * spreads**2}
+    if len(covariance) > 1:
+        answers["input_kernel"] = covariance[np.triu_indices(len(covariance), 1)].squeeze()
+    if len(covariance) == 2:
+        answers["determinant"] = np.linalg.det(covariance)
+    return answers
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -40,6 +40,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if not len(g.inputs) == len(g.queries) == 2:
+        return {"the data never add variance": max(step["variances"]) <= g.signal_variance}
     gaps = [min(abs(query - x) for x in g.inputs) for query in g.queries]
     near, far = (variance for _, variance in sorted(zip(gaps, step["variances"], strict=True)))
     return {

@@ -5,59 +5,45 @@ from typing import Any
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from .family import Given
+from .family import Given, Third
 
 
 def expected(g: Given) -> dict[str, Any]:
-    target, proposals = _chain(g)
-    return _answers(g, _acceptances(target, np.ones(2)), _acceptances(target, proposals))
+    return slipped(g, "")
 
 
-def _chain(g: Given) -> np.ndarray:
-    target = [g.current_density, g.proposed_density]
-    return np.array([target, [g.forward_proposal, g.reverse_proposal]], float)
-
-
-def _acceptances(target: np.ndarray, proposals: np.ndarray) -> np.ndarray:
-    """Out and back, in the chain that moves most while it keeps the target."""
-    no_net_flow = LinearConstraint(target * [1, -1], 0, 0)
-    moves = milp([-1, -1], constraints=no_net_flow, bounds=Bounds(0, proposals)).x
-    return np.asarray(moves / proposals)
-
-
-def _answers(g: Given, symmetric: np.ndarray, actual: np.ndarray) -> dict[str, Any]:
-    outward, inward = actual * _chain(g)[1]
-    accepted = bool(g.uniform_draw < actual[0] - 1e-9)
-    return {
-        "symmetric_acceptance": symmetric[0],
-        "acceptance": actual[0],
-        "accepted": accepted,
-        "move": "moves" if accepted else "stays",
-        "forward_transition": outward,
-        "reverse_transition": inward,
-    }
+def _acceptance(target: np.ndarray, proposals: np.ndarray, slip: str) -> float:
+    """From the first state to the second, in the chain that moves most and keeps the target."""
+    target = target[::-1] if slip == "target-inverted" else target
+    mistaken = {"proposal-inverted": proposals[::-1], "proposal-ignored": np.ones(2)}
+    no_net_flow = LinearConstraint(target * mistaken.get(slip, proposals) * [1, -1], 0, 0)
+    out, back = milp([-1, -1], constraints=no_net_flow, bounds=Bounds(0, 1)).x
+    # One way is always accepted, so the two acceptances are in the uncapped ratio.
+    return float(out / back if slip == "not-capped" and back else out)
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
-    target, proposals = _chain(g)
-    symmetric, actual = _acceptances(target, np.ones(2)), _acceptances(target, proposals)
-    if slip == "never-proposed":
-        return {"forward_transition": actual[0], "reverse_transition": actual[1]}
-    if slip == "target-inverted":
-        return _answers(g, symmetric[::-1], _acceptances(target[::-1], proposals))
-    if slip == "proposal-inverted":
-        return _answers(g, symmetric, _acceptances(target, proposals[::-1]))
-    if slip == "proposal-ignored":
-        return _answers(g, symmetric, symmetric)
-    # One way is always accepted, so the two acceptances are in the uncapped ratio.
-    return _answers(g, symmetric / symmetric[::-1], actual / actual[::-1])
+    target = np.array([g.current_density, g.proposed_density], float)
+    proposals = np.array([g.forward_proposal, g.reverse_proposal], float)
+    acceptance = _acceptance(target, proposals, slip)
+    accepted = bool(g.uniform_draw < acceptance - 1e-9)
+    answers = {
+        "symmetric_acceptance": _acceptance(target, np.ones(2), slip),
+        "acceptance": acceptance,
+        "accepted": accepted,
+        "move": "moves" if accepted else "stays",
+    }
+    if proposals.max() > 1:
+        return answers
+    z = g.third or Third(g.current_density, g.reverse_proposal, g.forward_proposal)
+    onward = np.array([z.forward_proposal, z.reverse_proposal], float)
+    leaving = _acceptance(np.array([g.proposed_density, z.density], float), onward, slip)
+    first, second = (1, 1) if slip == "never-proposed" else (proposals[0], onward[0])
+    answers |= {"forward_transition": first * acceptance, "reverse_transition": second * leaving}
+    return answers | ({"balance": 1} if not slip and all(target * proposals) else {})
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    out, back = step["forward_transition"], step["reverse_transition"]
-    target, _ = _chain(g)
-    return {
-        "a step leaves the target unchanged": np.allclose(
-            target @ [[1 - out, out], [back, 1 - back]], target
-        )
-    }
+    flow = g.current_density * g.forward_proposal * step["acceptance"]
+    most_back = g.proposed_density * g.reverse_proposal
+    return {"no more flows out than could flow back": flow <= most_back + 1e-9}

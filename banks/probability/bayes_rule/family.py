@@ -12,24 +12,24 @@ class Given(Givens, frozen=True):
     second_is_positive: bool = True
 
     def validate(self) -> None:
-        self.need_probability("prior")
         hit, clear = self.second_sensitivity, self.second_specificity
         second = ("second_sensitivity", "second_specificity")
-        self.need_probability("sensitivity", "specificity", *second, strictly=False)
-        self.need_positive("sensitivity", "specificity")
+        self.need_probability("prior", "sensitivity", "specificity", *second, strictly=False)
+        true, false = self.prior * self.sensitivity, (1 - self.prior) * (1 - self.specificity)
+        self.need("sensitivity", true + false > 0, "allow a positive result, with the other rates")
         if hit is None or clear is None:
             missing, other = second if hit is None else second[::-1]
             self.need(missing, hit is clear, f"be given along with '{other}'")
         else:
             if_so, if_not = (hit, 1 - clear) if self.second_is_positive else (1 - hit, clear)
-            can_occur = bool(if_so or if_not * (1 - self.specificity))
+            can_occur = true * if_so + false * if_not > 0
             self.need("second_is_positive", can_occur, "be a result that the tests can give")
 
 
 def draw(random: Draw) -> Given:
     priors = {
-        "screening": ("0.005", "0.01", "0.02", "0.03", "0.04", "0.05", "0.08"),
-        "fraud": ("0.002", "0.004", "0.005", "0.008", "0.01", "0.02", "0.03"),
+        "screening": ("0.01", "0.02", "0.03", "0.04", "0.05", "0.06", "0.08"),
+        "fraud": ("0.008", "0.01", "0.012", "0.015", "0.02", "0.025", "0.03"),
         "defects": ("0.02", "0.04", "0.05", "0.06", "0.08", "0.1", "0.12", "0.15"),
     }
     sensitivity, second = random.sample(("0.75", "0.8", "0.85", "0.9", "0.95"), 2)
@@ -59,13 +59,17 @@ def solve(g: Given, work: Work) -> None:
     work.require(abs(float(posterior) - g.sensitivity) > 0.05, "reversing the two hardly matters")
     work.ask("posterior", posterior, points=2)
 
-    missed = work.step("false_negative", "P(H, -)", prior * (1 - hit))
-    remaining = missed / (1 - positive)
-    if work.slip("complement-of-posterior"):
-        remaining = 1 - posterior
-    work.ask("negative", work.step("after_negative", r"P(H \mid -)", remaining), points=2)
+    if g.prior * (1 - g.sensitivity) or (1 - g.prior) * g.specificity:
+        missed = work.step("false_negative", "P(H, -)", prior * (1 - hit))
+        remaining = missed / (1 - positive)
+        if work.slip("complement-of-posterior"):
+            remaining = 1 - posterior
+        work.ask("negative", work.step("after_negative", r"P(H \mid -)", remaining), points=2)
+    else:
+        work.leave_out("negative", "never")
 
     if g.second_sensitivity is None or g.second_specificity is None:
+        work.leave_out("both", "one_test")
         return
     s, t = work.let("s_2", g.second_sensitivity), work.let("t_2", g.second_specificity)
     second_alarm = t if work.slip("specificity-as-false-alarms") else 1 - t

@@ -11,18 +11,21 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     """Lay out all eight kinds of case with their shares of the population, and count."""
     truth, first, second = np.indices((2, 2, 2)).reshape(3, -1)
+    has_second = g.second_sensitivity is not None
+    rates = (g.second_sensitivity, g.second_specificity) if has_second else (0.5, 0.5)
     shares = (
         _chance(truth, g.prior, 1 - g.prior)
         * _reading(first, truth, g.sensitivity, g.specificity)
-        * _reading(second, truth, g.second_sensitivity, g.second_specificity)
+        * _reading(second, truth, *rates)
     )
-    both = first & (second == g.second_is_positive)
+    seen = {
+        "after_negative": shares * (1 - first),
+        "after_both": shares * (first & (second == g.second_is_positive)) * has_second,
+    }
     return {
         "positive": np.average(first, weights=shares),
         "posterior": precision_score(truth, first, sample_weight=shares),
-        "after_negative": np.average(truth, weights=shares * (1 - first)),
-        "after_both": np.average(truth, weights=shares * both),
-    }
+    } | {name: np.average(truth, weights=cases) for name, cases in seen.items() if cases.any()}
 
 
 def _chance(holds: np.ndarray, if_so: Any, if_not: Any) -> np.ndarray:
@@ -37,6 +40,11 @@ def _reading(
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
+    asked = expected(g)
+    return {name: value for name, value in _mistaken(g, slip).items() if name in asked}
+
+
+def _mistaken(g: Given, slip: str) -> dict[str, Any]:
     if slip == "base-rate-ignored":
         return expected(replace(g, prior=Fraction(1, 2)))
     if slip == "specificity-as-false-alarms":
@@ -53,9 +61,10 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     belief = {"conditional-reversed": g.sensitivity, "first-result-forgotten": g.prior}[slip]
     alone = expected(replace(g, prior=belief, sensitivity=0.5, specificity=0.5))
     changed = ["posterior", "after_both"] if slip == "conditional-reversed" else ["after_both"]
-    return {name: alone[name] for name in changed}
+    return {name: alone[name] for name in changed if name in alone}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    mean = step["positive"] * step["posterior"] + (1 - step["positive"]) * step["after_negative"]
+    after_negative = step.get("after_negative", 0)
+    mean = step["positive"] * step["posterior"] + (1 - step["positive"]) * after_negative
     return {"the posteriors average to the prior": abs(mean - g.prior) < 1e-9}

@@ -14,11 +14,6 @@ class Given(Givens, frozen=True):
     def validate(self) -> None:
         self.need("successes", self.successes <= self.trials, "be at most 'trials'")
         self.need_positive("prior_alpha", "prior_beta")
-        for name, updated in (
-            ("prior_alpha", self.prior_alpha + self.successes),
-            ("prior_beta", self.prior_beta + self.trials - self.successes),
-        ):
-            self.need(name, updated >= 1, "be at least 1 here, or the posterior has no finite peak")
 
 
 def draw(random: Draw) -> Given:
@@ -44,17 +39,18 @@ def solve(g: Given, work: Work) -> None:
     b = work.step("posterior_beta", "b", beta + failures)
     work.ask("posterior", a, b, points=2)
 
-    mode, mean = (a - 1) / (a + b - 2), a / (a + b)
-    work.require(abs(float(mode - mean)) > 0.003, "the mode is too close to the mean")
-    work.require(abs(float(mode - mle)) > 0.01, "the prior hardly moves the estimate")
-    peak = mean if work.slip("mean-as-map") else mode
-    if work.slip("one-off-the-total"):
-        peak = (a - 1) / (a + b - 1)
-    estimate = work.step("map", r"\hat\theta_{\text{MAP}}", peak)
-    work.ask("map", estimate, points=2)
-
-    predicted = estimate if work.slip("map-as-prediction") else mean
-    work.ask("mean", work.step("posterior_mean", "m", predicted), points=2)
+    mean = a / (a + b)
+    if min(g.prior_alpha + g.successes, g.prior_beta + g.trials - g.successes) < 1:
+        work.leave_out("map", "no_peak")
+    else:
+        mode = (a - 1) / (a + b - 2)
+        work.require(abs(float(mode - mean)) > 0.003, "the mode is too close to the mean")
+        work.require(abs(float(mode - mle)) > 0.01, "the prior hardly moves the estimate")
+        peak = work.unless_slip(mode, mean_as_map=mean, one_off_the_total=(a - 1) / (a + b - 1))
+        estimate = work.step("map", r"\hat\theta_{\text{MAP}}", peak)
+        work.ask("map", estimate, points=2)
+        mean = work.unless_slip(mean, map_as_prediction=estimate)
+    work.ask("mean", work.step("posterior_mean", "m", mean), points=2)
 
     if min(g.prior_alpha, g.prior_beta) >= 1 and g.prior_alpha + g.prior_beta > 2:
         prior_mode = work.step("prior_mode", r"\theta_0", (alpha - 1) / (alpha + beta - 2))

@@ -16,14 +16,18 @@ def expected(g: Given) -> dict[str, Any]:
     # Read the posterior's exponents off prior times likelihood, without assuming how they update.
     basis = np.column_stack([np.log(_RATES), np.log1p(-_RATES), np.ones_like(_RATES)])
     a, b, _ = np.linalg.lstsq(basis, log_posterior, rcond=None)[0] + 1
-    return {
+    answers = {
         "mle": _peak(g.successes, g.trials - g.successes),
         "posterior_alpha": a,
         "posterior_beta": b,
-        "map": _peak(a - 1, b - 1),
         "posterior_mean": stats.beta.mean(a, b),
-        "prior_mode": _peak(float(g.prior_alpha) - 1, float(g.prior_beta) - 1),
     }
+    shapes = {"map": (a, b), "prior_mode": (float(g.prior_alpha), float(g.prior_beta))}
+    for name, shape in shapes.items():
+        first, second = np.round(shape, 9) - 1
+        if min(first, second) >= 0 and first + second:  # else it is unbounded or flat
+            answers[name] = _peak(first, second)
+    return answers
 
 
 def _peak(first: float, second: float) -> float:
@@ -37,10 +41,10 @@ def _peak(first: float, second: float) -> float:
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
+    right = expected(g)
     if slip == "trials-as-failures":
         wrong = expected(replace(g, trials=g.successes + g.trials))
-        return {name: value for name, value in wrong.items() if name != "mle"}
-    right = expected(g)
+        return {name: value for name, value in wrong.items() if name != "mle" and name in right}
     if slip == "mean-as-map":
         return {"map": right["posterior_mean"]}
     if slip == "one-off-the-total":  # as if there had been one more failure
@@ -49,6 +53,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    if "prior_mode" not in step:
+        return {}
     low, high = sorted([step["mle"], step["prior_mode"]])
     return {
         "the MAP estimate lies between the MLE and the prior's mode": low <= step["map"] <= high,

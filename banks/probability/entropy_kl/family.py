@@ -2,6 +2,8 @@ from typing import Literal
 
 from mlgen.author import Draw, Fraction, Givens, Num, Work, exp, ln, log2, log10, total
 
+_LOGARITHMS = {"2": log2, "e": ln, "10": log10}
+
 
 class Given(Givens, frozen=True):
     truth: list[Fraction]
@@ -25,11 +27,9 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     p, q = work.let_each("p_#", g.truth), work.let_each("q_#", g.model)
-    log, other = (log2, ln) if g.unit == "bits" else (ln, log2)
-    if work.slip("other-unit"):
-        log = other
-    if work.slip("base-ten"):
-        log = log10
+    base, other = ("2", "e") if g.unit == "bits" else ("e", "2")
+    base = work.unless_slip(base, other_unit=other, base_ten="10")
+    log = _LOGARITHMS[base]
 
     def mean(weights: list[Num], values: dict[int, Num]) -> Num:
         """An outcome of probability 0 adds nothing."""
@@ -56,6 +56,9 @@ def solve(g: Given, work: Work) -> None:
         forward = work.step("divergence", r"D(p \parallel q)", gap)
         work.require(forward.value > 0.1, "the model is too close to the truth")
         work.ask("divergence", forward, points=1)
+    else:
+        work.leave_out("cross_entropy", "infinite")
+        work.leave_out("divergence", "infinite")
 
     if is_covered:
         flipped = work.slip("ratio-upside-down")
@@ -65,11 +68,16 @@ def solve(g: Given, work: Work) -> None:
         differs = covers and abs(float(forward - reverse)) > 0.03
         work.require(differs, "the two directions nearly agree")
         work.ask("reverse", reverse, points=2)
+    else:
+        work.leave_out("reverse", "infinite")
 
     if covers:
         power = entropy if work.slip("perplexity-of-truth") else cross
-        in_bits = (g.unit == "bits") != work.slip("mixed-bases")
-        perplexity = work.step("perplexity", r"\mathit{PP}", 2**power if in_bits else exp(power))
+        base = work.unless_slip(base, mixed_bases=other)
+        raised = exp(power) if base == "e" else int(base) ** power
+        perplexity = work.step("perplexity", r"\mathit{PP}", raised)
         work.ask("perplexity", perplexity, points=1)
         direct = mean(p, {i: log(p[i] / q[i]) for i in own})
         work.check("directly", r"D(p \parallel q)", direct, equals=forward)
+    else:
+        work.leave_out("perplexity", "infinite")

@@ -8,8 +8,7 @@ from .family import Given
 
 def expected(g: Given) -> dict[str, Any]:
     p, q = np.array([g.truth, g.model], float)
-    # One over the geometric mean of the model's probabilities, which needs no logarithm.
-    return _measures(p, q, _bases(g)[0]) | {"perplexity": 1 / np.prod(q**p)}
+    return _measures(p, q, _bases(g)[0])
 
 
 def _bases(g: Given) -> tuple[float, float]:
@@ -24,7 +23,10 @@ def _measures(p: np.ndarray, q: np.ndarray, base: float) -> dict[str, Any]:
         "divergence": rel_entr(p, q),
         "reverse": rel_entr(q, p),
     }
-    return {name: terms.sum() / np.log(base) for name, terms in nats.items()}
+    found = {name: terms.sum() / np.log(base) for name, terms in nats.items()}
+    # One over the geometric mean of the model's probabilities, which needs no logarithm.
+    found["perplexity"] = 1 / np.prod(q**p) if np.prod(q**p) else np.inf
+    return {name: value for name, value in found.items() if np.isfinite(value)}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -37,8 +39,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         gap = cross - right["entropy"]
         return {"cross_entropy": cross, "divergence": gap, "perplexity": 1 / np.prod(p**q)}
     if slip == "ratio-upside-down":
-        nats = {"divergence": xlogy(p, q / p), "reverse": xlogy(q, p / q)}
-        return {name: terms.sum() / np.log(base) for name, terms in nats.items()}
+        nats = {"divergence": xlogy(p, q) - xlogy(p, p), "reverse": xlogy(q, p) - xlogy(q, q)}
+        return {name: terms.sum() / np.log(base) for name, terms in nats.items() if name in right}
     if slip == "symmetric":
         return {"reverse": right["divergence"]}
     if slip == "perplexity-of-truth":
@@ -49,6 +51,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     most = (np.log2 if g.unit == "bits" else np.log)(len(g.truth))
     return {
-        "neither divergence is negative": min(step["divergence"], step["reverse"]) >= 0,
+        "neither divergence is negative": min(step.get("divergence", 0), step.get("reverse", 0))
+        >= 0,
         "the entropy is at most that of equal shares": step["entropy"] <= most + 1e-9,
     }

@@ -16,7 +16,8 @@ def expected(g: Given) -> dict[str, Any]:
     correlations, spreads = cov2corr(covariance, return_std=True)
     distances = 6 * spreads[0] * (_NODES + 1)
     first = np.concatenate([threshold - distances, threshold + distances])
-    line = np.column_stack([first, np.full_like(first, float(g.observed_second))])
+    seen = np.array([g.observed_second, *g.observed_others], float)
+    line = np.column_stack([first, np.tile(seen, (len(first), 1))])
     mass = multivariate_normal.pdf(line, mean, covariance) * np.tile(_WEIGHTS, 2)
     centre = np.average(first, weights=mass)
     variance = np.average((first - centre) ** 2, weights=mass)
@@ -37,12 +38,12 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     mean, variance = right["conditional_mean"], right["conditional_variance"]
     # Each variable's slope on the other, read from its row of the precision matrix.
     precision = np.linalg.inv(covariance)
-    slope, reverse_slope = -precision[0, 1] / precision.diagonal()
+    slopes, reverse_slope = -precision[0, 1:] / precision[0, 0], -precision[1, 0] / precision[1, 1]
     if slip == "wrong-divisor":
         mean = float(g.mean[0]) + reverse_slope * float(g.observed_second - g.mean[1])
         variance = covariance[0, 0] - reverse_slope * covariance[0, 1]
     elif slip == "not-centred":
-        mean += slope * float(g.mean[1])
+        mean += slopes @ np.array(g.mean[1:], float)
     elif slip == "variance-unchanged":
         variance = covariance[0, 0]
     answers = {"conditional_mean": mean, "conditional_variance": variance}
@@ -53,4 +54,5 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"observing shrinks the variance": 0 < step["conditional_variance"] < g.covariance[0][0]}
+    left = step["conditional_variance"]
+    return {"observing never adds variance": 0 < left <= float(g.covariance[0][0])}

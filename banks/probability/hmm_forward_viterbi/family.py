@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,10 +54,11 @@ def draw(random: Draw) -> Given:
     def shares(*tenths: int) -> list[Fraction]:
         return [Fraction(each, 10) for each in (*tenths, 10 - sum(tenths))]
 
-    first_stays, second_stays = random.sample((6, 7, 8), 2)
+    # A state that stays nine times in ten can outweigh an observation that points away from it.
+    first_stays, second_stays = random.sample((6, 7, 8, 9), 2)
     # The first symbol points to state A, and the last to state B.
     first, second = (shares(*random.choice(EMISSIONS)) for _ in "AB")
-    observations = random.shuffled([1, 3, random.integer(1, 3)])
+    observations = random.shuffled([1, 3, random.choice((1, 2, 2, 3))])
     return Given(
         initial=shares(random.choice((3, 4, 6, 7, 8))),
         transitions=[shares(first_stays), shares(10 - second_stays)],
@@ -66,11 +68,15 @@ def draw(random: Draw) -> Given:
 
 
 class Model(NamedTuple):
-    """`moves[i][j]` leads from state i to j. `emits[t][j]` is state j's chance of symbol t."""
+    """`moves[i][j]` leads from i to j. `emits[t][j]` is state j's chance of o_t, from t = 1."""
 
     start: list[Num]
     moves: list[list[Num]]
-    emits: list[list[Num]]
+    emits: dict[int, list[Num]]
+
+    @property
+    def later_times(self) -> list[int]:
+        return list(self.emits)[1:]
 
     def arriving(self, before: list[Num]) -> list[list[Num]]:
         """For each state, what reaches it from each state."""
@@ -83,22 +89,21 @@ class Model(NamedTuple):
 
 def solve(g: Given, work: Work) -> None:
     model = _model(g, work)
-    opening = work.unless_slip(model.emitted(0, model.start), no_first_emission=model.start)
-    first = _column(work, "first", r"\alpha", 0, opening)
+    opening = work.unless_slip(model.emitted(1, model.start), no_first_emission=model.start)
+    first = work.steps("first", r"\alpha_1(#)", opening, at=STATES)
     work.ask("first", first, points=1)
     _forward(work, model, first)
     _viterbi(work, model, first)
 
 
 def _forward(work: Work, model: Model, alpha: list[Num]) -> None:
-    last = len(model.emits) - 1
-    for t in range(1, last + 1):
+    for t in model.later_times:
         reached = [
             work.unless_slip(total(ways), never_switches=ways[j])
             for j, ways in enumerate(model.arriving(alpha))
         ]
-        name = "final" if t == last else "forward"
-        alpha = _column(work, name, r"\alpha", t, model.emitted(t, reached))
+        name = "final" if t == len(model.emits) else "forward"
+        alpha = work.steps(name, rf"\alpha_{{{t}}}(#)", model.emitted(t, reached), at=STATES)
     work.ask("forward", alpha, points=3)
 
     likelihood = work.step("likelihood", "P(o)", total(alpha))
@@ -111,12 +116,13 @@ def _viterbi(work: Work, model: Model, first: list[Num]) -> None:
         work.require(has_one_largest(values), "paths tie")
         return argmax(values)
 
-    deltas, pointers = [_column(work, "first_best", r"\delta", 0, first)], []
-    for t in range(1, len(model.emits)):
+    deltas, pointers = [work.steps("first_best", r"\delta_1(#)", first, at=STATES)], []
+    for t in model.later_times:
         arriving = model.arriving(deltas[-1])
         pointers.append([best(ways) for ways in arriving])
         reached = [work.unless_slip(maximum(*ways), summed=total(ways)) for ways in arriving]
-        deltas.append(_column(work, "best", r"\delta", t, model.emitted(t, reached)))
+        column = model.emitted(t, reached)
+        deltas.append(work.steps("best", rf"\delta_{{{t}}}(#)", column, at=STATES))
     joint = work.step("path_probability", "P^*", maximum(*deltas[-1]))
 
     path = [best(deltas[-1])]
@@ -127,14 +133,15 @@ def _viterbi(work: Work, model: Model, first: list[Num]) -> None:
         work.figure("trellis", lambda: _trellis(deltas, pointers, path))
     work.ask("viterbi", joint, points=2)
 
-    path = work.unless_slip(
-        path, no_backtracking=_leaders(deltas), emissions_alone=_leaders(model.emits)
-    )
+    # Either shortcut often finds the best path too. If it never did, its opposite would.
+    for slip, columns in (("no-backtracking", deltas), ("emissions-alone", model.emits.values())):
+        if (guess := _leaders(columns)) != path and work.slip(slip):
+            path = guess
     names = STATES[: len(first)]
     work.ask("path", [work.decide("path", names[j], names, symbol="s_#") for j in path], points=2)
 
-    factors = [model.start[path[0]], model.emits[0][path[0]]]
-    for t, (i, j) in enumerate(pairwise(path), 1):
+    factors = [model.start[path[0]], model.emits[1][path[0]]]
+    for t, (i, j) in zip(model.later_times, pairwise(path), strict=True):
         factors += [model.moves[i][j], model.emits[t][j]]
     if fits_page:
         work.check("along_path", "P^*", product(factors), equals=joint)
@@ -145,27 +152,17 @@ def _model(g: Given, work: Work) -> Model:
     moves = [work.let_each(f"a_{{{names[i]}#}}", row, names) for i, row in enumerate(g.transitions)]
     if work.slip("transitions-transposed"):
         moves = [list(column) for column in zip(*moves, strict=True)]
-    emits = [
-        [
-            work.let(f"b_{name}(o_{_subscript(t)})", row[seen - 1])
+    emits = {
+        t: [
+            work.let(f"b_{name}(o_{{{t}}})", row[seen - 1])
             for name, row in zip(names, g.emissions, strict=True)
         ]
         for t, seen in enumerate(g.observations, 1)
-    ]
+    }
     return Model(work.let_each(r"\pi_#", g.initial, names), moves, emits)
 
 
-def _column(work: Work, name: str, letter: str, t: int, values: list[Num]) -> list[Num]:
-    """A step for each state at time t, which counts from 0."""
-    symbol = f"{letter}_{_subscript(t + 1)}"
-    return [work.step(name, f"{symbol}({STATES[j]})", each) for j, each in enumerate(values)]
-
-
-def _subscript(t: int) -> str:
-    return str(t) if t < 10 else f"{{{t}}}"
-
-
-def _leaders(columns: list[list[Num]]) -> list[int]:
+def _leaders(columns: Iterable[list[Num]]) -> list[int]:
     """Each time's likeliest state. No student compares these, so a close call is not redrawn."""
     plain = [[each.value for each in column] for column in columns]
     return [column.index(max(column)) for column in plain]

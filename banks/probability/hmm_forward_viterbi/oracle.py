@@ -12,7 +12,9 @@ Paths = dict[tuple[int, ...], Any]
 
 def expected(g: Given) -> dict[str, Any]:
     """Enumerate every path, with no recursion."""
-    return _forward(_paths(g)) | _viterbi(_paths(g), max)
+    paths = _paths(g)
+    along = {"along_path": max(paths[-1].values())} if len(paths) <= 6 else {}
+    return _forward(paths) | _viterbi(paths, max) | along
 
 
 def _paths(g: Given, unheard: int = 0) -> list[Paths]:
@@ -66,9 +68,9 @@ def _viterbi(paths: list[Paths], merge: Callable[..., Any]) -> dict[str, Any]:
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "transitions-transposed":
-        return expected(replace(g, transitions=[*zip(*g.transitions, strict=True)]))
+        g = replace(g, transitions=[*zip(*g.transitions, strict=True)])
     paths = _paths(g, unheard=slip == "no-first-emission")
-    if slip == "no-first-emission":
+    if slip in ("no-first-emission", "transitions-transposed"):
         return _forward(paths) | _viterbi(paths, max)
     if slip == "never-switches":
         return _forward([{at: p * (len({*at}) == 1) for at, p in each.items()} for each in paths])

@@ -9,14 +9,20 @@ from mlgen.author import (
     Plot,
     Work,
     adjugate,
+    argmax,
     determinant,
     dot,
+    has_one_largest,
+    identity,
     matrix,
     norm,
+    row_reduce,
     sqrt,
 )
 
-NAMES = ("A", "B")
+NAMES = "ABCDEF"
+# For each number of variables, the distance beyond which 5% of Gaussian points lie.
+_LIMITS = {1: "1.96", 2: "2.448", 3: "2.795", 4: "3.08"}
 
 
 class Given(Givens, frozen=True):
@@ -25,12 +31,11 @@ class Given(Givens, frozen=True):
     points: list[list[Fraction]]
 
     def validate(self) -> None:
-        self.need_length("mean", 2, 2)
-        self.need_shape("covariance", 2, 2)
-        self.need_shape("points", 2, 2)
-        (a, b), (c, d) = self.covariance
-        self.need_symmetric("covariance")
-        self.need("covariance", a > 0 and a * d > b * c, "be positive definite")
+        self.need_length("mean", 1, max(_LIMITS))
+        self.need_shape("covariance", len(self.mean), len(self.mean))
+        self.need_positive_definite("covariance")
+        self.need_length("points", 1, len(NAMES))
+        self.need_shape("points", len(self.points), len(self.mean))
 
 
 def draw(random: Draw) -> Given:
@@ -53,39 +58,54 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     mean, covariance = work.let_vector(r"\mu", g.mean), work.let_matrix(r"\Sigma", g.covariance)
+    names = list(NAMES[: len(g.points)])
     offsets = [
         work.step("offsets", r"\delta_#", work.let_vector(f"x_{name}", point) - mean, at=name)
-        for name, point in zip(NAMES, g.points, strict=True)
+        for name, point in zip(names, g.points, strict=True)
     ]
-    straight = work.steps("euclidean_distances", "e_#", map(norm, offsets), at=NAMES)
+    straight = work.steps("euclidean_distances", "e_#", map(norm, offsets), at=names)
     work.ask("euclidean", straight, points=1)
 
     if work.slip("correlation-ignored"):
-        covariance = matrix([[covariance[0, 0], 0], [0, covariance[1, 1]]])
-    size = work.step("determinant", r"\det\Sigma", determinant(covariance))
-    flipped = adjugate(covariance)
-    if work.slip("sign-kept"):
-        flipped = matrix([[flipped[0, 0], covariance[0, 1]], [covariance[1, 0], flipped[1, 1]]])
-    inverse = work.step("inverse", r"\Sigma^{-1}", flipped / size, fraction=True)
+        covariance = matrix(np.diag(covariance.cells.diagonal()))
+    inverse = work.step("inverse", r"\Sigma^{-1}", _inverse(covariance, work), fraction=True)
     work.ask("inverse", inverse, points=2)
 
     metric = covariance if work.slip("not-inverted") else inverse
     weighted = [
         work.step("weighted_offsets", "u_#", metric @ offset, at=name, fraction=True)
-        for name, offset in zip(NAMES, offsets, strict=True)
+        for name, offset in zip(names, offsets, strict=True)
     ]
-    squares = work.steps("squared_distances", "q_#", map(dot, offsets, weighted), at=NAMES)
+    squares = work.steps("squared_distances", "q_#", map(dot, offsets, weighted), at=names)
     roots = squares if work.slip("no-root") else map(sqrt, squares)
-    first, second = work.steps("distances", "d_#", roots, at=NAMES)
-    work.require(max(first.value, second.value) < 6, "a point is implausibly far out")
-    work.require(first.value != second.value, "the distances are tied")
-    work.ask("distances", first, second, points=4)
+    distances = work.steps("distances", "d_#", roots, at=names)
+    work.require(max(each.value for each in distances) < 6, "a point is implausibly far out")
+    work.require(has_one_largest(distances), "the distances are tied")
+    work.ask("distances", distances, points=4)
 
-    further = "equal" if first == second else NAMES[first < second]
-    work.ask("unusual", work.decide("more_unusual", further, [*NAMES, "equal"]), points=1)
+    if len(names) == 1:
+        work.leave_out("unusual", "one_point")
+    else:
+        further = names[argmax(distances)] if has_one_largest(distances) else "equal"
+        work.ask("unusual", work.decide("more_unusual", further, [*names, "equal"]), points=1)
 
+    limit = Fraction(_LIMITS[len(mean)])
+    work.fact("limit", limit)
+    work.fact("beyond", [name for name, d in zip(names, distances, strict=True) if d.value > limit])
     work.check("undone", r"\delta_A", covariance @ weighted[0], equals=offsets[0])
-    work.figure("contours", lambda: _contours(g, covariance, first, second))
+    if len(mean) == len(names) == 2:
+        work.figure("contours", lambda: _contours(g, covariance, *distances))
+
+
+def _inverse(covariance: Matrix, work: Work) -> Matrix:
+    size = len(covariance)
+    if size != 2:
+        beside = zip(covariance.value, identity(size), strict=True)
+        reduced = row_reduce(work, [[*map(Fraction, row + unit)] for row, unit in beside])
+        return matrix(row[size:] for row in reduced.rows)
+    a, b, c, d = covariance
+    flipped = work.unless_slip(adjugate(covariance), sign_kept=matrix([[d, b], [c, a]]))
+    return flipped / work.step("determinant", r"\det\Sigma", determinant(covariance))
 
 
 def _contours(g: Given, covariance: Matrix, first: Num, second: Num) -> Plot:
@@ -100,5 +120,5 @@ def _contours(g: Given, covariance: Matrix, first: Num, second: Num) -> Plot:
         .line(one[0], one[1], "solid", "first")
         .line(other[0], other[1], "dashed", "second")
         .points(g.mean[:1], g.mean[1:], "plus", "mean")
-        .points(across, up, labels=NAMES)
+        .points(across, up, labels=["A", "B"])
     )

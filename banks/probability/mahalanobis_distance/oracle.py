@@ -10,13 +10,20 @@ from .family import NAMES, Given
 def expected(g: Given) -> dict[str, Any]:
     mean, covariance = np.array(g.mean, float), np.array(g.covariance, float)
     points, inverse = np.array(g.points, float), np.linalg.inv(covariance)
+    distances = np.array([distance.mahalanobis(point, mean, inverse) for point in points])
     return {
         "offsets": points - mean,
         "euclidean_distances": [distance.euclidean(point, mean) for point in points],
         "inverse": inverse,
-        "distances": [distance.mahalanobis(point, mean, inverse) for point in points],
-        "more_unusual": NAMES[multivariate_normal.logpdf(points, mean, covariance).argmin()],
-    }
+        "distances": distances,
+    } | _most_unusual(-multivariate_normal.logpdf(points, mean, covariance))
+
+
+def _most_unusual(scores: np.ndarray) -> dict[str, str]:
+    if scores.size == 1:
+        return {}
+    is_tied = (scores > scores.max() - 1e-9).sum() > 1
+    return {"more_unusual": "equal" if is_tied else NAMES[scores.argmax()]}
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -24,7 +31,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     # What the student's inverse is in truth the inverse of.
     inverted = {
         "correlation-ignored": np.diag(covariance.diagonal()),
-        "sign-kept": covariance * [[1, -1], [-1, 1]],
+        "sign-kept": 2 * np.diag(covariance.diagonal()) - covariance,
     }.get(slip, covariance)
     inverse = np.linalg.inv(inverted)
     metric = covariance if slip == "not-inverted" else inverse
@@ -33,15 +40,14 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     return {
         "inverse": inverse,
         "distances": distances**2 if slip == "no-root" else distances,
-        "more_unusual": "equal" if np.ptp(distances) < 1e-9 else NAMES[distances.argmax()],
-    }
+    } | _most_unusual(distances)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     narrow, wide = np.sqrt(np.linalg.eigvalsh(np.array(g.covariance, float)))
-    spreads = np.divide(step["euclidean_distances"], step["distances"])
+    straight, scaled = np.array([step["euclidean_distances"], step["distances"]])
     return {
         "each distance is scaled by a spread between the principal axes'": bool(
-            np.all((narrow - 1e-9 <= spreads) & (spreads <= wide + 1e-9))
+            np.all((narrow * scaled - 1e-9 <= straight) & (straight <= wide * scaled + 1e-9))
         )
     }

@@ -27,7 +27,6 @@ class Given(Givens, frozen=True):
 
     def validate(self) -> None:
         self.need_length("counts", 1)
-        self.need("counts", any(self.counts), "hold a count above 0, or no positive rate is best")
         self.need_positive("assumed_rate")
 
 
@@ -47,10 +46,9 @@ def solve(g: Given, work: Work) -> None:
     log = log10 if work.slip("base-ten") else ln
 
     def log_factorial(count: int) -> Num:
-        large = count > _LARGEST_WRITTEN_OUT
-        return written(
-            r"\ln(x_i!)", math.lgamma(count + 1) if large else log(math.factorial(count))
-        )
+        if count <= _LARGEST_WRITTEN_OUT:
+            return written(r"\ln(x_i!)", log(math.factorial(count)))
+        return written(r"\ln(x_i!)", math.lgamma(count + 1) * float(log(math.e)))
 
     with work.table("count_table"):
         counts = work.steps("counts", "x_#", g.counts)
@@ -60,13 +58,17 @@ def solve(g: Given, work: Work) -> None:
     work.derive("form", r"\ell(\lambda) = S \ln\lambda - n \lambda - C")
 
     def log_likelihood(rate: Num) -> Num:
-        kernel = events * log(rate) - (rate if work.slip("rate-once") else n * rate)
+        expected = work.unless_slip(n * rate, rate_once=rate)
+        kernel = events * log(rate) - expected if any(g.counts) else -expected
         return kernel if work.slip("factorials-dropped") else kernel - constant
 
     at_assumed = work.step("assumed_log_likelihood", r"\ell(\lambda_0)", log_likelihood(assumed))
     work.ask("assumed", at_assumed, points=3)
 
-    work.derive("stationary", r"\ell'(\lambda) = \frac{S}{\lambda} - n = 0")
+    if any(g.counts):
+        work.derive("stationary", r"\ell'(\lambda) = \frac{S}{\lambda} - n = 0")
+    else:
+        work.derive("falling", r"\ell'(\lambda) = -n")
     mean = events / (num(1) if work.slip("total-for-mean") else n)
     rate = work.step("rate", r"\hat\lambda", mean)
     work.ask("rate", rate, points=2)
@@ -77,9 +79,9 @@ def solve(g: Given, work: Work) -> None:
 
     gain = work.step("gain", r"\Delta", best - at_assumed)
     work.require(gain.value > 0.3, "one number would be marked right for both log-likelihoods")
-    direct = events * ln(rate / assumed) - n * (rate - assumed)
     # With huge counts, C swamps the gain in floating point.
-    if max(g.counts) <= _LARGEST_WRITTEN_OUT:
+    if any(g.counts) and max(g.counts) <= _LARGEST_WRITTEN_OUT:
+        direct = events * ln(rate / assumed) - n * (rate - assumed)
         work.check("gain_directly", r"\Delta", direct, equals=gain)
 
     def curve() -> Plot:

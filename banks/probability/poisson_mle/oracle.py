@@ -15,7 +15,8 @@ def expected(g: Given) -> dict[str, Any]:
         method="bounded",
         options={"xatol": 1e-9},
     ).x
-    return _answers(g, rate)
+    answers = _answers(g, rate)
+    return answers | ({"gain_directly": answers["gain"]} if 0 < counts.max() <= 13 else {})
 
 
 def _answers(g: Given, rate: float, slip: str = "") -> dict[str, Any]:
@@ -43,7 +44,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
-        "the estimate beats the assumed rate": (
-            step["assumed_log_likelihood"] < step["best_log_likelihood"] < 0
+        "no assumed rate beats the estimate": (
+            step["assumed_log_likelihood"] <= step["best_log_likelihood"] <= 0
         )
     }

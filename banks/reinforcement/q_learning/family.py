@@ -106,22 +106,25 @@ def solve(g: Given, work: Work) -> None:
     def nudged(old: Num, target: Num) -> Num:
         return old + alpha * work.unless_slip(target - old, old_value_kept=target)
 
-    updates = []
-    for t, (cell, following) in enumerate(pairwise(g.path)):
-        action, target = g.actions[t], rewards[t]
+    def update(t: int) -> tuple[Num, Num]:
+        """A move's target, and the new value that it puts in the table."""
+        cell, following, action, target = g.path[t], g.path[t + 1], g.actions[t], rewards[t]
         if following in table:
             row = work.unless_slip(table, stale_table=initial)[following]
             best = written(rf"\max_a Q(\mathrm{{{following}}}, a)", maximum(*row.values()))
-            future = row[g.actions[t + 1]] if work.slip("next-action-used") else best
+            taken = g.actions[t + 1 :]
+            future = row[taken[0]] if taken and work.slip("next-action-used") else best
             target += work.unless_slip(gamma * future, no_discount=future)
         target = work.step("targets", "y_#", target)
         work.require(target.value != table[cell][action].value, "an update changes nothing")
         table[cell][action] = work.step("updates", "q_#", nudged(table[cell][action], target))
-        updates.append(table[cell][action])
-        if t == 0:
-            work.ask("first", target, updates[0], points=2)
-    if updates[1:]:
-        work.ask("rest", updates[1:], points=3)
+        return target, table[cell][action]
+
+    work.ask("first", *update(0), points=2)
+    if later := [value for _, value in map(update, range(1, len(g.actions)))]:
+        work.ask("rest", later, points=3)
+    else:
+        work.leave_out("rest", "one_move")
 
     last = table[g.path[0]]
     greedy = max(last, key=last.__getitem__)
@@ -132,7 +135,8 @@ def solve(g: Given, work: Work) -> None:
     share = work.unless_slip(1 - epsilon + epsilon / 4, random_never_greedy=1 - epsilon)
     work.ask("policy", choice, work.step("greedy_chance", "P", share), points=2)
 
-    if len(g.actions) == 1:
+    if not later:
+        work.leave_out("sarsa", "one_move")
         return
     taken = initial[g.path[1]][g.actions[1]]
     followed = rewards[0] + work.unless_slip(gamma * taken, no_discount=taken)

@@ -45,14 +45,16 @@ def _episode(g: Given, slip: str = "") -> dict[str, Any]:
     picks = [each for each in ACTIONS if each != greedy or slip != "random-never-greedy"]
     cases = product(_outcomes(g.exploration), picks)
     taken = [at_random if explores else greedy for explores, at_random in cases]
-    on_policy = learned(initial, 0, mean_returns(initial, 0)[actions[1]])
-    return {
+    answers = {
         "targets": targets,
         "updates": updates,
         "greedy": greedy,
         "greedy_chance": taken.count(greedy) / len(taken),
-        "sarsa_update": on_policy[states[0], actions[0]],
     }
+    if len(actions) == 1:
+        return answers
+    on_policy = learned(initial, 0, mean_returns(initial, 0)[actions[1]])
+    return answers | {"sarsa_update": on_policy[states[0], actions[0]]}
 
 
 def _outcomes(chance: Fraction) -> np.ndarray:
@@ -65,4 +67,5 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"SARSA is never the more hopeful": step["sarsa_update"] <= step["updates"][0]}
+    first = step["updates"][0]
+    return {"SARSA is never the more hopeful": step.get("sarsa_update", first) <= first}

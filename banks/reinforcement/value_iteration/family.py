@@ -46,7 +46,7 @@ class Given(Givens, frozen=True):
         is_other = self.second_cell in free - {self.first_cell}
         self.need("second_cell", is_other, "be another cell that has a value and is not terminal")
         self.need_probability("success", "discount", strictly=False)
-        self.need_positive("largest_change")
+        self.need_non_negative("largest_change")
 
 
 def draw(random: Draw) -> Given:
@@ -112,6 +112,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("value", new, points=3)
 
     if g.largest_change is None or g.discount == 1:
+        work.leave_out("bound", "no_discount" if g.discount == 1 else "no_change")
         return
     delta = work.let(r"\delta", g.largest_change)
     following = work.unless_slip(gamma * delta, last_change_counted=delta)

@@ -17,7 +17,8 @@ HEADINGS = {"up": 1j, "down": -1j, "left": -1, "right": 1}
 
 
 def expected(g: Given) -> dict[str, Any]:
-    return _sweep(g) | {"error_bound": _largest_errors(g)[1]}
+    has_bound = g.largest_change is not None and g.discount < 1
+    return _sweep(g) | ({"error_bound": _largest_errors(g)[1]} if has_bound else {})
 
 
 def _sweep(g: Given) -> dict[str, Any]:
@@ -68,4 +69,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     low, high = (g.reward + g.discount * end(g.values.values()) for end in (min, max))
-    return {"a backup stays within the old values' range": low <= step["new_value"] <= high}
+    return {
+        "a backup stays within the old values' range": float(low)
+        <= step["new_value"]
+        <= float(high)
+    }

@@ -68,6 +68,15 @@ class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         rows = getattr(self, field)
         self.need(field, rows == [*map(list, zip(*rows, strict=True))], "be symmetric")
 
+    def need_positive_definite(self, field: str) -> None:
+        """A square matrix must be symmetric, with every pivot of its elimination above 0."""
+        self.need_symmetric(field)
+        rows = getattr(self, field)
+        while rows:
+            (pivot, *top), *rest = rows
+            self.need(field, pivot > 0, "be positive definite")
+            rows = [[x - a * y / pivot for x, y in zip(row, top, strict=True)] for a, *row in rest]
+
     def need_length(self, field: str, least: int, most: int = MOST_ITEMS) -> None:
         wanted = str(least) if least == most else f"{least} to {most}"
         self.need(field, least <= len(getattr(self, field)) <= most, f"have {wanted} entries")
