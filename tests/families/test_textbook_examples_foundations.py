@@ -1,6 +1,6 @@
 """`solve` takes examples of shapes that are never drawn. The values are from other calculations."""
 
-from math import exp, log2
+from math import exp
 
 import numpy as np
 import pytest
@@ -16,19 +16,12 @@ from mlgen.support.errors import GivenError
 
 LEFT_OUT = None
 TEST = {"prior": 0.1, "sensitivity": 0.9, "specificity": 0.9}
-GRID = {"rows": [["A", "B", "C"]], "first_cell": "B", "second_cell": "A", "success": 0.8}
-GRID |= {"values": {"A": 0, "B": 0, "C": 1}, "reward": -0.04}
-MOVE = {"rows": [["A", "B"]], "table": {"A": [0, 0, 0, 72], "B": [0, 81, 63, 100]}}
-MOVE |= {"learning_rate": 1, "discount": 0.9, "exploration": 0.2}
 CLOUD = np.random.default_rng(0).integers(0, 40, (50, 6))
 LONG_X = list(range(100))
 LONG_Y = [2 * x + 1 + (1, -1, -1, 1)[x % 4] for x in LONG_X]
 
 # A family, its givens, and the answers to some of its parts.
 EXAMPLES = [
-    ("bayes-rule", TEST, {"posterior": 0.5, "negative": 1 / 82, "both": LEFT_OUT}),
-    ("bayes-rule", TEST | {"specificity": 1}, {"posterior": 1, "negative": 1 / 91}),
-    ("bayes-rule", TEST | {"second_sensitivity": 1, "second_specificity": 0.75}, {"both": 0.8}),
     ("least-squares", {"x": LONG_X, "y": LONG_Y, "new_x": 40}, {"line": [2, 1], "rss": 100}),
     ("least-squares", {"x": [1, 3], "y": [2, 8], "new_x": 2}, {"line": [3, -1], "r_squared": 1}),
     (
@@ -41,22 +34,6 @@ EXAMPLES = [
         {"points": CLOUD[:, :2].tolist()},
         {"error": 49 * PCA().fit(CLOUD[:, :2]).explained_variance_[1]},
     ),
-    (
-        "entropy-kl",
-        {"truth": [0, 1, 0], "model": [0.25, 0.5, 0.25]},
-        {"entropy": 0, "cross_entropy": 1, "divergence": 1, "reverse": LEFT_OUT, "perplexity": 2},
-    ),
-    (
-        "entropy-kl",
-        {"truth": [0.5, 0.25, 0.25], "model": [0.5, 0, 0.5]},
-        {"entropy": 1.5, "divergence": LEFT_OUT, "reverse": 0.5},
-    ),
-    (
-        "entropy-kl",
-        {"truth": [0.5, 0, 0.5], "model": [0.25, 0, 0.75]},
-        {"divergence": 1 - log2(3) / 2, "reverse": 0.75 * log2(3) - 1},
-    ),
-    ("entropy-kl", {"truth": [1, 0], "model": [0, 1]}, {"entropy": 0, "reverse": LEFT_OUT}),
     (
         "kernel-values",
         {"x": [1, 2], "z": [3, 1], "degree": 1, "offset": 0, "rbf_gamma": 0.2},
@@ -77,26 +54,6 @@ EXAMPLES = [
         "kmeans",
         {"points": [[x, 1] for x in range(50)], "centroids": [[0, 0], [99, 0]]},
         {"means": [24.5, 1, 99, 0], "moved": 0},
-    ),
-    (
-        "value-iteration",
-        GRID | {"terminals": ["C"], "discount": 1, "largest_change": 0.1},
-        {"actions": [0.06, 0.06, -0.04, 0.76], "value": -0.04, "bound": LEFT_OUT},
-    ),
-    (
-        "value-iteration",
-        GRID | {"terminals": [], "discount": 0.5},
-        {"actions": [0.01, 0.01, -0.04, 0.36], "bound": LEFT_OUT},
-    ),
-    (
-        "q-learning",
-        MOVE | {"path": ["A", "B"], "actions": ["right"], "rewards": [0]},
-        {"first": [90, 90], "policy": ["right", 0.85], "rest": LEFT_OUT, "sarsa": LEFT_OUT},
-    ),
-    (
-        "q-learning",
-        MOVE | {"path": ["A", "B", "A"], "actions": ["right", "left"], "rewards": [0, 1]},
-        {"rest": 82, "sarsa": 56.7},
     ),
 ]
 

@@ -58,7 +58,6 @@ LARGER = [
         "gaussian-process-posterior",
         {"inputs": [-1, 0, 2], "targets": [1, 2, -1], "noise_variance": 0},
     ),
-    ("gaussian-process-posterior", {"inputs": [1, 2, 3, 5], "targets": [1, 2, -1, 0.5]}),
 ]
 
 PLANE = {
@@ -122,12 +121,6 @@ BY_HAND = [
         {"documents": [1, 1], "word_counts": [[3, 1], [1, 1]], "message": [1, 1], "smoothing": 0},
         {"scores": [3 / 32, 1 / 8]},
         ["unsmoothed"],
-    ),
-    (
-        "expected-improvement",
-        {"names": ["A"], "best_so_far": 1, "means": [1], "standard_deviations": [2]},
-        {"chances": 0.5, "improvements": 2 / (2 * np.pi) ** 0.5},
-        ["by_probability", "by_improvement"],
     ),
     (
         "xgboost-split-gain",

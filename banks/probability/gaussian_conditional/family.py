@@ -33,14 +33,14 @@ class Given(Givens, frozen=True):
     covariance: list[list[Fraction]]
     observed_second: Fraction
     threshold: Fraction | None = None
-    observed_others: list[Fraction] = []
+    observed_others: list[Fraction] | None = None
 
     def validate(self) -> None:
         self.need_length("mean", 2, 5)
         size = len(self.mean)
         self.need_shape("covariance", size, size)
         self.need_positive_definite("covariance")
-        is_complete = len(self.observed_others) == size - 2
+        is_complete = len(self.observed_others or []) == size - 2
         self.need("observed_others", is_complete, "have a value for each variable after the second")
 
 
@@ -96,7 +96,7 @@ def _regression(g: Given, work: Work) -> tuple[Num, Num]:
     (_, *shared), *others = g.covariance
     solved = row_reduce(work, [row[1:] for row in others], shared).rhs
     slopes = work.step("slopes", "b", vector(solved), fraction=True)
-    observed = work.let_vector("x_o", [g.observed_second, *g.observed_others])
+    observed = work.let_vector("x_o", [g.observed_second, *(g.observed_others or [])])
     centred = observed - work.let_vector(r"\mu_o", g.mean[1:])
     offsets = work.step("offsets", r"\delta", work.unless_slip(centred, not_centred=observed))
     return dot(slopes, offsets), dot(slopes, work.let_vector(r"\Sigma_{o1}", shared))

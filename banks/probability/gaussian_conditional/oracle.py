@@ -16,7 +16,7 @@ def expected(g: Given) -> dict[str, Any]:
     correlations, spreads = cov2corr(covariance, return_std=True)
     distances = 6 * spreads[0] * (_NODES + 1)
     first = np.concatenate([threshold - distances, threshold + distances])
-    seen = np.array([g.observed_second, *g.observed_others], float)
+    seen = np.array([g.observed_second, *(g.observed_others or [])], float)
     line = np.column_stack([first, np.tile(seen, (len(first), 1))])
     mass = multivariate_normal.pdf(line, mean, covariance) * np.tile(_WEIGHTS, 2)
     centre = np.average(first, weights=mass)
