@@ -31,6 +31,7 @@ def expected(g: Given) -> dict[str, Any]:
         "predictive_mean": means[1],
         "weight_variance_part": spreads[1] ** 2,
         "predictive_variance": spreads[1] ** 2 + noise,
+        "fact.slope_dominates": bool(spreads[1] ** 2 > noise + 1e-9),
         # The penalty at which the ridge objective is stationary at that slope.
         "ridge_penalty": x @ (x - shrunk * x) / shrunk,
     }
@@ -41,7 +42,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return expected(replace(g, noise_precision=1 / g.noise_precision))
     if slip == "prior-dropped":
         flat = expected(replace(g, prior_precision=_NEXT_TO_NONE))
-        del flat["ridge_penalty"]
+        del flat["ridge_penalty"], flat["fact.slope_dominates"]
         return flat
     right = expected(g)
     if slip == "noise-dropped":

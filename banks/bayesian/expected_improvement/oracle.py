@@ -19,11 +19,13 @@ def expected(g: Given) -> dict[str, Any]:
     deviations = start + half_range * (_NODES + 1)
     mass = norm.pdf(deviations) * _WEIGHTS * half_range * (_is_unsure(g)[:, None] | (margins > 0))
     chances, improvements = mass.sum(axis=1), ((margins + spreads * deviations) * mass).sum(axis=1)
-    return (
-        {"improvement_probabilities": chances, "expected_improvements": improvements}
-        | _choice(g, "best_by_probability", chances)
-        | _choice(g, "best_by_expected_improvement", improvements)
-    )
+    answers = {"improvement_probabilities": chances, "expected_improvements": improvements}
+    choices = _choice(g, "best_by_probability", chances)
+    choices |= _choice(g, "best_by_expected_improvement", improvements)
+    if not choices:
+        return answers
+    likeliest, greatest = (g.standard_deviations[g.names.index(each)] for each in choices.values())
+    return answers | choices | {"fact.is_wider": greatest > likeliest}
 
 
 def _is_unsure(g: Given) -> np.ndarray:

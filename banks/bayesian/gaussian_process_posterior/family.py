@@ -74,9 +74,9 @@ def solve(g: Given, work: Work) -> None:
 
     diagonal = work.unless_slip(signal + noise, noise_ignored=signal)
     rows = [[diagonal] * len(inputs) for _ in inputs]
-    for i, j in combinations(range(len(inputs)), 2):
-        symbol = "c" if len(inputs) == 2 else f"c_{{{i + 1}{j + 1}}}"
-        rows[i][j] = rows[j][i] = work.step("input_kernel", symbol, kernel(inputs[i], inputs[j]))
+    for (i, one), (j, other) in combinations(enumerate(inputs, 1), 2):
+        between = work.step("input_kernel", f"c_{{{i}{j}}}", kernel(one, other))
+        rows[i - 1][j - 1] = rows[j - 1][i - 1] = between
     covariance = work.step("covariance", "C", matrix(rows))
     work.ask("covariance", covariance, points=2)
 
@@ -105,27 +105,11 @@ def solve(g: Given, work: Work) -> None:
 def _invert(covariance: Matrix, work: Work) -> Matrix:
     if len(covariance) == 1:
         return work.step("inverse", "C^{-1}", matrix([[1 / covariance[0, 0]]]))
-    if len(covariance) > 2:
-        return _invert_row_by_row(covariance, work)
     size = work.step("determinant", r"\det C", determinant(covariance))
-    return work.step("inverse", "C^{-1}", adjugate(covariance) / size)
-
-
-def _invert_row_by_row(covariance: Matrix, work: Work) -> Matrix:
-    """Block inversion: each further measurement adds a row and a column to the inverse."""
-    inverse = work.step("first_inverse", "C_1^{-1}", matrix([[1 / covariance[0, 0]]]))
-    for n in range(1, len(covariance)):
-        column = work.step(
-            "new_column", "b_#", vector(covariance[i, n] for i in range(n)), at=n + 1
-        )
-        solved = work.step("solved_column", "r_#", inverse @ column, at=n + 1)
-        left = work.step("unexplained", "d_#", covariance[n, n] - dot(column, solved), at=n + 1)
-        corner = work.step("corner", "A_#", inverse + solved @ solved.T / left, at=n + 1)
-        edge = [-each / left for each in solved]
-        rows = [[*(corner[i, j] for j in range(n)), edge[i]] for i in range(n)]
-        symbol = "C^{-1}" if n + 1 == len(covariance) else f"C_{n + 1}^{{-1}}"
-        inverse = work.step("grown_inverse", symbol, matrix([*rows, [*edge, 1 / left]]))
-    return inverse
+    flipped = adjugate(covariance)
+    if len(covariance) > 2:  # the cofactors' working would not fit the line
+        flipped = work.step("adjugate", "A", matrix(flipped.value))
+    return work.step("inverse", "C^{-1}", flipped / size)
 
 
 def _posterior(g: Given, inverse: Matrix, means: list[Num]) -> Plot:

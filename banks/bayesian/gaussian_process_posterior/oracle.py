@@ -21,10 +21,12 @@ def expected(g: Given) -> dict[str, Any]:
         means, spreads = process.predict(np.array(g.queries, float)[:, None], return_std=True)
     covariance = signal * process.L_ @ process.L_.T
     answers = {"covariance": covariance, "means": means, "variances": signal * spreads**2}
+    answers["fact.is_little_learnt"] = bool(spreads.min() ** 2 > 0.99)
     if len(covariance) > 1:
         answers["input_kernel"] = covariance[np.triu_indices(len(covariance), 1)].squeeze()
-    if len(covariance) == 2:
         answers["determinant"] = np.linalg.det(covariance)
+    if len(covariance) > 2:
+        answers["adjugate"] = answers["determinant"] * np.linalg.inv(covariance)
     return answers
 
 

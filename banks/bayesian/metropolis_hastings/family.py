@@ -108,5 +108,5 @@ def solve(g: Given, work: Work) -> None:
     work.ask("transitions", outward, second, points=2)
 
     if top.value and bottom.value:
-        inward = reverse * capped(bottom, top) if g.third else second
+        inward = reverse * minimum(1, bottom / top) if g.third else second
         work.check("balance", "B", here * outward / (there * inward), equals=1)

@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial import distance
-from scipy.stats import multivariate_normal
+from scipy.stats import chi, multivariate_normal
 
 from .family import NAMES, Given
 
@@ -11,7 +11,10 @@ def expected(g: Given) -> dict[str, Any]:
     mean, covariance = np.array(g.mean, float), np.array(g.covariance, float)
     points, inverse = np.array(g.points, float), np.linalg.inv(covariance)
     distances = np.array([distance.mahalanobis(point, mean, inverse) for point in points])
+    limit = round(chi.isf(0.05, len(mean)), 3)
     return {
+        "fact.limit": limit,
+        "fact.beyond": [NAMES[i] for i in np.flatnonzero(distances > limit + 1e-12)],
         "offsets": points - mean,
         "euclidean_distances": [distance.euclidean(point, mean) for point in points],
         "inverse": inverse,
@@ -44,7 +47,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    narrow, wide = np.sqrt(np.linalg.eigvalsh(np.array(g.covariance, float)))
+    narrow, wide = np.sqrt(np.linalg.eigvalsh(np.array(g.covariance, float)))[[0, -1]]
     straight, scaled = np.array([step["euclidean_distances"], step["distances"]])
     return {
         "each distance is scaled by a spread between the principal axes'": bool(
