@@ -73,7 +73,7 @@ def draw(random: Draw) -> Given:
 def _pairs() -> dict[tuple[bool, ...], list[tuple[Candidate, Candidate]]]:
     """Each narrow belief with each wide one, by outcome. Close calls are passed over."""
 
-    def scored(*spreads: int) -> dict[Candidate, tuple[float, float, float]]:
+    def scored(*spreads: int) -> dict[Candidate, tuple[float, float, int]]:
         normal, found = NormalDist(), {}
         for spread, gain in product(spreads, range(-20, 21)):
             # A z-score with two decimals can be read straight from the table.

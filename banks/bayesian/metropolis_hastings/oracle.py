@@ -17,7 +17,7 @@ def _acceptance(target: np.ndarray, proposals: np.ndarray, slip: str) -> float:
     target = target[::-1] if slip == "target-inverted" else target
     mistaken = {"proposal-inverted": proposals[::-1], "proposal-ignored": np.ones(2)}
     no_net_flow = LinearConstraint(target * mistaken.get(slip, proposals) * [1, -1], 0, 0)
-    out, back = milp([-1, -1], constraints=no_net_flow, bounds=Bounds(0, 1)).x
+    out, back = np.asarray(milp([-1, -1], constraints=no_net_flow, bounds=Bounds(0, 1)).x)
     # One way is always accepted, so the two acceptances are in the uncapped ratio.
     return float(out / back if slip == "not-capped" and back else out)
 
