@@ -50,9 +50,11 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    w = work.let_each("w_#", g.weights or [Fraction(1, g.samples)] * g.samples)
-    wrong = sorted(i - 1 for i in g.wrong_samples) or list(range(g.misclassified))
-    right = [i for i in range(g.samples) if i not in wrong]
+    numbers = range(1, g.samples + 1)
+    before = work.let_each("w_#", g.weights or [Fraction(1, g.samples)] * g.samples)
+    w = dict(zip(numbers, before, strict=True))
+    wrong = sorted(g.wrong_samples or numbers[: g.misclassified])
+    right = [i for i in numbers if i not in wrong]
 
     missed = total((w[i] for i in wrong), over=r"i \text{ wrong}")
     if work.slip("unweighted-error"):
@@ -66,30 +68,28 @@ def solve(g: Given, work: Work) -> None:
 
     grows = right if work.slip("signs-swapped") else wrong
     with work.table("update_table"):
-        work.steps("sample_numbers", "i", range(1, g.samples + 1))
-        for i in range(g.samples):
+        work.steps("sample_numbers", "i", numbers)
+        for i in numbers:
             work.decide("is_right", i in right)
-        scaled = [each * exp(alpha if i in grows else -alpha) for i, each in enumerate(w)]
-        u = work.steps("unnormalised", "u_#", scaled)
+        scaled = [each * exp(alpha if i in grows else -alpha) for i, each in w.items()]
+        u = dict(zip(numbers, work.steps("unnormalised", "u_#", scaled), strict=True))
     wrong_total = work.step("wrong_total", r"U_{\text{wrong}}", total(u[i] for i in wrong))
     right_total = work.step("right_total", r"U_{\text{right}}", total(u[i] for i in right))
     z = work.step("normaliser", "Z", wrong_total + right_total)
     work.ask("normaliser", z, points=2)
 
-    new = u if work.slip("not-normalised") else [each / z for each in u]
-    raised = work.step("wrong_weight", _new_weight(wrong[0]), new[wrong[0]])
-    lowered = work.step("right_weight", _new_weight(right[0]), new[right[0]])
+    new = u if work.slip("not-normalised") else {i: each / z for i, each in u.items()}
+    raised, lowered = (
+        work.step(name, rf"w_{{{i}}}^{{\text{{new}}}}", new[i])
+        for name, i in (("wrong_weight", min(wrong)), ("right_weight", min(right)))
+    )
     work.ask("weights", raised, lowered, points=2)
 
     work.check("closed_form", "Z", 2 * sqrt(error * (1 - error)), equals=z)
     work.check(
         "error_after_update", r"\varepsilon^{\text{new}}", wrong_total / z, equals=Fraction(1, 2)
     )
-    work.figure("shift", lambda: _before_and_after(w, new))
-
-
-def _new_weight(index: int) -> str:
-    return rf"w_{{{index + 1}}}^{{\text{{new}}}}"
+    work.figure("shift", lambda: _before_and_after(before, [*new.values()]))
 
 
 def _before_and_after(before: list[Num], after: list[Num]) -> Plot:

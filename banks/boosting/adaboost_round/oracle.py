@@ -13,8 +13,22 @@ from .family import Given
 
 
 def expected(g: Given) -> dict[str, Any]:
-    weights, labels = np.array(g.weights, float), _labels(g)
-    inputs = np.zeros((g.samples, 1))
+    weights, labels = _weights(g), _labels(g)
+    least_loss = minimize_scalar(lambda vote: weights @ np.exp(-vote * labels))
+    error = np.average(labels < 0, weights=weights)
+    # scikit-learn refuses a stump that is no better than a coin.
+    found = _boosted(weights, labels) if error < 0.499 else _updated(g, least_loss.x)
+    return {
+        "error": error,
+        "alpha": least_loss.x,
+        "normaliser": least_loss.fun,
+        "sample_numbers": np.arange(g.samples) + 1,
+        "is_right": labels > 0,
+    } | found
+
+
+def _boosted(weights: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
+    inputs = np.zeros((len(labels), 1))
     rounds = []
 
     class Recorded(DummyClassifier):  # type: ignore[misc]
@@ -29,16 +43,18 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "error": model.estimator_errors_[0],
         "alpha": model.estimator_weights_[0] / 2,
-        "normaliser": minimize_scalar(lambda vote: weights @ np.exp(-vote * labels)).fun,
-        "sample_numbers": np.arange(g.samples) + 1,
-        "is_right": labels > 0,
         **_first_of_each(rounds[1], labels),
     }
 
 
+def _weights(g: Given) -> np.ndarray:
+    return np.array(g.weights, float) if g.weights else np.full(g.samples, 1 / g.samples)
+
+
 def _labels(g: Given) -> np.ndarray:
     """The learner always says +1, so it is wrong just where the label is -1."""
-    return np.where(np.isin(np.arange(1, g.samples + 1), g.wrong_samples), -1, 1)
+    wrong = g.wrong_samples or np.arange(g.misclassified) + 1
+    return np.where(np.isin(np.arange(1, g.samples + 1), wrong), -1, 1)
 
 
 def _first_of_each(weights: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
@@ -59,12 +75,13 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def _updated(g: Given, vote: float) -> dict[str, Any]:
     labels = _labels(g)
-    logs = np.log(np.array(g.weights, float)) - vote * labels
+    logs = np.log(_weights(g)) - vote * labels
     return {"normaliser": np.exp(logsumexp(logs)), **_first_of_each(softmax(logs), labels)}
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    gains = step["wrong_weight"] > _weights(g)[_labels(g) < 0][0] + 1e-9
     return {
-        "the round lowers the exponential loss": step["normaliser"] < 1,
-        "a mistake gains weight": step["wrong_weight"] > g.weights[min(g.wrong_samples) - 1],
+        "the round never raises the exponential loss": step["normaliser"] < 1 + 1e-9,
+        "a mistake gains weight just if the stump beats a coin": gains == (step["error"] < 0.5),
     }

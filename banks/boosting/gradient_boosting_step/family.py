@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from mlgen.author import (
@@ -45,18 +45,31 @@ class Given(Givens, frozen=True):
 
 def draw(random: Draw) -> Given:
     inputs, means, trend = _STORIES[random.story]
-    # Each side's residuals add up to a multiple of 3, so that both leaves are tidy.
-    left, size = random.integer(2, 3), 3 * random.integer(3, 8)
-    residuals = [-trend * part for part in random.split(size, left, least=size // 5)]
-    residuals += [trend * part for part in random.split(size, ROWS - left, least=size // 5)]
+    # The largest jump between neighbours marks the best split no more often than chance would.
+    residuals = _rising_residuals(random, random.integer(1, ROWS - 1), random.chance(1 / ROWS))
     mean = random.integer(*means)
     return Given(
         inputs=[Fraction(x) for x in sorted(random.sample(inputs, ROWS))],
-        targets=[Fraction(mean + residual) for residual in residuals],
+        targets=[Fraction(mean + trend * residual) for residual in residuals],
         learning_rate=random.among("0.1", "0.2", "0.3", "0.4", "0.5"),
         label=1 if random.chance(0.5) else 0,
         log_odds=random.sign() * random.decimal("0.2", 2, "0.1"),
     )
+
+
+def _rising_residuals(random: Draw, left: int, is_at_jump: bool) -> list[int]:
+    """A noisy rise, whose best split has `left` rows on its left, and tidy leaves."""
+    while True:
+        residuals = [3 * (row - ROWS // 2) + random.integer(-8, 8) for row in range(ROWS - 1)]
+        sums = dict(enumerate(accumulate(residuals), 1))
+        residuals.append(-sum(residuals))
+        if sums[left] >= 0 or 2 * sums[left] % (left * (ROWS - left)) or abs(residuals[-1]) > 14:
+            continue
+        drops = {n: each**2 / (n * (ROWS - n)) for n, each in sums.items()}
+        is_best = all(drops[n] < drops[left] for n in drops if n != left)
+        jumps = [abs(b - a) for a, b in pairwise(residuals)]
+        if is_best and all(residuals) and (jumps[left - 1] == max(jumps)) == is_at_jump:
+            return residuals
 
 
 def solve(g: Given, work: Work) -> None:

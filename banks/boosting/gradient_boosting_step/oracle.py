@@ -53,13 +53,22 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
         return expected(replace(g, learning_rate=Fraction(1)))
     right = expected(g)
     if slip == "residual-reversed":
-        return {"residuals": -right["residuals"]}
+        return {name: -right[name] for name in ("residuals", "leaf_values", "log_loss_residual")}
     goes_right = np.array(g.inputs, float) > right["threshold"]
     return {"leaf_values": np.bincount(goes_right, weights=right["residuals"])}
+
+
+def shortcuts(g: Given) -> dict[str, dict[str, Any]]:
+    x, y = np.array(g.inputs, float), np.array(g.targets, float)
+    midpoints = np.convolve(x, [0.5, 0.5], "valid")
+    return {
+        "split at the largest jump": {"threshold": midpoints[abs(np.diff(y)).argmax()]},
+        "split in the middle": {"threshold": midpoints[len(midpoints) // 2]},
+    }
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
         "the residuals add up to 0": abs(sum(step["residuals"])) < 1e-9,
-        "the step lowers the error": step["mse_after"] < step["mse_before"],
+        "the step never raises the error": step["mse_after"] <= step["mse_before"],
     }

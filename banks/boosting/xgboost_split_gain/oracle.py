@@ -37,7 +37,7 @@ def _answers(g: Given, scale: int) -> dict[str, Any]:
 
 
 def _stump(g: Given, features: np.ndarray, gamma: float) -> Any:
-    margins = logit(np.array(g.probabilities, float))
+    margins = logit(np.array(g.probabilities or [g.probability] * len(g.labels), float))
     data = xgboost.DMatrix(features, g.labels, base_margin=margins, nthread=1)
     settings = {
         "objective": "binary:logistic",

@@ -20,7 +20,9 @@ class Given(Givens, frozen=True):
     true_positive_rate: Fraction | None = None
 
     def validate(self) -> None:
-        self.need_positive("false_positive_cost", "false_negative_cost")
+        self.need_non_negative("false_positive_cost", "false_negative_cost")
+        has_cost = self.false_positive_cost + self.false_negative_cost > 0
+        self.need("false_negative_cost", has_cost, "be above 0 if a false positive costs nothing")
         self.need_probability("model_probability", "training_positive_rate", "true_positive_rate")
 
 
@@ -39,7 +41,7 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    counts = work.let_each("n_#", [g.negatives, g.positives], at=(0, 1))
+    counts = work.let("n_0", g.negatives), work.let("n_1", g.positives)
     n = work.step("cases", "n", counts[0] + counts[1])
     accuracy = work.step("majority_accuracy", "A", maximum(*counts) / n)
     found = work.let(r"\mathrm{TP}", g.positives if g.positives > g.negatives else 0)
@@ -47,7 +49,7 @@ def solve(g: Given, work: Work) -> None:
     work.ask("baseline", accuracy, points=1)
 
     weights = [n / (each if work.slip("weights-not-halved") else 2 * each) for each in counts]
-    work.ask("weights", work.steps("balanced_weights", "w_#", weights, at=(0, 1)), points=2)
+    work.ask("weights", work.steps("balanced_weights", "w_#", weights, at=range(2)), points=2)
 
     alarm = work.let(r"C_{\text{FP}}", g.false_positive_cost)
     miss = work.let(r"C_{\text{FN}}", g.false_negative_cost)

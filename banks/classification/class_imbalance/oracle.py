@@ -15,10 +15,11 @@ def expected(g: Given) -> dict[str, Any]:
     costs = np.array([[0, g.false_negative_cost], [g.false_positive_cost, 0]], float)
     real_rate = float(g.true_positive_rate or labels.mean())
     posterior = _posterior(g, real_rate)
+    commoner = np.bincount(labels).argmax()
     passing, flagging = costs @ posterior
     return {
-        "majority_accuracy": np.mean(labels == np.median(labels)),
-        "majority_recall": np.mean(labels[labels == 1] == np.median(labels)),
+        "majority_accuracy": np.mean(labels == commoner),
+        "majority_recall": np.mean(labels[labels == 1] == commoner),
         "real_rate": real_rate,
         "balanced_weights": compute_class_weight("balanced", classes=np.arange(2), y=labels),
         "threshold": brentq(lambda p: np.diff(costs @ [1 - p, p])[0], 0, 1),
@@ -51,7 +52,9 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     light, heavy = step["balanced_weights"]
+    is_rarer = step["real_rate"] < g.training_positive_rate - 1e-9
+    is_lowered = step["corrected_probability"] < g.model_probability - 1e-9
     return {
         "both classes weigh the same": abs(light * g.negatives - heavy * g.positives) < 1e-6,
-        "a rarer class lowers the probability": step["corrected_probability"] < g.model_probability,
+        "a rarer class lowers the probability": is_rarer == is_lowered,
     }

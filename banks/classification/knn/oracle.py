@@ -1,76 +1,90 @@
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.neighbors import KNeighborsClassifier
 
-from .family import Given
-
-_CLASSES = ("zero", "one")
+from .family import NAMES, Given
 
 
 def expected(g: Given) -> dict[str, Any]:
     points, query = np.array(g.points, float), np.array(g.query, float)
-    labels = np.array(g.labels)
-    distances, order = KDTree(points).query(query, k=list(range(1, len(points) + 1)))
-    model = KNeighborsClassifier(g.weighted_size, weights="distance", algorithm="kd_tree")
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        shares = model.fit(points, labels).predict_proba(query[None])[0]
-    scale = np.where(np.arange(len(query)) == 1, float(g.stretch), 1)
-    ranked = labels[np.asarray(order)]
-    used, numbers = max(*g.vote_sizes, g.weighted_size), np.arange(len(points)) + 1
-    gaps = dict(zip(("first_gaps", "second_gaps"), (points - query).T, strict=False))
-    return {
-        **(gaps if len(query) == 2 else {}),
+    order = _ranking(g, "euclidean")[1][: max(*g.vote_sizes, g.weighted_size)]
+    ranked, numbers = np.array(g.labels)[order], np.arange(len(points)) + 1
+    columns = {"votes": 1} if max(g.labels) < 2 else {f"votes_{y}": y for y in g.labels}
+    found = _answers(g, "euclidean") | {
         "numbers": numbers,
         "squares": cdist([query], points, "sqeuclidean")[0],
-        "ranks": numbers[:used],
-        "neighbours": numbers[order][:used],
-        "neighbour_labels": ranked[:used],
+        "ranks": numbers[: len(order)],
+        "neighbours": numbers[order],
+        "neighbour_labels": ranked,
         "sizes": g.vote_sizes,
-        "votes": [np.count_nonzero(ranked[:k]) for k in g.vote_sizes],
-        "stretched_numbers": numbers,
-        "stretched_squares": cdist([query * scale], points * scale, "sqeuclidean")[0],
-        "distances": np.asarray(distances)[: g.weighted_size],
-        "classes": _majorities(g, ranked),
-        "weights": 1 / np.asarray(distances)[: g.weighted_size],
-        "share": shares @ model.classes_,
-        "closest": str(KDTree(points * scale).query(query * scale)[1] + 1),
+        "fact.can_tie": any(_winner(np.array(votes)) == "tie" for votes in _some_votes(g)),
+        **{name: [sum(ranked[:k] == y) for k in g.vote_sizes] for name, y in columns.items()},
     }
+    if len(query) == 2:
+        found["first_gaps"], found["second_gaps"] = (points - query).T
+    if len(query) > 1:
+        found["stretched_numbers"] = numbers
+        found["stretched_squares"] = cdist([query], points, "sqeuclidean", w=_scale(g) ** 2)[0]
+    if "share" in found:
+        found["weights"] = np.reciprocal(found["distances"])
+    return found
 
 
-def _majorities(g: Given, ranked: np.ndarray) -> list[str]:
-    return [_CLASSES[np.bincount(ranked[:k]).argmax()] for k in g.vote_sizes]
+def _answers(g: Given, metric: str, weights: Any = "distance") -> dict[str, Any]:
+    distances, order = _ranking(g, metric)
+    points, labels = np.array(g.points, float)[order], np.array(g.labels)[order]
+    k = g.weighted_size
+    found = {"distances": distances[:k], "classes": [_winner(labels[:n]) for n in g.vote_sizes]}
+    if distances[0]:
+        model = KNeighborsClassifier(k, weights=weights, metric=metric, algorithm="kd_tree")
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            shares = model.fit(points[:k], labels[:k]).predict_proba(np.array([g.query], float))
+        found["share"] = shares[0] @ (model.classes_ == 1)
+    if len(g.query) > 1:
+        found["closest"] = str(_ranking(g, metric, _scale(g))[1][0] + 1)
+    return found
+
+
+def _winner(labels: np.ndarray) -> str:
+    counts = np.bincount(labels)
+    return "tie" if sum(counts == counts.max()) > 1 else NAMES[counts.argmax()]
+
+
+def _some_votes(g: Given) -> Iterator[tuple[int, ...]]:
+    """Every vote among up to three classes, which are enough for any tie."""
+    classes = range(2 if max(g.labels) < 2 else min(len(set(g.labels)), 3))
+    for k in g.vote_sizes:
+        yield from combinations_with_replacement(classes, k)
+
+
+def _scale(g: Given) -> np.ndarray:
+    return np.where(np.arange(len(g.query)) == 1, float(g.stretch), 1)
+
+
+def _ranking(g: Given, metric: Any, scale: Any = 1) -> tuple[np.ndarray, np.ndarray]:
+    """The distances, nearest first, and their points. A tie goes to the lower number."""
+    query, points = np.array([g.query], float) * scale, np.array(g.points, float) * scale
+    distances = cdist(query, points, metric)[0]
+    return np.sort(distances), np.argsort(distances.round(9), kind="stable")
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
-    labels, nearest = np.array(g.labels), slice(g.weighted_size)
-    stretch = np.where(np.arange(len(g.query)) == 1, float(g.stretch), 1)
     if slip == "stretch-not-squared":
-        return {"closest": str(_ranking(g, "sqeuclidean", stretch)[1][0] + 1)}
+        return {"closest": str(_ranking(g, "euclidean", _scale(g) ** 0.5)[1][0] + 1)}
     if slip == "no-root":
-        return {"distances": _ranking(g, "sqeuclidean")[0][nearest]}
+        return {"distances": _ranking(g, "sqeuclidean")[0][: g.weighted_size]}
     if slip == "manhattan":
-        distances, order = _ranking(g, "cityblock")
-        return {
-            "distances": distances[nearest],
-            "classes": _majorities(g, labels[order]),
-            "share": np.average(labels[order][nearest], weights=1 / distances[nearest]),
-            "closest": str(_ranking(g, "cityblock", stretch)[1][0] + 1),
-        }
-    distances, order = _ranking(g, "euclidean")
+        return _answers(g, "cityblock")
     if slip == "kth-alone":
-        return {"classes": [_CLASSES[labels[order][k - 1]] for k in g.vote_sizes]}
-    return {"share": np.average(labels[order][nearest], weights=distances[nearest])}
-
-
-def _ranking(g: Given, metric: Any, weights: Any = None) -> tuple[np.ndarray, np.ndarray]:
-    """The distances, nearest first, and their points. A tie goes to the lower number."""
-    distances = cdist(np.array([g.query], float), np.array(g.points, float), metric, w=weights)[0]
-    return np.sort(distances), np.argsort(distances, kind="stable")
+        order = _ranking(g, "euclidean")[1]
+        return {"classes": [NAMES[g.labels[order[k - 1]]] for k in g.vote_sizes]}
+    return _answers(g, "euclidean", weights=lambda distances: distances)
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"no two points are equally far": len(set(step["squares"])) == len(g.points)}
+    return {"the nearest comes first": step["distances"] == sorted(step["distances"])}

@@ -5,56 +5,74 @@ from msgspec.structs import replace
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
-from .family import Given
+from .family import NAMES, Given
 
 
 def expected(g: Given) -> dict[str, Any]:
     pooled = _pooled(g)
-    return {"pooled": pooled, **_classifier(g, pooled, g.sizes)}
+    found = {"pooled": pooled, **_classifier(g, pooled, g.sizes)}
+    if np.shape(g.means) != (2, 2):
+        found["scatter"] = pooled * (sum(g.sizes) - len(g.sizes))
+    if len(pooled) > 2:
+        adjugate = np.linalg.inv(pooled) * np.linalg.det(pooled)
+        found["cofactors"] = adjugate[np.triu_indices(len(pooled))]
+    return found
 
 
 def _pooled(g: Given) -> np.ndarray:
-    """The covariance, measured on rebuilt data."""
-    return np.cov(np.vstack([_centred_sample(g, k) for k in (0, 1)]).T, ddof=2)
+    """The covariance, measured on rebuilt data: pairs of points with each class's scatter."""
+    points = []
+    for size, rows in zip(g.sizes, g.covariances, strict=True):
+        variances, axes = np.linalg.eigh(np.array(rows, float))
+        arms = axes * np.sqrt(abs(variances) * (size - 1) / 2)
+        points += [*arms.T, *-arms.T]
+    freedom = sum(g.sizes) - len(g.sizes)
+    return np.atleast_2d(np.cov(np.transpose(points), ddof=len(points) - freedom))
 
 
-def _classifier(g: Given, covariance: np.ndarray, priors: tuple[int, ...]) -> dict[str, Any]:
-    """Bayes' rule on two normal densities."""
-    probes = np.array([(0, 0), (1, 0), (0, 1), g.new_point], float)
-    density = multivariate_normal(np.zeros(2), covariance)
+def _classifier(g: Given, covariance: np.ndarray, priors: Any) -> dict[str, Any]:
+    """Bayes' rule on normal densities, at the origin, on each axis and at the new point."""
+    origin = np.zeros(len(g.new_point))
+    probes = np.array([origin, *np.eye(len(origin)), g.new_point], float)
+    density = multivariate_normal(origin, covariance)
     joint = np.array(
         [
             density.logpdf(probes - np.array(mean, float)) + np.log(prior)
             for mean, prior in zip(g.means, priors, strict=True)
         ]
     )
-    log_odds = joint[1] - joint[0]
+    log_odds = joint - joint[0]
+    later = log_odds[1:] if len(joint) > 2 else log_odds[1]
     return {
-        "weights": log_odds[1:3] - log_odds[0],
-        "bias": log_odds[0],
-        "posterior": softmax(joint[:, 3])[1],
-        "predicted": "one" if log_odds[3] > 1e-9 else "zero",
-    }
-
-
-def _centred_sample(g: Given, k: int) -> np.ndarray:
-    """Points with mean 0 and exactly this class's size and sample covariance."""
-    angles = np.linspace(0, 2 * np.pi, g.sizes[k], endpoint=False)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    factor = np.linalg.cholesky(np.array(g.covariances[k], float))
-    return np.asarray(circle / circle.std(axis=0, ddof=1) @ factor.T)
+        "weights": later[..., 1:-1] - later[..., :1],
+        "bias": later[..., 0],
+        "score": later[..., -1],
+        "posterior": softmax(joint[:, -1])[1],
+        "predicted": NAMES[log_odds[:, -1].round(9).argmax()],
+    } | ({"top_score": log_odds[:, -1].max()} if len(joint) > 2 else {})
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "plain-average":
-        pooled = _pooled(replace(g, sizes=(g.sizes[0], g.sizes[0])))
+        pooled = _pooled(replace(g, sizes=[2] * len(g.sizes)))
         return {"pooled": pooled, **_classifier(g, pooled, g.sizes)}
     if slip == "not-inverted":
         return _classifier(g, np.linalg.inv(_pooled(g)), g.sizes)
     if slip == "covariance-ignored":
-        return _classifier(g, np.eye(2), g.sizes)
-    return _classifier(g, _pooled(g), (1, 1) if slip == "priors-ignored" else g.sizes[::-1])
+        return _classifier(g, np.eye(len(g.new_point)), g.sizes)
+    power = 0.0 if slip == "priors-ignored" else -1.0
+    return _classifier(g, _pooled(g), np.power(g.sizes, power))
+
+
+def shortcuts(g: Given) -> dict[str, dict[str, Any]]:
+    covariances = np.array(g.covariances, float)
+    larger, mean = covariances[np.argmax(g.sizes)], covariances.mean(axis=0)
+    return {
+        "round the larger class's matrix": {"pooled": larger.round()},
+        "round the plain average": {"pooled": mean.round()},
+    }
 
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
-    return {"the score rises towards class 1": np.dot(step["weights"], step["gap"]) > 0}
+    rises = np.multiply(step["weights"], step["gap"]).sum(axis=-1)
+    return {"no score falls towards its own class": bool(np.all(rises >= 0))}

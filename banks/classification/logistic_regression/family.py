@@ -60,6 +60,8 @@ def solve(g: Given, work: Work) -> None:
         work.require(abs(float(crossing)) <= 3.5, "the crossing is at an implausible value")
         work.figure("curve", lambda: _plot(g, z, crossing))
         work.ask("crossing", crossing, points=2)
+    else:
+        work.leave_out("crossing", "no_effect")
 
     rate, slope = work.let(r"\eta", g.learning_rate), y - p if work.slip("ascent") else p - y
     error = work.step(

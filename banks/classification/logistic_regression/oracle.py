@@ -17,14 +17,17 @@ def expected(g: Given) -> dict[str, Any]:
         return float(model.predict(theta, np.array([[first, *row[1:]]]))[0])
 
     p, raised = probability(row[0]), probability(row[0] + 1)
-    reach = 40 / abs(theta[0])
+    crossing = {}
+    if theta[0]:
+        ends = row[0] + np.array([-40, 40]) / theta[0]
+        crossing["crossing"] = brentq(lambda x: probability(x) - g.threshold, *ends)
     stepped = theta + float(g.learning_rate) * model.score(theta)
     return {
         "probability": p,
         "flagged": bool(p >= g.threshold),
         "loss": -model.loglike(theta),
         "odds_ratio": raised / (1 - raised) / (p / (1 - p)),
-        "crossing": brentq(lambda x: probability(x) - g.threshold, row[0] - reach, row[0] + reach),
+        **crossing,
         "new_weights": stepped[:-1],
         "new_bias": stepped[-1],
         "new_probability": model.predict(stepped)[0],
@@ -34,7 +37,7 @@ def expected(g: Given) -> dict[str, Any]:
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "bias-dropped":
         found = expected(replace(g, bias=Fraction(0)))
-        return {name: found[name] for name in ("probability", "flagged", "loss", "crossing")}
+        return {name: found[name] for name in found if not name.startswith("new_")}
     if slip == "base-ten":
         return {"loss": expected(g)["loss"] / np.log(10)}
     if slip == "label-ignored":

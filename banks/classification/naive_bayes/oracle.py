@@ -13,8 +13,12 @@ _NEXT_TO_NONE = Fraction(1, 10**100)
 
 
 def expected(g: Given) -> dict[str, Any]:
-    raw = _answers(replace(g, smoothing=_NEXT_TO_NONE), g.documents)
-    return {**_answers(g, g.documents), "raw_scores": raw["scores"], "raw_verdict": raw["verdict"]}
+    found = _answers(g, g.documents)
+    found["fact.has_unseen_word"] = bool((np.equal(g.word_counts, 0) @ g.message).any())
+    if g.other_smoothing == g.smoothing:
+        return found
+    other = _answers(replace(g, smoothing=g.other_smoothing), g.documents)
+    return found | {f"raw_{name}": other[name] for name in ("scores", "verdict")}
 
 
 def _answers(g: Given, class_sizes: Any) -> dict[str, Any]:
@@ -22,14 +26,17 @@ def _answers(g: Given, class_sizes: Any) -> dict[str, Any]:
     # Each class is its mean document, weighted by its number of documents.
     means = np.array(g.word_counts) / np.array(class_sizes)[:, None]
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        model = MultinomialNB(alpha=float(g.smoothing))
-        model.fit(means, [0, 1], sample_weight=class_sizes)
+        model = MultinomialNB(alpha=float(g.smoothing or _NEXT_TO_NONE))
+        model.fit(means, range(len(means)), sample_weight=class_sizes)
         chances = model.predict_proba(message)[0]
+        scores = np.exp(model.predict_joint_log_proba(message)[0])
+        # A score that only the stand-in keeps above 0 is 0.
+        is_tie = scores.max() < _NEXT_TO_NONE**0.9 or np.ptp(np.sort(chances)[-2:]) < 1e-9
         return {
             "likelihoods": np.exp(model.feature_log_prob_[:, message[0] > 0]),
-            "scores": np.exp(model.predict_joint_log_proba(message)[0]),
+            "scores": scores,
             "posterior": chances[0],
-            "verdict": "tie" if np.ptp(chances) < 1e-9 else VERDICTS[chances.argmax()],
+            "verdict": "tie" if is_tie else VERDICTS[chances.argmax()],
         }
 
 
@@ -40,8 +47,8 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "prior-from-words":
         return _answers(g, sizes)
     if slip == "prior-left-out":
-        even = _answers(g, [1, 1])
-        return {**even, "scores": 2 * even["scores"]}
+        even = _answers(g, [1] * len(sizes))
+        return {**even, "scores": len(sizes) * even["scores"]}
     right = _answers(g, g.documents)
     if slip == "odds":
         return {"posterior": right["posterior"] / (1 - right["posterior"])}
@@ -51,8 +58,14 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     return {"likelihoods": (counts + alpha) / below[:, None]}
 
 
-def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+def shortcuts(g: Given) -> dict[str, dict[str, Any]]:
+    rarest = np.array(g.word_counts)[:, np.flatnonzero(g.message)].min(axis=1)
+    lacking, complete = VERDICTS[rarest.argmin()], VERDICTS[rarest.argmax()]
     return {
-        "smoothing leaves no score at 0": min(step["scores"]) > 0,
-        "an unseen word rules out just one class": step["raw_scores"].count(0) == 1,
+        "the class that lacks a word loses": {"raw_verdict": complete},
+        "the class that lacks a word wins": {"raw_verdict": lacking},
     }
+
+
+def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
+    return {"smoothing leaves no score at 0": min(step["scores"]) > 0 or not g.smoothing}

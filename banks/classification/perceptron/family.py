@@ -3,8 +3,9 @@ from itertools import product
 from mlgen.author import Draw, Fraction, Givens, Matrix, Num, Plot, Work, dot, num, vector, written
 
 GRID = [point for point in product(range(-3, 4), repeat=2) if any(point)]
-# Every student makes this many updates.
-UPDATES = 2
+LABELS = (1, 1, -1, -1)
+# Every student makes two updates. Of these choices of mistakes, one in three restores the bias.
+MISTAKES = ((0, 1), (2, 3), (1, 2))
 
 
 class Given(Givens, frozen=True):
@@ -15,7 +16,7 @@ class Given(Givens, frozen=True):
     learning_rate: Fraction = Fraction(1)
 
     def validate(self) -> None:
-        self.need_length("weights", 1, 6)
+        self.need_length("weights", 1, 8)
         self.need_length("points", 1, 50)
         self.need_shape("points", len(self.points), len(self.weights))
         self.need_same_length("points", "labels")
@@ -28,15 +29,27 @@ def draw(random: Draw) -> Given:
     # often falls short.
     a, b, c = random.integer(1, 3), random.integer(1, 3), random.integer(-2, 2)
     b *= -1 if random.story == "loans" else 1
-    cases = random.shuffled(
-        (x, y)
-        for y in (1, -1)
-        for x in random.sample([(u, v) for u, v in GRID if 0 < y * (a * u + b * v + c) < 7], 2)
-    )
-    weights, bias = [random.decimal(-2, 2), random.decimal(-2, 2)], random.decimal(-2, 2)
-    random.require(any(weights), "there is no starting boundary")
-    points = [list(map(Fraction, x)) for x, _ in cases]
-    return Given(points, [y for _, y in cases], weights, bias, random.among("0.5", 1, 2))
+    start = [random.integer(-2, 2) for _ in range(3)]
+    random.require(any(start[:2]), "there is no starting boundary")
+    rate, mistakes = random.among("0.5", 2), random.choice(MISTAKES)
+    order, wants_zero = random.shuffled(range(len(LABELS))), random.chance(0.5)
+    points: list[tuple[int, ...]] = []
+    p, q, r = map(float, start)
+    for i in order:
+        y = LABELS[i]
+        near = [(u, v) for u, v in GRID if 0 < y * (a * u + b * v + c) < 7]
+        margins = {(u, v): y * (p * u + q * v + r) for u, v in near if (u, v) not in points}
+        fitting = [x for x, margin in margins.items() if (margin <= 0) == (i in mistakes)]
+        random.require(bool(fitting), "no point gives the wanted pass")
+        zeros = [x for x in fitting if wants_zero and not margins[x]]
+        u, v = random.choice(zeros or fitting)
+        points.append((u, v))
+        if i in mistakes:
+            push = float(rate * y)
+            p, q, r = p + push * u, q + push * v, r + push
+    *weights, bias = map(Fraction, start)
+    rows = [list(map(Fraction, x)) for x in points]
+    return Given(rows, [LABELS[i] for i in order], weights, bias, rate)
 
 
 def solve(g: Given, work: Work) -> None:
@@ -45,18 +58,18 @@ def solve(g: Given, work: Work) -> None:
         work.figure("data", lambda: _plot(g), on_paper=True)
     w, b = start = work.let_vector("w^{(0)}", g.weights), work.let("b^{(0)}", g.bias)
     rate = work.let(r"\eta", 1 if work.slip("rate-ignored") else g.learning_rate)
-    labels, scores, updates = work.let_each("y_#", g.labels), [], 0
+    labels, scores = work.let_each("y_#", g.labels), []
     for i, (point, y) in enumerate(zip(g.points, labels, strict=True), 1):
         x = work.let_vector(f"x_{{{i}}}", point)
         used_w, used_b = start if work.slip("stale-weights") else (w, b)
-        scores.append(work.step("scores", "f_#", dot(used_w, x) + used_b))
-        if work.compare("mistakes", y * scores[-1], "<" if work.slip("zero-passes") else "<=", 0):
-            w = work.step("new_weights", f"w^{{({i})}}", w + rate * y * x)
-            b = work.step(
-                "new_bias", f"b^{{({i})}}", b if work.slip("bias-frozen") else b + rate * y
-            )
-            updates += 1
-    work.require(updates == UPDATES and any(w.value), "the pass has too few or too many updates")
+        score = work.step("scores", "f_#", dot(used_w, x) + used_b)
+        scores.append(score)
+        is_let_pass = not score.value and work.slip("zero-passes")
+        if work.compare("mistakes", y * score, "<=", 0) and not is_let_pass:
+            push = rate * y
+            w = work.step("new_weights", f"w^{{({i})}}", w + push * x)
+            b = work.step("new_bias", f"b^{{({i})}}", work.unless_slip(b + push, bias_frozen=b))
+    work.require(any(w.value), "there is no final boundary")
     ends = list(zip([*g.weights, g.bias], [*w.value, b.value], strict=True))
     has_moved = any(p * s != q * r for (p, q), (r, s) in product(ends, repeat=2))
     work.require(has_moved, "the boundary ends where it began")

@@ -12,12 +12,8 @@ from .family import Given
 def expected(g: Given) -> dict[str, Any]:
     path = _one_pass(g)
     moved = np.diff(path, axis=0).any(axis=1)
-    return {
-        **_answers(g, path),
-        "mistakes": moved,
-        "new_weights": path[1:][moved, :-1],
-        "new_bias": path[1:][moved, -1],
-    }
+    updates = {"new_weights": path[1:][moved, :-1], "new_bias": path[1:][moved, -1]}
+    return _answers(g, path) | {"mistakes": moved} | (updates if moved.any() else {})
 
 
 def _one_pass(g: Given, *, fit_intercept: bool = True, zero_passes: bool = False) -> np.ndarray:

@@ -9,7 +9,7 @@ class Given(Givens, frozen=True):
     wanted_share: Fraction
 
     def validate(self) -> None:
-        self.need_length("class_counts", 2, 10)
+        self.need_length("class_counts", 2, 20)
         self.need_probability("wanted_share")
 
 

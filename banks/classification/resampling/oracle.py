@@ -60,8 +60,8 @@ def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     return {
         "the number needed gives just the share": abs(step["needed"] / enlarged - g.wanted_share)
         < 1e-9,
-        "the mild sampler goes part of the way": natural
+        "the mild sampler goes part of the way": natural - 1e-9
         < step["in_batch"] / g.batch_size
-        < balanced,
+        < balanced + 1e-9,
         "the factor reaches the share": step["share_reached"] >= float(g.wanted_share),
     }

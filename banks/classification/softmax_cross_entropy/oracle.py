@@ -1,4 +1,4 @@
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import Any
 
 import autograd.numpy as np
@@ -16,9 +16,12 @@ def expected(g: Given) -> dict[str, Any]:
         "probabilities": softmax(logits),
         "cross_entropy": -log_softmax(logits)[true],
         "gradient": grad(lambda z: np.log(np.sum(np.exp(z - z[true]))))(logits),
-        "one_vs_rest": label_binarize([0], classes=classes).shape[1],
-        "one_vs_one": len(list(combinations(classes, 2))),
-    }
+        "one_vs_rest": _trainings(g, label_binarize([0], classes=classes).T),
+    } | ({"one_vs_one": _trainings(g, combinations(classes, 2))} if len(classes) > 2 else {})
+
+
+def _trainings(g: Given, models: Any) -> int:
+    return len(list(product(range(g.folds), models)))
 
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
@@ -27,7 +30,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     if slip == "loss-of-top-class":
         return {"cross_entropy": -log_softmax([float(z) for z in g.logits]).max()}
     if slip == "ordered-pairs":
-        return {"one_vs_one": len(list(permutations(range(g.classes or len(g.logits)), 2)))}
+        return {"one_vs_one": _trainings(g, permutations(range(g.classes or len(g.logits)), 2))}
     if slip == "base-ten":
         return {"cross_entropy": expected(g)["cross_entropy"] / np.log(10)}
     return {"gradient": -expected(g)["gradient"]}

@@ -62,8 +62,8 @@ def solve(g: Given, work: Work) -> None:
     choice, score = pick("least_confidence", doubts, min if work.slip("surest-item") else max)
     work.ask("confidence", choice, work.step("largest_doubt", "U", score), points=2)
 
-    rival = -1 if work.slip("top-minus-bottom") else 1
-    margins = work.steps("margins", "M_#", [p[0] - p[rival] for p in rows], at=labels)
+    leads = [p[0] - work.unless_slip(p[1], top_minus_bottom=p[-1]) for p in rows]
+    margins = work.steps("margins", "M_#", leads, at=labels)
     choice, score = pick("margin", margins, max if work.slip("widest-margin") else min)
     work.ask("margin", choice, work.step("smallest_margin", "M", score), points=2)
 
@@ -71,4 +71,5 @@ def solve(g: Given, work: Work) -> None:
     terms = [[p * log(p) for p in row if p.value] for row in rows]
     entropies = work.steps("entropies", "H_#", [-total(t, over="k") for t in terms], at=labels)
     work.ask("entropies", entropies, points=4)
-    work.ask("entropy", pick("entropy", entropies, max)[0], points=1)
+    choice, _ = pick("entropy", entropies, max)
+    work.ask("entropy", choice, points=1)

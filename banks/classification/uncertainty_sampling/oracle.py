@@ -14,12 +14,12 @@ def expected(g: Given) -> dict[str, Any]:
     return {
         "least_confidence": doubts,
         "margins": margins,
-        "pick_by_least_confidence": g.names[doubts.argmax()],
+        "pick_by_least_confidence": _pick(g, doubts, np.argmax)[0],
         "largest_doubt": doubts.max(),
-        "pick_by_margin": g.names[margins.argmin()],
+        "pick_by_margin": _pick(g, margins, np.argmin)[0],
         "smallest_margin": margins.min(),
         "entropies": entropies,
-        "pick_by_entropy": g.names[entropies.argmax()],
+        "pick_by_entropy": _pick(g, entropies, np.argmax)[0],
     }
 
 
@@ -45,4 +45,12 @@ def _pick(g: Given, scores: np.ndarray, extreme: Any) -> tuple[str, float]:
 
 def invariants(g: Given, step: dict[str, Any]) -> dict[str, bool]:
     uniform = np.log(len(g.probabilities[0]))
-    return {"no entropy exceeds that of a uniform row": max(step["entropies"]) <= uniform + 1e-12}
+    holds = {"no entropy exceeds that of a uniform row": max(step["entropies"]) <= uniform + 1e-12}
+    rules = {"least_confidence": "least_confidence", "margin": "margins", "entropy": "entropies"}
+    for rule, name in rules.items():
+        scores = dict(zip(g.names, step[name], strict=True))
+        best = scores[step[f"pick_by_{rule}"]]
+        tied = [item for item, score in scores.items() if abs(score - best) < 1e-9]
+        named = step.get(f"tied_by_{rule}")
+        holds[f"the key names just the ties of {name}"] = named == (tied if tied[1:] else None)
+    return holds

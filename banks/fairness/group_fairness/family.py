@@ -16,6 +16,8 @@ from mlgen.author import (
 )
 
 FOUR_FIFTHS = Fraction(4, 5)
+# For a training set whose groups have no names.
+LETTERS = "ABCDEFGH"
 
 
 class Confusion(Givens, frozen=True):
@@ -39,24 +41,22 @@ class Given(Givens, frozen=True):
 
     groups: dict[Label, Confusion] = {}
     group_sizes: list[PositiveCount] = []
-    group_positives: list[PositiveCount] = []
+    group_positives: list[Count] = []
 
     def validate(self) -> None:
         if self.groups or not self.group_sizes:
-            self.need_length("groups", 2, 2)
+            self.need_length("groups", 2, len(LETTERS))
         for name, c in self.groups.items():
-            self.need(
-                "groups",
-                min(c.tp + c.fn, c.fp + c.tn) > 0,
-                f"give {name} a positive label and a negative label",
-            )
-        selects = not self.groups or any(c.tp + c.fp for c in self.groups.values())
-        self.need("groups", selects, "hold a positive prediction, or the ratio of rates is 0 / 0")
+            self.need("groups", c.tp + c.fp + c.fn + c.tn > 0, f"give {name} at least one person")
         if self.group_sizes or self.group_positives:
-            self.need_length("group_sizes", 2, 2)
-            self.need_length("group_positives", 2, 2)
-            pairs = zip(self.group_positives, self.group_sizes, strict=True)
-            self.need("group_positives", all(a < b for a, b in pairs), "be under 'group_sizes'")
+            self.need_length("group_sizes", 2, len(LETTERS))
+            if self.groups:
+                self.need_same_length("groups", "group_sizes")
+            self.need_same_length("group_sizes", "group_positives")
+            pairs = list(zip(self.group_positives, self.group_sizes, strict=True))
+            self.need("group_positives", all(a <= b for a, b in pairs), "be at most 'group_sizes'")
+            can_ask = bool(self.groups) or all(0 < a < b for a, b in pairs)
+            self.need("group_positives", can_ask, "leave each group both labels, to be reweighed")
 
 
 def draw(random: Draw) -> Given:
@@ -73,22 +73,22 @@ def draw(random: Draw) -> Given:
 
 
 def solve(g: Given, work: Work) -> None:
-    names = [rf"\text{{{name}}}" for name in g.groups or "AB"]
+    labels = [*(g.groups or LETTERS[: len(g.group_sizes)])]
+    work.fact("names", labels)
+    names = [rf"\text{{{name}}}" for name in labels]
     groups = [_cells(counts, work) for counts in g.groups.values()]
     if groups:
-        sizes, positives = _audit(groups, work, names)
+        sizes = work.steps("sizes", "n_#", [total(c) for c in groups], at=names)
+        _compare_selections(groups, sizes, work, names)
+        positives = work.steps("positives", "P_#", [c.tp + c.fn for c in groups], at=names)
+        _compare_errors(groups, positives, work, names)
+    else:
+        for part in ("selection", "parity", "odds"):
+            work.leave_out(part, "no_predictions")
     if g.group_sizes:
         sizes = work.let_each("n_#", g.group_sizes, at=names)
         positives = work.let_each("P_#", g.group_positives, at=names)
-
-    overall = work.step("positive_rate", "p", total(positives) / total(sizes))
-    pairs = list(zip(sizes, positives, strict=True))
-    inverted = work.slip("weights-inverted")
-    ratios = [seen / (overall * n) if inverted else overall * n / seen for n, seen in pairs]
-    weights = work.steps("positive_weights", "w_#", ratios, at=names)
-    work.ask("reweighing", weights, points=2)
-    weighted = weighted_sum(weights, positives)
-    work.check("weighted_positives", "W", weighted, equals=total(positives))
+    _reweigh(sizes, positives, work, names)
 
     if groups:
         bases = [(c.tp + c.fn) / work.let("n", total(c).value) for c in groups]
@@ -106,15 +106,19 @@ def _cells(c: Confusion, work: Work) -> Cells:
     return Cells(*(work.let(rf"\mathrm{{{name}}}", count) for name, count in counts.items()))
 
 
-def _audit(groups: list[Cells], work: Work, names: list[str]) -> tuple[list[Num], list[Num]]:
-    """Ask about the predictions. Return each group's size and its number of positive labels."""
-    sizes = work.steps("sizes", "n_#", [total(c) for c in groups], at=names)
+def _compare_selections(
+    groups: list[Cells], sizes: list[Num], work: Work, names: list[str]
+) -> None:
     chosen = [c.tp + work.unless_slip(c.fp, labels_not_predictions=c.fn) for c in groups]
     shares = [count / n for count, n in zip(chosen, sizes, strict=True)]
     rates = work.steps("selection_rates", "s_#", shares, at=names)
     work.ask("selection", rates, points=2)
 
-    difference = work.step("parity_difference", "D", abs(rates[0] - rates[1]))
+    if not any(count.value for count in chosen):
+        work.leave_out("parity", "nobody_selected")
+        return
+    difference = work.step("parity_difference", "D", _widest_gap(rates))
+    work.require(difference.value >= Fraction(1, 100), "the selection rates all but agree")
     low, high = minimum(*rates), maximum(*rates)
     ratio = work.step(
         "parity_ratio", "R", high / low if work.slip("ratio-inverted") else low / high
@@ -122,14 +126,36 @@ def _audit(groups: list[Cells], work: Work, names: list[str]) -> tuple[list[Num]
     passes = work.compare("passes_four_fifths", ratio, ">=", FOUR_FIFTHS)
     work.ask("parity", difference, ratio, passes, points=3)
 
-    positives = work.steps("positives", "P_#", [c.tp + c.fn for c in groups], at=names)
-    bases = work.unless_slip(positives, precision_for_recall=chosen)
+
+def _compare_errors(
+    groups: list[Cells], positives: list[Num], work: Work, names: list[str]
+) -> None:
+    if not all((c.tp + c.fn).value and (c.fp + c.tn).value for c in groups):
+        work.leave_out("odds", "one_label")
+        return
+    bases = work.unless_slip(positives, precision_for_recall=[c.tp + c.fp for c in groups])
     recalls = [c.tp / base for c, base in zip(groups, bases, strict=True)]
     tpr = work.steps("true_positive_rates", r"\mathrm{TPR}_#", recalls, at=names)
     alarms = [c.fp / (c.fp + c.tn) for c in groups]
     fpr = work.steps("false_positive_rates", r"\mathrm{FPR}_#", alarms, at=names)
-    tpr_gap = work.step("tpr_gap", r"\Delta_{\text{TPR}}", abs(tpr[0] - tpr[1]))
-    fpr_gap = work.step("fpr_gap", r"\Delta_{\text{FPR}}", abs(fpr[0] - fpr[1]))
-    work.require(difference.value >= Fraction(1, 100), "the selection rates all but agree")
+    tpr_gap = work.step("tpr_gap", r"\Delta_{\text{TPR}}", _widest_gap(tpr))
+    fpr_gap = work.step("fpr_gap", r"\Delta_{\text{FPR}}", _widest_gap(fpr))
     work.ask("odds", tpr_gap, fpr_gap, points=3)
-    return sizes, positives
+
+
+def _widest_gap(rates: list[Num]) -> Num:
+    return abs(rates[0] - rates[1]) if len(rates) == 2 else maximum(*rates) - minimum(*rates)
+
+
+def _reweigh(sizes: list[Num], positives: list[Num], work: Work, names: list[str]) -> None:
+    pairs = list(zip(sizes, positives, strict=True))
+    if any(seen.value in (0, n.value) for n, seen in pairs):
+        work.leave_out("reweighing", "one_label")
+        return
+    overall = work.step("positive_rate", "p", total(positives) / total(sizes))
+    inverted = work.slip("weights-inverted")
+    ratios = [seen / (overall * n) if inverted else overall * n / seen for n, seen in pairs]
+    weights = work.steps("positive_weights", "w_#", ratios, at=names)
+    work.ask("reweighing", weights, points=2)
+    weighted = weighted_sum(weights, positives)
+    work.check("weighted_positives", "W", weighted, equals=total(positives))
