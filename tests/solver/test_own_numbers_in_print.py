@@ -4,12 +4,14 @@ import re
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from mlgen.api.families import draw_exercise, solve_exercise
 from mlgen.author import average, sqrt, total, vector
 from mlgen.checks.arithmetic import arithmetic_faults, line_fault
 from mlgen.render.formulas import pieces, typeset
 from mlgen.render.markup import equation_sides
+from mlgen.render.ranges import accepted_range
 from mlgen.render.terminal import exercise_text
 from mlgen.solver.printed_lines import calculation_line
 from mlgen.solver.work import Sheet, Work
@@ -64,3 +66,8 @@ def test_a_huge_answer_has_a_short_range():
         r"RSS = \S+ × 10\^27 \(\S{3,6}e27 to ",
         exercise_text(solve_exercise("least-squares", given)),
     )
+
+
+def test_a_range_far_wider_than_its_answer_is_printed():
+    blank = draw_exercise("lda", 1).parts[-1].blanks[0]
+    assert "e45" in accepted_range(replace(blank, answer=0.18, tolerance=5e45))

@@ -37,7 +37,7 @@ def _ends(blank: Blank) -> tuple[Decimal, Decimal]:
     """Rounded inwards, so that all that the key calls right is also marked right."""
     answer, width = as_decimal(blank.answer), as_decimal(blank.tolerance)
     place = width.adjusted() - 1
-    if answer.adjusted() < _FIRST_LARGE_EXPONENT:
+    if max(answer.adjusted(), width.adjusted()) < _FIRST_LARGE_EXPONENT:
         place = min(place, 0)
     unit = Decimal(1).scaleb(0 if blank.kind == "count" else place)
     low = (answer - width).quantize(unit, ROUND_CEILING)
