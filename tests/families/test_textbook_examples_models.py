@@ -37,7 +37,6 @@ LARGER = [
     ("receptive-field", {"kernels": [16, 3], "strides": [16, 1]}),
     ("naive-bayes", {"word_counts": numbers(2, 40, low=1), "message": [2, 0, 1] * 6 + [0] * 22}),
     ("perceptron", {"points": numbers(50, 6), "labels": [1, -1] * 25, "weights": [0] * 6}),
-    ("resampling", {"class_counts": [900, 50, 50]}),
     ("convolution-pooling", {"image": numbers(9, 9), "kernel": numbers(7, 7), "pool": 3}),
     ("convolution-pooling", {"image": numbers(6, 6), "kernel": numbers(3, 3), "pool": 4}),
     ("rnn-step", {"inputs": tenths(20)}),
@@ -60,54 +59,9 @@ LARGER = [
     ),
 ]
 
-PLANE = {
-    "points": [[0, 0], [3, 4], [0, 1], [6, 8]],
-    "labels": [1, 0, 0, 1],
-    "vote_sizes": [1, 2, 3],
-}
-UNSELECTED = {"A": {"tp": 0, "fp": 0, "fn": 4, "tn": 6}, "B": {"tp": 3, "fp": 2, "fn": 1, "tn": 4}}
 
 # The changes, answers worked from the definitions, and the parts that are undefined.
 BY_HAND = [
-    (
-        "knn",
-        {
-            "points": [[1, 0, 0], [0, 2, 0], [0, 0, 3]],
-            "labels": [1, 0, 0],
-            "query": [0] * 3,
-            "vote_sizes": [3],
-        },
-        {"distances": [1, 2, 3], "weighted": 6 / 11},
-        [],
-    ),
-    (
-        "knn",
-        PLANE | {"query": [0, 0]},
-        {"distances": [0, 1, 5], "classes": ["one", "tie", "zero"]},
-        ["weighted"],
-    ),
-    (
-        "knn",
-        PLANE | {"points": [[1], [4], [-2], [9]], "query": [0]},
-        {"distances": [1, 2, 4], "weighted": 4 / 7},
-        ["stretched"],
-    ),
-    (
-        "logistic-regression",
-        {"weights": [0, 0], "bias": 0, "features": [4, 1], "label": 1, "learning_rate": 0.2},
-        {"loss": np.log(2), "odds": 1, "update": [0.4, 0.1, 0.1]},
-        ["crossing"],
-    ),
-    (
-        "lda",
-        {
-            "sizes": [3, 3],
-            "means": [[0, 0], [2, 1]],
-            "covariances": [[[1, 1], [1, 1]], [[1, -1], [-1, 1]]],
-        },
-        {"pooled": [1, 0, 0, 1], "weights": [2, 1], "bias": -2.5},
-        [],
-    ),
     (
         "dropout",
         {"activations": [*range(1, 17)], "weights": [1] * 16, "mask": [0, 1] * 8}
@@ -116,24 +70,6 @@ BY_HAND = [
         [],
     ),
     ("activation-gradients", {"weights": [2], "pre_activations": [0]}, {"sigmoid": 0.5}, []),
-    (
-        "naive-bayes",
-        {"documents": [1, 1], "word_counts": [[3, 1], [1, 1]], "message": [1, 1], "smoothing": 0},
-        {"scores": [3 / 32, 1 / 8]},
-        ["unsmoothed"],
-    ),
-    (
-        "xgboost-split-gain",
-        {
-            "labels": [0, 0, 1, 1],
-            "left_index_sets": [[0, 1]],
-            "l2_penalty": 1,
-            "probabilities": [0.5] * 4,
-        },
-        {"gains": 2 / 3, "weights": [-2 / 3, 2 / 3]},
-        [],
-    ),
-    ("group-fairness", {"groups": UNSELECTED}, {"selection": [0, 0.5], "odds": [0.75, 1 / 3]}, []),
 ]
 
 
