@@ -11,7 +11,7 @@ from .family import NAMES, Given
 def expected(g: Given) -> dict[str, Any]:
     pooled = _pooled(g)
     found = {"pooled": pooled, **_classifier(g, pooled, g.sizes)}
-    if np.shape(g.means) != (2, 2):
+    if (len(g.sizes), len(pooled)) != (2, 2):
         found["scatter"] = pooled * (sum(g.sizes) - len(g.sizes))
     if len(pooled) > 2:
         adjugate = np.linalg.inv(pooled) * np.linalg.det(pooled)
