@@ -8,8 +8,6 @@ from mlgen.author import (
     Num,
     PositiveCount,
     Work,
-    either,
-    exp,
     num,
     product,
     sigmoid,
@@ -62,7 +60,7 @@ def solve(g: Given, work: Work) -> None:
         work.figure("chain", lambda: _chain(g), on_paper=True)
     levels = work.let_each("z_#", g.pre_activations)
 
-    activated = [either(sigmoid(z), 1 / (1 + exp(-z))) for z in levels]
+    activated = [sigmoid(z) for z in levels]
     outputs = work.steps("sigmoid_outputs", "h_#", activated)
     inner = levels if work.slip("input-for-output") else outputs
     slopes = work.steps("sigmoid_slopes", "s_#", [h * (1 - h) for h in inner])

@@ -1,6 +1,6 @@
 import math
 
-from mlgen.author import Count, Draw, Fraction, Givens, Plot, Work, either, exp, ln, log10, sigmoid
+from mlgen.author import Count, Draw, Fraction, Givens, Plot, Work, ln, log10, sigmoid
 
 # Past this, p is too near 1 to print.
 LARGEST_LOGIT = 15
@@ -39,7 +39,7 @@ def solve(g: Given, work: Work) -> None:
     y, rate = work.let("y", g.label), work.let(r"\eta", g.learning_rate)
 
     z = work.step("logit", "z", w * x + b)
-    p = work.step("probability", "p", either(sigmoid(z), 1 / (1 + exp(-z))))
+    p = work.step("probability", "p", sigmoid(z))
     work.ask("probability", p, points=1)
 
     log = log10 if work.slip("base-ten") else ln

@@ -1,4 +1,4 @@
-from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, either, exp, ln, sigmoid, tanh
+from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, ln, sigmoid, tanh
 
 UNITS = "fiog"
 
@@ -59,7 +59,7 @@ def solve(g: Given, work: Work) -> None:
     fed_back = old if work.slip("cell-fed-to-gates") else h
     a = work.steps("sums", "a_#", [w[k] * x + u[k] * fed_back + b[k] for k in range(4)], at=UNITS)
     work.require(len({each.value for each in a} - {0}) == 4, "a sum is 0, or two are equal")
-    opened = [either(sigmoid(each), 1 / (1 + exp(-each))) for each in a[:3]]
+    opened = [sigmoid(each) for each in a[:3]]
     f, i, o = work.steps("gates", "#", opened, at=UNITS)
     squash = sigmoid if work.slip("sigmoid-candidate") else tanh
     candidate = work.step("candidate", "g", squash(a[3]))

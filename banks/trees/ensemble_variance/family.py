@@ -1,4 +1,16 @@
-from mlgen.author import Draw, Fraction, Givens, Num, Plot, PositiveCount, Work, ceil, either, num
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    Plot,
+    PositiveCount,
+    Work,
+    ceil,
+    either,
+    in_any_order,
+    num,
+)
 
 _VARIANCES = {"yields": (4, 16, 1), "rents": (400, 1600, 100), "journeys": (12, 60, 2)}
 
@@ -53,7 +65,7 @@ def solve(g: Given, work: Work) -> None:
         # A student may first find the variance allowed, and put it in the formula for V.
         allowed = either(allowed, (1 + margin) * limit - limit)
         own = spread if work.slip("whole-variance-averaged") else (1 - rho) * spread
-        bound = work.step("trees_bound", "b", own / allowed)
+        bound = work.step("trees_bound", "b", in_any_order(own / allowed))
         fewest = ceil(bound) if bound.value else num(1)
         work.ask("trees", work.step("trees_needed", r"B_{\min}", fewest), points=2)
     else:

@@ -111,4 +111,4 @@ def _silence(node: nodes.Node) -> None:
 def _may_branch(printed: nodes.Expr) -> bool:
     """A call may be to a macro with branches of its own."""
     kinds = (nodes.CondExpr, nodes.Call)
-    return isinstance(printed, kinds) or printed.find(kinds) is not None
+    return isinstance(printed, kinds) or any(map(printed.find, kinds))

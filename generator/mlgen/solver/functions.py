@@ -9,6 +9,8 @@ from itertools import permutations
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, Scalar, Symbol, apply, num
 
+_LARGEST_EXPONENT = 700
+
 
 def total(terms: Iterable[Scalar], over: str = "") -> Num:
     r"""Add up the terms. With `over` (`i`, `i \in L`), the formula is written with a sigma."""
@@ -67,9 +69,14 @@ ln = _of_one_number(ops.LN)
 log2 = _of_one_number(ops.LOG2)
 log10 = _of_one_number(ops.LOG10)
 tanh = _of_one_number(ops.TANH)
-sigmoid = _of_one_number(ops.SIGMOID)
 ceil = _of_one_number(ops.CEILING)
 floor = _of_one_number(ops.FLOOR)
+
+
+def sigmoid(x: Scalar) -> Num:
+    """Calculators have no key for it, so tolerances allow for rounding within its formula."""
+    value = apply(ops.SIGMOID, x)
+    return either(value, 1 / (1 + exp(-num(x)))) if abs(float(x)) < _LARGEST_EXPONENT else value
 
 
 def maximum(*values: Scalar) -> Num:
