@@ -12,6 +12,7 @@ from mlgen.author import (
     Work,
     argmax,
     has_one_largest,
+    in_any_order,
     num,
     product,
     total,
@@ -132,7 +133,10 @@ def solve(g: Given, work: Work) -> None:
         return written(rf"P({names[c]}) \prod_j P(w_j \mid {names[c]})^{{x_j}}", result)
 
     scores = work.steps(
-        "scores", "S_#", [score(c, [*each]) for c, each in enumerate(thetas)], at=names
+        "scores",
+        "S_#",
+        [in_any_order(score(c, [*each])) for c, each in enumerate(thetas)],
+        at=names,
     )
     work.ask("scores", scores, points=3)
 

@@ -8,6 +8,7 @@ from mlgen.author import (
     Num,
     PositiveCount,
     Work,
+    in_any_order,
     sqrt,
     sum_of_squares,
     total,
@@ -76,7 +77,9 @@ def solve(g: Given, work: Work) -> None:
     def output(mean: Num, variance: Num) -> Num:
         padded = variance + work.let(r"\epsilon", g.epsilon) if g.epsilon else variance
         normalised = (x - mean) / (padded if work.slip("no-root") else sqrt(padded))
-        return work.unless_slip(scale * normalised + shift, no_scale_or_shift=normalised)
+        return in_any_order(
+            work.unless_slip(scale * normalised + shift, no_scale_or_shift=normalised)
+        )
 
     if len(column) <= MOST_DRAWN_ROWS:
         work.figure("axes", lambda: _axes(g))

@@ -1,4 +1,15 @@
-from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil, floor, num
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    PositiveCount,
+    Work,
+    ceil,
+    floor,
+    in_any_order,
+    num,
+)
 
 MEMORY_SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 
@@ -55,7 +66,9 @@ def solve(g: Given, work: Work) -> None:
     whole = floor if work.slip("last-chunk-dropped") else ceil
     work.ask("chunks", chunk_size, work.step("chunks", "k", whole(rows / chunk)), points=2)
 
-    most = work.step("most_million_rows", "R", memory * unit(3) / (columns * single * num(10) ** 6))
+    most = work.step(
+        "most_million_rows", "R", in_any_order(memory * unit(3) / (columns * single * num(10) ** 6))
+    )
     work.ask("most_rows", most, points=1)
 
     work.check("from_chunks", "S_{64}", rows / chunk * chunk_size / 1000, equals=wide)

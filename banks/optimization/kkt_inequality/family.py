@@ -9,6 +9,7 @@ from mlgen.author import (
     Plot,
     Work,
     dot,
+    in_any_order,
     maximum,
     squared_norm,
 )
@@ -100,7 +101,7 @@ def solve(g: Given, work: Work) -> None:
     halved = work.slip("two-dropped")
 
     def multiplier(b: Num) -> Num:
-        binding = (at_centre - b if halved else 2 * (at_centre - b)) / length
+        binding = in_any_order((at_centre - b if halved else 2 * (at_centre - b)) / length)
         is_forced = binding.value < 0 and work.slip("always-equality")
         return binding if is_forced else maximum(0, binding)
 

@@ -1,6 +1,17 @@
 from math import dist
 
-from mlgen.author import Draw, Fraction, Givens, Matrix, Plot, Work, dot, norm, squared_norm
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Matrix,
+    Plot,
+    Work,
+    dot,
+    in_any_order,
+    norm,
+    squared_norm,
+)
 
 # For each story, the range of the centre's coordinates.
 CENTRES = {"update": (-3, 4), "forecast": (12, 40), "rail": (1, 12)}
@@ -44,7 +55,9 @@ def solve(g: Given, work: Work) -> None:
     length = work.step("squared_length", r"\lVert a \rVert^2", squared_norm(a))
     flipped, halved = work.slip("multiplier-sign"), work.slip("two-dropped")
     gap = at_centre - b if flipped else b - at_centre
-    multiplier = work.step("multiplier", r"\lambda", (gap if halved else 2 * gap) / length)
+    multiplier = work.step(
+        "multiplier", r"\lambda", in_any_order((gap if halved else 2 * gap) / length)
+    )
     work.ask("multiplier", multiplier, points=3)
 
     # Either slip above is a convention of its own, which still leads to the right point.

@@ -11,6 +11,7 @@ from mlgen.author import (
     Num,
     Work,
     average,
+    in_any_order,
     ln,
     log2,
     num,
@@ -121,7 +122,7 @@ def _weighted_means(g: Given, work: Work, kind: str, letter: str, impurity: Impu
         at = [rf"\text{{{name}}},{i}" for i, child in enumerate(split, 1) if any(child)]
         each = work.steps(f"child_{kind}", f"{letter}_#", map(impurity, children), at=at)
         shares = _shares([sum(child) for child in children])
-        weighted = weighted_sum(shares, each)
+        weighted = in_any_order(weighted_sum(shares, each))
         means.append(average(each) if work.slip("unweighted") else weighted)
     at = [rf"\text{{{name}}}" for name in g.splits]
     return work.steps(f"weighted_{kind}", rf"\bar {letter}_#", means, at=at)

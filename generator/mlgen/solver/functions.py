@@ -10,6 +10,7 @@ from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, Scalar, Symbol, apply, num
 
 _LARGEST_EXPONENT = 700
+_MOST_PERMUTED = 4
 
 
 def total(terms: Iterable[Scalar], over: str = "") -> Num:
@@ -42,13 +43,20 @@ def written(tex: str, expression: Scalar) -> Num:
 
 def either(printed: Num, *others: Num) -> Num:
     """The key prints the first. A student who works out one of the others is right too."""
-    return replace(printed, routes=others)
+    return replace(printed, routes=(*printed.routes, *others))
 
 
-def in_any_order(run: Num) -> Num:
-    """A product or quotient of a few factors, which a student may take in any order."""
-    orders = (each for each in permutations(run.factors()) if not each[0][1])
-    return either(run, *map(multiplied, orders))
+def in_any_order(expression: Num) -> Num:
+    """A student may take the factors of each product and quotient in it in any order."""
+    factors = expression.factors()
+    if len(factors) < 3:
+        operands = tuple(map(in_any_order, expression.operands))
+        return replace(expression, operands=operands) if operands else expression
+    factors = [(in_any_order(factor), divides) for factor, divides in factors]
+    # A long product has too many orders, so it is only begun at each factor, in both directions.
+    turns = [each[n:] + each[:n] for each in (factors, factors[::-1]) for n in range(len(each))]
+    orders = permutations(factors) if len(factors) <= _MOST_PERMUTED else turns
+    return either(expression, *(multiplied(each) for each in orders if not each[0][1]))
 
 
 def multiplied(factors: Sequence[tuple[Num, bool]]) -> Num:
