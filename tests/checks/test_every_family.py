@@ -30,7 +30,8 @@ print(json.dumps({each.id: fingerprint(load_family(each)) for each in listings})
 @pytest.mark.parametrize("listing", LISTINGS, ids=lambda listing: listing.id)
 def test_family_passes_every_check(listing):
     report = check_family(load_family(listing), VARIANTS)
-    assert report.faults == []
+    assert (report.faults, report.notes) == ([], [])
+    assert not listing.metadata.constant_answers
     assert (report.variants, report.distinct_givens) == (VARIANTS, 1000)
     assert len(listing.metadata.stories) >= 3
 

@@ -137,7 +137,7 @@ def test_the_sample_keeps_its_numbers_and_no_other_seed_gets_them(monkeypatch):
     exercises = json.loads(Path("x/manifest.json").read_text("utf-8"))["papers"][0]["exercises"]
     families = [family_of(each["family"]) for each in exercises]
     givens = [family.read_givens(each) for family, each in zip(families, issued(), strict=True)]
-    assert set(map(shares._split_key, families, givens)) == shares._SAMPLE_KEYS
+    assert set(map(shares._split_key, families, givens)) <= shares._SAMPLE_KEYS
 
     sample = variant.solve_variant(families[0], givens[0])
     other = next(shares.graded_variants(families[0], "other"))

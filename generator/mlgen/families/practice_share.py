@@ -15,15 +15,18 @@ from mlgen.support.errors import FamilyError
 # Never change these, nor _split_key: papers would get the numbers of pages already handed out.
 _SALT = "practice-193"
 _PRACTICE_ONE_IN = 10
-# The sample exam is published with its key, so its numbers go to no other seed.
+# Each release's sample exam is published with its key, so its numbers go to no other seed.
 _SAMPLE_SEED = "42"
 _SAMPLE_KEYS = {
     "2700a5a868ca6634",
     "4205d1c0d1f91598",
+    "461e584ba6580574",
     "5e05d7e6829fcf30",
+    "8c26848184788776",
     "9c8439e7865c2bef",
     "b8bccdb6a01505bf",
     "dd5eaf5961160263",
+    "ea0f8e641bd1d68c",
     "fec1d473c2da4daf",
 }
 
