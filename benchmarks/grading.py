@@ -87,7 +87,8 @@ def answers(work: Work, dice: random.Random) -> dict[str, str]:
         script = attempt(variant, exercise, skill, dice)
         # A box that the script leaves out is empty, not missing from the table.
         typed |= dict.fromkeys(typed_script(exercise, number, perfect_script(exercise), 1), "")
-        typed |= typed_script(exercise, number, script, exercise.precision - 1)
+        digits = max(map(exercise.precision_of, exercise.parts)) - 1
+        typed |= typed_script(exercise, number, script, digits)
     return typed
 
 

@@ -23,7 +23,8 @@ def drawn():
 
 
 def marked(exercise, script):
-    return Marker().mark(exercise, 1, typed_script(exercise, 1, script, exercise.precision - 1))
+    digits = max(map(exercise.precision_of, exercise.parts)) - 1
+    return Marker().mark(exercise, 1, typed_script(exercise, 1, script, digits))
 
 
 @pytest.mark.parametrize("constant", [7, 0.3, 1e9, 0.5, 2, 10, 100, -1, 0, 1])

@@ -23,6 +23,8 @@ from mlgen.solver.sheet_entries import Decision, SolvedPart
 
 # What a student writes, by the part's name: a value for each blank.
 Script = dict[str, list[Json]]
+# What a simulated error multiplies an answer by.
+_ERRORS = Fraction("0.8137"), Fraction("0.7621")
 
 
 def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
@@ -44,12 +46,22 @@ def marking_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
             alike = [each.name for each in part.slips if typed(each.answer) == typed(slip.answer)]
             if mark.slip not in alike or mark.points >= mark.max_points:
                 yield f"the slip '{slip.name}' in '{part.name}' is marked as {mark.blanks}"
-        if index + 1 < len(exercise.parts) and (script := erring_script(variant, part)):
+        if index + 1 < len(exercise.parts) and (script := _telling_error(variant, part, most - 1)):
             marks = marked(script)
             if marks[index].points >= marks[index].max_points:
                 yield f"an error in '{part.name}' costs nothing: {marks[index].blanks}"
             student = f"a student who errs only in '{part.name}' ({marks[index].blanks[0].typed})"
             yield from _losses(student, marks[:index] + marks[index + 1 :])
+
+
+def _telling_error(variant: Variant, part: Part, digits: int) -> Script:
+    """One that by chance puts its number in another box too would go to review, as a guess."""
+    for factor in _ERRORS:
+        script = erring_script(variant, part, factor)
+        typed = [as_typed(value, digits) for values in script.values() for value in values]
+        if not script or typed.count(as_typed(script[part.name][0], digits)) == 1:
+            break
+    return script
 
 
 def typed_script(exercise: Exercise, number: int, script: Script, digits: int) -> dict[str, str]:
@@ -75,7 +87,7 @@ def honest_script(
     return {q.name: answers_of(q) for q in questions if _shape(q) == shapes.get(q.name)}
 
 
-def erring_script(variant: Variant, part: Part, factor: Fraction = Fraction("0.8137")) -> Script:
+def erring_script(variant: Variant, part: Part, factor: Fraction = _ERRORS[0]) -> Script:
     """An error in the part's first blank, carried on to more figures than are written down."""
     answer = next(q for q in variant.sheet.questions if q.name == part.name).answers[0]
     blank, wrong = part.blanks[0], list[Value | str | bool]()
