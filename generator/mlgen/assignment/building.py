@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mlgen.assignment import refusals
 from mlgen.assignment.avoided_numbers import avoiding_notices
+from mlgen.assignment.editions import edition_notices
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import History
 from mlgen.assignment.installing import BeforeChange, install
@@ -59,6 +60,7 @@ def build(
             stager.everything(found, is_fresh_start=options.force)
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+        stager.result.notices += edition_notices(request, header, bank)
         history = History(history.started, request.redraw)
         return install(stager, earlier, history, True, before_change)
 

@@ -54,11 +54,13 @@ def install(
 def _changes_marks(earlier: Manifest, manifest: Manifest) -> bool:
     """Whether a question, its points or its key is about to change."""
     before, after = (
-        [(slot.draw, slot.adjustments) for slot in each.header.slots]
+        [(slot.draw, slot.format, slot.omit, slot.points) for slot in each.header.slots]
         for each in (earlier, manifest)
     )
-    recomputed = zip(earlier.papers, manifest.papers, strict=False)
-    return before != after or (
-        manifest.header is earlier.header
-        and any(old is not new and old.answers() != new.answers() for old, new in recomputed)
-    )
+    if before != after:
+        return True
+    if manifest.header is not earlier.header and manifest.header.slots == earlier.header.slots:
+        return False
+    now = {paper.header.student.id: paper for paper in manifest.papers}
+    pairs = ((old, now.get(old.header.student.id, old)) for old in earlier.papers)
+    return any(old is not new and old.answers() != new.answers() for old, new in pairs)

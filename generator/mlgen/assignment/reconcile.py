@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from mlgen import __version__
 from mlgen.assignment import refusals
 from mlgen.assignment.avoided_numbers import with_avoided
+from mlgen.assignment.editions import gone_questions, with_editions
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings
@@ -45,7 +46,7 @@ def first_header(request: BuildRequest) -> ManifestHeader:
         plan_slots(plan, request.bank, seed),
         occasion=request.occasion,
     )
-    return _with_marking_and_avoided(request, header)
+    return _with_marking_and_avoided(request, with_editions(request, header, (), request.bank))
 
 
 def started_afresh(
@@ -74,10 +75,13 @@ def next_header(
         header = replace(
             before, mlgen=__version__, design=planned_settings(request.plan, request.kind, kept)
         )
-        if selection != selected:
+        bank = request.bank.for_assignment(earlier)
+        lost_some = request.options.update and gone_questions(request, before.slots, bank)
+        if selection != selected or lost_some:
             slots = _changed_slots(request, selection, earlier)
             header = replace(header, request=selection.stored_selection(), slots=slots)
         header = replace(header, slots=_redrawn_once(folder, header.slots, request.redraw))
+        header = with_editions(request, header, before.slots, bank)
     return _with_marking_and_avoided(request, header), history
 
 
@@ -103,6 +107,8 @@ def _changed_slots(request: BuildRequest, selection: Plan, earlier: Manifest) ->
     removed = [slot for paper in earlier.superseded for slot in paper.header.slots]
     bank = request.bank.for_assignment(earlier)
     slots = plan_slots(selection, bank, before.seed, before.slots, removed)
+    editions = {slot.draw: slot.edition for slot in before.slots}
+    slots = [replace(slot, edition=editions.get(slot.draw, "")) for slot in slots]
     refusals.refuse_other_exercises(request, before.slots, slots)
     return slots
 

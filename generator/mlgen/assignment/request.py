@@ -8,6 +8,7 @@ from mlgen.families.bank import open_bank
 from mlgen.model.paper import AssignmentKind
 from mlgen.planning.exam_file import read_plan
 from mlgen.planning.plan import PlanOptions
+from mlgen.planning.question_files import planned_questions
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
 
@@ -52,7 +53,9 @@ class BuildRequest:
         self.folder = usual_folder if options.out is None else Path(options.out)
         redraw = options.redraw
         self.redraw = sorted({redraw} if isinstance(redraw, int) else set(redraw))
-        self.avoid, self.bank = as_paths(options.avoid), open_bank(as_paths(options.bank))
+        self.avoid = as_paths(options.avoid)
+        questions = planned_questions(self.plan, self.file.parent if self.file else Path())
+        self.bank = open_bank(as_paths(options.bank)).with_questions(questions)
 
     @property
     def occasion(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Which families and pools exist. Listing them imports none of their code."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,8 @@ from mlgen.support.errors import FamilyError, MlgenError, suggestion
 from mlgen.support.locations import BUILT_IN_BANK
 
 CONCEPTS = "concepts"
+# Question files, each with its path and its text.
+Questions = tuple[tuple[str, str], ...]
 
 
 class Bank:
@@ -21,8 +23,17 @@ class Bank:
     `issued` says of each id on an assignment's papers whether it was the user's own. It stays so.
     """
 
-    def __init__(self, roots: tuple[Path, ...], issued: frozenset[tuple[str, bool]]) -> None:
-        self.roots, self._issued = roots, issued
+    def __init__(
+        self,
+        roots: tuple[Path, ...],
+        issued: frozenset[tuple[str, bool]],
+        files: Questions = (),
+        stored: Questions = (),
+    ) -> None:
+        self.roots, self._issued, self._files, self._stored = roots, issued, files, stored
+        # The text of each question file, as it is today or else as a manifest has it.
+        self.questions = dict(stored) | dict(files)
+        self.question_files = [*dict(files or stored)]
         built_in, own = _by_id(_entries(roots[:1])), _entries(roots[1:])
         with_code = _by_id(each for each in own if not _is_only_words(each))
         reworded = _by_id(filter(_is_only_words, own))
@@ -47,7 +58,7 @@ class Bank:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker opens the bank once, however many jobs name it."""
-        return _opened, (self.roots, self._issued)
+        return _opened, (self.roots, self._issued, self._files, self._stored)
 
     def __iter__(self) -> Iterator[Listing]:
         return map(self.find, self._folders)
@@ -57,7 +68,11 @@ class Bank:
 
     def for_assignment(self, manifest: Manifest | None) -> "Bank":
         issued = manifest.families() if manifest else {}
-        return _opened(self.roots, frozenset(issued.items()))
+        stored = tuple(manifest.header.questions.items()) if manifest else ()
+        return _opened(self.roots, frozenset(issued.items()), self._files, stored)
+
+    def with_questions(self, files: Mapping[str, str]) -> "Bank":
+        return _opened(self.roots, self._issued, tuple(files.items()), self._stored)
 
     def refuse_lacking(self, typed: str) -> None:
         if as_id(typed) in self._lacking:
@@ -97,7 +112,7 @@ class Bank:
 def open_bank(own: Sequence[Path] = ()) -> Bank:
     """The built-in families, and those in the user's own folders."""
     roots = dict.fromkeys([BUILT_IN_BANK, *(path.resolve() for path in own)])
-    return _opened(tuple(roots), frozenset())
+    return _opened(tuple(roots), frozenset(), (), ())
 
 
 @cache
@@ -114,7 +129,12 @@ def own_place(root: Path, typed: str) -> Path | None:
 
 
 @cache
-def _opened(roots: tuple[Path, ...], issued: frozenset[tuple[str, bool]]) -> Bank:
+def _opened(
+    roots: tuple[Path, ...],
+    issued: frozenset[tuple[str, bool]],
+    files: Questions,
+    stored: Questions,
+) -> Bank:
     for root in roots[1:]:
         if stray := next(chain(root.glob("*/family.py"), root.glob("*/*/*/family.py")), None):
             raise FamilyError(
@@ -125,7 +145,7 @@ def _opened(roots: tuple[Path, ...], issued: frozenset[tuple[str, bool]]) -> Ban
                 f"{root} is not a bank. Name the folder that holds TOPIC/FAMILY/family.py, "
                 "or start one with `mlgen new`."
             )
-    return Bank(roots, issued)
+    return Bank(roots, issued, files, stored)
 
 
 def _entries(roots: Sequence[Path]) -> list[Path]:

@@ -21,6 +21,7 @@ class Family:
         self.id = listing.id
         self.folder = listing.folder
         self.metadata = listing.metadata
+        self.unworded_givens = listing.unworded_givens
         # A package of its own lets oracle.py say `from .family import Given`.
         self._package = f"_mlgen_family_{stream_seed(str(listing.folder)):x}"
         package = ModuleType(self._package)

@@ -183,9 +183,10 @@ def draw_variants(
             if commonest == _NO_MAIN_SLIP:
                 place = likeliest_place("main_slip =", [family.folder / "family.toml"])
                 raise FamilyError(f"{place}: main_slip must name a work.slip() of family.py.")
+            for_story = f" for the story '{story}'" if story else ""
             raise FamilyError(
-                f"{family.place_of(family.draw)}: {MOST_REDRAWS} draws in a row were turned down "
-                f"for the story '{story}', most often because {commonest}."
+                f"{family.place_of(family.draw)}: {MOST_REDRAWS} draws in a row were turned down"
+                f"{for_story}, most often because {commonest}."
             )
         if redraws is not None:
             redraws.update(reasons)
@@ -215,7 +216,7 @@ def rerun(
 def _drawn(family: Family, draw: Draw) -> Givens:
     try:
         # Through JSON, so that the manifest's givens solve to the very same answers.
-        return family.read_givens(givens_to_json(family.draw(draw), family.listing.unworded_givens))
+        return family.read_givens(givens_to_json(family.draw(draw), family.unworded_givens))
     except GivenError as error:
         place = family.place_of(family.draw)
         raise FamilyError(f"{place}: it drew givens that it refuses: {error}") from None
@@ -225,7 +226,7 @@ def _fair_variant(family: Family, given: Givens, story: str) -> Variant:
     variant = solve_variant(family, given, story)
     if variant.sheet.objections:
         raise Redraw(variant.sheet.objections[0])
-    if not any(variant.main_slip):
+    if family.metadata.main_slip and not any(variant.main_slip):
         if variant.sheet.slips and family.metadata.main_slip not in variant.sheet.slips:
             raise Redraw(_NO_MAIN_SLIP)
         raise Redraw("the main slip gives the right answers")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mlgen.families.bank import Bank
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Fingerprint, Slot
-from mlgen.questions.kind import Destination, Drawn, Taken
+from mlgen.questions.kind import Destination, Drawn, Taken, with_points
 from mlgen.questions.registry import kind_of, with_format
 from mlgen.questions.unique_sampler import OutOfVariantsError
 from mlgen.support.errors import GivenError, MlgenError
@@ -105,7 +105,7 @@ def _matched(exercise: Exercise, model: Exercise, number: int) -> Exercise:
     if _layout(exercise) != _layout(model):
         raise _changed(exercise.family, number)
     pairs = zip(exercise.parts, model.parts, strict=True)
-    return replace(exercise, parts=[replace(part, points=like.points) for part, like in pairs])
+    return replace(exercise, parts=[with_points(part, like.points) for part, like in pairs])
 
 
 def _layout(exercise: Exercise) -> list[tuple[str, int]]:
@@ -114,6 +114,6 @@ def _layout(exercise: Exercise) -> list[tuple[str, int]]:
 
 def _changed(family: str, number: int) -> MlgenError:
     return MlgenError(
-        f"The family {family} has changed since this assignment was issued, so new papers would "
+        f"{family} has changed since this assignment was issued, so new papers would "
         f"not match the others. Add --redraw {number} to give everyone a new exercise {number}."
     )

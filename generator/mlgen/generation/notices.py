@@ -43,4 +43,8 @@ def language_notices(manifest: Manifest) -> Iterator[str]:
 
 def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
     slots = enumerate(manifest.header.slots)
-    return ((index, slot) for index, slot in slots if kind_of(slot).has_numbers)
+    drawn = next((paper.header.fingerprints for paper in manifest.current()), [])
+    # A question file that draws nothing has an empty fingerprint.
+    return (
+        (at, slot) for at, slot in slots if kind_of(slot).has_numbers and drawn and drawn[at][0]
+    )

@@ -11,6 +11,7 @@ from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exer
 from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
+from mlgen.questions.views import exercise_view
 from mlgen.roster.id_changes import with_earlier_selves
 from mlgen.solver.draws import stream_seed
 from mlgen.support.workers import WorkerPool
@@ -127,27 +128,33 @@ class PaperGenerator:
         has_new_id = before is not None and _key(role, before.header.student) != key
         self.changes.id_changed += [student.id] if has_new_id else []
         if before and (before.header.slots, before.header.language) == (slots, language):
-            if before.header.dropped:
-                self.changes.returned.append(student.id)
-            elif before.header.student.name != student.name:
-                self.changes.renamed.append(student.id)
-            elif not has_new_id:
-                self.changes.kept.append(student.id)
+            self._note_kept(before, student, has_new_id)
             return _with_header(before, replace(before.header, student=student, dropped=False))
         held = {}
         if before:
-            self._superseded.append(_with_student(before, student))
             pairs = zip(before.header.contents(), _exercises(before), strict=True)
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
-        (self.changes.updated if before else self.changes.new).append(student.id)
         contents = [
             unpacked(made.pop((n, key))) if (n, key) in made else held[slot.draw]
             for n, slot in enumerate(slots, 1)
         ]
         fingerprints = [fingerprint for _, fingerprint in contents]
-        code = self._new_code(key, fingerprints)
-        header = PaperHeader(student, code, slots, role, False, fingerprints, language)
-        return _stored(header, [msgspec.Raw(content) for content, _ in contents])
+        header = PaperHeader(student, "", slots, role, False, fingerprints, language)
+        exercises = [msgspec.Raw(content) for content, _ in contents]
+        if before and _differs_only_in_key(before, header, exercises):
+            self._note_kept(before, student, has_new_id)
+            return _stored(replace(header, code=before.header.code), exercises)
+        self._superseded += [_with_student(before, student)] if before else []
+        (self.changes.updated if before else self.changes.new).append(student.id)
+        return _stored(replace(header, code=self._new_code(key, fingerprints)), exercises)
+
+    def _note_kept(self, before: StoredPaper, student: Student, has_new_id: bool) -> None:
+        if before.header.dropped:
+            self.changes.returned.append(student.id)
+        elif before.header.student.name != student.name:
+            self.changes.renamed.append(student.id)
+        elif not has_new_id:
+            self.changes.kept.append(student.id)
 
     def _new_code(self, key: str, fingerprints: list[Fingerprint]) -> str:
         code = ""
@@ -159,6 +166,17 @@ class PaperGenerator:
                 code += characters[index]
         self._codes.add(code)
         return code
+
+
+def _differs_only_in_key(
+    before: StoredPaper, header: PaperHeader, exercises: list[msgspec.Raw]
+) -> bool:
+    """Then the paper in the student's hands is still theirs, and is marked by the new key."""
+    bare = [[replace(slot, edition="") for slot in each.slots] for each in (before.header, header)]
+    if bare[0] != bare[1] or before.header.language != header.language:
+        return False
+    old, new = before.read().exercises, _stored(header, exercises).read().exercises
+    return [*map(exercise_view, old)] == [*map(exercise_view, new)]
 
 
 def _key(role: Role, student: Student) -> str:

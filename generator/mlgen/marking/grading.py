@@ -163,7 +163,9 @@ def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, 
 def _bank_notices(manifest: Manifest, bank: Bank) -> Iterator[str]:
     yield from bank.notices
     families = {slot.family: None for slot in manifest.header.slots if kind_of(slot).has_solver}
-    if lacking := [family for family in families if family not in bank]:
+    if lacking := [
+        family for family in families if family not in bank and family not in bank.questions
+    ]:
         yield f"Follow-through in {', '.join(lacking)} goes to review. To mark it, add --bank."
 
 

@@ -17,6 +17,7 @@ from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Exercise, Part, Slip
 from mlgen.model.marks import BlankMark, PartMark, Verdict
 from mlgen.model.paper import Policy
+from mlgen.questions.own.family import question_family
 from mlgen.questions.registry import kind_of
 
 BLURRED = "may follow from an earlier answer, whose rounding blurs it too much to tell"
@@ -26,7 +27,14 @@ _DOUBTS = {"blurred": BLURRED, "from-implausible": FROM_IMPLAUSIBLE}
 
 
 def family_finder(bank: Bank | None = None) -> Callable[[str], Family]:
-    return cache(lambda family_id: load_family((bank or open_bank()).find(family_id)))
+    @cache
+    def find(name: str) -> Family:
+        found = bank or open_bank()
+        if name in found.questions:
+            return question_family(name, found.questions[name])
+        return load_family(found.find(name))
+
+    return find
 
 
 @dataclass
@@ -52,9 +60,9 @@ class Marker:
         parts = [
             (part, list(_against_key(exercise, part, number, typed))) for part in exercise.parts
         ]
-        worked = [box for part, boxes in parts if not part.is_lettered for box in boxes]
-        if kind_of(exercise).has_solver:
-            self._follow_through(exercise, worked)
+        kind = kind_of(exercise)
+        worked = [box for part, boxes in parts if kind.is_solved(part) for box in boxes]
+        self._follow_through(exercise, worked)
         written = [box.written for box in worked if box.written]
         guesses = fillers(written) if self.policy.few_digits_credit else set()
         return [

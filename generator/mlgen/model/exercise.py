@@ -12,7 +12,7 @@ from msgspec import Struct
 Json = Any
 
 BlankKind = Literal[
-    "number", "count", "choice", "vector", "matrix", "direction", "letters", "prose"
+    "number", "count", "choice", "vector", "matrix", "direction", "letters", "word", "prose"
 ]
 ConceptKind = Literal["single-choice", "true-false", "select-all", "short-answer"]
 
@@ -103,10 +103,12 @@ class Blank(Record, frozen=True):
     options: list[Option] = []
     # Replaces the tolerance for a count whose honest range is lopsided.
     bounds: tuple[int, int] | None = None
+    # Other spellings of a word that are right.
+    also: list[str] = []
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind not in ("choice", "letters", "prose")
+        return self.kind not in ("choice", "letters", "word", "prose")
 
     @property
     def is_lettered(self) -> bool:
@@ -124,6 +126,14 @@ class Slip(Record, frozen=True):
     inherited: bool = False
 
 
+class RubricItem(Record, frozen=True):
+    """A marker gives an item by its letter. One with negative points is a deduction."""
+
+    letter: str
+    points: float
+    text: str
+
+
 class Part(Record, frozen=True):
     """With several blanks, `answer`, `tolerance` and each slip's answer list one item a blank."""
 
@@ -138,6 +148,12 @@ class Part(Record, frozen=True):
     working: list[Block]
     # The figures to carry, if this part needs more than its exercise. The prompt says so too.
     precision: int = 0
+    # What the instructor wrote for the key.
+    solution: str = ""
+    rubric: list[RubricItem] = []
+    # Its points count for the student, but not towards the most that can be had.
+    is_bonus: bool = False
+    space_mm: float | None = None
 
     @property
     def is_lettered(self) -> bool:
@@ -176,7 +192,7 @@ class Exercise(Record, frozen=True):
 
     @property
     def points(self) -> float:
-        return sum(part.points for part in self.parts)
+        return sum(part.points for part in self.parts if not part.is_bonus)
 
     def precision_of(self, part: Part) -> int:
         return part.precision or self.precision

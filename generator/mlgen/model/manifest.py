@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from mlgen.model.exercise import Blank, Json
+from mlgen.model.exercise import Blank, Json, RubricItem
 from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student, column_names
 from mlgen.support.errors import MlgenError
 
@@ -24,6 +24,8 @@ class _PartAnswers(msgspec.Struct, gc=False):
     points: float
     blanks: list[Blank]
     precision: int = 0
+    rubric: list[RubricItem] = []
+    is_bonus: bool = False
 
 
 class _ExerciseAnswers(msgspec.Struct, gc=False):
@@ -97,6 +99,8 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     occasion: dict[str, str] = {}
     # The families and pools that came from the user's own banks.
     own: list[str] = []
+    # The text of each question file, by its path from the exam file.
+    questions: dict[str, str] = {}
 
     @property
     def stream(self) -> tuple[str, str]:

@@ -53,6 +53,8 @@ class Slot(Record, frozen=True):
     section_text: str = ""
     # For a concept question, `family` is its pool.
     concept: ConceptKind | None = None
+    # A digest of the question file or wording that the papers have.
+    edition: str = ""
 
     @property
     def draw(self) -> tuple[str, int, int]:
@@ -64,8 +66,8 @@ class Slot(Record, frozen=True):
         return f"{self.family} {self.concept}" if self.concept else self.family
 
     @property
-    def adjustments(self) -> tuple[str, tuple[str, ...], float | None]:
-        return self.format, self.omit, self.points
+    def adjustments(self) -> tuple[str, tuple[str, ...], float | None, str]:
+        return self.format, self.omit, self.points, self.edition
 
     def question_id(self, part_name: str) -> str:
         """The same wherever the part moves on a paper, for as long as it asks the same."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from mlgen.model.exercise import RubricItem
 from mlgen.support.errors import MlgenError
 
 _UNITS = [Fraction(1, parts) for parts in (1, 2, 4, 10, 100)]
@@ -24,3 +25,7 @@ def shared_out(total: float, weights: Sequence[float]) -> list[float]:
         f"{total:g} points cannot be shared out over {len(weights)} parts. "
         "Use a larger, rounder number."
     )
+
+
+def scaled_rubric(rubric: Sequence[RubricItem], factor: float) -> list[RubricItem]:
+    return [RubricItem(item.letter, round(item.points * factor, 9), item.text) for item in rubric]

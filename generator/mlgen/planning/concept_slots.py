@@ -89,9 +89,8 @@ class ConceptSelector:
 
 def _topics_covered(plan: Plan, bank: Bank) -> tuple[str, ...]:
     """Those that the plan names, and those of the families that it names."""
-    choices = [*plan.exercise, *(each for section in plan.section for each in section.exercise)]
     topics, families = list(names(plan.topics)), list(names(plan.families))
-    for choice in choices:
+    for choice in plan.choices:
         topics += names(choice.topics)
         families += names(choice.family or ()) + names(choice.families)
     return tuple(dict.fromkeys([*topics, *(bank.find(name).topic for name in families)]))

@@ -45,7 +45,7 @@ class Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 
 class Choice(Strict, frozen=True, kw_only=True):
-    """An [[exercise]]: one family, `pick` of some families or topics, or concept questions."""
+    """An [[exercise]]: a family or question file, `pick` of several, or concept questions."""
 
     family: str | None = None
     families: Names = ()
@@ -58,6 +58,8 @@ class Choice(Strict, frozen=True, kw_only=True):
     omit: Names = ()
     space: Space | None = None
     format: Format | None = None
+    file: tuple[str, ...] | str = ()
+    folder: str | None = None
 
 
 class Section(Strict, frozen=True, kw_only=True):
@@ -127,6 +129,10 @@ class Plan(_PlainKeys, frozen=True, kw_only=True):
     exercise: tuple[Choice, ...] = ()
     section: tuple[Section, ...] = ()
     marking: Marking | None = None
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [*self.exercise, *(each for section in self.section for each in section.exercise)]
 
     def selection(self, earlier: "Plan | None" = None) -> "Plan":
         """Only the keys that decide the exercises. If they name none, they adjust `earlier`."""

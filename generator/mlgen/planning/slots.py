@@ -14,6 +14,7 @@ from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
+from mlgen.planning.question_files import question_slots
 from mlgen.planning.selection import Selector
 from mlgen.questions.registry import kind_named, kind_of
 from mlgen.questions.worked import part_points
@@ -32,8 +33,13 @@ def plan_slots(
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
     reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
     slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
+    used: set[str] = set()
 
     def chosen(choice: Choice) -> list[Slot]:
+        if choice.file or choice.folder:
+            found = question_slots(choice, plan, bank, seed, kept, used)
+            used.update(slot.family for slot in found)
+            return found
         if choice.concepts or choice.pools or choice.kind:
             return concepts.slots(choice)
         return [_slot(listing, choice, plan) for listing in _chosen(choice, selector)]
@@ -118,7 +124,9 @@ def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
 def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
     topics, families = names(choice.topics), names(choice.family or ()) + names(choice.families)
     if not topics and not families:
-        raise MlgenError("Each [[exercise]] needs 'family', 'families', 'topics' or 'concepts'.")
+        raise MlgenError(
+            "Each [[exercise]] needs 'family', 'families', 'file', 'topics' or 'concepts'."
+        )
     if not topics and not choice.pick:
         return selector.named(families)
     groups, pick = selector.groups(topics, families), choice.pick or 1

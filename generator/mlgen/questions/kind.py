@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mlgen.families.bank import Bank
 from mlgen.model.exercise import Exercise, Part, Slip
 from mlgen.model.paper import Fingerprint, Slot
-from mlgen.model.points import shared_out
+from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.model.view import Layout
 from mlgen.questions.working_space import usual_space_mm
 
@@ -53,6 +53,10 @@ class QuestionKind(Protocol):
 
     def minutes(self, slot: Slot, bank: Bank) -> int: ...
 
+    def edition(self, slot: Slot, bank: Bank) -> str:
+        """A digest of the files that word it today. --update applies a change, through `adjust`."""
+        return ""
+
     def draw(
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
     ) -> Iterator[Drawn]:
@@ -67,6 +71,14 @@ class QuestionKind(Protocol):
         """With today's key, and the question as the students saw it."""
         return stored
 
+    def calculates(self, exercise: Exercise) -> bool:
+        """Whether its paper must say how many figures to give."""
+        return self.has_numbers
+
+    def is_solved(self, part: Part) -> bool:
+        """Whether the solver gives the part's answers, so that an error can be followed through."""
+        return self.has_solver and not part.is_lettered
+
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         """How the part's blanks are set out, and the millimetres of working space above them."""
         return "boxes", usual_space_mm(part, exercise)
@@ -77,6 +89,16 @@ class QuestionKind(Protocol):
 
 
 def rescaled(exercise: Exercise, points: float) -> Exercise:
-    shares = shared_out(points, [part.points for part in exercise.parts])
-    parts = [replace(part, points=each) for part, each in zip(exercise.parts, shares, strict=True)]
+    """A bonus part and a rubric's items keep their proportion to the rest."""
+    usual = [part for part in exercise.parts if not part.is_bonus] or exercise.parts
+    weights = [part.points for part in usual]
+    shares = dict(zip([part.label for part in usual], shared_out(points, weights), strict=True))
+    parts = [
+        with_points(part, shares.get(part.label) or round(part.points * points / sum(weights), 2))
+        for part in exercise.parts
+    ]
     return replace(exercise, parts=parts)
+
+
+def with_points(part: Part, points: float) -> Part:
+    return replace(part, points=points, rubric=scaled_rubric(part.rubric, points / part.points))

@@ -17,13 +17,15 @@ FORMATS = {
     "choice": "mlgen.questions.choice:MultipleChoice",
     "quick": "mlgen.questions.quick:Quick",
 }
+# The format of a question from the instructor's own file.
+OWN = "own"
 
 
 def kind_of(stored: Slot | Exercise) -> QuestionKind:
     if stored.concept:
         return _loaded("mlgen.questions.concept:Concept")
     name = stored.format if isinstance(stored, Slot) else stored.format or _apparent_format(stored)
-    return kind_named(name)
+    return _loaded("mlgen.questions.own:Own") if name == OWN else kind_named(name)
 
 
 def kind_named(name: str | None) -> QuestionKind:

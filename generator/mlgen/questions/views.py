@@ -11,7 +11,8 @@ from mlgen.questions.registry import is_quick_round, kind_of
 
 def paper_view(paper: Paper) -> PaperView:
     kinds = [*map(kind_of, paper.slots)]
-    with_numbers = [kind for kind in kinds if kind.has_numbers]
+    pairs = zip(kinds, paper.exercises, strict=True)
+    with_numbers = [kind for kind, exercise in pairs if kind.calculates(exercise)]
     phrases = {kind.instruction for kind in with_numbers or kinds}
     return PaperView(
         student=paper.student,

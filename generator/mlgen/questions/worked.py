@@ -18,6 +18,7 @@ from mlgen.model.paper import Slot
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
 from mlgen.questions.unique_sampler import UniqueSampler
 from mlgen.support.errors import GivenError, MlgenError
+from mlgen.support.format_versions import read_utf8
 
 StoryNames = Mapping[str, str]
 
@@ -31,6 +32,10 @@ class Worked(QuestionKind):
 
     def minutes(self, slot: Slot, bank: Bank) -> int:
         return bank.find(slot.family).metadata.minutes
+
+    def edition(self, slot: Slot, bank: Bank) -> str:
+        paths = bank.find(slot.family).wordings.values() if slot.family in bank else ()
+        return digest([*map(read_utf8, paths)]) if paths else ""
 
     def draw(
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
@@ -54,7 +59,15 @@ class Worked(QuestionKind):
             return super().adjust(stored, before, slot, bank, to)
         variant, names = _solved_again(family, stored.exercise)
         names = names if keeps_words else story_names_for(family, to.path, to.language)
-        return self._drawn(self.ask(variant, names, slot, to), variant, slot)
+        if not keeps_words or replace(before, edition=slot.edition).adjustments != slot.adjustments:
+            return self._drawn(self.ask(variant, names, slot, to), variant, slot)
+        if self.answers(variant, slot) != stored.fingerprint[1]:
+            raise MlgenError(
+                f"The family {slot.family} now gives other answers than these papers' keys. "
+                "Run `mlgen key --recompute` first, and then add --update."
+            )
+        reworded = self.in_slot(variant, names, slot, to.language)
+        return self._drawn(self.rekey(stored.exercise, reworded), variant, slot)
 
     def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
         issued = stored.exercise

@@ -11,7 +11,7 @@ _MM_A_MINUTE = 8
 
 
 def usual_space_mm(part: Part, exercise: Exercise) -> float:
-    by_time = _MM_A_MINUTE * exercise.minutes * part.points / exercise.points
+    by_time = _MM_A_MINUTE * exercise.minutes * part.points / (exercise.points or part.points)
     return min(max(sum(map(_block_mm, part.working)), by_time, _LEAST_SPACE_MM), _MOST_SPACE_MM)
 
 

@@ -1,0 +1,98 @@
+"""The question files that a plan names: reading them, and choosing among those of a folder."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePath
+
+from mlgen.families.bank import Bank
+from mlgen.model.paper import Slot
+from mlgen.planning.plan import Choice, Plan
+from mlgen.questions.registry import OWN, kind_named, kind_of
+from mlgen.solver.draws import stream_seed
+from mlgen.support.errors import MlgenError
+from mlgen.support.format_versions import read_utf8
+
+SUFFIXES = (".md", ".markdown", ".txt")
+_MOST_BYTES = 200_000
+_MOST_FILES = 2000
+
+
+def read_question_file(path: Path) -> str:
+    if path.stat().st_size > _MOST_BYTES:
+        raise MlgenError(f"{path} is over the limit of 200 kB for a question. Split it.")
+    return read_utf8(path)
+
+
+def planned_questions(plan: Plan, home: Path) -> dict[str, str]:
+    """The text of each file that exists, by its path from `home`."""
+    names = (name for choice in plan.choices for name in _named(choice))
+    return {name: read_question_file(home / name) for each in names for name in _files(each, home)}
+
+
+def question_slots(
+    choice: Choice, plan: Plan, bank: Bank, seed: str, kept: Collection[str], used: Collection[str]
+) -> list[Slot]:
+    """Every file that is named, or `pick` of them. Those in `kept` come first, and `used` last."""
+    if choice.family or choice.families or choice.topics or choice.concepts or choice.omit:
+        raise MlgenError(
+            "An [[exercise]] with 'file' or 'folder' takes 'pick', 'points' and 'space'. "
+            "Give families and concept questions an [[exercise]] of their own."
+        )
+    if kind_named(plan.format_for(choice)).is_one_line or choice.format not in (None, "worked"):
+        raise MlgenError("A question file is asked as it is written. Leave out the 'format'.")
+    offered = [*dict.fromkeys(name for each in _named(choice) for name in _offered(each, bank))]
+    if choice.pick:
+        unused = [name for name in offered if name not in used]
+        if choice.pick > len(unused):
+            raise MlgenError(
+                f"'pick = {choice.pick}' has only {len(unused)} unused questions to pick from in "
+                f"{', '.join(_named(choice))}. Pick fewer, or add some."
+            )
+        unused.sort(key=lambda name: (name not in kept, stream_seed(seed, "question", name)))
+        offered = [name for name in offered if name in unused[: choice.pick]]
+    slots = [
+        Slot(name, format=OWN, points=choice.points, space=plan.space_for(choice))
+        for name in offered
+    ]
+    for slot in slots:
+        kind_of(slot).points(slot, bank)  # refuses a faulty file before anything is written
+    return slots
+
+
+def _named(choice: Choice) -> list[str]:
+    typed = [
+        *([choice.file] if isinstance(choice.file, str) else choice.file),
+        *filter(None, [choice.folder]),
+    ]
+    return [PurePath(os.path.normpath(each.replace("\\", "/"))).as_posix() for each in typed]
+
+
+def _files(name: str, home: Path) -> Iterator[str]:
+    if (home / name).is_file():
+        if (home / name).suffix.lower() not in SUFFIXES:
+            raise MlgenError(
+                f"{name} is not a question file. Save it as plain text, ending in .md."
+            )
+        yield name
+    elif (home / name).is_dir():
+        found = [path for path in sorted((home / name).iterdir()) if is_question_file(path)]
+        if len(found) > _MOST_FILES:
+            raise MlgenError(f"{name} has over {_MOST_FILES} questions. Split the folder.")
+        yield from (PurePath(name, path.name).as_posix() for path in found)
+
+
+def is_question_file(path: Path) -> bool:
+    is_aside = path.name.startswith((".", "_", "~")) or path.stem.lower() == "readme"
+    return path.suffix.lower() in SUFFIXES and not is_aside and path.is_file()
+
+
+def _offered(name: str, bank: Bank) -> list[str]:
+    found = [
+        each for each in bank.question_files if name in (each, PurePath(each).parent.as_posix())
+    ]
+    if not found:
+        raise MlgenError(
+            f"There is no question file {name}, nor a folder of that name with .md files in it. "
+            "Paths in an exam file start from its folder."
+        )
+    return found

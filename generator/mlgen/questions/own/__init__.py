@@ -1,0 +1,125 @@
+"""A question from the instructor's own Markdown file. `Slot.family` is the file's path."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from mlgen.families.bank import Bank
+from mlgen.families.practice_share import graded_variants
+from mlgen.families.variant import MOST_REDRAWS, Variant, digest, solve_variant
+from mlgen.model.exercise import Exercise, Part
+from mlgen.model.paper import Slot
+from mlgen.model.view import Layout
+from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.own.composing import QuestionComposer, usual_minutes
+from mlgen.questions.own.family import QuestionFamily, question_family
+from mlgen.questions.unique_sampler import OutOfVariantsError, Share, UniqueSampler
+from mlgen.questions.worked import asked_answers
+from mlgen.solver.draws import Redraw
+from mlgen.support.errors import GivenError, MlgenError
+
+_LEAST_PROSE_MM, _PROSE_MM_A_POINT, _MOST_PROSE_MM = 30, 12, 160
+
+
+class Own(QuestionKind):
+    """A question that draws nothing has an empty fingerprint."""
+
+    has_numbers = has_solver = True
+    instruction = "answer_concepts"
+
+    def family(self, name: str, bank: Bank) -> QuestionFamily:
+        return question_family(name, bank.questions[name])
+
+    def points(self, slot: Slot, bank: Bank) -> float:
+        return self.family(slot.family, bank).question.points
+
+    def minutes(self, slot: Slot, bank: Bank) -> int:
+        return usual_minutes(self.family(slot.family, bank), slot.points)
+
+    def edition(self, slot: Slot, bank: Bank) -> str:
+        return digest(bank.questions[slot.family])
+
+    def draw(
+        self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
+    ) -> Iterator[Drawn]:
+        family = self.family(slot.family, bank)
+        allow_repeats = taken.allow_repeats or family.question.allows_repeats
+        share = partial(printable_variants, graded_variants)
+        sampler = UniqueSampler(family, asked_answers, taken.avoid, allow_repeats, share)
+        for fingerprint in taken.issued:
+            sampler.note(*fingerprint)
+        for to in destinations:
+            if not family.question.numbers.draws:
+                yield self._drawn(slot, family, variant_with(family, {}), to)
+                continue
+            try:
+                variant = sampler.sample(*to.path, besides=to.held)
+            except OutOfVariantsError:
+                raise MlgenError(
+                    f"{slot.family} has too few sets of numbers to give each paper its own. Widen "
+                    "its ranges. If students may share numbers, give it the setting repeats: yes."
+                ) from None
+            yield self._drawn(slot, family, variant, to)
+
+    def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
+        family = self.family(slot.family, bank)
+        # Marks are tied to a part's letter, so they would pass to another question.
+        if len(family.question.parts) != len(stored.exercise.parts):
+            raise GivenError("it has another number of parts")
+        given = family.question.numbers.corrected(stored.exercise.given)
+        return self._drawn(slot, family, variant_with(family, given), to)
+
+    def calculates(self, exercise: Exercise) -> bool:
+        return any(blank.is_numeric for part in exercise.parts for blank in part.blanks)
+
+    def is_solved(self, part: Part) -> bool:
+        return part.blanks[0].is_numeric or isinstance(part.blanks[0].answer, bool)
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        first = part.blanks[0]
+        layout: Layout = "statements" if first.options and not self.is_solved(part) else "boxes"
+        if part.space_mm is not None:
+            return layout, part.space_mm
+        if first.kind == "prose":
+            return layout, min(_LEAST_PROSE_MM + _PROSE_MM_A_POINT * part.points, _MOST_PROSE_MM)
+        return super().pose(part, exercise) if first.is_numeric or part.working else (layout, 0)
+
+    def _drawn(
+        self, slot: Slot, family: QuestionFamily, variant: Variant, to: Destination
+    ) -> Drawn:
+        exercise = composed(family, variant, to.path)
+        exercise = rescaled(exercise, slot.points) if slot.points else exercise
+        exercise = replace(exercise, minutes=usual_minutes(family, slot.points))
+        is_drawn = bool(family.question.numbers.draws)
+        return Drawn(
+            exercise, (variant.given_key, asked_answers(variant)) if is_drawn else ("", "")
+        )
+
+
+def variant_with(family: QuestionFamily, given: Mapping[str, object]) -> Variant:
+    try:
+        return solve_variant(family, family.read_givens(given))
+    except Redraw as reason:
+        raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
+
+
+def composed(family: QuestionFamily, variant: Variant, path: Sequence[str | int]) -> Exercise:
+    try:
+        return QuestionComposer(family, variant, path).exercise()
+    except Redraw as reason:
+        raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
+
+
+def printable_variants(share: Share, family: QuestionFamily, *path: str | int) -> Iterator[Variant]:
+    """Those of a share whose options all differ."""
+    misses = 0
+    for variant in share(family, *path):
+        try:
+            QuestionComposer(family, variant, path).exercise()
+        except Redraw as reason:
+            if (misses := misses + 1) == MOST_REDRAWS:
+                raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
+        else:
+            misses = 0
+            yield variant

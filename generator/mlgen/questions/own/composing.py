@@ -1,0 +1,201 @@
+"""One variant of a question file, as a finished exercise."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from string import ascii_lowercase, ascii_uppercase
+
+from msgspec.structs import replace
+
+from mlgen.families.answers import as_json
+from mlgen.families.variant import Variant
+from mlgen.families.wording_filters import in_prose
+from mlgen.languages import load_language
+from mlgen.model.exercise import Blank, Block, Exercise, Line, Option, Part, Step
+from mlgen.questions.own.answers import Choices, Result, Words
+from mlgen.questions.own.family import QuestionFamily
+from mlgen.questions.own.placeholders import filled
+from mlgen.questions.own.question import FORMAT, QuestionPart
+from mlgen.questions.own.sections import Passage
+from mlgen.questions.registry import OWN
+from mlgen.solver import printed_lines
+from mlgen.solver.draws import Draw, Redraw
+from mlgen.solver.expression import Num
+from mlgen.solver.givens import givens_to_json
+from mlgen.solver.numbers import given_tex, round_significant
+from mlgen.solver.rounding import USUAL_DIGITS, tolerance
+from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
+from mlgen.solver.tex import with_slashes
+
+_MINUTES_A_POINT = 1.5
+# Options that mean something only where they stand.
+_STAYS = re.compile(
+    r"\b(?:all|none|both|neither|any) of (?:the above|these|them|the others)\b", re.IGNORECASE
+)
+_NAMES_LETTERS = re.compile(
+    r"^(?:[Bb]oth |[Oo]nly )?\(?[A-L]\)?(?:(?:,| and| or|, and) \(?[A-L]\)?)+(?: only)?\.?$"
+)
+
+
+def usual_minutes(family: QuestionFamily, points: float | None) -> int:
+    question = family.question
+    return question.minutes or max(round(_MINUTES_A_POINT * (points or question.points)), 1)
+
+
+class QuestionComposer:
+    """Options are shuffled by the stream at `path`."""
+
+    def __init__(self, family: QuestionFamily, variant: Variant, path: Sequence[str | int]) -> None:
+        self._family, self._variant, self._path = family, variant, path
+        self._question = family.question
+        self._language = load_language(self._question.language)
+        self._lookup = family.plain_values(variant.given)
+
+    def exercise(self) -> Exercise:
+        """Raises Redraw if these numbers make two options alike."""
+        question, sheet = self._question, self._variant.sheet
+        return Exercise(
+            family=question.file,
+            family_version=FORMAT,
+            title=self._filled(Passage(question.file, 1, question.title)) or self._say("question"),
+            minutes=usual_minutes(self._family, None),
+            precision=USUAL_DIGITS,
+            given=givens_to_json(self._variant.given),
+            story={},
+            statement=self._filled(question.statement),
+            formulas="",
+            steps=[Step(name, as_json(value)) for name, value in sheet.values().items()],
+            parts=[*map(self._part, ascii_lowercase, question.parts)],
+            lesson="",
+            tables=sorted(sheet.tables),
+            language=question.language,
+            format=OWN,
+        )
+
+    def _part(self, label: str, part: QuestionPart) -> Part:
+        solution = self._filled(part.solution) if part.solution else ""
+        notes, working = list[str](), list[Block]()
+        if isinstance(part.answers, Choices):
+            blanks = [self._choice(label, part.answers)]
+            notes.append(self._say("tick_all" if part.answers.is_several else "tick_one"))
+        elif part.results:
+            index = [each.name for each in self._variant.sheet.questions].index(label)
+            solved, bare = self._variant.sheet.questions[index], self._variant.blanks[index]
+            blanks = [*map(self._result, part.results, solved.answers, bare)]
+            notes += filter(None, map(self._accuracy, part.results, blanks))
+            working = self._working(solved, part.results)
+        elif part.answers:
+            blanks = [self._word(each) for each in part.answers if isinstance(each, Words)]
+        else:
+            blanks = [Blank("prose", "", solution, 0, self._say("by_hand"))]
+        prompt = self._filled(part.prompt)
+        joint = "\n\n" if "\n" in prompt or prompt.endswith(("$$", "\\]", ")")) else " "
+        return Part(
+            label=label,
+            name=label,
+            prompt=joint.join(filter(None, [prompt, " ".join(dict.fromkeys(notes))])),
+            points=part.points or 1,
+            answer=[each.answer for each in blanks] if blanks[1:] else blanks[0].answer,
+            tolerance=[each.tolerance for each in blanks] if blanks[1:] else blanks[0].tolerance,
+            slips=[],
+            blanks=blanks,
+            working=working,
+            solution=solution,
+            rubric=[replace(item, text=self._text(part, item.text)) for item in part.rubric],
+            is_bonus=part.is_bonus,
+            space_mm=part.space_mm,
+        )
+
+    def _choice(self, label: str, choices: Choices) -> Blank:
+        texts = [*map(self._filled, choices.options)]
+        if len(set(texts)) < len(texts):
+            raise Redraw(f"two of the options from line {choices.options[0].line} are the same")
+        order = list(range(len(texts)))
+        if not (choices.keeps_order or any(map(_NAMES_LETTERS.match, texts))):
+            free = [place for place in order if not _STAYS.search(texts[place])]
+            moved = iter(Draw(*self._path, "options", label).shuffled(free))
+            order = [next(moved) if place in free else place for place in order]
+        letters = dict(zip(order, ascii_uppercase, strict=False))
+        options = [Option(letter, texts[place]) for place, letter in letters.items()]
+        answer = "".join(sorted(letters[place] for place in choices.right))
+        shown = "; ".join(
+            f"({each.value}) {each.text}" for each in options if str(each.value) in answer
+        )
+        return Blank("letters" if choices.is_several else "choice", "", answer, 0, shown, options)
+
+    def _word(self, words: Words) -> Blank:
+        first, *others = spellings = [*map(self._filled, words.spellings)]
+        label = self._filled(Passage(self._question.file, words.spellings[0].line, words.label))
+        return Blank("word", label, first, 0, " / ".join(spellings), also=others)
+
+    def _result(self, result: Result, answer: Answer, blank: Blank) -> Blank:
+        label = self._filled(Passage(self._question.file, result.formula.place.line, result.label))
+        if isinstance(answer, Decision):
+            words = ("true", "false") if result.is_true_or_false else ("yes", "no")
+            options = [Option(each == words[0], self._say(each)) for each in words]
+            return replace(blank, label=label, shown=options[not answer].text, options=options)
+        assert isinstance(answer, Num)
+        symbol = f"${answer.symbol.tex}$" if answer.symbol and answer.symbol.tex else ""
+        if result.unit:
+            label = f"{label.rstrip(':') or symbol or self._say('answer')} ({result.unit}):"
+        label = label or (symbol and f"{symbol[:-1]} =$")
+        shown = in_prose(with_slashes(printed_lines.Operands(USUAL_DIGITS).tex(answer)))
+        return replace(self._with_range(result, answer, blank), label=label, shown=shown)
+
+    def _with_range(self, result: Result, answer: Num, blank: Blank) -> Blank:
+        definition = self._question.numbers.definitions.get(result.name)
+        is_rounded = (definition.formula if definition else result.formula).is_rounded
+        if result.tolerance is not None:
+            width = float(result.tolerance) * (
+                abs(float(answer)) / 100 if result.is_relative else 1
+            )
+            if width or blank.kind == "number":
+                return Blank("number", "", blank.answer, width, "")
+        elif result.unit and blank.kind == "count" and not is_rounded:
+            width = tolerance(Fraction(answer.value), answer.error, USUAL_DIGITS)
+            return Blank("number", "", blank.answer, width, "")
+        return blank
+
+    def _accuracy(self, result: Result, blank: Blank) -> str:
+        """The paper allows three figures, so a narrower range must be stated."""
+        if result.tolerance is None or blank.kind != "number":
+            return ""
+        usual = float(round_significant(blank.answer, USUAL_DIGITS - 1))
+        is_fixed = not self._question.numbers.draws and not result.formula.names
+        if is_fixed and abs(usual - blank.answer) <= blank.tolerance:
+            return ""
+        if not result.tolerance:
+            return self._say("give_exactly")
+        width = in_prose(given_tex(result.tolerance)) + "%" * result.is_relative
+        return self._language.say("give_within", width=width)
+
+    def _working(self, solved: SolvedPart, results: list[Result]) -> list[Block]:
+        definitions, blocks = self._question.numbers.definitions, []
+        for entry in solved.working:
+            reason = definitions[entry.name].reason if entry.name in definitions else ""
+            if "." in entry.name:
+                reason = results[int(entry.name.partition(".")[2]) - 1].reason
+            lines = []
+            if isinstance(entry, Calculation) and isinstance(entry.expression, Num):
+                is_worked = entry.expression.operation or entry.expression.symbol
+                lines += [printed_lines.calculation_line(entry, USUAL_DIGITS)] if is_worked else []
+            elif isinstance(entry, Decision) and entry.comparison:
+                lines = [
+                    Line(
+                        formula=printed_lines.comparison_tex(*entry.comparison, USUAL_DIGITS, True)
+                    )
+                ]
+            blocks += [Block(entry.name, reason, lines)] if lines or reason else []
+        return blocks
+
+    def _filled(self, passage: Passage) -> str:
+        try:
+            return filled(passage, self._question.numbers, self._lookup, self._language)
+        except (ArithmeticError, ValueError):
+            raise Redraw(f"a formula in the text from line {passage.line} has no value") from None
+
+    def _text(self, part: QuestionPart, text: str) -> str:
+        return self._filled(Passage(part.prompt.file, part.prompt.line, text))
+
+    def _say(self, phrase: str) -> str:
+        return self._language.say(phrase)
