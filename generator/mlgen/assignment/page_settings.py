@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from msgspec.structs import replace
 from PIL import Image
 
+from mlgen.assignment.written_texts import has_markup
 from mlgen.languages import load_language
 from mlgen.model.paper import AssignmentKind, PageSettings
 from mlgen.planning.plan import Plan
@@ -28,6 +29,8 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
         changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
     if plan.lang:
         changes["language"] = load_language(plan.lang).code
+    if has_markup(plan):
+        changes["has_markup"] = True
     if plan.logo:
         changes["logo"] = _logo(Path(plan.logo))
     if plan.css:

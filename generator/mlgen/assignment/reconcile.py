@@ -14,6 +14,7 @@ from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings
 from mlgen.assignment.request import BuildRequest
+from mlgen.assignment.written_texts import with_images
 from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader
 from mlgen.model.paper import PageSettings, Policy, Slot
 from mlgen.planning.exam_file import checked_plan
@@ -46,7 +47,8 @@ def first_header(request: BuildRequest) -> ManifestHeader:
         plan_slots(plan, request.bank, seed),
         occasion=request.occasion,
     )
-    return _with_marking_and_avoided(request, with_editions(request, header, (), request.bank))
+    header = with_editions(request, header, (), request.bank)
+    return _with_marking_and_avoided(request, with_images(header, request.images, request.bank))
 
 
 def started_afresh(
@@ -72,9 +74,9 @@ def next_header(
         selected = checked_plan(before.request, str(folder.path / FILE_NAME))
         selection = request.plan.selection(selected)
         kept = _kept_settings(request, before.design, selected, selection)
-        header = replace(
-            before, mlgen=__version__, design=planned_settings(request.plan, request.kind, kept)
-        )
+        design = planned_settings(request.plan, request.kind, kept)
+        design = replace(design, images=before.design.images)
+        header = replace(before, mlgen=__version__, design=design)
         bank = request.bank.for_assignment(earlier)
         lost_some = request.options.update and gone_questions(request, before.slots, bank)
         if selection != selected or lost_some:
@@ -82,6 +84,7 @@ def next_header(
             header = replace(header, request=selection.stored_selection(), slots=slots)
         header = replace(header, slots=_redrawn_once(folder, header.slots, request.redraw))
         header = with_editions(request, header, before.slots, bank)
+        header = with_images(header, request.images, bank)
     return _with_marking_and_avoided(request, header), history
 
 

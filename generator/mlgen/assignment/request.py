@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlgen.assignment.file_names import folder_name
+from mlgen.assignment.written_texts import with_prepared_texts
 from mlgen.families.bank import open_bank
 from mlgen.model.paper import AssignmentKind
 from mlgen.planning.exam_file import read_plan
@@ -47,7 +48,9 @@ class BuildRequest:
     def __init__(self, kind: AssignmentKind, options: BuildOptions) -> None:
         self.kind, self.options = kind, options
         self.file = None if options.file is None else Path(options.file)
-        self.plan = read_plan(self.file, options)
+        self.plan, self.images = with_prepared_texts(
+            read_plan(self.file, options), self.file, options.instructions is not None
+        )
         self.name = self.plan.name or self.plan.title or (self.file.stem if self.file else kind)
         usual_folder = Path("output", folder_name(self.name) or kind)
         self.folder = usual_folder if options.out is None else Path(options.out)
@@ -55,7 +58,10 @@ class BuildRequest:
         self.redraw = sorted({redraw} if isinstance(redraw, int) else set(redraw))
         self.avoid = as_paths(options.avoid)
         questions = planned_questions(self.plan, self.file.parent if self.file else Path())
-        self.bank = open_bank(as_paths(options.bank)).with_questions(questions)
+        for each in questions.values():
+            self.images |= each.images
+        texts = {name: each.text for name, each in questions.items()}
+        self.bank = open_bank(as_paths(options.bank)).with_questions(texts)
 
     @property
     def occasion(self) -> dict[str, str]:

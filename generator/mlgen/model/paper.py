@@ -36,6 +36,10 @@ class PageSettings(Record, frozen=True):
     logo: str = ""
     css: str = ""
     templates: dict[str, str] = {}
+    # The data address of each picture in the text, by its digest.
+    images: dict[str, str] = {}
+    # Whether the instructions and section texts are Markdown, or else printed as typed.
+    has_markup: bool = False
 
 
 class Slot(Record, frozen=True):

@@ -43,6 +43,7 @@ class PartView(Struct, frozen=True):
     layout: Layout
     # Before the slot's `space` scales it.
     space_mm: float
+    is_bonus: bool = False
 
     @property
     def is_lettered(self) -> bool:
@@ -66,6 +67,7 @@ class ExerciseView(Struct, frozen=True):
     language: str
     concept: ConceptKind | None
     parts: list[PartView]
+    format: str = ""
 
 
 class PaperView(Struct, frozen=True):

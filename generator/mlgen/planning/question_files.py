@@ -10,21 +10,21 @@ from mlgen.planning.plan import Choice, Plan
 from mlgen.questions.registry import OWN, kind_named, kind_of
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
-from mlgen.support.format_versions import read_utf8
+from mlgen.text.preparing import Prepared, read_markdown
 
 SUFFIXES = (".md", ".markdown", ".txt")
 _MOST_BYTES = 200_000
 _MOST_FILES = 2000
 
 
-def read_question_file(path: Path) -> str:
+def read_question_file(path: Path) -> Prepared:
     if path.stat().st_size > _MOST_BYTES:
         raise MlgenError(f"{path} is over the limit of 200 kB for a question. Split it.")
-    return read_utf8(path)
+    return read_markdown(path)
 
 
-def planned_questions(plan: Plan, home: Path) -> dict[str, str]:
-    """The text of each file that exists, by its path from `home`."""
+def planned_questions(plan: Plan, home: Path) -> dict[str, Prepared]:
+    """The text and pictures of each file that exists, by its path from `home`."""
     names = (name for choice in plan.choices for name in _named(choice))
     return {name: read_question_file(home / name) for each in names for name in _files(each, home)}
 

@@ -13,6 +13,7 @@ from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescal
 from mlgen.questions.pools import Pool, Prompt, Statement, find_pool
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import MlgenError
+from mlgen.text.parsing import has_blocks, joined
 
 
 class Size(NamedTuple):
@@ -137,15 +138,16 @@ def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
     slips = [_misjudged(each, typed, ", ".join(typed)) for typed, each in wrong.items() if typed]
     working = []
     for letter, each in lettered.items():
-        verdict = Line(remark=f"**{_VERDICTS[each.holds].title()}.** {each.why}")
-        working.append(Block(letter, f"{letter}. {each.text}", [verdict]))
+        verdict = Line(remark=joined(f"**{_VERDICTS[each.holds].title()}.**", each.why))
+        working.append(Block(letter, joined(f"{letter}.", each.text), [verdict]))
     return Part("a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working)
 
 
 def _misjudged(statement: Statement, answer: str | bool, shown: str) -> Slip:
     """Named for the statement, so that the class report can count who holds each misconception."""
     believed = _VERDICTS[not statement.holds]
-    explanation = f"took this to be {believed}: “{statement.text}”"
+    quoted = f"\n\n{statement.text}" if has_blocks(statement.text) else f" “{statement.text}”"
+    explanation = f"took this to be {believed}:{quoted}"
     return Slip(f"{statement.idea}-{believed}", answer, shown, explanation)
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.listing import FORMAT, as_id, read_toml
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
+from mlgen.support.locations import BUILT_IN_BANK
 
 Text = Annotated[str, Meta(min_length=1, max_length=2000)]
 
@@ -41,7 +43,9 @@ class _Contents(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Pool:
     def __init__(self, path: Path) -> None:
-        contents = read_toml(path, _Contents)
+        contents, self.images = read_toml(path, _Contents), dict[str, str]()
+        if not path.is_relative_to(BUILT_IN_BANK):
+            contents, self.images = _prepared(path, contents)
         self.path, self.id, self.title = path, as_id(path.stem), contents.title
         self.topics = tuple(map(as_id, contents.topics))
         self.statements, self.prompts = contents.statements, contents.prompts
@@ -51,6 +55,28 @@ class Pool:
         if lone := [idea for idea in self.ideas if sides[idea] < 2]:
             place = likeliest_place(f'idea = "{lone[0]}"', [path])
             raise FamilyError(f"{place}: the idea '{lone[0]}' needs a true and a false statement.")
+
+
+def _prepared(path: Path, contents: _Contents) -> tuple[_Contents, dict[str, str]]:
+    """Also returns the pool's pictures."""
+    from mlgen.text.preparing import Source  # slow to import
+
+    texts = [text for each in contents.statements for text in (each.text, each.why)]
+    texts += [text for each in contents.prompts for text in (each.text, each.answer, *each.rubric)]
+    source = Source(path, [contents.title, *texts])
+
+    def ready(text: str) -> str:
+        return source.prepared(text).strip()
+
+    statements = tuple(
+        replace(each, text=ready(each.text), why=ready(each.why)) for each in contents.statements
+    )
+    prompts = tuple(
+        Prompt(ready(each.text), ready(each.answer), tuple(map(ready, each.rubric)))
+        for each in contents.prompts
+    )
+    title = ready(contents.title)
+    return replace(contents, title=title, statements=statements, prompts=prompts), source.images
 
 
 def pools_of(bank: Bank) -> dict[str, Pool]:

@@ -39,6 +39,7 @@ def exercise_view(exercise: Exercise) -> ExerciseView:
             part.points,
             [*map(blank_view, part.blanks)],
             *pose(part, exercise),
+            part.is_bonus,
         )
         for part in exercise.parts
     ]

@@ -18,11 +18,11 @@ from mlgen.questions.views import exercise_view
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import page_pdf
 from mlgen.render.formulas import plain_text
-from mlgen.render.html_tree import parse_html
+from mlgen.render.html_tree import mark_code, parse_html
 from mlgen.render.images import FormulaImages
 from mlgen.render.large_print.markup import LargePrintHtml
 from mlgen.render.large_print.tables import cut_wide_tables
-from mlgen.render.line_width import fitted_tables, line_ems
+from mlgen.render.line_width import code_columns, fitted_tables, line_ems
 from mlgen.render.markup import Html
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
@@ -51,21 +51,24 @@ def in_language(design: PageSettings, language: str) -> PageSettings:
     return replace(design, language=language, **headings)
 
 
-def preview_pdf(exercise: Exercise) -> bytes:
+def preview_pdf(exercise: Exercise, images: Mapping[str, str] | None = None) -> bytes:
     """One exercise as a student sees it, and then worked."""
-    design = in_language(PageSettings(title=exercise.family), exercise.language)
+    settings = PageSettings(title=exercise.family, images=dict(images or {}))
+    design = in_language(settings, exercise.language)
     return document_pdf("preview.html", design, exercise=exercise, view=exercise_view(exercise))
 
 
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
     images = FormulaImages(line_ems(design))
-    html = LargePrintHtml(images) if design.large_print else Html(images)
+    html = (LargePrintHtml if design.large_print else Html)(
+        images, design.images, code_columns(design)
+    )
     fast = not (design.css or design.templates)
     page = parse_html(document_html(template, design, html, values), fast)
     mark_directions(page)
-    if design.large_print:
-        cut_wide_tables(page, images)
+    mark_code(page)
+    cut_wide_tables(page, images, design.large_print)
     return page_pdf(page, images, stylesheet(design, css), fast)
 
 
@@ -126,7 +129,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
     environment.filters.update(
         {
             name: _through_html(name)
-            for name in ("blocks", "inline", "formula", "line", "boxes", "figure")
+            for name in ("blocks", "inline", "first_and_rest", "formula", "line", "boxes", "figure")
         },
         accepted_range=accepted_range,
         plain_text=plain_text,

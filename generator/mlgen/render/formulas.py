@@ -2,14 +2,17 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
 import mathra
+from markdown_it.token import Token
 
 from mlgen.render.speech import corrected, speakable
 from mlgen.support.errors import FamilyError
+from mlgen.text.parsing import FORMULA, Maths, has_blocks, link_address, parsed
 
 UNITS_PER_EM = 1000
 # A formula hangs below the baseline by a whole number of these, so that a class can say how far.
@@ -25,7 +28,6 @@ _GLYPH = re.compile(
     r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
 )
 _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
-_MATHS = re.compile(r"(?<!\\)\$\$?(.+?)(?<!\\)\$\$?", re.DOTALL)
 _UPRIGHT_GREEK = re.compile(r"\\(epsilon|phi)(?![a-zA-Z])")
 _ITALIC_GREEK = {
     "epsilon": "\N{MATHEMATICAL ITALIC EPSILON SYMBOL}",
@@ -40,7 +42,7 @@ _FACTOR = (
 # On one line, 1/2 x could be read as 1/(2x), and ln a/b as (ln a)/b.
 _FRACTION_AND_FACTOR = re.compile(rf"({_FRACTION})(?:\\,| ?(?={_FACTOR}))")
 _FUNCTION_OF_FRACTION = re.compile(rf"(\\(?:ln|exp|log(?:_\d|_\{{\d+\}})?)) ?({_FRACTION})")
-_NESTING = re.compile(r"\\left|\\right|\\begin|\\end|\\times|\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
+_NESTING = re.compile(r"\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 
 
 @dataclass(frozen=True)
@@ -159,5 +161,21 @@ def linear_text(tex: str) -> str:
 @lru_cache(maxsize=1024)
 def plain_text(markdown: str) -> str:
     """Markdown on one line, with its formulas in Unicode."""
-    text = _MATHS.sub(lambda found: linear_text(found[1]), markdown.replace("**", ""))
-    return " ".join(text.split())
+    if re.search(r"[$*_`\\\[|&<~\n]", markdown):
+        tokens, formulas = parsed(markdown, not has_blocks(markdown), curls_quotes=False)
+        markdown = " ".join(inline_text(each.children or [each], formulas) for each in tokens)
+    return " ".join(markdown.split())
+
+
+def inline_text(tokens: Sequence[Token], formulas: Sequence[Maths]) -> str:
+    def words(place: int, token: Token) -> str:
+        if token.type == "image":
+            return f"[Figure: {inline_text(token.children or [], formulas)}]".replace(": ]", "]")
+        if token.type == "link_close":
+            return link_address(tokens, place)
+        if token.type == "code_inline":
+            return f"`{token.content}`"
+        return {"softbreak": " ", "hardbreak": "\n"}.get(token.type, token.content)
+
+    text = "".join(words(*each) for each in enumerate(tokens))
+    return FORMULA.sub(lambda found: linear_text(formulas[int(found[1])].tex), text)

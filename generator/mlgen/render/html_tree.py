@@ -21,3 +21,10 @@ def parse_html(html: str, fast: bool) -> Element:
     else:
         page = tinyhtml5.parse(html, namespace_html_elements=False)
     return page
+
+
+def mark_code(page: Element) -> None:
+    """An instructor's code is monospaced. A family's names of functions are in the text's font."""
+    for kind in ("exercise written", "instructions", "section"):
+        for code in page.iterfind(f".//*[@class='{kind}']//code"):
+            code.set("class", "mono")

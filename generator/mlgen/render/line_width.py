@@ -17,6 +17,11 @@ def line_ems(design: PageSettings) -> float:
     return 25.0 if design.large_print else 42.0
 
 
+def code_columns(design: PageSettings) -> int:
+    """How many characters of code fit on that line."""
+    return 46 if design.large_print else 82
+
+
 def fitted_tables(table: Table, line_ems: float) -> list[Table]:
     """The table cut into runs of columns that fit. Each repeats a narrow first column."""
     columns = list(zip(table.headings, *table.rows, strict=True))

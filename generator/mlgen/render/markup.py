@@ -1,24 +1,24 @@
 """Markdown and lines of working as HTML, with each formula set by the caller's typesetter."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from typing import Any, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mlgen.model.exercise import Figure, Json, Line
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import pieces, plain_text, typeset
+from mlgen.render.long_formulas import fitted_rows
+from mlgen.render.markdown_html import SLOT, markdown_html
+from mlgen.support.errors import MlgenError
+from mlgen.text.parsing import PICTURE, has_blocks
 
 # The widest row of answer boxes, which leaves room for its label on a line of the usual length.
 _BOXES_EMS = 30
-_PLAIN_TEXT = re.compile(r'[^$*_`\\&<>\[\]"]*')
-_SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
-_APOSTROPHE = re.compile(r"(?<=\w)'")
+_PICTURE = re.compile(rf'(?<=<img class="picture" src="){PICTURE}(\w+)')
+_FIRST_PARAGRAPH = re.compile(r"<p>(.*?)</p>\n", re.DOTALL)
 
 
 class Typesetter(Protocol):
@@ -34,17 +34,35 @@ class Typesetter(Protocol):
 
 
 class Html:
-    """The filters through which templates print an exercise's text."""
+    """The filters through which templates print an exercise's text.
 
-    def __init__(self, typesetter: Typesetter) -> None:
-        self._typesetter = typesetter
+    `images` has each picture's address, by its digest. Code is wrapped at `columns`, if given.
+    """
 
-    def blocks(self, markdown: str, display: bool = False) -> Markup:
+    def __init__(
+        self, typesetter: Typesetter, images: Mapping[str, str] | None = None, columns: int = 0
+    ) -> None:
+        self._typesetter, self._pictures, self._columns = typesetter, images or {}, columns
+
+    def blocks(self, markdown: str, display: bool = False, keeps_lines: bool = False) -> Markup:
         """With `display`, fractions in the run of the text are set at full size too."""
-        return self._with_formulas(_html(markdown, inline=False), display)
+        return self._filled(markdown_html(markdown, False, self._columns, keeps_lines), display)
 
     def inline(self, markdown: str) -> Markup:
-        return self._with_formulas(_html(markdown, inline=True))
+        """If the text has more than a paragraph, the rest follows as a block."""
+        first, rest = self.first_and_rest(markdown)
+        return first + rest
+
+    def first_and_rest(self, markdown: str) -> tuple[Markup, Markup]:
+        """The words that can follow a label on its line, and the blocks that go under them."""
+        if not has_blocks(markdown):
+            return self._filled(markdown_html(markdown, True)), Markup()
+        html = self.blocks(markdown)
+        first = _FIRST_PARAGRAPH.match(html)
+        rest = html[first.end() :] if first else html
+        return Markup(first[1] if first else ""), rest and Markup(
+            '<div class="more">%s</div>'
+        ) % rest
 
     def formula(self, tex: str, display: bool = False) -> Markup:
         """One image where it fits on a line, else several between which the line can break."""
@@ -77,14 +95,22 @@ class Html:
     def _images(self, cut: Sequence[str], display: bool) -> Markup:
         return Markup("\N{ZERO WIDTH SPACE}".join(self._typesetter(tex, display) for tex in cut))
 
-    def _with_formulas(self, html: str, display: bool = False) -> Markup:
+    def _filled(self, html: str, display: bool = False) -> Markup:
         def fill(found: re.Match[str]) -> str:
-            # Punctuation joins its formula, or a line could begin with a full stop.
             before, style, tex, after = found.groups()
-            tex = (r"\text{(}" if before else "") + tex + (rf"\text{{{after}}}" if after else "")
-            return self.formula(tex, display or style == "D")
+            is_full_size = display or style != "I"
+            rows = [tex] if style == "I" else fitted_rows(tex, self._typesetter.line_ems)
+            # Punctuation joins its formula, or a line could begin with a full stop.
+            rows[0] = (r"\text{(}" if before else "") + rows[0]
+            rows[-1] += rf"\text{{{after}}}" if after else ""
+            return "<br>".join(self.formula(row, is_full_size) for row in rows)
 
-        return Markup(_SLOT.sub(fill, html))
+        return Markup(_PICTURE.sub(self._picture, SLOT.sub(fill, html)))
+
+    def _picture(self, found: re.Match[str]) -> str:
+        if found[1] not in self._pictures:
+            raise MlgenError(f"The picture {found[1]} is not stored. Build again from its source.")
+        return Markup.escape(self._pictures[found[1]])
 
 
 def equation_sides(line: Line) -> Iterator[str]:
@@ -93,31 +119,3 @@ def equation_sides(line: Line) -> Iterator[str]:
     sides = [("=", line.symbol), ("=", line.formula), ("=", line.numbers), (last_sign, line.result)]
     for index, (sign, tex) in enumerate(side for side in sides if side[1]):
         yield f"{sign} {tex}" if index else tex
-
-
-@lru_cache(maxsize=4096)
-def _html(markdown: str, inline: bool) -> str:
-    if inline and _PLAIN_TEXT.fullmatch(markdown):
-        return _APOSTROPHE.sub("’", markdown)
-    html: str = _parser().renderInline(markdown) if inline else _parser().render(markdown)
-    # Classes, since WeasyPrint parses a style attribute anew for every cell.
-    return html.replace(' style="text-align:center"', "").replace('style="text-align:', 'class="')
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-    parser.enable(["table", "smartquotes"]).disable(["image", "link", "autolink", "code"])
-    dollarmath_plugin(parser, allow_labels=False, double_inline=True)
-    slots = {
-        "math_inline": "\x00I%s\x00",
-        "math_inline_double": "\x00D%s\x00",
-        "math_block": '<p class="display">\x00D%s\x00</p>',
-    }
-    for rule, slot in slots.items():
-
-        def render(_renderer: Any, tokens: Any, index: int, *_: Any, slot: str = slot) -> str:
-            return slot % " ".join(tokens[index].content.split())
-
-        parser.add_render_rule(rule, render)
-    return parser

@@ -14,13 +14,8 @@ from mlgen.questions.own.sections import Passage
 from mlgen.solver.expression import Num
 from mlgen.solver.numbers import Value, given_tex, round_significant, terminates
 from mlgen.solver.rounding import USUAL_DIGITS
+from mlgen.text.spans import PLACEHOLDER, spans
 
-_PLACEHOLDER = re.compile(r"\{\{([^{}\n]+)\}\}")
-_CODE_OR_MATHS = re.compile(
-    r"(?P<code>^ *(```|~~~).*?^ *\2|`[^`\n]*`)|\\\$|(?P<maths>\$\$.+?\$\$|\\\(.+?\\\)|\\\[.+?\\\]"
-    r"|\\begin\{([a-z*]+)\}.+?\\end\{\4\}|\$(?=\S)[^$]+?(?<=[^\s\\])\$(?!\d|\{\{))",
-    re.DOTALL | re.MULTILINE,
-)
 _MOST_PRINTED_DIGITS = 10
 
 
@@ -48,9 +43,10 @@ def filled(passage: Passage, numbers: Numbers, lookup: Lookup, language: Languag
     text = passage.text
     if not placeholders(passage, numbers):
         return text.strip("\n").rstrip()
-    spans = [(found.span(), found.lastgroup) for found in _CODE_OR_MATHS.finditer(text)]
     for (start, end), formula in reversed(_found(passage)):
-        within = next((kind for (low, high), kind in spans if low <= start < high), None)
+        within = next(
+            (kind for low, high, kind in spans(passage.text) if low <= start < high), None
+        )
         before, value, after = text[:start], formula.value(lookup), text[end:]
         text = _put_in(before, value, after, within, language)
     return text.strip("\n").rstrip()
@@ -59,7 +55,7 @@ def filled(passage: Passage, numbers: Numbers, lookup: Lookup, language: Languag
 @lru_cache(maxsize=4096)
 def _found(passage: Passage) -> list[tuple[tuple[int, int], Formula]]:
     def formulas() -> Iterator[tuple[tuple[int, int], Formula]]:
-        for found in _PLACEHOLDER.finditer(passage.text):
+        for found in PLACEHOLDER.finditer(passage.text):
             line = passage.line + passage.text.count("\n", 0, found.start())
             yield found.span(), Formula(replace(passage, line=line), found[1])
 
@@ -76,6 +72,8 @@ def _put_in(before: str, value: Result, after: str, within: str | None, language
         return before + (str(number) if "frac" in tex else f"{float(number):.15g}") + after
     if within != "maths":
         text = in_prose(tex)
+        if "$" in text:  # a dollar sign before it is money
+            before = re.sub(r"(?<!\\)\$\Z", r"\\$", before)
         return before + (text if "$" in text else language.digits(text)) + after
     # With a = -3, "x + a" reads "x - 3", and "a^2" reads "(-3)^2".
     is_raised = after.lstrip().startswith("^")

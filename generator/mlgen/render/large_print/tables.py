@@ -1,4 +1,4 @@
-"""Tables that are too wide for a large-print page, cut into runs of columns."""
+"""Tables that are too wide for the page, as many are in large print, cut into runs of columns."""
 
 import math
 from collections.abc import Sequence
@@ -15,17 +15,22 @@ from mlgen.render.line_width import column_runs
 
 # As in large_print.css: A4 between its margins, in ems of a table's text, and a cell's padding.
 _TABLE_EMS, _PADDING_EMS = 31.5, 1.2
+_USUAL_TABLE_EMS, _INDENT_EMS = 46.5, 3
 # A column of words is wrapped to about this before its table is cut.
 _WRAPPED_EMS = 9
 _CHARACTER_EMS = 0.6
 
 
-def cut_wide_tables(page: Element, images: FormulaImages) -> None:
-    for parent in page.findall(".//table/.."):
-        parent[:] = [table for child in parent for table in _cut(child, images)]
+def cut_wide_tables(page: Element, images: FormulaImages, is_large: bool = True) -> None:
+    """At the usual size, only an instructor's own tables can be too wide."""
+    scope = "." if is_large else ".//*[@class='exercise written']"
+    for parent in page.findall(f"{scope}//table/.."):
+        ems = _TABLE_EMS if is_large else _USUAL_TABLE_EMS
+        ems -= _INDENT_EMS * (parent.tag == "li" or parent.get("class") == "more")
+        parent[:] = [table for child in parent for table in _cut(child, images, ems)]
 
 
-def _cut(table: Element, images: FormulaImages) -> list[Element]:
+def _cut(table: Element, images: FormulaImages, ems: float) -> list[Element]:
     if table.tag != "table" or table.find(".//th") is None:
         return [table]
     rows = table.findall(".//tr")
@@ -35,10 +40,10 @@ def _cut(table: Element, images: FormulaImages) -> list[Element]:
         _PADDING_EMS + max(_least_ems(cell, images) for cell in column)
         for column in zip(*rows, strict=True)
     ]
-    runs = column_runs(widths, _TABLE_EMS, repeats_first=widths[0] < _TABLE_EMS / 2)
+    runs = column_runs(widths, ems, repeats_first=widths[0] < ems / 2)
     # Runs of about one length read better than full ones and a stub.
-    for room in range(int(_TABLE_EMS / 2), int(_TABLE_EMS)):
-        even = column_runs(widths, room, repeats_first=widths[0] < _TABLE_EMS / 2)
+    for room in range(int(ems / 2), int(ems)):
+        even = column_runs(widths, room, repeats_first=widths[0] < ems / 2)
         if len(even) == len(runs) and [run[0] == 0 for run in even] == [r[0] == 0 for r in runs]:
             runs = even
             break

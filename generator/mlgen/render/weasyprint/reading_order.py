@@ -11,6 +11,7 @@ from mlgen.render.weasyprint.images import BlockImage, PaintedImage
 _ROLES = {
     "p": "P", "section": "Sect", "blockquote": "BlockQuote", "ul": "L", "ol": "L", "li": "LI",
     "table": "Table", "tr": "TR", "th": "TH", "td": "TD", "caption": "Caption", "a": "Link",
+    "pre": "P", "code": "Code",
 }  # fmt: skip
 # A table without headings only arranges things, and each row reads as a paragraph.
 _LAYOUT_ROLES = {"table": "Div", "tr": "P", "td": None, "caption": "P"}

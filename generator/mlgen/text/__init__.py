@@ -1,0 +1,1 @@
+"""Markdown with TeX and pictures, as people write it: finding its parts, and checking it."""
