@@ -7,6 +7,7 @@ from mlgen.marking.reading.choices import read_choice, read_letters
 from mlgen.marking.reading.notation import in_plain_notation
 from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, asks_for_percent
+from mlgen.marking.reading.words import read_word
 from mlgen.marking.vocabulary import WORDS, any_word, portable
 from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Json
@@ -34,7 +35,8 @@ def read_answer(typed: str, blank: Blank, prompt: str = "", statement: str = "")
     reading = _read(text, blank, Question(blank.label, prompt, statement))
     # In Latin letters, "na" is Bengali for no.
     may_be_no = text == "na" and isinstance(blank.answer, bool)
-    is_unanswered = reading.value is None and NO_ANSWER.match(text) and not may_be_no
+    is_unread = reading.value is None or (blank.kind == "word" and reading.value != blank.answer)
+    is_unanswered = is_unread and NO_ANSWER.match(text) and not may_be_no
     return Reading() if is_unanswered else reading
 
 
@@ -43,6 +45,8 @@ def _read(text: str, blank: Blank, question: Question) -> Reading:
         return read_choice(text, blank, question)
     if blank.kind == "letters":
         return read_letters(text, blank.options)
+    if blank.kind == "word":
+        return read_word(text, blank)
     if DATE.match(text):
         return Reading(doubt="a date or time, which a spreadsheet may have made of a number")
     if isinstance(blank.answer, list):
