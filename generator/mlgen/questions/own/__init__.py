@@ -83,7 +83,8 @@ class Own(QuestionKind):
             return layout, part.space_mm
         if first.kind == "prose":
             return layout, min(_LEAST_PROSE_MM + _PROSE_MM_A_POINT * part.points, _MOST_PROSE_MM)
-        return super().pose(part, exercise) if first.is_numeric or part.working else (layout, 0)
+        is_worked = first.is_numeric or any(block.lines for block in part.working)
+        return super().pose(part, exercise) if is_worked else (layout, 0)
 
     def _drawn(
         self, slot: Slot, family: QuestionFamily, variant: Variant, to: Destination

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from mlgen.questions.own.choices import Choices, has_options, read_choices
 from mlgen.questions.own.formulas import Formula
 from mlgen.questions.own.numbers import NAME, Numbers, without_reason
 from mlgen.questions.own.sections import Passage, Section
 
-MOST_OPTIONS = 12
 MOST_BOXES = 12
 
-_OPTION = re.compile(r"(?:[-*+]|\d+[.)])? *\[([ xX]?)\] *(.+)")
 _QUOTED = r"[\"“]([^\"“”]+)[\"”]"
 _WORDS = re.compile(rf"{_QUOTED}(?:(?:,| or|, or) *{_QUOTED})*")
 _NUMBER = r"[-+−]?[\d.]+(?:[eE][-+]?\d+)?"
@@ -20,15 +19,6 @@ _NUMBER_AND_UNIT = re.compile(
     rf"({_NUMBER}(?:/\d+)?)(?: *(%)| +(?!if |or |and )([^\d\s<>=!≤≥^*/+×·÷−(-].*))"
 )
 _TRUTHS = {"true": "true", "false": "false", "yes": "true", "no": "false"}
-_REMARKS = ("tick all", "keep order")
-
-
-@dataclass(frozen=True)
-class Choices:
-    options: list[Passage]
-    right: list[int]
-    is_several: bool
-    keeps_order: bool
 
 
 @dataclass(frozen=True)
@@ -57,11 +47,12 @@ Answers = Choices | list[Words] | list[Result]
 
 
 def read_answers(section: Section, numbers: Numbers) -> Answers:
-    items = [each for each in section.body.items() if not each.text.startswith(("```", "~~~"))]
+    body = section.body.unfenced()
+    if has_options(body):
+        return read_choices(section.remark, body)
+    items = [each for each in body.items() if not each.text.startswith(("```", "~~~"))]
     if not items:
         raise section.remark.error("nothing stands under this heading. Add the answer.")
-    if any(_OPTION.fullmatch(each.text) for each in items):
-        return _choices(section.remark, items)
     if len(items) > MOST_BOXES:
         raise items[0].error(f"a part may have {MOST_BOXES} answers. Put prose under ## Solution.")
     answers = [_answer(each, numbers) for each in items]
@@ -72,21 +63,6 @@ def read_answers(section: Section, numbers: Numbers) -> Answers:
     if answers[1:] and not all(each.label or getattr(each, "name", "") for each in answers):
         raise items[0].error("with several boxes, each needs a label, as in `Mean: 4.2`.")
     return words or results
-
-
-def _choices(remark: Passage, items: list[Passage]) -> Choices:
-    said = [each.strip() for each in remark.text.lower().split(",") if each.strip()]
-    if set(said) - set(_REMARKS):
-        raise remark.error(f"in these brackets, write {' or '.join(_REMARKS)}.")
-    options, right = list[Passage](), list[int]()
-    for item in items:
-        if not (found := _OPTION.fullmatch(item.text)):
-            raise item.error("start each option with - [ ], or with - [x] if it is right.")
-        right += [len(options)] if found[1].strip() else []
-        options.append(replace(item, text=found[2]))
-    if not right or not 2 <= len({each.text for each in options}) == len(options) <= MOST_OPTIONS:
-        raise items[0].error(f"give 2 to {MOST_OPTIONS} different options, and mark one with [x].")
-    return Choices(options, right, len(right) > 1 or "tick all" in said, "keep order" in said)
 
 
 def _answer(line: Passage, numbers: Numbers) -> Words | Result:

@@ -11,8 +11,9 @@ from mlgen.families.answers import as_json
 from mlgen.families.variant import Variant
 from mlgen.families.wording_filters import in_prose
 from mlgen.languages import load_language
-from mlgen.model.exercise import Blank, Block, Exercise, Line, Option, Part, Step
-from mlgen.questions.own.answers import Choices, Result, Words
+from mlgen.model.exercise import Blank, BlankKind, Block, Exercise, Line, Option, Part, Step
+from mlgen.questions.own.answers import Result, Words
+from mlgen.questions.own.choices import Choices
 from mlgen.questions.own.family import QuestionFamily
 from mlgen.questions.own.placeholders import filled
 from mlgen.questions.own.question import FORMAT, QuestionPart
@@ -26,6 +27,7 @@ from mlgen.solver.numbers import given_tex, round_significant
 from mlgen.solver.rounding import USUAL_DIGITS, tolerance
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.tex import with_slashes
+from mlgen.text.parsing import joined
 
 _MINUTES_A_POINT = 1.5
 # Options that mean something only where they stand.
@@ -76,7 +78,8 @@ class QuestionComposer:
         solution = self._filled(part.solution) if part.solution else ""
         notes, working = list[str](), list[Block]()
         if isinstance(part.answers, Choices):
-            blanks = [self._choice(label, part.answers)]
+            blank, working = self._choice(label, part.answers)
+            blanks = [blank]
             notes.append(self._say("tick_all" if part.answers.is_several else "tick_one"))
         elif part.results:
             index = [each.name for each in self._variant.sheet.questions].index(label)
@@ -106,7 +109,7 @@ class QuestionComposer:
             space_mm=part.space_mm,
         )
 
-    def _choice(self, label: str, choices: Choices) -> Blank:
+    def _choice(self, label: str, choices: Choices) -> tuple[Blank, list[Block]]:
         texts = [*map(self._filled, choices.options)]
         if len(set(texts)) < len(texts):
             raise Redraw(f"two of the options from line {choices.options[0].line} are the same")
@@ -121,7 +124,13 @@ class QuestionComposer:
         shown = "; ".join(
             f"({each.value}) {each.text}" for each in options if str(each.value) in answer
         )
-        return Blank("letters" if choices.is_several else "choice", "", answer, 0, shown, options)
+        feedback = [
+            Block(letter, joined(f"({letter})", self._filled(choices.feedback[place])))
+            for place, letter in letters.items()
+            if place in choices.feedback
+        ]
+        kind: BlankKind = "letters" if choices.is_several else "choice"
+        return Blank(kind, "", answer, 0, shown, options), feedback
 
     def _word(self, words: Words) -> Blank:
         first, *others = spellings = [*map(self._filled, words.spellings)]

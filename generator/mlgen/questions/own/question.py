@@ -10,7 +10,8 @@ from string import ascii_lowercase, ascii_uppercase
 from mlgen.languages import ENGLISH, load_language
 from mlgen.model.exercise import RubricItem
 from mlgen.model.points import scaled_rubric, shared_out
-from mlgen.questions.own.answers import Answers, Choices, Result, Words, read_answers
+from mlgen.questions.own.answers import Answers, Result, Words, read_answers
+from mlgen.questions.own.choices import Choices
 from mlgen.questions.own.numbers import Numbers
 from mlgen.questions.own.placeholders import placeholders
 from mlgen.questions.own.sections import Passage, Section, front_matter, sections
@@ -56,6 +57,7 @@ class QuestionPart:
 
     def in_key(self) -> Iterator[Passage]:
         yield from filter(None, [self.solution])
+        yield from self.answers.feedback.values() if isinstance(self.answers, Choices) else ()
         yield from (replace(self.prompt, text=item.text) for item in self.rubric)
         for each in self.answers if isinstance(self.answers, list) else ():
             yield from each.spellings if isinstance(each, Words) else ()

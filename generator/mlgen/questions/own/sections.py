@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import pairwise
+from textwrap import dedent
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -52,6 +53,14 @@ class Passage:
         for offset, text in enumerate(self.text.split("\n")):
             if text.strip():
                 yield Passage(self.file, self.line + offset, text.strip())
+
+    def unfenced(self) -> "Passage":
+        """Without the indent or the lines of ``` that set all of it off as code."""
+        lines = dedent(self.text).rstrip().split("\n")
+        fences = [at for at, each in enumerate(lines) if each.startswith(("```", "~~~"))]
+        if fences[1:] == [len(lines) - 1] and not "".join(lines[: fences[0]]).strip():
+            lines[fences[0]] = lines[-1] = ""
+        return replace(self, text="\n".join(lines))
 
     def items(self) -> list["Passage"]:
         """Its lines, with each indented one joined to the one before."""
