@@ -8,6 +8,7 @@ import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
@@ -50,6 +51,8 @@ class _Writer:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._offsets = array("Q")
+        # The number of each picture that is written, by its digest. A class shares one copy.
+        self.pictures: dict[bytes, int] = {}
         file.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
     def reserve(self) -> int:
@@ -79,8 +82,12 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
 
         def renumbered(old: int) -> int:
             if old not in numbers:
+                if (digest := _picture_digest(part.get_object(old, 0))) in out.pictures:
+                    return out.pictures[digest]
                 numbers[old] = out.reserve()
                 waiting.append(old)
+                if digest:
+                    out.pictures[digest] = numbers[old]
             return numbers[old]
 
         def relinked(found: re.Match[bytes]) -> bytes:
@@ -111,6 +118,16 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
     kids = _references(pages)
     out.write(branch, b"<</Type/Pages/Parent %d 0 R/Kids[%s]/Count %d>>" % (tree, kids, len(pages)))
     return branch, pages
+
+
+def _picture_digest(item: object) -> bytes:
+    """Empty unless it is a picture that refers to no other object, such as a mask."""
+    import pikepdf
+
+    if not isinstance(item, pikepdf.Stream) or item.get("/Subtype") != "/Image":
+        return b""
+    head = item.stream_dict.unparse()
+    return b"" if b" 0 R" in head else sha256(head + item.read_raw_bytes()).digest()
 
 
 def _write_outline(out: _Writer, titles: Sequence[str], pages: Sequence[int]) -> int:

@@ -22,7 +22,7 @@ _OUTSIDE_MATHS = {
         "{} cannot be set. Start each item of a list with - or 1."
     ),
     r"\\begin\{tabular\}": "{} cannot be set. Write a table as rows of | a | b |.",
-    r"\\begin\{(?:verbatim|lstlisting|minted)\}": "{} cannot be set. Put code between lines of ```.",
+    r"\\begin\{(?:verbatim|lstlisting|minted)\}": "{} cannot be set. Put ``` around code.",
     r"\\includegraphics|<img\b(?=[^<>]*\bsrc=[\"'][^\"']+\.\w{3,4}[\"'])|!\[(?=[^\n]*\]\[|\[)": (
         "write a picture as ![what it shows](plot.png)."
     ),

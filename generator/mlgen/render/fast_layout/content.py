@@ -12,12 +12,12 @@ Images = Callable[[str], Graphic | None]
 
 # <bdi> needs nothing, since the shipped text fonts run only left to right.
 _TAGS = {"b", "strong", "i", "em", "code", "br", "bdi"}
-_SPAN_CLASSES = {"points", "blank", "option", "boxed"}
+_SPAN_CLASSES = {"points", "blank", "option", "boxed", "mono"}
 _CELL_ATTRIBUTES = ({"scope": "row"}, {"class": "left"}, {"class": "right"})
 
 
 class Span(NamedTuple):
-    """`kind` is the element's tag, or a <span>'s class."""
+    """`kind` is the element's tag, or its class."""
 
     kind: str
     content: "Content"
@@ -58,7 +58,7 @@ def _read_child(child: Element, images: Images) -> Graphic | Span:
         return graphic
     if child.tag in _TAGS and not child.attrib:
         return Span(child.tag, read_content(child, images))
-    if child.tag == "span" and kind in _SPAN_CLASSES and len(child.attrib) == 1:
+    if child.tag in ("span", "code") and kind in _SPAN_CLASSES and len(child.attrib) == 1:
         return Span(kind, read_content(child, images))
     raise UnsupportedError
 

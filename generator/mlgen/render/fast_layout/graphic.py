@@ -7,7 +7,9 @@ from mlgen.render.formulas import UNITS_PER_EM, Formula
 from mlgen.render.tags import Tags
 
 # Faces are numbered. Text adds 1 for italic and 2 for bold; Bengali has no italic.
-ITALIC, BOLD, MATH, BENGALI = 1, 2, 4, 5
+ITALIC, BOLD, MATH, MONO, BENGALI = 1, 2, 4, 5, 6
+# As in print.css.
+MONO_SIZE = 890
 Glyph = tuple[int, int]
 
 
@@ -26,7 +28,7 @@ class Graphic(NamedTuple):
 
 
 def select_face(face: int) -> str:
-    return f"/@{face} {UNITS_PER_EM} Tf "
+    return f"/@{face} {MONO_SIZE if face == MONO else UNITS_PER_EM} Tf "
 
 
 def rule(x: float, y: float, width: float, height: float) -> str:

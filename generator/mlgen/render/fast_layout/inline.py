@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from mlgen.render.fast_layout.content import Content, Span
-from mlgen.render.fast_layout.graphic import BOLD, ITALIC, Graphic, rule, select_face
+from mlgen.render.fast_layout.graphic import BOLD, ITALIC, MONO, Graphic, rule, select_face
 from mlgen.render.fast_layout.words import Word, shaped
 from mlgen.render.tags import END_MARK, TEXT_MARK, Tag, artifact
 
@@ -54,8 +54,8 @@ class Inline:
                 self.note = self._unbroken(item.content, 0)
             elif item.kind in _GROUPS:
                 self._group(item, face)
-            elif item.kind == "code":
-                self._add(item.content, face & BOLD)
+            elif item.kind in ("code", "mono"):
+                self._add(item.content, MONO if item.kind == "mono" else face & BOLD)
             else:
                 self._add(item.content, face | self._emphasis.get(item.kind, 0))
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import uharfbuzz
 
-from mlgen.render.fast_layout.graphic import BENGALI, BOLD, MATH, Glyph
+from mlgen.render.fast_layout.graphic import BENGALI, BOLD, MATH, MONO, MONO_SIZE, Glyph
+from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.tags import pdf_text
 from mlgen.support.locations import FONTS
 
@@ -17,6 +18,7 @@ _FILES = (
     "STIXTwoText-Bold.ttf",
     "STIXTwoText-BoldItalic.ttf",
     "STIXTwoMath-Regular.ttf",
+    "LiberationMono-Regular.ttf",
 )
 _FACES = dict(enumerate(_FILES)) | {
     BENGALI: "NotoSerifBengali-Regular.ttf",
@@ -116,7 +118,8 @@ def _shape(text: str, face: int) -> Word:
         width += advance
         if face != MATH:
             _TEXT_OF.setdefault((face, info.codepoint), spaced[info.cluster : end])
-    return Word(width, face, shown, frozenset((face, info.codepoint) for info in infos))
+    scale = MONO_SIZE / UNITS_PER_EM if face == MONO else 1
+    return Word(width * scale, face, shown, frozenset((face, info.codepoint) for info in infos))
 
 
 def _shape_bengali(text: str, face: int) -> Word:
@@ -143,7 +146,9 @@ def _is_bengali(letter: str) -> bool:
 
 @cache
 def _font(face: int) -> Any:
-    return uharfbuzz.Font(uharfbuzz.Face((FONTS / _FACES[face]).read_bytes()))
+    font = uharfbuzz.Font(uharfbuzz.Face((FONTS / _FACES[face]).read_bytes()))
+    font.scale = UNITS_PER_EM, UNITS_PER_EM
+    return font
 
 
 @cache

@@ -6,11 +6,13 @@ from typing import Any
 from tinycss2.color4 import Color
 from weasyprint.text.line_break import Layout
 
-from mlgen.render.fast_layout.graphic import BENGALI, BOLD, ITALIC, MATH, Glyph, Graphic
+from mlgen.render.fast_layout.graphic import BENGALI, BOLD, ITALIC, MATH, MONO, Glyph, Graphic
 from mlgen.render.fast_layout.inline import line_graphic, word_gap
 from mlgen.render.fast_layout.words import glyph_facts
 from mlgen.render.figures.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
+
+_FAMILIES = {0: "text", MATH: "math", MONO: "mono", BENGALI: "bengali"}
 
 
 class Painter:
@@ -52,8 +54,8 @@ class Painter:
     def _pango_font(self, face: int, like: Any) -> Any:
         if face not in self._faces:
             style = like.copy()
-            family = {MATH: "math", BENGALI: "bengali", BENGALI + BOLD: "bengali"}.get(face, "text")
-            emphasis = face - BENGALI if family == "bengali" else face
+            plain = max(each for each in _FAMILIES if each <= face)
+            family, emphasis = _FAMILIES[plain], face - plain
             style["font_family"] = (f"mlgen-{family}",)
             style["font_weight"] = 700 if emphasis & BOLD else 400
             style["font_style"] = "italic" if emphasis & ITALIC else "normal"
