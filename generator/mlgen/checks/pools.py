@@ -13,7 +13,8 @@ _MOST_LENGTH_RATIO = 1.25
 def pool_faults(pool: Pool) -> Iterator[str]:
     texts = [text for each in pool.statements for text in (each.text, each.why)]
     texts += [text for each in pool.prompts for text in (each.text, each.answer, *each.rubric)]
-    for text in texts:
+    # A user's pool has been checked in reading it, and may hold code and money.
+    for text in texts if pool.is_built_in else ():
         if fault := tex_fault(text):
             yield f"{likeliest_place(text, [pool.path])}: {fault}"
     if pool.statements:

@@ -44,7 +44,8 @@ class _Contents(Struct, frozen=True, forbid_unknown_fields=True):
 class Pool:
     def __init__(self, path: Path) -> None:
         contents, self.images = read_toml(path, _Contents), dict[str, str]()
-        if not path.is_relative_to(BUILT_IN_BANK):
+        self.is_built_in = path.is_relative_to(BUILT_IN_BANK)
+        if not self.is_built_in:
             contents, self.images = _prepared(path, contents)
         self.path, self.id, self.title = path, as_id(path.stem), contents.title
         self.topics = tuple(map(as_id, contents.topics))

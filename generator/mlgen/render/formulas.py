@@ -28,6 +28,11 @@ _GLYPH = re.compile(
     r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
 )
 _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
+_UPRIGHT_RULES = re.compile(
+    r'<rect x="([^"]+)" y="[^"]+" width="40" height="[^"]+"/>'
+    r'(?:<rect x="\1" y="[^"]+" width="40" height="[^"]+"/>)*'
+)
+_ARRAY_AXIS = 258
 _UPRIGHT_GREEK = re.compile(r"\\(epsilon|phi)(?![a-zA-Z])")
 _ITALIC_GREEK = {
     "epsilon": "\N{MATHEMATICAL ITALIC EPSILON SYMBOL}",
@@ -85,12 +90,24 @@ def typeset(tex: str, display: bool) -> Formula:
         svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)
     except ValueError as error:
         raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
+    if r"\begin{array}" in tex:
+        svg = _UPRIGHT_RULES.sub(_centred_rule, svg)
     box = _VIEW_BOX.search(svg)
     assert box is not None
     left, top, width, total = map(float, box[1].split())
     clearance = _CLEARANCE if display or total > _TALL else 0
     depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
     return _boxed_as(svg, left, width, clearance - top, depth, tex)
+
+
+def _centred_rule(found: re.Match[str]) -> str:
+    """mathra hangs an array's upright rule from the baseline, in a piece for each row."""
+    rules = [[*map(float, each)] for each in _RULE.findall(found[0])]
+    (x, y, width, first), height = rules[0], sum(rule[3] for rule in rules)
+    if len(rules) == 1 and y != -first:  # the side of a box
+        return found[0]
+    foot = y + first + _ARRAY_AXIS - height / 2
+    return f'<rect x="{x:g}" y="{foot:g}" width="{width:g}" height="{height:g}"/>'
 
 
 def _as_tex_sets_it(tex: str) -> str:
