@@ -8,6 +8,7 @@ import pytest
 
 import mlgen
 from generate import family_list
+from helpers import manual
 from helpers.manual import PAGES, ROOT, blocks, inline, text_of, without_runner
 from mlgen import author
 from mlgen.cli import main
@@ -78,7 +79,8 @@ def test_named_modules_exist(page):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+    prose = "\n".join(token.content for token in manual.tokens(page) if token.type == "inline")
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
         path = page.parent / target if target else page
         assert path.exists()
         if anchor:

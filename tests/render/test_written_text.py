@@ -37,6 +37,12 @@ Nothing at all.
 
 ## Part b (1 point, bonus)
 ![A dark square](plot.png)
+
+| a | b |
+|-|-|
+| ![a](plot.png){{width=12cm}} | ![b](plot.png){{width=12cm}} |
+
+- https://example.org/{"x" * 120}
 """
 EXAM = """instructions = '''
 No **phones**.

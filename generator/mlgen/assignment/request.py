@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlgen.assignment.file_names import folder_name
-from mlgen.assignment.written_texts import with_prepared_texts
 from mlgen.families.bank import open_bank
 from mlgen.model.paper import AssignmentKind
 from mlgen.planning.exam_file import read_plan
 from mlgen.planning.plan import PlanOptions
-from mlgen.planning.question_files import planned_questions
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
 
@@ -46,6 +44,10 @@ class HomeworkOptions(BuildOptions, frozen=True, kw_only=True):
 
 class BuildRequest:
     def __init__(self, kind: AssignmentKind, options: BuildOptions) -> None:
+        # These are slow to import.
+        from mlgen.assignment.written_texts import with_prepared_texts
+        from mlgen.planning.question_files import planned_questions
+
         self.kind, self.options = kind, options
         self.file = None if options.file is None else Path(options.file)
         self.plan, self.images = with_prepared_texts(

@@ -18,7 +18,7 @@ from mlgen.questions.views import exercise_view
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import page_pdf
 from mlgen.render.formulas import plain_text
-from mlgen.render.html_tree import mark_code, parse_html
+from mlgen.render.html_tree import mark_written_text, parse_html
 from mlgen.render.images import FormulaImages
 from mlgen.render.large_print.markup import LargePrintHtml
 from mlgen.render.large_print.tables import cut_wide_tables
@@ -67,7 +67,7 @@ def document_pdf(template: str, design: PageSettings, css: str = "", **values: o
     fast = not (design.css or design.templates)
     page = parse_html(document_html(template, design, html, values), fast)
     mark_directions(page)
-    mark_code(page)
+    mark_written_text(page)
     cut_wide_tables(page, images, design.large_print)
     return page_pdf(page, images, stylesheet(design, css), fast)
 

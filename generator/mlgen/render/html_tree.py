@@ -1,10 +1,17 @@
 """A page's HTML parsed, once, into the tree that is edited and then laid out."""
 
+import re
+from itertools import takewhile
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 
 import lxml.etree
 import tinyhtml5
+
+_WRITTEN = ("exercise written", "instructions", "section")
+# Such as a web address, which may be longer than a line.
+_LONG_WORD = re.compile(r"\S{40}")
+_INLINE = ("img", "code", "em", "strong", "s", "br")
 
 
 class _Builder(TreeBuilder):
@@ -23,8 +30,22 @@ def parse_html(html: str, fast: bool) -> Element:
     return page
 
 
-def mark_code(page: Element) -> None:
-    """An instructor's code is monospaced. A family's names of functions are in the text's font."""
-    for kind in ("exercise written", "instructions", "section"):
-        for code in page.iterfind(f".//*[@class='{kind}']//code"):
+def mark_written_text(page: Element) -> None:
+    """An instructor's code is monospaced, where a family's names of functions are not."""
+    for part in (each for each in page.iter() if each.get("class") in _WRITTEN):
+        for code in part.iter("code"):
             code.set("class", "mono")
+        for item in part.findall(".//li"):
+            _open_with_paragraph(item)
+        for block in (each for each in part.iter() if each.tag in ("p", "li", "td")):
+            if _LONG_WORD.search("".join(block.itertext())):
+                block.set("style", f"overflow-wrap: anywhere; {block.get('style', '')}")
+
+
+def _open_with_paragraph(item: Element) -> None:
+    """Fast layout sets only paragraphs. WeasyPrint can break a line far too early before code."""
+    inline = [*takewhile(lambda child: child.tag in _INLINE, item)]
+    if inline:
+        paragraph = Element("p", {"class": "item"})
+        paragraph.text, paragraph[:] = item.text, inline
+        item.text, item[: len(inline)] = None, [paragraph]

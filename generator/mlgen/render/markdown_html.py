@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from itertools import takewhile
 from typing import Any, cast
 
 from markdown_it.renderer import RendererHTML
@@ -67,6 +68,9 @@ class _Renderer(RendererHTML):
 
     def table_open(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
         first, end = tokens[index].map or (0, 0)
+        inside = takewhile(lambda token: token.type != "table_close", tokens[index:])
+        if any(f"]({PICTURE}" in token.content for token in inside):
+            return '<table class="long with-pictures">\n'
         return '<table class="long">\n' if end - first > _MOST_LINES_TOGETHER else "<table>\n"
 
     def link_open(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
