@@ -27,7 +27,9 @@ def aligned_columns(rows: Sequence[Sequence[str]]) -> str:
 
 def _text(node: SyntaxTreeNode, formulas: Sequence[Maths], width: int) -> str:
     def inside(parent: SyntaxTreeNode, indent: int = 0, joint: str = "\n\n") -> str:
-        return joint.join(_text(child, formulas, max(width - indent, 20)) for child in parent)
+        return joint.join(
+            _text(child, formulas, max(width - indent, 20)) for child in parent.children
+        )
 
     def words(inline: SyntaxTreeNode) -> str:
         return inline_text(inline.to_tokens()[0].children or [], formulas)
@@ -40,7 +42,7 @@ def _text(node: SyntaxTreeNode, formulas: Sequence[Maths], width: int) -> str:
             code = FORMULA.sub(lambda found: linear_text(formulas[int(found[1])].tex), node.content)
             return textwrap.indent(code.expandtabs(4).rstrip(), "    ")
         case "table":
-            rows = [row for group in node for row in group]
+            rows = [row.children for group in node.children for row in group.children]
             return aligned_columns([[" ".join(words(c[0]).split()) for c in row] for row in rows])
         case "bullet_list" | "ordered_list":
             items = []
