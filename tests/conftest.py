@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import pikepdf
 import pytest
 from hypothesis import settings
 
@@ -28,6 +31,16 @@ def _in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def toy_folder(tmp_path_factory):
     return write_bank(tmp_path_factory.mktemp("bank"))
+
+
+@pytest.fixture
+def blank_pages(monkeypatch):
+    """For tests that read only the manifest, since laying out pages takes most of a build."""
+    with pikepdf.new() as pdf:
+        pdf.add_blank_page()
+        pdf.save(content := BytesIO())
+    for name in ("paper_pdf", "key_pdf", "marking_sheet_pdf"):
+        monkeypatch.setattr(f"mlgen.assignment.printing.{name}", lambda *_: content.getvalue())
 
 
 @pytest.fixture

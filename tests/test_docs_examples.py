@@ -113,6 +113,12 @@ def final_is_tailored():
     assert len(paper["exercises"]) == 3
 
 
+def clinic_has_its_story():
+    printed = text("output/clinic/exam.pdf")
+    assert "tests a diet" in printed
+    assert "The plain test needs" in printed
+
+
 def pledge_is_printed():
     assert "I have worked alone" in text("output/final/exam.pdf")
 
@@ -160,6 +166,7 @@ def example_is_checked():
 # Each file that a page shows must be seen to do its job.
 EFFECTS = {
     "final.toml": final_is_tailored,
+    "clinic.toml": clinic_has_its_story,
     "my-templates/paper.html": pledge_is_printed,
     "quiz.toml": quiz_has_its_concepts,
     "my-bank/concepts/my-dropout.toml": pool_supplies_its_short_answer,

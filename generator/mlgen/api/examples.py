@@ -29,6 +29,13 @@ class Example:
         with _locating_errors(self.exercise, self.bank):
             return exercise_text(self.exercise)
 
+    def wording(self) -> str:
+        from mlgen.families.family import load_family
+        from mlgen.questions.rewording.originals import wording_as_toml
+
+        family = load_family(open_bank(as_paths(self.bank)).find(self.exercise.family))
+        return wording_as_toml(family, self.seed or "", self.exercise.language)
+
 
 def make_example(
     family: str,

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from mlgen.assignment import refusals
 from mlgen.assignment.avoided_numbers import avoiding_notices
 from mlgen.assignment.editions import edition_notices
-from mlgen.assignment.folder import Folder, locked
+from mlgen.assignment.folder import Folder, locked, removed_if_refused
 from mlgen.assignment.history import History
 from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
 from mlgen.assignment.staging import Stager
+from mlgen.generation.edit_notices import edit_notices
 from mlgen.generation.notices import language_notices, repeat_notices
 from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
@@ -29,9 +30,8 @@ def build(
     request: BuildRequest, students: Sequence[Student], before_change: BeforeChange
 ) -> BuildResult:
     path, options = request.folder, request.options
-    # Locking makes the folder, and a mistake in a first build must leave none behind.
     first = None if (path / FILE_NAME).exists() else first_header(request)
-    with locked(path) as notices:
+    with removed_if_refused(path), locked(path) as notices:
         folder, found = Folder(path), _found_manifest(request)
         earlier = None if options.force else found
         if earlier:
@@ -60,7 +60,8 @@ def build(
             stager.everything(found, is_fresh_start=options.force)
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
-        stager.result.notices += edition_notices(request, header, bank)
+        edits = edit_notices(earlier, manifest) if earlier else ()
+        stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])
         history = History(history.started, request.redraw)
         return install(stager, earlier, history, True, before_change)
 

@@ -21,6 +21,10 @@ from mlgen.support.errors import MlgenError
 from mlgen.support.files import write_atomically
 
 
+class _BusyError(MlgenError):
+    """The folder is another run's."""
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[list[str]]:
     """Keep other runs out, and undo what a killed run left half done. Yields notices.
@@ -32,13 +36,29 @@ def locked(folder: Path) -> Iterator[list[str]]:
     try:
         lock.acquire(timeout=0)
     except filelock.Timeout:
-        raise MlgenError(
+        raise _BusyError(
             f"Another mlgen is working in {folder}. Wait for it, then run this again."
         ) from None
     try:
         yield undo_unfinished(folder)
     finally:
         lock.release()
+
+
+@contextmanager
+def removed_if_refused(folder: Path) -> Iterator[None]:
+    """Locking makes the folder, but a mistake in a first build must leave none behind."""
+    made = [each for each in (folder, *folder.parents) if not each.exists()]
+    try:
+        yield
+    except MlgenError as error:
+        is_unused = made and not any(folder.glob(f"{STATE}/staging/*"))
+        if is_unused and not isinstance(error, _BusyError):
+            shutil.rmtree(folder / STATE, ignore_errors=True)
+            with suppress(OSError):
+                for each in made:
+                    each.rmdir()
+        raise
 
 
 class _Made(msgspec.Struct, array_like=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mlgen import __version__
 from mlgen.assignment import refusals
 from mlgen.assignment.avoided_numbers import with_avoided
-from mlgen.assignment.editions import gone_questions, with_editions
+from mlgen.assignment.editions import changes_choice_of_files, with_editions
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import History, is_recent, read_history
 from mlgen.assignment.page_settings import planned_settings
@@ -78,8 +78,8 @@ def next_header(
         design = replace(design, images=before.design.images)
         header = replace(before, mlgen=__version__, design=design)
         bank = request.bank.for_assignment(earlier)
-        lost_some = request.options.update and gone_questions(request, before.slots, bank)
-        if selection != selected or lost_some:
+        has_other_files = request.options.update and changes_choice_of_files(request, before, bank)
+        if selection != selected or has_other_files:
             slots = _changed_slots(request, selection, earlier)
             header = replace(header, request=selection.stored_selection(), slots=slots)
         header = replace(header, slots=_redrawn_once(folder, header.slots, request.redraw))
@@ -110,19 +110,20 @@ def _changed_slots(request: BuildRequest, selection: Plan, earlier: Manifest) ->
     removed = [slot for paper in earlier.superseded for slot in paper.header.slots]
     bank = request.bank.for_assignment(earlier)
     slots = plan_slots(selection, bank, before.seed, before.slots, removed)
-    editions = {slot.draw: slot.edition for slot in before.slots}
-    slots = [replace(slot, edition=editions.get(slot.draw, "")) for slot in slots]
-    refusals.refuse_other_exercises(request, before.slots, slots)
+    issued = [replace(slot, edition="", add_edition="") for slot in before.slots]
+    refusals.refuse_other_exercises(request, issued, slots)
     return slots
 
 
 def _redrawn_once(folder: Folder, slots: list[Slot], numbers: list[int]) -> list[Slot]:
     """A run that stopped just after its files went in has done the redrawing already."""
     note = folder.note("redraw")
-    if not numbers or (
-        note.exists() and note.read_bytes() == msgspec.json.encode([numbers, slots])
-    ):
+
+    def noted(slots: list[Slot]) -> bytes:
+        return msgspec.json.encode([numbers, [slot.draw for slot in slots]])
+
+    if not numbers or (note.exists() and note.read_bytes() == noted(slots)):
         return slots
     slots = redrawn(slots, numbers)
-    write_atomically(note, msgspec.json.encode([numbers, slots]))
+    write_atomically(note, noted(slots))
     return slots

@@ -96,7 +96,7 @@ def refuse_other_exercises(request: BuildRequest, before: list[Slot], slots: lis
         return
     families = [slot.family for slot in before]
     difference = (
-        "it has another format, length or order, or other parts, points, space or sections"
+        "it has another format, length or order, or other words, parts, points, space or sections"
         if set(families) == {slot.family for slot in slots}
         else f"its exercises are {', '.join(families)}"
     )

@@ -60,9 +60,13 @@ def _cell(value: object) -> str:
 @options.lang
 @options.as_json
 @_pdf
-def show(example: Example, seed: str | None, as_json: bool) -> None:
+@click.option("--wording", is_flag=True, help="Print its story and prompts, for an exam file.")
+def show(example: Example, seed: str | None, as_json: bool, wording: bool) -> None:
     """Print one exercise of FAMILY, worked."""
-    _present(example, as_json)
+    if wording:
+        click.echo(example.wording())
+    else:
+        _present(example, as_json)
     if seed is None:
         click.echo(f"\nTo see this variant again, add --seed {example.seed}", err=True)
 

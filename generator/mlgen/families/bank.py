@@ -33,7 +33,7 @@ class Bank:
         self.roots, self._issued, self._files, self._stored = roots, issued, files, stored
         # The text of each question file, as it is today or else as a manifest has it.
         self.questions = dict(stored) | dict(files)
-        self.question_files = [*dict(files or stored)]
+        self.question_files = [*dict(files)]
         built_in, own = _by_id(_entries(roots[:1])), _entries(roots[1:])
         with_code = _by_id(each for each in own if not _is_only_words(each))
         reworded = _by_id(filter(_is_only_words, own))

@@ -35,9 +35,17 @@ def compose(variant: Variant, story_names: Mapping[str, str], language: str = EN
 
 
 class Composer:
+    """`phrases` and `prompts` are finished texts, which take the place of the wording's."""
+
     def __init__(
-        self, variant: Variant, story_names: Mapping[str, str], language: str = ENGLISH
+        self,
+        variant: Variant,
+        story_names: Mapping[str, str],
+        language: str = ENGLISH,
+        phrases: Mapping[str, str] = {},
+        prompts: Mapping[str, str] = {},
     ) -> None:
+        self._phrases, self._prompts = phrases, prompts
         self._variant = variant
         self._story_names = story_names
         self._digits = variant.family.metadata.precision
@@ -47,15 +55,15 @@ class Composer:
         self._language = variant.family.listing.language_for(language)
 
     @cached_property
-    def _wording(self) -> Wording:
+    def wording(self) -> Wording:
         listing, language = self._variant.family.listing, self._language
         original = listing.original_wording(language) if listing.rewording else None
         path = listing.wording_path(language)
-        return Wording(path, self._variant.story, self.wording_values(), original)
+        return Wording(path, self._variant.story, self.wording_values(), original, self._phrases)
 
     @cached_property
     def _working(self) -> Working:
-        return Working(self._wording, self._digits)
+        return Working(self.wording, self._digits)
 
     def exercise(self) -> Exercise:
         family, sheet = self._variant.family, self._variant.sheet
@@ -63,30 +71,30 @@ class Composer:
             return Exercise(
                 family=family.id,
                 family_version=family.metadata.version,
-                title=self._wording.title,
+                title=self.wording.title,
                 minutes=family.metadata.minutes,
                 precision=USUAL_DIGITS if family.metadata.precise_parts else self._digits,
                 given=self._given,
                 story={**self._story_names, "name": self._variant.story},
                 statement=self._statement(),
-                formulas=self._wording.text("formulas"),
+                formulas=self.wording.text("formulas"),
                 steps=[Step(name, as_json(value)) for name, value in self._values.items()],
                 parts=[self._part(index) for index in range(len(sheet.questions))],
-                lesson=self._wording.text("lesson"),
+                lesson=self.wording.text("lesson"),
                 closing=self._working.blocks(sheet.working),
                 figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
                 tables=sorted(sheet.tables),
-                language=self._wording.language.code,
+                language=self.wording.language.code,
             )
 
     def question_texts(self) -> tuple[str, str, list[tuple[str, list[Blank]]]]:
         """The statement, formulas, and each prompt with its blanks, at less cost than the key."""
         parts = zip(self._variant.sheet.questions, self._variant.blanks, strict=True)
         asked = [
-            (self._wording.entry("parts", each.name), [*map(self._worded_blank, own, each.answers)])
+            (self.wording.entry("parts", each.name), [*map(self._worded_blank, own, each.answers)])
             for each, own in parts
         ]
-        return self._wording.text("statement"), self._wording.text("formulas"), asked
+        return self.wording.text("statement"), self.wording.text("formulas"), asked
 
     def quick(self, whole: Exercise) -> Exercise:
         """The exercise cut down to one step, posed from the results before it."""
@@ -99,7 +107,7 @@ class Composer:
         part = Part(
             label="a",
             name=question.name,
-            prompt=self._wording.quick_question(),
+            prompt=self.wording.quick_question(),
             points=question.points,
             answer=blank.answer,
             tolerance=blank.tolerance,
@@ -114,10 +122,10 @@ class Composer:
         return replace(bare, minutes=QUICK_MINUTES, steps=steps, parts=[part])
 
     def _statement(self) -> str:
-        say, entry = self._wording.language.say, self._wording.entry
+        say, entry = self.wording.language.say, self.wording.entry
         reasons = [entry("parts", name) for name in self._variant.sheet.left_out]
         notes = [say("part_left_out", reason=reason) for reason in reasons]
-        return "\n\n".join([self._wording.text("statement"), *notes])
+        return "\n\n".join([self.wording.text("statement"), *notes])
 
     def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
         shown = self._shown(answer)
@@ -137,12 +145,12 @@ class Composer:
         question = self._variant.sheet.questions[index]
         pairs = zip(self._variant.blanks[index], question.answers, strict=True)
         blanks = [self._worded_blank(blank, answer) for blank, answer in pairs]
-        prompt = self._wording.entry("parts", question.name)
+        prompt = self._prompts.get(question.name) or self.wording.entry("parts", question.name)
         is_precise = question.name in self._variant.family.metadata.precise_parts
         if is_precise:
             is_measured = any(blank.kind not in ("count", "choice") for blank in blanks)
             phrase = "part_precision" if is_measured else "count_precision"
-            prompt += " " + self._wording.language.say(
+            prompt += " " + self.wording.language.say(
                 phrase, carry=self._digits, give=self._digits - 1
             )
         return Part(
@@ -159,18 +167,18 @@ class Composer:
         )
 
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:
-        language = self._wording.language
+        language = self.wording.language
         written = zip(blanks, outcome.answers, outcome.question.answers, strict=True)
         shown = [
             _as_written(blank, self._shown(answer), len(blanks) > 1, language)
             for blank, value, answer in written
             if value != blank.answer
         ]
-        explanation = self._wording.entry("slips", outcome.name)
+        explanation = self.wording.entry("slips", outcome.name)
         for twin in outcome.twins:
             first = explanation.removesuffix(language.say("full_stop"))
             explanation = language.say(
-                "either_slip", first=first, second=self._wording.entry("slips", twin)
+                "either_slip", first=first, second=self.wording.entry("slips", twin)
             )
         return Slip(
             outcome.name, _whole(outcome.answers), ", ".join(shown), explanation, outcome.inherited

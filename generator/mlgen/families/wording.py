@@ -16,6 +16,7 @@ from mlgen.families.error_locations import likeliest_place
 from mlgen.families.wording_filters import environment, place_numbers
 from mlgen.languages import load_language
 from mlgen.support.errors import FamilyError, suggestion
+from mlgen.support.files import cached_until_edited
 from mlgen.support.format_versions import read_utf8
 
 # Sections that are filled in only when they are wanted.
@@ -26,6 +27,8 @@ _ENTRY = re.compile(r"^([\w.-]+): *", re.MULTILINE)
 _TAG_LINE = re.compile(r"^[ \t]*(\{%[^\n%]*)%\}[ \t]*\n", re.MULTILINE)
 _PRINTED = re.compile(r"\{\{.*?\}\}")
 _STATEMENT = re.compile(r"\{%.*?%\}")
+# Those that end an entry's text belong to the next entry.
+_OPENING_TAGS = re.compile(r"(?:\s*\{%-? *(?:if|for|set) [^\n%]*%\})+\s*\Z")
 _UNKNOWN_FIELD = re.compile(r"'types.SimpleNamespace object' has no attribute '(.*)'")
 WITH_ENTRIES = ("parts", "steps", "labels", "slips")
 _SECTIONS = {"statement", "formulas", "lesson", *WITH_ENTRIES}
@@ -36,26 +39,38 @@ class Wording:
     """The text of one variant. A rewording takes any entry that it lacks from the `original`."""
 
     def __init__(
-        self, path: Path, story: str, values: Mapping[str, object], original: Path | None = None
+        self,
+        path: Path,
+        story: str,
+        values: Mapping[str, object],
+        original: Path | None = None,
+        phrases: Mapping[str, str] = {},
     ) -> None:
-        self._path, self._values, self._story = path, dict(values), story
+        self.path, self.values, self._story = path, dict(values), story
         self._original = None if original == path else original
         self.language = load_language(path.stem)
-        self._values["story"] = story_phrases(story, _render(path, f"story {story}", values))
-        head, self._sections = _split(self._placed(path, BODY, self._values))
+        self.values["story"] = story_phrases(story, _render(path, f"story {story}", values))
+        vars(self.values["story"]).update(phrases)
+        head, self._sections = _split(self._placed(path, BODY, self.values))
         self.title = head.strip().partition("\n")[0].removeprefix("#").strip()
         if unknown := sorted(self._sections.keys() - _SECTIONS):
             raise FamilyError(f"{path}: '{unknown[0]}' is not one of {sorted(_SECTIONS)}.")
         self._entries = _entries_by_section(self._sections)
 
+    @cached_property
+    def variables(self) -> dict[str, object]:
+        """What the wording names with `set`."""
+        module = _compiled(_sources(self.path)[BODY], self.path.stem).make_module(self.values)
+        return {name: each for name, each in vars(module).items() if not name.startswith("_")}
+
     def text(self, section: str) -> str:
         if section not in self._sections:
-            raise FamilyError(f"{self._path} needs a section '## {section}'.")
+            raise FamilyError(f"{self.path} needs a section '## {section}'.")
         return re.sub(r"\n\s*\n", "\n\n", self._sections[section]).strip()
 
     def entry(self, section: str, name: str) -> str:
         if (text := self._found(section, name)) is None:
-            place = likeliest_place(f"## {section}", [self._path])
+            place = likeliest_place(f"## {section}", [self.path])
             raise FamilyError(f"{place}: '## {section}' needs a line '{name}: ...'.")
         return text
 
@@ -63,7 +78,7 @@ class Wording:
         return default if (text := self._found("labels", name)) is None else text
 
     def quick_question(self) -> str:
-        return " ".join(self._placed(self._path, QUICK, self._values).split())
+        return " ".join(self._placed(self.path, QUICK, self.values).split())
 
     def _found(self, section: str, name: str) -> str | None:
         own = self._entries[section].get(name)
@@ -75,9 +90,9 @@ class Wording:
     def _original_entries(self) -> dict[str, dict[str, str]]:
         """In the rewording's story, with the original's phrases where it has none of its own."""
         assert self._original
-        told = _render(self._original, f"story {self._story}", self._values)
-        phrases = _entries(told) | vars(self._values["story"])
-        values = self._values | {"story": SimpleNamespace(**phrases)}
+        told = _render(self._original, f"story {self._story}", self.values)
+        phrases = _entries(told) | vars(self.values["story"])
+        values = self.values | {"story": SimpleNamespace(**phrases)}
         return _entries_by_section(_split(self._placed(self._original, BODY, values))[1])
 
     def _placed(self, path: Path, heading: str, values: Mapping[str, object]) -> str:
@@ -113,12 +128,37 @@ def placing_errors(path: Path, values: Mapping[str, object]) -> Iterator[None]:
     except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((each.lineno for each in frames if each.filename == "<template>"), "?")
-        problem = str(error)
-        if unknown := _UNKNOWN_FIELD.fullmatch(problem):
-            spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
-            hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
-            problem = f"there is no given, step, fact or story phrase '{unknown[1]}'.{hint}"
-        raise FamilyError(f"{path}, line {line}: {problem}") from None
+        raise FamilyError(f"{path}, line {line}: {problem_in_words(error, values)}") from None
+
+
+def problem_in_words(error: Exception, values: Mapping[str, object]) -> str:
+    if not (unknown := _UNKNOWN_FIELD.fullmatch(str(error))):
+        return str(error)
+    spaces = (each for each in values.values() if isinstance(each, SimpleNamespace))
+    hint = suggestion(unknown[1], (name for each in spaces for name in vars(each)))
+    return f"there is no given, step, fact or story phrase '{unknown[1]}'.{hint}"
+
+
+def written_entries(path: Path, heading: str) -> dict[str, str]:
+    """A section's entries before they are filled in. One that hangs on a condition is empty."""
+    sources = _sources(path)
+    section = sources.get(heading) or _split(sources[BODY])[1].get(heading, "")
+    head, *rest = _ENTRY.split(section)
+    entries, depth = {}, _depth(head)
+    for name, text in zip(rest[::2], rest[1::2], strict=True):
+        own = _OPENING_TAGS.sub("", text)
+        entries[name] = "" if depth or _depth(own) else " ".join(own.split())
+        depth += _depth(text)
+    return entries
+
+
+def outside_stories(path: Path) -> str:
+    return _sources(path)[BODY]
+
+
+def _depth(source: str) -> int:
+    """How many more conditions and loops it opens than it closes."""
+    return sum(-1 if end else 1 for end in re.findall(r"\{%-? *(end)?(?:if|for)\b", source))
 
 
 def stories_in(path: Path) -> set[str]:
@@ -133,7 +173,7 @@ def _render(path: Path, heading: str, values: Mapping[str, object]) -> str:
         return _compiled(sources[heading], path.stem).render(values)
 
 
-@cache
+@cached_until_edited
 def _sources(path: Path) -> dict[str, str]:
     """The sections that stand apart, by heading, and the rest as the body."""
     text = read_utf8(path)

@@ -61,6 +61,11 @@ def place_numbers(text: str, language: Language) -> str:
     )
 
 
+def unmarked(text: str, filler: str = "") -> str:
+    """With each number left as TeX."""
+    return text.replace(_OPEN, filler).replace(_CLOSE, filler)
+
+
 def with_index(label: str, index: str, language: Language) -> str:
     """A label with a series' index in place of its `#`."""
     if not index.isdecimal() or "#" not in label:
@@ -172,8 +177,10 @@ _FILTERS: dict[str, Callable[..., object]] = {
 
 
 @cache
-def environment(language: str) -> jinja2.Environment:
-    made = jinja2.Environment(
+def environment(
+    language: str, kind: type[jinja2.Environment] = jinja2.Environment
+) -> jinja2.Environment:
+    made = kind(
         undefined=jinja2.StrictUndefined,
         finalize=number,
         # TeX is full of `{#`, Jinja's usual comment mark.

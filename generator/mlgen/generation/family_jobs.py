@@ -12,6 +12,7 @@ from mlgen.families.bank import Bank
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.kind import Destination, Drawn, Taken, with_points
+from mlgen.questions.mending import CannotKeepError
 from mlgen.questions.registry import kind_of, with_format
 from mlgen.questions.unique_sampler import OutOfVariantsError
 from mlgen.support.errors import GivenError, MlgenError
@@ -40,6 +41,8 @@ class FamilyJob:
     bank: Bank
     # Each paper's language.
     languages: Mapping[str, str]
+    # The assignment's, in which an exam file's own story and prompts are taken to be.
+    usual_language: str
     slots: list[SlotJob] = field(default_factory=list)
     # The digests that each paper holds already in this family's other slots.
     held: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -66,7 +69,8 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
     slot, kind, issued = each.slot, kind_of(each.slot), list(each.issued)
 
     def to(paper: str) -> Destination:
-        return Destination((*job.stream, paper, *slot.draw), job.languages[paper], job.held[paper])
+        language = job.usual_language if slot.has_own_words else job.languages[paper]
+        return Destination((*job.stream, paper, *slot.draw), language, job.held[paper])
 
     for paper, (before, (content, fingerprint)) in each.to_adjust.items():
         earlier = kind_of(before)
@@ -78,6 +82,13 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
         stored = Drawn(_decoded(content), fingerprint)
         try:
             drawn = kind.adjust(stored, before, slot, job.bank, to(paper))
+        except CannotKeepError as reason:
+            name = f"{slot.family}, with {slot.add}" if slot.add else slot.family
+            raise MlgenError(
+                f"Exercise {each.number} ({name}) cannot be changed on the papers already made: "
+                f"{reason}. Undo that, or add --redraw {each.number} to give everyone a new "
+                f"exercise {each.number}."
+            ) from None
         except GivenError:
             raise _changed(slot.family, each.number) from None
         issued.append(drawn.fingerprint)

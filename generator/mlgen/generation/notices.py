@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from mlgen.languages import ENGLISH, fallback_notices
+from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Slot
 from mlgen.questions.registry import kind_of
@@ -38,7 +38,19 @@ def language_notices(manifest: Manifest) -> Iterator[str]:
     one_of_each = {paper.header.language: paper for paper in manifest.current()}
     for language, paper in one_of_each.items():
         if language != ENGLISH:
-            yield from fallback_notices(paper.read().exercises, language)
+            pairs = zip(paper.header.slots, paper.read().exercises, strict=True)
+            yield from fallback_notices(
+                (e for slot, e in pairs if not slot.has_own_words), language
+            )
+    usual = load_language(manifest.header.design.language)
+    for number, slot in enumerate(manifest.header.slots, 1):
+        name = f"Exercise {number} ({slot.family})"
+        if slot.has_own_words and one_of_each.keys() - {usual.code}:
+            yield f"{name} has your own words, so it is not translated for single students."
+        if (slot.add or slot.has_own_words) and usual.code != ENGLISH:
+            yield f"{name} has your own words as you wrote them. Write them in {usual.names[0]}."
+        elif slot.add and not slot.has_own_words and one_of_each.keys() - {ENGLISH}:
+            yield f"{name} has the parts of {slot.add} as you wrote them, in every language."
 
 
 def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:

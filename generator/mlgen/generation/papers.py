@@ -11,7 +11,7 @@ from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exer
 from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
-from mlgen.questions.views import exercise_view
+from mlgen.questions.views import as_seen
 from mlgen.roster.id_changes import with_earlier_selves
 from mlgen.solver.draws import stream_seed
 from mlgen.support.workers import WorkerPool
@@ -80,9 +80,12 @@ class PaperGenerator:
     def _jobs(self, languages: dict[str, str]) -> list[FamilyJob]:
         """`languages` has every paper that is wanted, in order."""
         stream, avoid = self._header.stream, self._givens_to_avoid()
+        usual = self._header.design.language
         jobs: dict[str, FamilyJob] = {}
         for number, slot in enumerate(self._header.slots, 1):
-            new = FamilyJob(stream, self._allow_repeats, avoid[slot.family], self._bank, languages)
+            new = FamilyJob(
+                stream, self._allow_repeats, avoid[slot.family], self._bank, languages, usual
+            )
             job = jobs.setdefault(slot.family, new)
             job.slots.append(self._slot_job(number, slot, job))
         return [each for each in jobs.values() if any(s.to_draw or s.to_adjust for s in each.slots)]
@@ -172,11 +175,14 @@ def _differs_only_in_key(
     before: StoredPaper, header: PaperHeader, exercises: list[msgspec.Raw]
 ) -> bool:
     """Then the paper in the student's hands is still theirs, and is marked by the new key."""
-    bare = [[replace(slot, edition="") for slot in each.slots] for each in (before.header, header)]
+    bare = [
+        [replace(slot, edition="", add_edition="") for slot in each.slots]
+        for each in (before.header, header)
+    ]
     if bare[0] != bare[1] or before.header.language != header.language:
         return False
     old, new = before.read().exercises, _stored(header, exercises).read().exercises
-    return [*map(exercise_view, old)] == [*map(exercise_view, new)]
+    return [*map(as_seen, old)] == [*map(as_seen, new)]
 
 
 def _key(role: Role, student: Student) -> str:

@@ -154,6 +154,8 @@ class Part(Record, frozen=True):
     # Its points count for the student, but not towards the most that can be had.
     is_bonus: bool = False
     space_mm: float | None = None
+    # From a question file, after the parts of a family.
+    is_added: bool = False
 
     @property
     def is_lettered(self) -> bool:

@@ -59,6 +59,13 @@ class Slot(Record, frozen=True):
     concept: ConceptKind | None = None
     # A digest of the question file or wording that the papers have.
     edition: str = ""
+    # The one story that every paper has, with the exam file's own phrases and prompts by name.
+    story: str = ""
+    phrases: tuple[tuple[str, str], ...] = ()
+    prompts: tuple[tuple[str, str], ...] = ()
+    # The question file whose parts follow the family's, and its digest.
+    add: str = ""
+    add_edition: str = ""
 
     @property
     def draw(self) -> tuple[str, int, int]:
@@ -70,8 +77,16 @@ class Slot(Record, frozen=True):
         return f"{self.family} {self.concept}" if self.concept else self.family
 
     @property
-    def adjustments(self) -> tuple[str, tuple[str, ...], float | None, str]:
-        return self.format, self.omit, self.points, self.edition
+    def words(self) -> tuple[object, ...]:
+        return self.edition, self.story, self.phrases, self.prompts, self.add, self.add_edition
+
+    @property
+    def has_own_words(self) -> bool:
+        return bool(self.phrases or self.prompts)
+
+    @property
+    def adjustments(self) -> tuple[object, ...]:
+        return self.format, self.omit, self.points, self.words
 
     def question_id(self, part_name: str) -> str:
         """The same wherever the part moves on a paper, for as long as it asks the same."""

@@ -16,6 +16,7 @@ from mlgen.support.format_versions import read_utf8, refuse_newer_format
 FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
 _FILE_KEYS = ("logo", "css", "templates")
+_QUESTION_KEYS = ("file", "folder", "add")
 _ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind")
 _LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
@@ -76,7 +77,7 @@ def _toml_advice(problem: str) -> str:
     if "overwrite" in problem or "twice" in problem:
         return "Set each key once, and start each exercise with double [[brackets]]."
     if "in a string" in problem or "hex value" in problem:
-        return 'Write paths with /, as in logo = "art/logo.png".'
+        return """Write paths with /, as in logo = "art/logo.png", and TeX in 'single quotes'."""
     return 'Text needs straight quotes, as in title = "Midterm".'
 
 
@@ -114,6 +115,8 @@ def _tidied_value(key: str, value: Any, where: str) -> Any:
                 f"{where}: 'marking' is one table, which starts with a line [marking]."
             )
         return _tidied(value, Marking, f"{where}, [marking]")
+    if key in _QUESTION_KEYS:
+        return [*map(_as_text, value)] if isinstance(value, list | tuple) else _as_text(value)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().replace("T", " ")
     if key in _LIST_KEYS and isinstance(value, str):
@@ -121,6 +124,10 @@ def _tidied_value(key: str, value: Any, where: str) -> Any:
     if key in _ANY_CASE_KEYS and isinstance(value, list | tuple):
         return [_lowered(each) for each in value]
     return _lowered(value) if key in _ANY_CASE_KEYS else value
+
+
+def _as_text(value: object) -> object:
+    return str(value) if isinstance(value, Path) else value
 
 
 def _lowered(value: object) -> object:

@@ -60,6 +60,13 @@ class Choice(Strict, frozen=True, kw_only=True):
     format: Format | None = None
     file: tuple[str, ...] | str = ()
     folder: str | None = None
+    story: Text | dict[str, Text] | None = None
+    prompts: dict[str, Text] = {}
+    add: str | None = None
+
+    @property
+    def has_own_words(self) -> bool:
+        return self.story is not None or bool(self.prompts or self.add)
 
 
 class Section(Strict, frozen=True, kw_only=True):

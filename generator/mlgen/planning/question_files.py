@@ -1,7 +1,7 @@
 """The question files that a plan names: reading them, and choosing among those of a folder."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePath
 
 from mlgen.families.bank import Bank
@@ -25,8 +25,24 @@ def read_question_file(path: Path) -> Prepared:
 
 def planned_questions(plan: Plan, home: Path) -> dict[str, Prepared]:
     """The text and pictures of each file that exists, by its path from `home`."""
-    names = (name for choice in plan.choices for name in _named(choice))
+    names = [name for choice in plan.choices for name in _named(choice)]
+    names += [_tidied(choice.add) for choice in plan.choices if choice.add]
     return {name: read_question_file(home / name) for each in names for name in _files(each, home)}
+
+
+def unpicked_files(plan: Plan, bank: Bank) -> list[str]:
+    """Those that every paper should have, since no `pick` chooses among them."""
+    named = (name for choice in plan.choices if not choice.pick for name in _named(choice))
+    return [each for name in named for each in _within(name, bank.question_files)]
+
+
+def added_file(typed: str, bank: Bank) -> str:
+    if (name := _tidied(typed)) not in bank.questions:
+        raise MlgenError(
+            f"'add' names one question file, and there is none called {name[:80]}. "
+            "Paths in an exam file start from its folder."
+        )
+    return name
 
 
 def question_slots(
@@ -38,9 +54,13 @@ def question_slots(
             "An [[exercise]] with 'file' or 'folder' takes 'pick', 'points' and 'space'. "
             "Give families and concept questions an [[exercise]] of their own."
         )
-    if kind_named(plan.format_for(choice)).is_one_line or choice.format not in (None, "worked"):
+    if kind_named(plan.format_for(choice)).is_one_line:
+        raise MlgenError("A quick round has no question files. Leave out one or the other.")
+    if choice.format not in (None, "worked"):
         raise MlgenError("A question file is asked as it is written. Leave out the 'format'.")
-    offered = [*dict.fromkeys(name for each in _named(choice) for name in _offered(each, bank))]
+    offered = [
+        *dict.fromkeys(name for each in _named(choice) for name in _offered(each, bank, kept))
+    ]
     if choice.pick:
         unused = [name for name in offered if name not in used]
         if choice.pick > len(unused):
@@ -64,7 +84,11 @@ def _named(choice: Choice) -> list[str]:
         *([choice.file] if isinstance(choice.file, str) else choice.file),
         *filter(None, [choice.folder]),
     ]
-    return [PurePath(os.path.normpath(each.replace("\\", "/"))).as_posix() for each in typed]
+    return [*map(_tidied, typed)]
+
+
+def _tidied(typed: str) -> str:
+    return PurePath(os.path.normpath(typed.replace("\\", "/"))).as_posix()
 
 
 def _files(name: str, home: Path) -> Iterator[str]:
@@ -86,10 +110,14 @@ def is_question_file(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not is_aside and path.is_file()
 
 
-def _offered(name: str, bank: Bank) -> list[str]:
-    found = [
-        each for each in bank.question_files if name in (each, PurePath(each).parent.as_posix())
-    ]
+def _within(name: str, files: Iterable[str]) -> list[str]:
+    return [each for each in files if name in (each, PurePath(each).parent.as_posix())]
+
+
+def _offered(name: str, bank: Bank, kept: Collection[str]) -> list[str]:
+    """If the file or the whole folder is gone, what the papers have of it."""
+    stored = (each for each in bank.questions if each in kept)
+    found = _within(name, bank.question_files) or _within(name, stored)
     if not found:
         raise MlgenError(
             f"There is no question file {name}, nor a folder of that name with .md files in it. "

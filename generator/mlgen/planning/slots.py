@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, cycle, islice
 from string import ascii_lowercase
 
@@ -13,6 +14,7 @@ from mlgen.families.listing import Listing
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
+from mlgen.planning.own_words import refuse_without_one_family, with_own_words
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.question_files import question_slots
 from mlgen.planning.selection import Selector
@@ -32,17 +34,20 @@ def plan_slots(
     concepts = ConceptSelector(plan, bank, seed, kept)
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
     reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
-    slots = [_slot(listing, Choice(), plan) for listing in _from_flags(plan, selector, reserved)]
+    slots = [
+        _slot(listing, Choice(), plan, bank) for listing in _from_flags(plan, selector, reserved)
+    ]
     used: set[str] = set()
 
     def chosen(choice: Choice) -> list[Slot]:
+        refuse_without_one_family(choice)
         if choice.file or choice.folder:
             found = question_slots(choice, plan, bank, seed, kept, used)
             used.update(slot.family for slot in found)
             return found
         if choice.concepts or choice.pools or choice.kind:
             return concepts.slots(choice)
-        return [_slot(listing, choice, plan) for listing in _chosen(choice, selector)]
+        return [_slot(listing, choice, plan, bank) for listing in _chosen(choice, selector)]
 
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
         slots += _headed(section, [slot for each in section.exercise for slot in chosen(each)])
@@ -138,24 +143,29 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
     return selector.count(groups, pick)
 
 
-def _slot(listing: Listing, choice: Choice, plan: Plan) -> Slot:
+def _slot(listing: Listing, choice: Choice, plan: Plan, bank: Bank) -> Slot:
     slot = Slot(listing.id, format=plan.format_for(choice))
     omits = choice.omit and not kind_of(slot).is_one_line
     omit = _part_names(listing, names(choice.omit)) if omits else ()
-    return replace(slot, omit=omit, points=choice.points, space=plan.space_for(choice))
+    slot = replace(slot, omit=omit, points=choice.points, space=plan.space_for(choice))
+    return with_own_words(slot, choice, bank, partial(_part_name, listing, "reword"))
+
+
+def _part_name(listing: Listing, purpose: str, typed: str) -> str:
+    parts = dict(zip(ascii_lowercase, part_points(listing), strict=False))
+    if (found := parts.get(typed.lower().strip("()"), typed.lower())) not in parts.values():
+        known = ", ".join(f"{letter} ({name})" for letter, name in parts.items())
+        raise MlgenError(f"{listing.id} has no part '{found}' to {purpose}. Its parts are {known}.")
+    return found
 
 
 def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
-    parts = dict(zip(ascii_lowercase, part_points(listing), strict=False))
-    omitted = {parts.get(each.lower().strip("()"), each.lower()) for each in typed}
-    if unknown := sorted(omitted - set(parts.values())):
-        known = ", ".join(f"{letter} ({name})" for letter, name in parts.items())
-        raise MlgenError(f"{listing.id} has no part '{unknown[0]}' to omit. Its parts are {known}.")
+    parts, omitted = part_points(listing), {_part_name(listing, "omit", each) for each in typed}
     if len(omitted) == len(parts):
         raise MlgenError(
             f"'omit' leaves nothing of {listing.id}. Keep a part, or remove the exercise."
         )
-    return tuple(name for name in parts.values() if name in omitted)
+    return tuple(name for name in parts if name in omitted)
 
 
 def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:

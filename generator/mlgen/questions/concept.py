@@ -9,7 +9,9 @@ from mlgen.families.listing import FORMAT
 from mlgen.model.exercise import Blank, Block, ConceptKind, Exercise, Line, Option, Part, Slip
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
+from mlgen.questions.concept_mending import issued_prompt, issued_statements
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.mending import edition_of
 from mlgen.questions.pools import Pool, Prompt, Statement, find_pool
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import MlgenError
@@ -52,6 +54,20 @@ class Concept(QuestionKind):
             question = draw_question(pool, _concept(slot), *to.path, used=used)
             yield Drawn(rescaled(question, points), (" ".join(question.given["ideas"]), ""))
 
+    def edition(self, slot: Slot, bank: Bank) -> str:
+        if slot.family not in bank.pool_files:
+            return ""
+        pool = find_pool(bank, slot.family)
+        return edition_of([pool.title, pool.statements, pool.prompts], pool.id in bank.own_ids)
+
+    def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
+        if before.edition != slot.edition:
+            pool, kind, issued = find_pool(bank, slot.family), _concept(slot), stored.exercise
+            find = issued_prompt if kind == "short-answer" else issued_statements
+            mended = _question(pool, kind, issued.given["ideas"], find(pool, issued))
+            stored = Drawn(mended, stored.fingerprint)
+        return super().adjust(stored, before, slot, bank, to)
+
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         if exercise.concept == "short-answer":
             return "boxes", _SHORT_ANSWER_MM
@@ -78,17 +94,25 @@ def draw_question(
         raise MlgenError(f"{pool.path} no longer has enough for this paper. Restore what it lost.")
     ideas = draw.sample(unused, size.statements or 1)
     if kind == "short-answer":
-        statement, parts = "", [_short_answer(prompts[ideas[0]], size.points)]
+        return _question(pool, kind, ideas, prompts[ideas[0]])
+    statements = [
+        draw.choice([each for each in pool.statements if (each.idea, each.holds) == wanted])
+        for wanted in zip(ideas, _truths(kind, draw), strict=True)
+    ]
+    return _question(pool, kind, ideas, statements)
+
+
+def _question(
+    pool: Pool, kind: ConceptKind, ideas: Sequence[str], asked: Prompt | Sequence[Statement]
+) -> Exercise:
+    size = SIZES[kind]
+    if isinstance(asked, Prompt):
+        statement, parts = "", [_short_answer(asked, size.points)]
+    elif kind == "true-false":
+        statement = "Is each statement true or false?"
+        parts = [*map(_true_or_false, ascii_lowercase, asked)]
     else:
-        statements = [
-            draw.choice([each for each in pool.statements if (each.idea, each.holds) == wanted])
-            for wanted in zip(ideas, _truths(kind, draw), strict=True)
-        ]
-        if kind == "true-false":
-            statement = "Is each statement true or false?"
-            parts = [*map(_true_or_false, ascii_lowercase, statements)]
-        else:
-            statement, parts = "", [_selection(kind, statements)]
+        statement, parts = "", [_selection(kind, asked)]
     return Exercise(
         family=pool.id,
         family_version=FORMAT,

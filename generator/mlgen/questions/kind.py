@@ -77,7 +77,7 @@ class QuestionKind(Protocol):
 
     def is_solved(self, part: Part) -> bool:
         """Whether the solver gives the part's answers, so that an error can be followed through."""
-        return self.has_solver and not part.is_lettered
+        return self.has_solver and not (part.is_lettered or part.is_added)
 
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         """How the part's blanks are set out, and the millimetres of working space above them."""

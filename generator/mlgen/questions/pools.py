@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from mlgen.families.bank import Bank
 from mlgen.families.error_locations import likeliest_place
 from mlgen.families.listing import FORMAT, as_id, read_toml
 from mlgen.support.errors import FamilyError, MlgenError, suggestion
+from mlgen.support.files import cached_until_edited
 from mlgen.support.locations import BUILT_IN_BANK
 
 Text = Annotated[str, Meta(min_length=1, max_length=2000)]
@@ -103,6 +103,6 @@ def find_pool(bank: Bank, typed: str) -> Pool:
     return pools[as_id(typed)]
 
 
-@cache
+@cached_until_edited
 def _pool(path: Path) -> Pool:
     return Pool(path)

@@ -14,6 +14,7 @@ def paper_view(paper: Paper) -> PaperView:
     pairs = zip(kinds, paper.exercises, strict=True)
     with_numbers = [kind for kind, exercise in pairs if kind.calculates(exercise)]
     phrases = {kind.instruction for kind in with_numbers or kinds}
+    phrases |= {QuestionKind.instruction for slot in paper.slots if slot.add}
     return PaperView(
         student=paper.student,
         code=paper.code,
@@ -45,6 +46,22 @@ def exercise_view(exercise: Exercise) -> ExerciseView:
     ]
     shared = {name: getattr(exercise, name) for name in ExerciseView.__struct_fields__}
     return replace(ExerciseView(**shared), parts=parts)
+
+
+def as_seen(exercise: Exercise, with_points: bool = True) -> ExerciseView:
+    """Its view, less what follows from the key and makes no difference to a student."""
+    view = exercise_view(exercise)
+    parts = [
+        replace(
+            seen,
+            points=seen.points * with_points,
+            space_mm=part.space_mm or 0,
+            blanks=[replace(b, kind="number") if b.kind == "count" else b for b in seen.blanks],
+        )
+        for seen, part in zip(view.parts, exercise.parts, strict=True)
+    ]
+    minutes, points = view.minutes * with_points, view.points * with_points
+    return replace(view, family_version=0, minutes=minutes, points=points, parts=parts)
 
 
 def blank_view(blank: Blank) -> BlankView:

@@ -1,6 +1,6 @@
 """A family's exercise, answered in writing. Other kinds that come from a solver build on it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from string import ascii_lowercase
 
@@ -15,7 +15,11 @@ from mlgen.families.variant import Variant, digest, solve_variant
 from mlgen.model.acceptance import shape_of
 from mlgen.model.exercise import Block, Exercise, Part
 from mlgen.model.paper import Slot
+from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.mending import CannotKeepError, edition_of
+from mlgen.questions.rewording.added_parts import AddedFile, apart, followed_by, own_kind
+from mlgen.questions.rewording.replacing import composer_for, draws_by_story, in_story
 from mlgen.questions.unique_sampler import UniqueSampler
 from mlgen.support.errors import GivenError, MlgenError
 from mlgen.support.format_versions import read_utf8
@@ -27,56 +31,69 @@ class Worked(QuestionKind):
     has_numbers = has_solver = True
 
     def points(self, slot: Slot, bank: Bank) -> float:
-        listing = bank.find(slot.family)
-        return listing.metadata.points - sum(part_points(listing)[name] for name in slot.omit)
+        listing, added = bank.find(slot.family), AddedFile(slot, bank).points if slot.add else 0
+        omitted = sum(part_points(listing)[name] for name in slot.omit)
+        return listing.metadata.points - omitted + added
 
     def minutes(self, slot: Slot, bank: Bank) -> int:
-        return bank.find(slot.family).metadata.minutes
+        added = AddedFile(slot, bank).minutes if slot.add else 0
+        return bank.find(slot.family).metadata.minutes + added
 
     def edition(self, slot: Slot, bank: Bank) -> str:
-        paths = bank.find(slot.family).wordings.values() if slot.family in bank else ()
-        return digest([*map(read_utf8, paths)]) if paths else ""
+        if slot.family not in bank:
+            return ""
+        listing = bank.find(slot.family)
+        paths = [each for each in listing.wordings.values() if each.parent == listing.rewording]
+        is_own = bool(paths) or listing.id in bank.own_ids
+        paths = paths if paths and listing.is_built_in else [*listing.wordings.values()]
+        return edition_of([*map(read_utf8, paths)], is_own)
 
     def draw(
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
     ) -> Iterator[Drawn]:
-        family, answers = load_family(bank.find(slot.family)), partial(self.answers, slot=slot)
+        family, answers = _family(slot, bank), partial(self.answers, slot=slot)
         sampler = UniqueSampler(family, answers, taken.avoid, taken.allow_repeats)
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
         for to in destinations:
             variant = sampler.sample(*to.path, besides=to.held)
-            exercise = self.ask(variant, story_names_for(family, to.path, to.language), slot, to)
-            yield self._drawn(exercise, variant, slot)
+            names = story_names_for(family, to.path, to.language)
+            exercise = self.ask(variant, names, slot, to)
+            yield self._drawn(_with_added(exercise, variant, slot, bank, to), variant, slot)
 
     def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
-        family = load_family(bank.find(slot.family))
-        keeps_words = stored.exercise.language == family.listing.language_for(to.language)
+        family, (issued, added) = _family(slot, bank), apart(stored.exercise)
+        keeps_words = issued.language == family.listing.language_for(to.language)
         if keeps_words and before.adjustments == slot.adjustments:
             return stored
         only_points = replace(before, points=slot.points).adjustments == slot.adjustments
         if keeps_words and only_points and slot.points:
             return super().adjust(stored, before, slot, bank, to)
-        variant, names = _solved_again(family, stored.exercise)
+        if slot.story not in ("", issued.story["name"]) and draws_by_story(family):
+            raise CannotKeepError(f"some have numbers that suit another story than '{slot.story}'")
+        variant, names = _solved_again(family, issued)
         names = names if keeps_words else story_names_for(family, to.path, to.language)
-        if not keeps_words or replace(before, edition=slot.edition).adjustments != slot.adjustments:
-            return self._drawn(self.ask(variant, names, slot, to), variant, slot)
-        if self.answers(variant, slot) != stored.fingerprint[1]:
-            raise MlgenError(
-                f"The family {slot.family} now gives other answers than these papers' keys. "
-                "Run `mlgen key --recompute` first, and then add --update."
-            )
-        reworded = self.in_slot(variant, names, slot, to.language)
-        return self._drawn(self.rekey(stored.exercise, reworded), variant, slot)
+        exercise = self.ask(variant, names, slot, to)
+        if keeps_words and before.format == slot.format:
+            if self.answers(variant, before) == stored.fingerprint[1]:
+                plain = self.in_slot(variant, names, slot, to.language)
+                exercise = self._keyed_as_issued(exercise, plain, issued)
+            elif before.words != slot.words:
+                raise MlgenError(
+                    f"The family {slot.family} now gives other answers than these papers' keys. "
+                    "Run `mlgen key --recompute` on the folder first, and then this again."
+                )
+        kept = added if before.add == slot.add else []
+        return self._drawn(_with_added(exercise, variant, slot, bank, to, kept), variant, slot)
 
     def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
-        issued = stored.exercise
+        issued, added = apart(stored.exercise)
         unlike = MlgenError(
             f"The family {slot.family} no longer asks what these papers asked, so it cannot be "
             "recomputed. Leave out --recompute to print the stored keys."
         )
         try:
-            variant, names = _solved_again(load_family(bank.find(slot.family)), issued)
+            variant, names = _solved_again(_family(slot, bank), issued)
         except GivenError:
             raise unlike from None
         fresh = self.in_slot(variant, names, slot, issued.language)
@@ -89,7 +106,10 @@ class Worked(QuestionKind):
         exercise = replace(
             issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
         )
-        return self._drawn(exercise, variant, slot)
+        return self._drawn(followed_by(exercise, added), variant, slot)
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        return own_kind().pose(part, exercise) if part.is_added else super().pose(part, exercise)
 
     def answers(self, variant: Variant, slot: Slot) -> str:
         """A digest of the answers that the slot asks for, which papers should not share."""
@@ -108,9 +128,20 @@ class Worked(QuestionKind):
         return corrected
 
     def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
-        exercise = self.compose(Composer(variant, names, language))
+        exercise = self.compose(composer_for(variant, names, slot, language))
         exercise = _without(exercise, slot.omit) if slot.omit else exercise
-        return rescaled(exercise, slot.points) if slot.points else exercise
+        return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
+
+    def _keyed_as_issued(self, asked: Exercise, plain: Exercise, issued: Exercise) -> Exercise:
+        """Parts that stay keep their options and ranges, which mark earlier printings too."""
+        earlier = {part.name: part for part in issued.parts}
+        staying = [part for part in plain.parts if part.name in earlier]
+        before = replace(issued, parts=[earlier[part.name] for part in staying])
+        kept = {
+            part.name: _with_ranges_of(earlier[part.name], part)
+            for part in self.rekey(before, replace(plain, parts=staying)).parts
+        }
+        return replace(asked, parts=[kept.get(part.name, part) for part in asked.parts])
 
     def _drawn(self, exercise: Exercise, variant: Variant, slot: Slot) -> Drawn:
         return Drawn(exercise, (variant.given_key, self.answers(variant, slot)))
@@ -126,6 +157,32 @@ def asked_answers(variant: Variant, omitted: Collection[str] = ()) -> str:
 def part_points(listing: Listing) -> dict[str, float]:
     questions = seeded_variant(load_family(listing), "").sheet.questions
     return {question.name: question.points for question in questions}
+
+
+def _family(slot: Slot, bank: Bank) -> Family:
+    return in_story(load_family(bank.find(slot.family)), slot.story)
+
+
+def _with_added(
+    exercise: Exercise,
+    variant: Variant,
+    slot: Slot,
+    bank: Bank,
+    to: Destination,
+    issued: Sequence[Part] = (),
+) -> Exercise:
+    if not slot.add:
+        return exercise
+    names = {key: name for key, name in exercise.story.items() if key != "name"}
+    wording = composer_for(variant, names, slot, to.language).wording
+    exercise = AddedFile(slot, bank).after(exercise, wording, to, issued)
+    return rescaled(exercise, slot.points) if slot.points else exercise
+
+
+def _with_ranges_of(issued: Part, part: Part) -> Part:
+    pairs = zip(issued.blanks, part.blanks, strict=True)
+    blanks = [replace(new, tolerance=old.tolerance, bounds=old.bounds) for old, new in pairs]
+    return replace(part, tolerance=issued.tolerance, blanks=blanks)
 
 
 def _solved_again(family: Family, exercise: Exercise) -> tuple[Variant, StoryNames]:

@@ -1,12 +1,21 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 Place = str | os.PathLike[str]
 Places = Place | Sequence[Place]
+Read = TypeVar("Read")
+
+
+def cached_until_edited(read: Callable[[Path], Read]) -> Callable[[Path], Read]:
+    """A program that calls mlgen may edit a file between two builds."""
+    held = cache(lambda path, _: read(path))
+    return lambda path: held(path, path.stat().st_mtime_ns)
 
 
 def as_paths(places: Places) -> list[Path]:

@@ -25,10 +25,11 @@ class MultipleChoice(Worked):
 
     def ask(self, variant: Variant, names: StoryNames, slot: Slot, to: Destination) -> Exercise:
         exercise = self.in_slot(variant, names, slot, to.language)
-        if exercise.language == ENGLISH:
+        if exercise.language == ENGLISH and not slot.has_own_words:
             return as_choice(exercise, *to.path)
-        # The options are read off the English, and so are the same in every language.
-        return rekeyed(as_choice(self.in_slot(variant, names, slot, ENGLISH), *to.path), exercise)
+        # The options are read off the family's English, and so are the same in any other words.
+        english = self.in_slot(variant, names, replace(slot, phrases=(), prompts=()), ENGLISH)
+        return rekeyed(as_choice(english, *to.path), exercise)
 
     def rekey(self, issued: Exercise, corrected: Exercise) -> Exercise:
         return rekeyed(issued, corrected)

@@ -12,12 +12,14 @@ from mlgen.model.exercise import Exercise, Part
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
+from mlgen.questions.mending import refuse_other_parts
 from mlgen.questions.own.composing import QuestionComposer, usual_minutes
+from mlgen.questions.own.editing import givens_as_issued
 from mlgen.questions.own.family import QuestionFamily, question_family
 from mlgen.questions.unique_sampler import OutOfVariantsError, Share, UniqueSampler
 from mlgen.questions.worked import asked_answers
 from mlgen.solver.draws import Redraw
-from mlgen.support.errors import GivenError, MlgenError
+from mlgen.support.errors import MlgenError
 
 _LEAST_PROSE_MM, _PROSE_MM_A_POINT, _MOST_PROSE_MM = 30, 12, 160
 
@@ -64,11 +66,11 @@ class Own(QuestionKind):
 
     def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
         family = self.family(slot.family, bank)
-        # Marks are tied to a part's letter, so they would pass to another question.
-        if len(family.question.parts) != len(stored.exercise.parts):
-            raise GivenError("it has another number of parts")
-        given = family.question.numbers.corrected(stored.exercise.given)
-        return self._drawn(slot, family, variant_with(family, given), to)
+        given = givens_as_issued(family, stored.exercise.given)
+        drawn = self._drawn(slot, family, variant_with(family, given), to, stored.exercise.parts)
+        refuse_other_parts(stored.exercise.parts, drawn.exercise.parts)
+        # Marking knows earlier printings by this digest, which a mended word must not change.
+        return Drawn(drawn.exercise, (stored.fingerprint[0], drawn.fingerprint[1]))
 
     def calculates(self, exercise: Exercise) -> bool:
         return any(blank.is_numeric for part in exercise.parts for blank in part.blanks)
@@ -87,9 +89,14 @@ class Own(QuestionKind):
         return super().pose(part, exercise) if is_worked else (layout, 0)
 
     def _drawn(
-        self, slot: Slot, family: QuestionFamily, variant: Variant, to: Destination
+        self,
+        slot: Slot,
+        family: QuestionFamily,
+        variant: Variant,
+        to: Destination,
+        issued: Sequence[Part] = (),
     ) -> Drawn:
-        exercise = composed(family, variant, to.path)
+        exercise = composed(family, variant, to.path, issued)
         exercise = rescaled(exercise, slot.points) if slot.points else exercise
         exercise = replace(exercise, minutes=usual_minutes(family, slot.points))
         is_drawn = bool(family.question.numbers.draws)
@@ -105,9 +112,11 @@ def variant_with(family: QuestionFamily, given: Mapping[str, object]) -> Variant
         raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
 
 
-def composed(family: QuestionFamily, variant: Variant, path: Sequence[str | int]) -> Exercise:
+def composed(
+    family: QuestionFamily, variant: Variant, path: Sequence[str | int], issued: Sequence[Part] = ()
+) -> Exercise:
     try:
-        return QuestionComposer(family, variant, path).exercise()
+        return QuestionComposer(family, variant, path, issued).exercise()
     except Redraw as reason:
         raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
 

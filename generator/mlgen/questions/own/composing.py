@@ -14,6 +14,7 @@ from mlgen.languages import load_language
 from mlgen.model.exercise import Blank, BlankKind, Block, Exercise, Line, Option, Part, Step
 from mlgen.questions.own.answers import Result, Words
 from mlgen.questions.own.choices import Choices
+from mlgen.questions.own.editing import options_as_issued
 from mlgen.questions.own.family import QuestionFamily
 from mlgen.questions.own.placeholders import filled
 from mlgen.questions.own.question import FORMAT, QuestionPart
@@ -45,9 +46,16 @@ def usual_minutes(family: QuestionFamily, points: float | None) -> int:
 
 
 class QuestionComposer:
-    """Options are shuffled by the stream at `path`."""
+    """Options are shuffled by the stream at `path`, or else stand as in the `issued` parts."""
 
-    def __init__(self, family: QuestionFamily, variant: Variant, path: Sequence[str | int]) -> None:
+    def __init__(
+        self,
+        family: QuestionFamily,
+        variant: Variant,
+        path: Sequence[str | int],
+        issued: Sequence[Part] = (),
+    ) -> None:
+        self._issued = dict(zip(ascii_lowercase, issued, strict=False))
         self._family, self._variant, self._path = family, variant, path
         self._question = family.question
         self._language = load_language(self._question.language)
@@ -113,11 +121,13 @@ class QuestionComposer:
         texts = [*map(self._filled, choices.options)]
         if len(set(texts)) < len(texts):
             raise Redraw(f"two of the options from line {choices.options[0].line} are the same")
-        order = list(range(len(texts)))
+        order, free = list(range(len(texts))), []
         if not (choices.keeps_order or any(map(_NAMES_LETTERS.match, texts))):
             free = [place for place in order if not _STAYS.search(texts[place])]
             moved = iter(Draw(*self._path, "options", label).shuffled(free))
             order = [next(moved) if place in free else place for place in order]
+        if label in self._issued:
+            order = options_as_issued(self._issued[label], texts, order, free)
         letters = dict(zip(order, ascii_uppercase, strict=False))
         options = [Option(letter, texts[place]) for place, letter in letters.items()]
         answer = "".join(sorted(letters[place] for place in choices.right))
