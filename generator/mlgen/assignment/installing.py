@@ -12,6 +12,7 @@ from mlgen.assignment.staging import Stager
 from mlgen.assignment.transaction import digest_of
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest
+from mlgen.questions.registry import kind_of
 
 # What marking keeps in the folder, all of it about the papers that the manifest has.
 _MARKING = ("marks", "overrides.csv", "overrides.xlsx", "marking.json")
@@ -54,7 +55,7 @@ def install(
 def _changes_marks(earlier: Manifest, manifest: Manifest) -> bool:
     """Whether a question, its points or its key is about to change."""
     before, after = (
-        [(slot.draw, slot.format, slot.omit, slot.points) for slot in each.header.slots]
+        [(slot.draw, kind_of(slot), slot.omit, slot.points) for slot in each.header.slots]
         for each in (earlier, manifest)
     )
     if before != after:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mlgen.model.exercise import Exercise, Part
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.paper import Slot
+from mlgen.questions.registry import kind_of
 from mlgen.questions.views import as_seen
 
 _MOST_CODES = 8
@@ -84,7 +85,7 @@ def _edited(
     places = {slot.draw: (at, slot) for at, slot in enumerate(before.header.slots)}
     for number, slot in enumerate(paper.header.slots, 1):
         at, earlier = places.get(slot.draw, (0, slot))
-        if earlier.words != slot.words and earlier.format == slot.format:
+        if earlier.words != slot.words and kind_of(earlier) is kind_of(slot):
             yield number, slot, before.read().exercises[at], paper.read().exercises[number - 1]
 
 

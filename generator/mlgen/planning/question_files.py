@@ -56,7 +56,7 @@ def question_slots(
         )
     if kind_named(plan.format_for(choice)).is_one_line:
         raise MlgenError("A quick round has no question files. Leave out one or the other.")
-    if choice.format not in (None, "worked"):
+    if plan.format_for(choice) not in (plan.format_for(Choice()), "worked"):
         raise MlgenError("A question file is asked as it is written. Leave out the 'format'.")
     offered = [
         *dict.fromkeys(name for each in _named(choice) for name in _offered(each, bank, kept))
