@@ -158,6 +158,11 @@ def overrides_change_the_marks():
     assert rows["1001"]["2b"] == "1.5"
 
 
+def grid_gives_the_marks():
+    rows = {row["id"]: row for row in table("output/week-1/marks/gradebook.csv")}
+    assert (rows["1002"]["1"], rows["1002"]["2a"]) == ("3.5", "0")
+
+
 def example_is_checked():
     examples = checked_examples(load_family(Listing(Path("my-bank/stats/my_test").resolve())))
     assert ([each.given.size for each in examples.variants], examples.faults) == ([900], [])
@@ -174,6 +179,7 @@ EFFECTS = {
     "mixed.csv": class_has_two_languages,
     "new-class.csv": former_id_keeps_its_paper,
     "my-data.json": own_data_is_worked,
+    "grid.csv": grid_gives_the_marks,
     "overrides.csv": overrides_change_the_marks,
 }
 

@@ -169,7 +169,8 @@ def test_files_of_an_earlier_shape_go_even_with_no_list_of_them(toys, flags):
     shutil.rmtree("e/.mlgen")
     run(f"exam --out e {flags}")
     assert names_in("e") == [
-        *(".mlgen", "exam.pdf", "key.pdf", "manifest.json", "replaced", "responses.csv")
+        *(".mlgen", "exam.pdf", "key.pdf", "manifest.json", "points.csv", "replaced"),
+        "responses.csv",
     ]
     assert "keys/B.pdf" in files("e/replaced/1")
 

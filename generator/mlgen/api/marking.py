@@ -12,6 +12,7 @@ def grade(
     folder: Place,
     responses: Places = (),
     *,
+    points: Places = (),
     slip_credit: float | None = None,
     follow_through_credit: float | None = None,
     few_digits_credit: float | None = None,
@@ -27,9 +28,10 @@ def grade(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> ClassMarks:
-    """Do what `mlgen grade` does: add the responses, mark the class and write `folder/marks`."""
+    """Do what `mlgen grade` does: add the tables, mark the class and write `folder/marks`."""
     # A build needs none of these imports.
-    from mlgen.marking.grading import GradeOptions, grade_class
+    from mlgen.marking.grading import grade_class
+    from mlgen.marking.options import GradeOptions
     from mlgen.marking.uploads.filling import Gradebook
     from mlgen.model.manifest import FILE_NAME
 
@@ -44,7 +46,8 @@ def grade(
     options = GradeOptions(
         folder=Path(folder).parent if Path(folder).name == FILE_NAME else Path(folder),
         responses=as_paths(responses),
-        forget=[path.name for path in as_paths(forget)],
+        points=as_paths(points),
+        forget=as_paths(forget),
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
         download=None if gradebook is None else Gradebook(Path(gradebook), column, column_max),

@@ -6,16 +6,19 @@ from mlgen.model.paper import column_names
 
 
 def blank_table(manifest: Manifest) -> list[list[str]]:
-    """`paper` ties each row to the questions that it answers, even after those have changed."""
-    papers = list(manifest.current())
-    headers = [paper.header for paper in papers]
+    papers, rows = list(manifest.current()), student_rows(manifest)
     answers = [column for column, _, _ in papers[0].blanks()] if papers else []
+    header = ["id", "name", *(["paper"] if rows or len(papers) > 1 else []), *answers]
+    return [header, *(row + [""] * len(answers) for row in rows)]
+
+
+def student_rows(manifest: Manifest) -> list[list[str]]:
+    """Id, name and paper. That ties each row to its questions, even after those have changed."""
+    headers = [paper.header for paper in manifest.current()]
     only_code = headers[0].code if len(headers) == 1 else ""
     rows = [[each.id, each.name or "", only_code] for each in manifest.header.roster]
     rows += [[h.student.id, h.student.name or "", h.code] for h in headers if h.role == "student"]
-    rows += [["", "", each.student.id] for each in headers if each.role == "spare"]
-    header = ["id", "name", *(["paper"] if rows or len(headers) > 1 else []), *answers]
-    return [header, *(row + [""] * len(answers) for row in rows)]
+    return rows + [["", "", each.student.id] for each in headers if each.role == "spare"]
 
 
 def columns_of(exercise_number: int, part: Part) -> list[str]:

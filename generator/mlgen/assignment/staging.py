@@ -17,6 +17,7 @@ from mlgen.assignment.file_names import (
     printed_names,
 )
 from mlgen.assignment.folder import Folder
+from mlgen.assignment.points_grid import blank_grid
 from mlgen.assignment.printing import print_paper, print_sheet
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.assignment.responses import blank_table
@@ -30,7 +31,8 @@ from mlgen.spreadsheets import csv_bytes
 from mlgen.support.files import write_atomically
 from mlgen.support.workers import WorkerPool
 
-RESPONSES = "responses.csv"
+# The tables that the instructor fills in.
+_TABLES = {"responses": blank_table, "points": blank_grid}
 # One document for a whole large class would take too much memory.
 _PAPERS_A_SHEET = 50
 
@@ -54,7 +56,8 @@ class Stager:
     def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> None:
         """`found` is the manifest that the folder has now."""
         self.publish("papers", "keys")
-        self._responses(found, is_fresh_start)
+        for stem in _TABLES:
+            self._table(stem, found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
         self.retire += [
             name
@@ -145,20 +148,20 @@ class Stager:
         list(self._workers.map(call, jobs, "Marking sheet", len(parts)))
         return [MergeJob(list(parts.items()), target, duplex=False)]
 
-    def _responses(self, found: Manifest | None, is_fresh_start: bool) -> None:
-        content = csv_bytes(blank_table(self.manifest))
-        empty = {content, csv_bytes(blank_table(found or self.manifest))}
-        spares = (f"responses-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
-        others = sorted(path.name for path in self.folder.path.glob("responses-empty*.csv"))
-        filled = [each for each in (RESPONSES, *others) if not self._is_free(each, empty)]
+    def _table(self, stem: str, found: Manifest | None, is_fresh_start: bool) -> None:
+        usual, content = f"{stem}.csv", csv_bytes(_TABLES[stem](self.manifest))
+        empty = {content, csv_bytes(_TABLES[stem](found or self.manifest))}
+        spares = (f"{stem}-empty{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
+        others = sorted(path.name for path in self.folder.path.glob(f"{stem}-empty*.csv"))
+        filled = [each for each in (usual, *others) if not self._is_free(each, empty)]
         if is_fresh_start:
-            self.retire, filled = filled, []
+            self.retire, filled = self.retire + filled, []
         for each in filled:
             self.folder.disown(each)
-        name = next(each for each in chain([RESPONSES], spares) if each not in filled)
-        if name != RESPONSES:
+        name = next(each for each in chain([usual], spares) if each not in filled)
+        if name != usual:
             self.result.notices.append(
-                f"{RESPONSES} has been edited and stays as it is. An empty table is in {name}."
+                f"{usual} has been edited and stays as it is. An empty table is in {name}."
             )
         self.recipes[name] = self.folder.stage(name, content)
 

@@ -1,6 +1,7 @@
 """The command that marks a class."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +10,8 @@ import click
 from mlgen.api import marking
 from mlgen.cli import options
 from mlgen.cli.api_command import command_for
-from mlgen.model.marks import ClassMarks
+from mlgen.model.marks import MOST_LISTED, ClassMarks, some
 
-_MOST_LISTED = 20
 _off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
 
@@ -27,6 +27,12 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
     type=options.EXISTING_FILE,
     multiple=True,
     help="The filled responses.csv, as CSV or xlsx, or a form's export. It adds to earlier ones.",
+)
+@click.option(
+    "--points",
+    type=options.EXISTING_FILE,
+    multiple=True,
+    help="The filled points.csv, with marks given by hand. Repeat it for each marker's file.",
 )
 @click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this table.")
 @click.option("--trust", is_flag=True, help="Mark a table that seems to be another assignment's.")
@@ -56,9 +62,9 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
 @options.jobs
 @options.as_json
 def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
-    """Mark the responses to the assignment in DIR. The results go to DIR/marks.
+    """Mark the assignment in DIR, from responses, marks by hand or both, into DIR/marks.
 
-    Responses and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
+    Tables and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
     to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
     """
     results = (folder if folder.is_dir() else folder.parent) / "marks"
@@ -67,7 +73,7 @@ def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
     for line in _summary(marks, results):
         click.echo(line, err=as_json)
     options.echo_notices(marks.notices)
-    for line in _loose_ends(marks, results):
+    for line in (*_loose_ends(marks, results), *_by_hand(marks, results.parent)):
         click.echo(line, err=True)
 
 
@@ -77,24 +83,24 @@ def _summary(marks: ClassMarks, results: Path) -> Iterator[str]:
     yield f"Students marked: {len(final)}." + f" Mean score: {mean:.0%}." * bool(final)
     yield f"The results are in {results}."
     if new := [change.id for change in marks.changes if change.before is None]:
-        yield f"Newly marked ({len(new)}): {_some(new)}."
+        yield f"Newly marked ({len(new)}): {some(new)}."
     if moved := [change for change in marks.changes if change.before is not None]:
         yield f"Totals that changed ({len(moved)}), also in {results / 'changes.csv'}:"
-    for change in moved:
+    for change in moved[:MOST_LISTED]:
         yield f"  {change.id}: {change.before} -> {change.after or 'no total'}: {change.why}"
 
 
 def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
     if marks.missing:
-        yield f"Missing ({len(marks.missing)}): {', '.join(marks.missing)}."
+        yield f"Missing ({len(marks.missing)}): {some(marks.missing)}."
     held = [student for student in marks.students if student.status == "to review"]
     doubts = {d.key: d for d in (*marks.unknown, *(d for each in held for d in each.doubts))}
-    for doubt in list(doubts.values())[:_MOST_LISTED]:
+    for doubt in list(doubts.values())[:MOST_LISTED]:
         yield f"To settle: {doubt.place}, id {doubt.id[:60]!r}: {doubt.reason}."
-    if len(doubts) > _MOST_LISTED:
+    if len(doubts) > MOST_LISTED:
         yield f"{len(doubts):,} rows in all are to be settled."
     if held:
-        ids = ", ".join(student.id for student in held)
+        ids = some([student.id for student in held])
         yield f"In review, and so not in the uploads ({len(held)}): {ids}."
     if held or doubts:
         yield (
@@ -103,5 +109,21 @@ def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
         )
 
 
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:_MOST_LISTED]) + (" and more" if len(items) > _MOST_LISTED else "")
+def _by_hand(marks: ClassMarks, folder: Path) -> Iterator[str]:
+    present = [student for student in marks.students if student.handed_in and not student.doubts]
+    parts = [part for student in present for part in student.parts if part.is_unmarked]
+    if awaited := Counter(part.label for part in parts if part.is_awaited):
+        ids = [each.id for each in present if any(part.is_awaited for part in each.parts)]
+        yield f"Still to mark by hand: {_counted(awaited)}."
+        yield f"Waiting for those marks, and so not in the uploads ({len(ids)}): {some(ids)}."
+        yield (
+            f"Type points or rubric letters into {folder / 'points.csv'}, with 0 for no answer. "
+            f"Then run: mlgen grade {folder} --points {folder / 'points.csv'}"
+        )
+    if bonus := Counter(part.label for part in parts if not part.is_awaited):
+        yield f"Bonus parts with no mark, which hold up no total: {_counted(bonus)}."
+
+
+def _counted(students: Counter[str]) -> str:
+    counts = sorted(students.items(), key=lambda each: (len(each[0]), each[0]))
+    return ", ".join(f"{label} ({count} student{'s' * (count > 1)})" for label, count in counts)

@@ -146,7 +146,11 @@ class PaperGenerator:
         exercises = [msgspec.Raw(content) for content, _ in contents]
         if before and _differs_only_in_key(before, header, exercises):
             self._note_kept(before, student, has_new_id)
-            return _stored(replace(header, code=before.header.code), exercises)
+            paper = _stored(replace(header, code=before.header.code), exercises)
+            # Markers may have used the earlier key's letters.
+            if before.rubric_texts() != paper.rubric_texts():
+                self._superseded.append(_with_student(before, student))
+            return paper
         self._superseded += [_with_student(before, student)] if before else []
         (self.changes.updated if before else self.changes.new).append(student.id)
         return _stored(replace(header, code=self._new_code(key, fingerprints)), exercises)
@@ -161,8 +165,10 @@ class PaperGenerator:
 
     def _new_code(self, key: str, fingerprints: list[Fingerprint]) -> str:
         code = ""
+        # Papers with no drawn numbers must still differ from another assignment's.
+        drawn = [givens or "".join(self._header.stream) for givens, _ in fingerprints]
         while not code or code in self._codes:
-            number = stream_seed(key, code, *(givens for givens, _ in fingerprints))
+            number = stream_seed(key, code, *drawn)
             code = ""
             for characters in (_CODE_LETTERS, *[_CODE_CHARACTERS] * (_CODE_LENGTH - 1)):
                 number, index = divmod(number, len(characters))

@@ -18,6 +18,7 @@ class PartResult(Record, frozen=True, array_like=True):
     max_points: str = ""
     typed: list[str] = []
     is_decided: bool = False
+    by_hand: list[str] = []
 
 
 class Result(Record, frozen=True):
@@ -28,6 +29,8 @@ class Result(Record, frozen=True):
     paper: str
     total: str
     parts: dict[str, PartResult]
+    # A total that still lacks marks by hand is none.
+    is_incomplete: bool = False
 
 
 def results_of(students: Sequence[StudentMarks]) -> list[Result]:
@@ -38,6 +41,7 @@ def results_of(students: Sequence[StudentMarks]) -> list[Result]:
             each.paper,
             f"{points_text(each.points)} of {points_text(each.max_points)}",
             {part.label: _part_result(part) for part in each.parts},
+            any(part.is_awaited for part in each.parts),
         )
         for each in students
         if each.handed_in
@@ -68,7 +72,7 @@ def changes_between(
     """The first marking changes nothing."""
     directory, now = Directory(known), {each.id: each for each in after}
     earlier = {}
-    for old in before:
+    for old in (each for each in before if not each.is_incomplete):
         student = None if old.id in now else directory.find(old.id)
         earlier[student.id if student else old.id] = old
     changes = [
@@ -77,7 +81,11 @@ def changes_between(
         if name not in now
     ]
     for new in after if before else ():
-        if new.id not in earlier:
+        if new.is_incomplete:
+            if old_total := earlier.get(new.id):
+                why = "a part has no mark by hand"
+                changes.append(Change(new.id, new.name, old_total.total, None, why))
+        elif new.id not in earlier:
             changes.append(Change(new.id, new.name, None, new.total, "newly marked"))
         elif (old := earlier[new.id]).total != new.total:
             why = "; ".join(_reasons(old, new, _rule_change(*policies)))
@@ -88,7 +96,7 @@ def changes_between(
 def _part_result(part: PartMark) -> PartResult:
     typed = [blank.typed for blank in part.blanks]
     points, most = map(points_text, (part.points, part.max_points))
-    return PartResult(points, most, typed, bool(part.override))
+    return PartResult(points, most, typed, bool(part.override), part.typed_by_hand)
 
 
 def _rule_change(before: Policy | None, after: Policy) -> str:
@@ -107,8 +115,10 @@ def _shown(setting: float | bool) -> str:
 
 def _reasons(old: Result, new: Result, rule_change: str) -> Iterator[str]:
     if old.paper != new.paper:
-        yield f"marked on the paper {new.paper}, not {old.paper}"
-        return
+        yield f"marked on the paper {new.paper or 'of any version'}, not {old.paper or 'any'}"
+        # Marks by hand may have changed too.
+        if not any(part.by_hand for part in new.parts.values()):
+            return
     for label, part in new.parts.items():
         was = old.parts.get(label, PartResult("0"))
         if was.points == part.points and was.max_points in ("", part.max_points):
@@ -120,8 +130,10 @@ def _reasons(old: Result, new: Result, rule_change: str) -> Iterator[str]:
         ]
         if part.max_points == "0":
             cause = "you voided it"
+        elif part.by_hand != was.by_hand:
+            cause = f"the mark by hand is now {_listed(part)}, and was {_listed(was)}"
         elif part.is_decided:
-            cause = "your decision"
+            cause = "the rubric, or your decision" if part.by_hand else "your decision"
         elif label in retyped:
             cause = f"the answer is now {_quoted(part)}, and was {_quoted(was)}"
         elif was.is_decided:
@@ -131,6 +143,10 @@ def _reasons(old: Result, new: Result, rule_change: str) -> Iterator[str]:
         else:
             cause = rule_change or "the key or the solver has changed"
         yield f"{label} from {was.points or 0} to {part.points} ({cause})"
+
+
+def _listed(part: PartResult) -> str:
+    return " and ".join(f"'{each.partition(': ')[2]}'" for each in part.by_hand) or "empty"
 
 
 def _quoted(part: PartResult) -> str:

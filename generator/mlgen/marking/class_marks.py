@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
+from mlgen.marking.by_hand.combining import with_hand_marks
+from mlgen.marking.by_hand.entries import Entry, EntryReader
+from mlgen.marking.by_hand.grids import Grid
+from mlgen.marking.by_hand.waiting import HandMarked
 from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.marker import Marker
@@ -12,12 +14,10 @@ from mlgen.marking.matching.claims import MarkScripts, Script
 from mlgen.marking.matching.other_assignments import OtherAssignments
 from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.manifest import Manifest, StoredPaper
-from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks
+from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks, some
 from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError
-
-NO_COLUMN = "no table has this column for the student"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class MarkedClass:
     decisions: list[PartDecision]
     misfits: list[tuple[Batch, str]]
     issued: IssuedPapers
+    # What is wrong with each grid's cells, by its name.
+    faults: dict[str, list[str]]
 
     @property
     def present(self) -> list[tuple[Sitting, StudentMarks]]:
@@ -49,16 +51,17 @@ def mark_class(
     row_decisions: Mapping[str, RowDecision],
     mark: MarkScripts,
     others: OtherAssignments = tuple,
+    grids: Sequence[Grid] = (),
 ) -> MarkedClass:
     """`mark` applies `mark_script` to each script, in this process or in workers."""
     issued, mark_once = IssuedPapers(manifest), _remembering(mark)
-    matching = Matching(issued, batches, row_decisions, mark_once, others)
+    matching = Matching(issued, batches, row_decisions, mark_once, others, grids)
     directory = Directory([*issued.known, *(each.student for each in matching.sittings.values())])
     subjects = [_subject(each, directory, matching) for each in part_decisions]
     sittings = list(matching.sittings.values())
     marked = mark_once([(each.paper, each.answers) for each in sittings])
     automatic = dict(zip(matching.sittings, marked, strict=True))
-    usual = issued.usual([each.paper for each in sittings if each.has_answers])
+    usual = issued.usual([each.paper for each in sittings if each.has_work])
     by_student: dict[str, list[PartDecision]] = {name: [] for name in matching.sittings}
     kept, notices = [], matching.notices
     for decision, subject in zip(part_decisions, subjects, strict=True):
@@ -72,19 +75,26 @@ def mark_class(
         if not tie.questions:
             raise MlgenError(f"{tie.place}: the paper has no part {tie.part}. Correct it.")
         kept.append(decision if subject and subject.doubts else tie)
-        concerned = [subject] if subject else [each for each in sittings if each.has_answers]
+        concerned = [subject] if subject else [each for each in sittings if each.has_work]
         notices += _idle_notice(tie, concerned, issued)
         for sitting in [subject] if subject else sittings:
             by_student[sitting.student.id].append(tie)
-    students = [
-        _student_marks(each, automatic[each.student.id], by_student[each.student.id], issued)
-        for each in sittings
-    ]
+    reader, by_hand = EntryReader(issued), HandMarked(sittings, issued)
+    unsure = {row for each in sittings if not each.has_version for row in each.grid_rows}
+    entries = {r: reader.read(r, grid, r not in unsure) for r, grid in matching.grid_rows.items()}
+    students = []
+    for each in sittings:
+        own = [entry for row in each.grid_rows if not row.doubts for entry in entries[row]]
+        name = each.student.id
+        students.append(
+            _student_marks(each, automatic[name], own, by_student[name], by_hand, issued)
+        )
+    notices += [*reader.notices, *_grid_notices(sittings, issued)]
     here = {each.id for each in students if each.status != "missing"}
     expected = issued.enrolled or [each.student for each in sittings]
     missing = [student.id for student in expected if student.id not in here]
     marks = ClassMarks(students, matching.unknown, missing, notices)
-    return MarkedClass(marks, sittings, kept, matching.misfits, issued)
+    return MarkedClass(marks, sittings, kept, matching.misfits, issued, reader.faults)
 
 
 def _remembering(mark: MarkScripts) -> MarkScripts:
@@ -135,44 +145,49 @@ def _idle_notice(
         )
 
 
+def _grid_notices(sittings: Sequence[Sitting], issued: IssuedPapers) -> Iterator[str]:
+    by_hand = [each for each in sittings if each.grid_rows and not each.has_answers]
+    slots = issued.manifest.header.slots
+    if earlier := [each.student.id for each in by_hand if each.paper.header.slots != slots]:
+        yield f"Marked on an earlier paper, which their grid was made for: {some(earlier)}."
+    if unknown := [each.student.id for each in by_hand if not each.has_version]:
+        yield f"No version in the grid, so marked but with no feedback: {some(unknown)}."
+
+
 def _student_marks(
-    sitting: Sitting, parts: list[PartMark], decisions: list[PartDecision], issued: IssuedPapers
+    sitting: Sitting,
+    parts: list[PartMark],
+    entries: Sequence[Entry],
+    decisions: list[PartDecision],
+    by_hand: HandMarked,
+    issued: IssuedPapers,
 ) -> StudentMarks:
     questions = issued.layout(sitting.paper).questions
-    handed_in = sitting.has_answers or any(
+    handed_in = sitting.has_work or any(
         each.questions.keys() & questions.values()
         for each in decisions
         if each.student != EVERYONE and each.action != "void" and not each.is_from_review
     )
     if handed_in:
-        parts = [_with_lost_columns(part, sitting) for part in parts]
+        parts = [by_hand.with_unanswerable(part, questions[part.label], sitting) for part in parts]
+        parts = with_hand_marks(parts, questions, entries) if entries else parts
     else:
         decisions = [each for each in decisions if each.action == "void"]
     parts = [decided(part, questions[part.label], decisions) for part in parts]
-    is_held = sitting.doubts or (handed_in and any(part.to_review for part in parts))
-    status: Status = "to review" if is_held else "marked" if handed_in else "missing"
+    status: Status = "marked" if handed_in else "missing"
+    if sitting.doubts or (handed_in and any(part.to_review or part.is_disputed for part in parts)):
+        status = "to review"
+    elif any(part.is_awaited for part in parts):
+        status = "to mark"
     return StudentMarks(
         sitting.student.id,
         sitting.student.name,
-        sitting.paper.header.code,
+        sitting.paper.header.code if sitting.has_version else "",
         # Rounded only enough to shed float noise, so that thirds of a point still add up.
         round(sum(part.points for part in parts), 9),
-        round(sum(part.max_points for part in parts), 9),
+        round(sum(part.counted_max for part in parts), 9),
         parts,
         handed_in,
         sitting.doubts,
         status,
     )
-
-
-def _with_lost_columns(part: PartMark, sitting: Sitting) -> PartMark:
-    """A box that the student was never offered is not one that they left empty."""
-    if all(blank.column in sitting.answers for blank in part.blanks):
-        return part
-    blanks = [
-        replace(blank, verdict="review", note=NO_COLUMN)
-        if blank.verdict == "unanswered" and blank.column not in sitting.answers
-        else blank
-        for blank in part.blanks
-    ]
-    return replace(part, blanks=blanks)

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.model.exercise import Record
 from mlgen.model.manifest import StoredPaper
-from mlgen.model.marks import PartMark, points_text
+from mlgen.model.marks import SLACK, PartMark, points_text
+from mlgen.model.points import Worth, spread
 from mlgen.support.errors import MlgenError
 
 EVERYONE = "*"
@@ -20,6 +21,8 @@ class Circumstances(Record, frozen=True):
 
     max_points: float
     typed: list[str] = []
+    by_hand: list[str] = []
+    is_bonus: bool = False
 
 
 class PartDecision(Record, frozen=True):
@@ -57,8 +60,9 @@ def tied(
     issued: IssuedPapers,
     paper: StoredPaper,
     typed: Mapping[str, list[str]],
+    by_hand: Mapping[str, list[str]] = {},
 ) -> PartDecision:
-    """Tie it to the paper that it names, or else to this one, whose labels `typed` goes by."""
+    """Tie it to the paper that it names, or else to this one, whose labels the mappings go by."""
     if decision.questions:
         return decision
     named = issued.named(decision.paper) if decision.paper else paper
@@ -67,18 +71,18 @@ def tied(
             f"{decision.place}: no paper is called '{decision.paper[:40]}', so the row may be "
             "for another assignment. Correct or delete it."
         )
-    layout = issued.layout(named)
-    answers = {each: typed.get(label, []) for label, each in issued.layout(paper).questions.items()}
-    questions = {
-        question: Circumstances(layout.points[label], answers.get(question, []))
-        for label, question in layout.questions.items()
-        if decision.part in (label, label[:-1])
-    }
+    labels = {each: label for label, each in issued.layout(paper).questions.items()}
+    questions = {}
+    for question, worth in issued.layout(named).parts_in(decision.part).items():
+        written = (each.get(labels.get(question, ""), []) for each in (typed, by_hand))
+        questions[question] = Circumstances(
+            worth.points, next(written), next(written), worth.is_bonus
+        )
     return replace(decision, questions=questions)
 
 
 def decided(part: PartMark, question: str, decisions: Sequence[PartDecision]) -> PartMark:
-    """The review list counts first, then rows for everyone, then the student's own rows."""
+    """Over any mark by hand: the review list, then rows for everyone, then the student's own."""
     about = [each for each in decisions if question in each.questions]
     current = [each for each in about if _still_holds(each, question, part)]
     # A row of the review list may have been pasted among the overrides as well.
@@ -86,7 +90,8 @@ def decided(part: PartMark, question: str, decisions: Sequence[PartDecision]) ->
     result = part
     for decision in sorted(current, key=_rank):
         if result.override != "void" and not (_rank(decision) == 0 and decision.wording in pasted):
-            result = replace(_applied(decision, result), automatic_points=part.points)
+            automatic = part.automatic_points if part.by_hand else part.points
+            result = replace(_applied(decision, question, result), automatic_points=automatic)
     outdated = [each for each in about if each not in current and not each.is_from_review]
     is_answered = any(_rank(each) != 1 or each.action in ("full", "void") for each in current)
     if outdated and not is_answered and _still_matters(outdated[-1], result):
@@ -104,7 +109,9 @@ def _still_holds(decision: PartDecision, question: str, part: PartMark) -> bool:
     then = decision.questions[question]
     is_same_answer = not any(then.typed) or then.typed == [blank.typed for blank in part.blanks]
     is_same_worth = decision.action == "full" or then.max_points == part.max_points
-    return decision.action == "void" or (is_same_answer and is_same_worth)
+    # The review list settles the marks that it showed. Overrides outrank any.
+    is_same_marks = not decision.is_from_review or then.by_hand == part.typed_by_hand
+    return decision.action == "void" or (is_same_answer and is_same_worth and is_same_marks)
 
 
 def _still_matters(decision: PartDecision, part: PartMark) -> bool:
@@ -113,24 +120,34 @@ def _still_matters(decision: PartDecision, part: PartMark) -> bool:
     return part.points != (0 if decision.points < 0 else part.max_points)
 
 
-def _applied(decision: PartDecision, part: PartMark) -> PartMark:
+def _applied(decision: PartDecision, question: str, part: PartMark) -> PartMark:
     if decision.action == "void":
         return replace(
             part, points=0, max_points=0, override="void", note=decision.note, is_settled=True
         )
-    # Papers print points to two decimals.
-    if decision.action == "set" and decision.points > part.max_points + 0.005:
+    worths = {
+        key: Worth(each.max_points, each.is_bonus) for key, each in decision.questions.items()
+    }
+    most = sum(each.points for each in worths.values())
+    is_bonus = all(each.is_bonus for each in worths.values())
+    if decision.action == "set" and decision.points > most + SLACK and not is_bonus:
         raise MlgenError(
-            f"{decision.place}: {part.label} is worth {part.max_points:g}, "
-            f"so it cannot get {decision.points:g}. Lower the points."
+            f"{decision.place}: {part.label if len(worths) == 1 else decision.part} is worth "
+            f"{most:g}, so it cannot get {decision.points:g}. Lower the points."
         )
-    base = {"set": 0, "add": part.points, "full": part.max_points}[decision.action]
+    if decision.action == "set":
+        points = spread(decision.points, worths)[question] if len(worths) > 1 else decision.points
+    elif decision.action == "add":
+        points = min(part.points + decision.points, max(part.points, part.max_points))
+    else:
+        points = part.max_points
     # A point added for everyone says nothing about one student's unreadable answer.
     settles = decision.action != "add" or decision.student != EVERYONE
     return replace(
         part,
-        points=max(0, min(base + decision.points, part.max_points)),
+        points=max(0, points if part.is_bonus else min(points, part.max_points)),
         override="changed",
         note=decision.note or part.note,
         is_settled=part.is_settled or settles,
+        is_share=part.is_share and decision.is_from_review,
     )

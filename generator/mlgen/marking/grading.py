@@ -1,57 +1,37 @@
 """A run of `mlgen grade`: read what is new, mark the class, and replace the results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.families.bank import Bank, open_bank
+from mlgen.marking import intake
 from mlgen.marking import record as records
 from mlgen.marking.changes import changes_between, results_of
 from mlgen.marking.class_marks import MarkedClass, mark_class, mark_script
 from mlgen.marking.inputs import overrides
-from mlgen.marking.inputs.table import read_table
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
+from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import RESULTS, MarkingRecord
 from mlgen.marking.reports.results_folder import ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
 from mlgen.marking.stored_decisions import REVIEW_LISTS, record_with_decisions
-from mlgen.marking.stored_tables import received, with_batch
-from mlgen.marking.uploads.filling import Gradebook
 from mlgen.marking.uploads.titles import column_title
 from mlgen.model.manifest import FILE_NAME, Manifest
 from mlgen.model.marks import ClassMarks, PartMark
 from mlgen.model.paper import Policy
-from mlgen.model.submission import Batch
 from mlgen.questions.registry import kind_of
-from mlgen.roster.directory import Directory
 from mlgen.spreadsheets import csv_bytes
-from mlgen.support.errors import MlgenError, suggestion
-from mlgen.support.workers import Progress, WorkerPool, workers_for
+from mlgen.support.errors import MlgenError
+from mlgen.support.workers import WorkerPool, workers_for
 
 # Marking this many students takes about as long as printing one paper.
 _STUDENTS_A_PAPER = 50
 _MOST_OTHER_ASSIGNMENTS = 30
-
-
-@dataclass(frozen=True, kw_only=True)
-class GradeOptions:
-    folder: Path
-    responses: Sequence[Path]
-    forget: Sequence[str]
-    trust: bool
-    # The fields of the policy that were given this time.
-    flags: dict[str, float | bool]
-    download: Gradebook | None
-    feedback: bool
-    report: bool
-    own_banks: Sequence[Path]
-    jobs: int
-    progress: Progress | None
 
 
 def grade_class(options: GradeOptions) -> ClassMarks:
@@ -62,17 +42,21 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         bank = open_bank(options.own_banks).for_assignment(manifest)
         record = record_with_decisions(path, manifest)
         policy = record.policy_with(options.flags, manifest.header.marking)
-        notices += _take_responses(record, manifest, options)
+        intake.forget(record, options)
+        notices += intake.take_tables(record, manifest, options)
         decisions = [*record.overrides, *record.reviewed]
-        rows = sum(len(batch.rows) for batch in record.batches)
+        rows = sum(len(batch.rows) for batch in record.tables)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
         with workers_for(load, options.jobs, options.progress) as workers:
             mark = partial(workers.map, partial(_mark_job, policy, bank), label="Marking")
             others = partial(_other_assignments, path, manifest)
-            marking = mark_class(manifest, record.batches, decisions, record.rows, mark, others)
-            _refuse_misfits(marking, options)
+            marking = mark_class(
+                manifest, record.batches, decisions, record.rows, mark, others, record.grids
+            )
+            intake.refuse_misfits(marking, record, options)
+            intake.refuse_unsound_grids(marking, record, options)
             if record.policy is None and not options.trust:
-                _refuse_lost_tables(marking, record)
+                intake.refuse_lost_tables(marking, record)
             notices += _bank_notices(manifest, bank)
             notices += _write_results(marking, record, policy, options, workers)
     marking.marks.notices[:0] = notices
@@ -85,7 +69,8 @@ def _check(options: GradeOptions) -> None:
     for name, share in options.flags.items():
         if not 0 <= share <= 1:
             raise MlgenError(f"The {name.replace('_', ' ')} is a share from 0 to 1, such as 0.5.")
-    for path in (*options.responses, *([options.download.path] if options.download else [])):
+    download = [options.download.path] if options.download else []
+    for path in (*options.responses, *options.points, *download):
         if path.resolve().is_relative_to(results.resolve()):
             raise MlgenError(f"Marking rewrites {results}. Move {path.name} out of it.")
     for misplaced in results.glob("overrides.*"):
@@ -93,51 +78,6 @@ def _check(options: GradeOptions) -> None:
     open_bank(options.own_banks)
     if not (options.folder / FILE_NAME).is_file():
         read_manifest(options.folder)
-
-
-def _take_responses(record: MarkingRecord, manifest: Manifest, options: GradeOptions) -> list[str]:
-    names, notices = [batch.name for batch in record.batches], []
-    for name in options.forget:
-        if name not in names:
-            known = suggestion(name, names) or f" Those read so far: {', '.join(names) or 'none'}."
-            raise MlgenError(f"No responses came from a file called {name}.{known}")
-    forgotten = {row.key for b in record.batches if b.name in options.forget for row in b.rows}
-    record.rows = {key: each for key, each in record.rows.items() if key not in forgotten}
-    record.batches = [batch for batch in record.batches if batch.name not in options.forget]
-    for path in options.responses:
-        rows = list(received(read_table(path), len(manifest.superseded)))
-        batch = Batch(path.name, rows, options.trust)
-        record.batches, said = with_batch(record.batches, batch, record.listed)
-        notices += said
-    if not (record.batches or record.overrides or options.forget):
-        raise MlgenError(
-            f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv, and "
-            "name that with --responses."
-        )
-    return notices
-
-
-def _refuse_misfits(marking: MarkedClass, options: GradeOptions) -> None:
-    for batch, reason in marking.misfits:
-        if not batch.is_trusted and batch.name in (path.name for path in options.responses):
-            raise MlgenError(
-                f"{batch.name} seems not to be for this assignment: {reason}. Nothing was marked. "
-                f"Check the file against {options.folder / 'responses.csv'}, or add --trust if "
-                "it is the right one."
-            )
-    if options.responses and not (marking.present or marking.marks.unknown):
-        raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
-
-
-def _refuse_lost_tables(marking: MarkedClass, record: MarkingRecord) -> None:
-    """Marks that were made with no record cannot be added to, as their tables were not kept."""
-    now = Directory(sitting.student for sitting, _ in marking.present)
-    if lacking := [each.id for each in record.results if not now.candidates(each.id)]:
-        raise MlgenError(
-            f"The last marking has totals for {', '.join(lacking[:10])}, whose answers it did not "
-            "keep. Give all its tables again, oldest first, each with --responses. To go on "
-            "without those students, add --trust."
-        )
 
 
 def _mark_job(policy: Policy, bank: Bank, script: Script) -> list[PartMark]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mlgen.marking.numerals import tidied
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.paper import PaperHeader, Slot, Student, column_names
+from mlgen.model.points import Worth
 
 # A student, a version or a spare: whatever keeps its name when its paper is replaced.
 Owner = tuple[str, str]
@@ -23,10 +24,19 @@ class Layout:
     blanks: dict[str, tuple[str, int]]
     # By label.
     points: dict[str, float]
+    bonus_labels: set[str]
 
     @property
     def worth(self) -> float:
-        return round(sum(self.points.values()), 6)
+        return round(sum(v for k, v in self.points.items() if k not in self.bonus_labels), 6)
+
+    def parts_in(self, name: str) -> dict[str, Worth]:
+        """By question, the part with this label, or all those of the exercise with this number."""
+        return {
+            question: Worth(self.points[label], label in self.bonus_labels)
+            for label, question in self.questions.items()
+            if name in (label, label[:-1])
+        }
 
     def moved_here(self, answers: Mapping[str, str], source: "Layout") -> dict[str, str]:
         """Those of another paper's answers that this one asks for, under this one's columns."""
@@ -81,15 +91,18 @@ class IssuedPapers:
         later = (each for at, each in self._earlier[owner_of(paper.header)] if at >= superseded)
         return next(later, paper)
 
+    def history(self, paper: StoredPaper) -> list[StoredPaper]:
+        """Every paper that its owner has had, oldest first."""
+        owner = owner_of(paper.header)
+        return [*(each for _, each in self._earlier[owner]), self._latest.get(owner, paper)]
+
     def editions(self, paper: StoredPaper) -> list[StoredPaper]:
         """The latest of each set of questions that the paper's owner has had, its own first."""
-        owner = owner_of(paper.header)
-        history = [*(each for _, each in self._earlier[owner]), self._latest.get(owner, paper)]
 
         def content(each: StoredPaper) -> object:
             return self.edition_key(each), _numbers(each)
 
-        latest = {content(each): each for each in history}
+        latest = {content(each): each for each in self.history(paper)}
         return [latest.pop(content(paper), paper), *latest.values()]
 
     def edition_key(self, paper: StoredPaper) -> object:
@@ -114,13 +127,14 @@ class IssuedPapers:
     def layout(self, paper: StoredPaper) -> Layout:
         slots = tuple(paper.header.slots)
         if slots not in self._layouts:
-            layout = self._layouts[slots] = Layout({}, {}, {})
+            layout = self._layouts[slots] = Layout({}, {}, {}, set())
             exercises = zip(slots, paper.answers(), strict=True)
             for number, (slot, exercise) in enumerate(exercises, 1):
                 for part in exercise.parts:
                     label = f"{number}{part.label}"
                     question = slot.question_id(part.name)
                     layout.questions[label], layout.points[label] = question, part.points
+                    layout.bonus_labels.update([label] * part.is_bonus)
                     for place, column in enumerate(column_names(label, len(part.blanks))):
                         layout.blanks[column] = question, place
         return self._layouts[slots]

@@ -104,7 +104,8 @@ class Marker:
             if slip and box.mark.verdict != "follow-through":
                 slip_name = slip.name
         points = part.points * (sum(mark.credit for mark in marks) / len(marks))
-        return PartMark(f"{number}{part.label}", points, part.points, slip_name, marks)
+        label = f"{number}{part.label}"
+        return PartMark(label, points, part.points, slip_name, marks, is_bonus=part.is_bonus)
 
     def _settle(self, box: _Box, slip: Slip | None, is_guess: bool) -> None:
         """Give a blank that is not right the verdict that earns most; of equals, the first."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
+from mlgen.marking.by_hand.grids import Grid
 from mlgen.marking.changes import Result, results_in_gradebook
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.model.exercise import Record
@@ -55,6 +56,11 @@ class MarkingRecord(msgspec.Struct):
     # The rows of changes.csv, and how many markings have changed a total.
     changes: list[list[str]] = []
     markings: int = 0
+    grids: list[Grid] = []
+
+    @property
+    def tables(self) -> list[Batch]:
+        return [*self.batches, *(grid.batch for grid in self.grids)]
 
     def policy_with(self, flags: dict[str, float | bool], in_exam_file: Policy) -> Policy:
         stated = asdict(in_exam_file)
@@ -81,7 +87,7 @@ def read_record(folder: Path, manifest: Manifest) -> MarkingRecord:
     except msgspec.DecodeError as error:
         raise MlgenError(
             f"{path} is damaged ({error}). Restore it from a backup, or move it away and give "
-            "every table of responses again."
+            "every table of responses and grid of marks again."
         ) from None
     if record.assignment != assignment:
         raise MlgenError(

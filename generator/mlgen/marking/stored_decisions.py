@@ -52,7 +52,8 @@ class _LastMarking:
         self._issued, self._results = issued, {each.id: each for each in results}
         self._directory = Directory(Student(name, None) for name in self._results)
         papers = [paper for each in results if (paper := issued.by_code(each.paper))]
-        self._usual, self._is_other_assignment = issued.usual(papers), bool(results and not papers)
+        self._usual = issued.usual(papers)
+        self._is_other_assignment = not papers and any(each.paper for each in results)
 
     def tied(self, decision: PartDecision) -> PartDecision:
         if self._is_other_assignment and not (decision.questions or decision.paper):
@@ -60,7 +61,8 @@ class _LastMarking:
         student = self._directory.find(decision.student)
         result = self._results.get(student.id if student else decision.student)
         paper = self._issued.by_code(result.paper) if result else None
-        if not (result and paper):
+        if not result or (result.paper and not paper):
             return tied(decision, self._issued, self._usual, {})
         typed = {label: part.typed for label, part in result.parts.items()}
-        return tied(decision, self._issued, paper, typed)
+        by_hand = {label: part.by_hand for label, part in result.parts.items()}
+        return tied(decision, self._issued, paper or self._usual, typed, by_hand)

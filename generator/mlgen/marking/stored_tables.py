@@ -17,7 +17,7 @@ Sender = tuple[str, ...]
 def received(submissions: Sequence[Submission], superseded: int) -> Iterator[Received]:
     seen: Counter[bytes] = Counter()
     for each in submissions:
-        content = msgspec.json.encode((_sender(each), each.name, each.paper, each.filled))
+        content = msgspec.json.encode((sender_of(each), each.name, each.paper, each.filled))
         seen[content] += 1
         # It starts with a letter, so that a spreadsheet leaves it alone.
         key = "r" + sha256(content + b"%d" % seen[content]).hexdigest()[:12]
@@ -30,7 +30,7 @@ def with_batch(
     """The batches with this one added, and notices. `doubted` has the keys of rows in review."""
     by_sender: defaultdict[Sender, list[Submission]] = defaultdict(list)
     for row in new.rows:
-        by_sender[_sender(row.submission)].append(row.submission)
+        by_sender[sender_of(row.submission)].append(row.submission)
     by_place = {(row.submission.sheet, row.submission.row): row.submission for row in new.rows}
 
     def is_corrected(row: Received) -> bool:
@@ -43,8 +43,8 @@ def with_batch(
             if not (row.submission.filled and is_corrected(row)):
                 yield row
             elif row.key not in doubted:
-                now = _sender(by_place[row.submission.sheet, row.submission.row])
-                is_renamed = old.name == new.name and now != _sender(row.submission)
+                now = sender_of(by_place[row.submission.sheet, row.submission.row])
+                is_renamed = old.name == new.name and now != sender_of(row.submission)
                 yield replace(row, now_under=now[0]) if is_renamed else row
 
     original = next((old for old in reversed(batches) if _is_copied(old, new, by_sender)), None)
@@ -57,13 +57,13 @@ def with_batch(
         if _is_missed(row.submission, original, by_sender)
         and not (row.key in doubted or is_corrected(row))
     ]
-    first_read = {_sender(row.submission): row.superseded for row in original.rows}
+    first_read = {sender_of(row.submission): row.superseded for row in original.rows}
     rows_now = [
-        replace(row, superseded=first_read.get(_sender(row.submission), row.superseded))
+        replace(row, superseded=first_read.get(sender_of(row.submission), row.superseded))
         for row in new.rows
     ]
     revised = Batch(new.name, [*gone, *rows_now], new.is_trusted or original.is_trusted)
-    whose = ", ".join(next(filter(None, _sender(row.submission)), "?") for row in gone[:10])
+    whose = ", ".join(next(filter(None, sender_of(row.submission)), "?") for row in gone[:10])
     notice = (
         f"Rows that {new.name} no longer has still count: {whose}. "
         f"To count only what it has now, add --forget {new.name}."
@@ -71,7 +71,7 @@ def with_batch(
     return [revised if old is original else old for old in batches], [notice] * bool(gone)
 
 
-def _sender(submission: Submission) -> Sender:
+def sender_of(submission: Submission) -> Sender:
     known = tuple(map(id_key, filter(None, (*submission.ids, *submission.accounts))))
     return known or (submission.name,)
 
@@ -83,7 +83,7 @@ def _is_copied(old: Batch, new: Batch, by_sender: dict[Sender, list[Submission]]
         filled = row.submission.filled
         shared = (
             len(filled.items() & each.answers.items())
-            for each in by_sender.get(_sender(row.submission), [])
+            for each in by_sender.get(sender_of(row.submission), [])
         )
         most = max(shared, default=0)
         kept += most if old.name == new.name or most == len(filled) else 0
@@ -93,10 +93,10 @@ def _is_copied(old: Batch, new: Batch, by_sender: dict[Sender, list[Submission]]
 
 def _is_missed(old: Submission, batch: Batch, by_sender: dict[Sender, list[Submission]]) -> bool:
     """Whether answers would be lost: its sender is gone, or is there only with a later sending."""
-    now = by_sender.get(_sender(old), [])
+    now = by_sender.get(sender_of(old), [])
     if not now or not old.time:
         return bool(old.filled) and not now
     if old.filled.keys() <= {column for each in now for column in each.filled}:
         return False
-    earlier = {r.submission.time for r in batch.rows if _sender(r.submission) == _sender(old)}
+    earlier = {r.submission.time for r in batch.rows if sender_of(r.submission) == sender_of(old)}
     return not earlier & {each.time for each in now}

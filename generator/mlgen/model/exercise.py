@@ -4,6 +4,7 @@ Text is Markdown with $TeX$ unless a field says that it is bare TeX. These class
 format: add fields with defaults, and never rename or remove one.
 """
 
+from string import ascii_uppercase
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -160,6 +161,23 @@ class Part(Record, frozen=True):
     @property
     def is_lettered(self) -> bool:
         return any(blank.is_lettered for blank in self.blanks)
+
+    @property
+    def marking_rubric(self) -> list[RubricItem]:
+        """A pool's short answer stores its rubric as lines of working, which have equal shares."""
+        if self.rubric or self.blanks[0].kind != "prose":
+            return self.rubric
+        lines = [line for block in self.working if block.name == "rubric" for line in block.lines]
+        return [
+            RubricItem(letter, self.points / len(lines), line.remark.removeprefix("☐").strip())
+            for letter, line in zip(ascii_uppercase, lines, strict=False)
+        ]
+
+    @property
+    def working_besides_rubric(self) -> list[Block]:
+        return [
+            each for each in self.working if not (self.marking_rubric and each.name == "rubric")
+        ]
 
     def by_blank(self, answer: Json) -> list[Json]:
         """Spread a whole-part answer, such as a slip's, over the blanks."""

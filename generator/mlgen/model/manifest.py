@@ -67,6 +67,10 @@ class StoredPaper:
                 columns = column_names(f"{number}{part.label}", len(part.blanks))
                 yield from zip(columns, part.blanks, repeat(part.precision or exercise.precision))
 
+    def rubric_texts(self) -> list[list[str]]:
+        parts = (part for exercise in self.read().exercises for part in exercise.parts)
+        return [[item.text for item in part.marking_rubric] for part in parts]
+
     def read_as(self, shape: type[Shape]) -> Shape:
         """Decode only the fields that `shape` names."""
         try:

@@ -1,14 +1,18 @@
 """Marks, as `mlgen grade --json` prints them."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from mlgen.model.exercise import Json
+from mlgen.model.exercise import Json, RubricItem
 
-Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review"]
+Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review", "by hand"]
 Ruling = Literal["changed", "void"]
-Status = Literal["marked", "to review", "missing"]
+Status = Literal["marked", "to review", "to mark", "missing"]
+# Papers print points to two decimals.
+SLACK = 0.005
+MOST_LISTED = 20
 
 
 class BlankMark(Struct):
@@ -25,6 +29,18 @@ class BlankMark(Struct):
     credit: float = 0
 
 
+class HandMark(Struct):
+    """One cell of a grid."""
+
+    place: str
+    # A part, or the number of a whole exercise.
+    column: str
+    typed: str
+    # None if it cannot be read.
+    points: float | None
+    items: list[RubricItem] = []
+
+
 class PartMark(Struct):
     label: str
     points: float
@@ -37,10 +53,61 @@ class PartMark(Struct):
     automatic_points: float | None = None
     # Whether their decision also answers whatever was in doubt.
     is_settled: bool = False
+    # Its points count, and its maximum does not.
+    is_bonus: bool = False
+    by_hand: list[HandMark] = []
+    # Why the marks by hand need review.
+    dispute: str = ""
+    # Whether its points are only a share of a mark for the whole exercise.
+    is_share: bool = False
 
     @property
     def to_review(self) -> list[BlankMark]:
         return [] if self.is_settled else [b for b in self.blanks if b.verdict == "review"]
+
+    @property
+    def is_disputed(self) -> bool:
+        return bool(self.dispute) and not self.is_settled
+
+    @property
+    def is_unmarked(self) -> bool:
+        is_by_hand = any(blank.verdict == "by hand" for blank in self.blanks)
+        return is_by_hand and not (self.is_settled or self.dispute)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Most leave a bonus out, so it holds up a total only if an answer was typed."""
+        return self.is_unmarked and (not self.is_bonus or any(b.typed for b in self.blanks))
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.to_review) or self.is_disputed or self.is_awaited
+
+    @property
+    def counted_max(self) -> float:
+        return 0 if self.is_bonus else self.max_points
+
+    @property
+    def points_by_mlgen(self) -> float | None:
+        """None if it had nothing to mark."""
+        if all(blank.verdict == "by hand" for blank in self.blanks):
+            return None
+        return self.points if self.automatic_points is None else self.automatic_points
+
+    @property
+    def items_given(self) -> list[RubricItem]:
+        """Where markers disagreed, those of the one whose mark stands."""
+        stands = self.is_settled and self.override != "void"
+        marks = [
+            each
+            for each in self.by_hand
+            if not self.dispute or abs((each.points or 0) - self.points) <= SLACK
+        ]
+        return next((each.items for each in marks if stands and each.items), [])
+
+    @property
+    def typed_by_hand(self) -> list[str]:
+        return sorted({f"{each.column}: {each.typed}" for each in self.by_hand})
 
 
 class Doubt(Struct):
@@ -61,7 +128,7 @@ class Doubt(Struct):
 class StudentMarks(Struct):
     id: str
     name: str | None
-    # The code of the paper that was marked.
+    # The code of the paper that was marked. Empty for marks by hand with no version.
     paper: str
     points: float
     max_points: float
@@ -95,3 +162,7 @@ class ClassMarks(Struct):
 
 def points_text(points: float) -> str:
     return f"{points + 1e-9:.2f}".rstrip("0").rstrip(".")
+
+
+def some(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:MOST_LISTED]) + (" and more" if len(ids) > MOST_LISTED else "")

@@ -1,12 +1,34 @@
 """Scaling points to a total, in amounts that are easy to mark with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from mlgen.model.exercise import RubricItem
 from mlgen.support.errors import MlgenError
 
 _UNITS = [Fraction(1, parts) for parts in (1, 2, 4, 10, 100)]
+
+
+class Worth(NamedTuple):
+    points: float
+    is_bonus: bool
+
+
+def usual_worth(parts: Sequence[Worth]) -> float:
+    """Without bonus parts, unless there are no others."""
+    return sum(p.points for p in parts if not p.is_bonus) or sum(p.points for p in parts)
+
+
+def spread(points: float, parts: Mapping[str, Worth]) -> dict[str, float]:
+    """One mark over several parts, by their worth. Bonus parts get what the others cannot hold."""
+    usual = sum(each.points for each in parts.values() if not each.is_bonus)
+    bonus = sum(each.points for each in parts.values() if each.is_bonus)
+    return {
+        name: each.points
+        * (max(points - usual, 0) / bonus if each.is_bonus else min(points / usual, 1))
+        for name, each in parts.items()
+    }
 
 
 def shared_out(total: float, weights: Sequence[float]) -> list[float]:

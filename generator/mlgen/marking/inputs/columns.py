@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from mlgen.marking.inputs.headings import answer_columns, paper_columns
+from mlgen.marking.inputs.headings import paper_columns
 from mlgen.roster.forms import counts_rows, looks_like_time
 from mlgen.roster.headings import (
     ID_MEANINGS,
@@ -39,8 +39,10 @@ def names_a_student(heading: str) -> bool:
 class ResponseColumns:
     """Each is given by its position. Where there are several, the likeliest comes first."""
 
-    def __init__(self, headings: Sequence[str], rows: Sequence[Row]) -> None:
-        self.answers = answer_columns(headings)
+    def __init__(
+        self, headings: Sequence[str], rows: Sequence[Row], answers: dict[int, str]
+    ) -> None:
+        self.answers = answers
         self._keys = {at: heading_key(h) for at, h in enumerate(headings) if at not in self.answers}
         self._cells = filled_cells(rows, len(headings))
         # Microsoft Forms renames a question that is titled like one of its own columns: "ID2".

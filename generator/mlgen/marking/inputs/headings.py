@@ -67,6 +67,12 @@ def column_named(heading: str) -> str | None:
     return found["exercise"] + found["part"] + (f".{number}" if index else "")
 
 
+def exercise_named(heading: str) -> str | None:
+    """`2` for headings such as `Q2` and `Exercise 2: the proof`."""
+    found = re.fullmatch(rf"{_EXERCISE}(?:[.)]|[.):] \D.*)?", _plain(heading), re.DOTALL)
+    return found["exercise"] if found else None
+
+
 def answer_columns(headings: Sequence[str]) -> dict[int, str]:
     """By position. The headings around one settle what it alone cannot."""
     named = {at: name for at, heading in enumerate(headings) if (name := column_named(heading))}

@@ -60,7 +60,7 @@ def decision_rows(path: Path) -> Iterator[tuple[str, Cells]]:
             raise MlgenError(f"{path} has no header. Make its first row: {','.join(HEADER)}")
 
 
-def part_decision(place: str, cells: Cells) -> PartDecision:
+def part_decision(place: str, cells: Cells, is_from_review: bool = False) -> PartDecision:
     student, typed_part, typed_points, note = (cells.get(name, "") for name in HEADER)
     if not student:
         raise MlgenError(f"{place} has no id. Give one, or {EVERYONE} for everyone.")
@@ -70,11 +70,13 @@ def part_decision(place: str, cells: Cells) -> PartDecision:
     if len(note) > _LONGEST_NOTE:
         raise MlgenError(f"{place}: the note is over {_LONGEST_NOTE} characters. Shorten it.")
     action, points = _action(tidied(typed_points[:40]), place)
-    if part.isdecimal() and (action == "add" or points):
+    if part.isdecimal() and (action == "add" or (points and not is_from_review)):
         raise MlgenError(
-            f"{place}: a whole exercise takes full, void or 0. For points, name a part."
+            f"{place}: a whole exercise takes full, void or 0. For points, name a part, or "
+            "use a grid with --points."
         )
-    return PartDecision(place, student, part, action, points, note, cells.get("paper", ""))
+    paper = cells.get("paper", "")
+    return PartDecision(place, student, part, action, points, note, paper, is_from_review)
 
 
 def _action(word: str, place: str) -> tuple[Action, float]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.marking.inputs.overrides import Cells, decision_rows, part_decision
 from mlgen.marking.issued_papers import IssuedPapers
@@ -26,8 +24,7 @@ def read_review(
         listed = record.listed.get(item)
         student = _id_meant(cells.get("id", ""), listed)
         if cells.get("part") and cells.get("points"):
-            decision = part_decision(place, {**cells, "id": student})
-            parts.append(replace(decision, is_from_review=True))
+            parts.append(part_decision(place, {**cells, "id": student}, is_from_review=True))
         elif cells.get("part") and cells.get("decision"):
             raise MlgenError(
                 f"{place} is about one answer. Type its mark under `points`. If the student was "

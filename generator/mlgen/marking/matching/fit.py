@@ -15,12 +15,13 @@ from mlgen.marking.marker import TOO_FEW_FIGURES
 from mlgen.model.exercise import Blank
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import BlankMark, PartMark
+from mlgen.questions.registry import OWN
 
 Floats = NDArray[np.float64]
 
 _SKILLS = np.array([0.2, 0.4, 0.6, 0.8, 0.95])[:, np.newaxis]
 # How often an answer to one paper is right on another, until the papers themselves show it.
-_CHANCES = {"count": 0.15, "number": 0.04, "letters": 0.1}
+_CHANCES = {"count": 0.15, "number": 0.04, "letters": 0.1, "word": 0.5}
 _CHANCE_OF_SEVERAL_NUMBERS = 0.01
 _WORTH_IN_PAPERS = 8
 _CHANCE_OF_A_SLIP = 0.1
@@ -39,10 +40,13 @@ class Trial:
     # To that paper, and to each paper of the index.
     fit: float
     fits: Floats
+    # The answers that can show it to be another assignment's, and their fit alone.
+    telling: list[PartMark]
+    telling_fit: float
 
     @property
     def total(self) -> tuple[float, float]:
-        points, most = zip(*((part.points, part.max_points) for part in self.parts), strict=True)
+        points, most = zip(*((part.points, part.counted_max) for part in self.parts), strict=True)
         return round(sum(points), 6), round(sum(most), 6)
 
 
@@ -59,7 +63,20 @@ def trial_on(paper: StoredPaper, parts: list[PartMark], index: AnswerIndex) -> T
     others = np.maximum(hits.sum(axis=1) - 1, 0)
     chances = (others + _WORTH_IN_PAPERS * usual) / (len(index.papers) - 1 + _WORTH_IN_PAPERS)
     fits = _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks)
-    return Trial(paper, parts, _own_bits(blanks, chances), fits)
+    fit, telling = _own_bits(blanks, chances), [part for part in parts if _is_telling(part, paper)]
+    columns = {blank.column for blank in readable(telling)}
+    kept = [at for at, blank in enumerate(blanks) if blank.column in columns]
+    telling_fit = fit if len(kept) == len(blanks) else _own_bits(readable(telling), chances[kept])
+    return Trial(paper, parts, fit, fits, telling, telling_fit)
+
+
+def _is_telling(part: PartMark, paper: StoredPaper) -> bool:
+    """An instructor's own question may be of any difficulty, so only drawn numbers count."""
+    place = int(part.label[:-1]) - 1
+    if paper.header.slots[place].format != OWN:
+        return True
+    is_drawn = any(paper.header.fingerprints[place])
+    return is_drawn and not any(isinstance(blank.value, str) for blank in part.blanks)
 
 
 def _own_bits(blanks: Sequence[BlankMark], chances: Floats) -> float:

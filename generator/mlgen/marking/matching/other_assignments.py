@@ -11,7 +11,7 @@ from mlgen.marking.matching.fit import Trial, readable, trial_on
 from mlgen.marking.matching.papers import CERTAIN
 from mlgen.model.acceptance import flat
 from mlgen.model.manifest import Manifest
-from mlgen.model.marks import BlankMark
+from mlgen.model.marks import BlankMark, PartMark
 from mlgen.roster.directory import Directory
 
 # The course's other assignments, by name. They are read only if some row fits poorly.
@@ -55,16 +55,17 @@ def misfit_of_file(claims: Sequence[Claim], issued: IssuedPapers) -> str:
     for home, count in Counter(claim.other_assignment for claim in claims).most_common(1):
         if home and count > len(claims) / 2:
             return f"its answers fit the assignment {home}, not this one"
-    judged = [claim for claim in claims if _is_open(claim) and _is_varied(claim.trial)]
+    judged = [claim for claim in claims if _is_open(claim) and _is_varied(claim.trial.parts)]
     if _agree_on_another_key(judged):
         return "its rows agree with one another, but fit nobody's paper"
-    evidence = sum(min(claim.trial.fit, _FITS) for claim in judged)
+    judged = [claim for claim in judged if _is_varied(claim.trial.telling)]
+    evidence = sum(min(claim.trial.telling_fit, _FITS) for claim in judged)
     is_astray = len(judged) > 1 and evidence < _FILE_MISFITS
     is_suspect = is_astray or (len(judged) >= _SMALL_CLASS and evidence < len(judged) / 4)
     for claim in (each for each in judged if not each.doubts):
         trial = claim.trial
-        is_flawed = any(blank.verdict != "right" for blank in readable(trial.parts))
-        is_alone_astray = trial.fit < _ROW_MISFITS and _is_long(trial)
+        is_flawed = any(blank.verdict != "right" for blank in readable(trial.telling))
+        is_alone_astray = trial.telling_fit < _ROW_MISFITS and _is_long(trial)
         if is_alone_astray or (is_suspect and is_flawed and trial.fit < 2 * CERTAIN):
             claim.doubt("the answers fit no paper of this assignment")
     bar = CERTAIN + log2(len(claims) * len(issued.all) or 1)
@@ -86,16 +87,16 @@ def _is_open(claim: Claim) -> bool:
     return claim.decision is None and not claim.batch.is_trusted
 
 
-def _is_varied(trial: Trial) -> bool:
+def _is_varied(parts: Sequence[PartMark]) -> bool:
     """One number in every box is no answer to another paper."""
-    cells = {cell for blank in readable(trial.parts) for cell in flat(blank.value)}
+    cells = {cell for blank in readable(parts) for cell in flat(blank.value)}
     return len({cell for cell in cells if not isinstance(cell, bool)}) > 1
 
 
 def _is_long(trial: Trial) -> bool:
     numeric = [
         part.label[:-1]
-        for part in trial.parts
+        for part in trial.telling
         for blank in readable([part])
         if blank.verdict != "review" and not isinstance(blank.value, str | bool)
     ]

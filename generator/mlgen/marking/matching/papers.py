@@ -30,6 +30,9 @@ class PaperMatcher:
         owners = {owner_of(paper.header): place for place, paper in enumerate(issued.all)}
         self._owners = np.array([owners[owner_of(paper.header)] for paper in issued.all])
         self._owner_count = len(owners)
+        # With prose and fixed questions alone, any version will do.
+        keys = [[(b.answer, b.options) for _, b, _ in p.blanks()] for p in issued.versions]
+        self._are_versions_alike = bool(keys) and all(each == keys[0] for each in keys)
 
     def match(self, claims: Sequence[Claim]) -> None:
         """Sets each claim's trial, and its paper where it can."""
@@ -120,6 +123,9 @@ class PaperMatcher:
 
     def _find_paper(self, claim: Claim) -> None:
         """With no version or no known student, the answers may still show the paper."""
+        if self._are_versions_alike and not claim.typed_paper:
+            claim.paper = claim.trial.paper
+            return
         scores = self._elsewhere(claim.trial)
         scores[self._index.place_by_code[claim.trial.paper.header.code]] = claim.trial.fit
         best = int(scores.argmax())

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mlgen.marking.by_hand.grids import Grid
+from mlgen.marking.by_hand.misfits import misfit_of_grid
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching import other_assignments
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
+from mlgen.marking.matching.grid_rows import doubt_other_papers, grid_paper, newest_paper
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, stated_paper
 from mlgen.marking.matching.students import identify, is_mistyped
@@ -28,6 +31,13 @@ class Sitting:
     # By the paper's columns. One that none of the student's submissions had is left out.
     answers: dict[str, str] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
+    grid_rows: list[Claim] = field(default_factory=list)
+    # Marks by hand count with no version given. `paper` is then any.
+    has_version: bool = True
+
+    @property
+    def has_work(self) -> bool:
+        return self.has_answers or bool(self.grid_rows)
 
     @property
     def has_answers(self) -> bool:
@@ -42,6 +52,7 @@ class Matching:
         decisions: Mapping[str, RowDecision],
         mark: MarkScripts,
         others: other_assignments.OtherAssignments,
+        grids: Sequence[Grid] = (),
     ) -> None:
         self.issued = issued
         self.sittings: dict[str, Sitting] = {}
@@ -50,7 +61,8 @@ class Matching:
         self.misfits: list[tuple[Batch, str]] = []
         self.notices: list[str] = []
         every, directory = self._claims(batches, decisions), Directory(issued.known)
-        identify(every, directory)
+        every_row = self._claims([grid.batch for grid in grids], decisions)
+        identify([*every, *every_row], directory)
         for claim in (each for each in every if each.received.now_under):
             claim.doubt(f"the file now has these answers under {claim.received.now_under}")
         claims = [claim for claim in every if claim.submission.filled]
@@ -65,14 +77,45 @@ class Matching:
         for own in self._groups.values():
             doubt_several_senders(own, directory, absent)
         answered = {name: self._sitting(own) for name, own in self._groups.items()}
+        rows = [row for row in every_row if row.submission.filled]
+        # Each filled row, with its grid.
+        self.grid_rows = {row: grid for grid in grids for row in rows if row.batch is grid.batch}
+        self._add_grid_rows(answered, grids)
         self._doubt_other_lengths(answered)
-        for name, (first, *_) in by_student(every).items():
+        for name, (first, *_) in by_student([*every, *every_row]).items():
             assert first.student is not None
             self.sittings[name] = answered.get(name) or Sitting(
                 first.student, stated_paper(first, issued) or issued.manifest.papers[0]
             )
-        for claim in (each for each in claims if each.doubts):
+        for claim in (each for each in (*claims, *rows) if each.doubts):
             self._list_doubt(claim)
+
+    def _add_grid_rows(self, sittings: dict[str, Sitting], grids: Sequence[Grid]) -> None:
+        issued, rows = self.issued, list(self.grid_rows)
+        named = {
+            row.student.id: paper
+            for row in rows
+            if row.student and (paper := issued.named(row.typed_paper)) in issued.versions
+        }
+        known = named | {name: sitting.paper for name, sitting in sittings.items()}
+        for row, grid in self.grid_rows.items():
+            row.paper = grid_paper(
+                row, grid, issued, known.get(row.student.id if row.student else "")
+            )
+        _place_strangers(rows, issued)
+        _doubt_shared_spares(rows)
+        for grid in grids:
+            own = [row for row in rows if row.batch is grid.batch]
+            if reason := misfit_of_grid(grid, own, issued):
+                self.misfits.append((grid.batch, reason))
+        for name, own in by_student(rows).items():
+            if name not in sittings:
+                assert own[0].student is not None
+                has_version = len(issued.versions) < 2 or name in known
+                paper = newest_paper(own, issued)
+                sittings[name] = Sitting(own[0].student, paper, has_version=has_version)
+            sittings[name].grid_rows = own
+            doubt_other_papers(own, sittings[name].paper, issued)
 
     def sitting_of(self, student: Student) -> Sitting:
         """One who has sent nothing is given an empty one."""
@@ -126,8 +169,9 @@ class Matching:
         usual = issued.layout(issued.usual([each.paper for each in sittings.values()])).worth
         for name, sitting in sittings.items():
             worth = issued.layout(sitting.paper).worth
-            if worth != usual and not any(claim.decision for claim in self._groups[name]):
-                self._groups[name][-1].doubt(
+            own = self._groups.get(name) or sitting.grid_rows
+            if worth != usual and not any(claim.decision for claim in own):
+                own[-1].doubt(
                     f"it answers {issued.described(sitting.paper)}, which is out of {worth:g}, "
                     f"while the class's paper is out of {usual:g}"
                 )
@@ -137,7 +181,8 @@ class Matching:
         submission, student = claim.submission, claim.student
         paper = claim.suggested_paper or claim.paper
         owner = paper.header.student if paper and paper.header.role == "student" else None
-        is_second_row = bool(student and claim.is_anonymous and len(self._groups[student.id]) > 1)
+        sent = self._groups.get(student.id, []) if student else []
+        is_second_row = claim.is_anonymous and claim in sent and len(sent) > 1
         likeliest = owner if owner and is_second_row else student
         is_own_edition = owner and student and owner.id == student.id and claim.suggested_paper
         doubt = Doubt(
@@ -156,7 +201,7 @@ class Matching:
             # The row may be this student's newest.
             is_news = not submission.filled.items() <= sitting.answers.items()
             would_count = is_news and (is_second_row or not student)
-            if doubt not in sitting.doubts and (would_count or not sitting.has_answers):
+            if doubt not in sitting.doubts and (would_count or not sitting.has_work):
                 sitting.doubts.append(doubt)
 
 

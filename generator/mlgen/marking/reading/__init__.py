@@ -18,6 +18,7 @@ __all__ = ["BY_RUBRIC", "LONGEST_ANSWER", "Reading", "as_typed", "asks_for_perce
 LONGEST_ANSWER = 1000
 BY_RUBRIC = "a short answer, for you to mark by the rubric in the key"
 NO_ANSWER = portable(rf"^(?:{any_word(map(re.escape, WORDS['no_answer']))})?[-?.!।_ ]*$")
+_OWN_UNIT = re.compile(r" \(([^\d()][^()]*)\):$")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
 
 
@@ -51,7 +52,12 @@ def _read(text: str, blank: Blank, question: Question) -> Reading:
         return Reading(doubt="a date or time, which a spreadsheet may have made of a number")
     if isinstance(blank.answer, list):
         return read_cells(in_plain_notation(text), blank)
-    return read_number(in_plain_notation(text), blank, question)
+    reading = read_number(in_plain_notation(text), blank, question)
+    # A question file may name any unit, such as N·m.
+    unit = _OWN_UNIT.search(tidied(blank.label)) if reading.value is None else None
+    if unit and text.endswith(unit[1]):
+        return read_number(in_plain_notation(text.removesuffix(unit[1])), blank, question)
+    return reading
 
 
 def as_typed(value: Json, digits: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from string import ascii_lowercase
 
 from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
 from mlgen.marking.reading.notation import in_plain_notation, without_markup
@@ -18,6 +19,9 @@ _WORD = re.compile(rf"(?:{LETTER}|[\d'])+")
 _DECORATION = re.compile(r"""^(?:[☐☑☒✓✔] ?|np\.(?=\w+_$))|["“”]|'$""")
 _NAME = re.compile(r"^(?:(?:the |my )?answer(?: is:?| ?[:=])|ans ?[:=]|it is|it's|উত্তর ?:) ?")
 _LETTER = r"(?:option )?[(\[]?([a-z])[.)\]]?"
+_JOINING = re.compile(r"\b(and|options?|only|both)\b|\sও\s|এবং|[\s,;&+/.।()\[\]{}'\"]")
+_LETTER_OR_WORDS = "may be an option's letter, or the words of another"
+_FEW_OPTIONS = 6
 # Two ways of naming one option, as in "(C) 0.92", "B - spam" and "0.92 (C)".
 _PAIRS = [
     re.compile(pattern, re.DOTALL)
@@ -31,6 +35,10 @@ _PAIRS = [
 
 def read_choice(text: str, blank: Blank, question: Question) -> Reading:
     bare = _NAME.sub("", _DECORATION.sub("", text.removeprefix("[1] "))).lstrip("'")
+    if (marked := re.fullmatch(_LETTER, bare)) and (own := _lettered(blank.options).get(marked[1])):
+        # A bare A may be an option's letter, or stand for another option that reads "Model A".
+        other = _named(bare, blank, question) if bare == marked[1] else None
+        return Reading(own.value) if other in (None, own) else Reading(doubt=_LETTER_OR_WORDS)
     for spelling in (text, bare):
         if option := _named(spelling, blank, question) or _named_twice(spelling, blank, question):
             return Reading(option.value)
@@ -44,13 +52,29 @@ def read_letters(text: str, options: list[Option]) -> Reading:
         letter, printed = str(option.value).lower(), re.escape(_printed(option.text))
         rest, found = re.subn(rf"(?<!\w)(?:\(?{letter}[.)]? )?{printed}(?!\w)", " ", rest)
         quoted |= {str(option.value)} if found and printed else set()
-    letters = re.sub(r"\b(and|options?|only|both)\b|\sও\s|এবং|[\s,;&+/.।()\[\]{}'\"]", "", rest)
+    letters = _JOINING.sub("", rest)
     is_all = letters in ("all", "allofthem", "allfour")
     chosen = quoted or (offered if is_all else set(letters.upper()))
+    if (
+        quoted
+        and quoted != (alone := {*_JOINING.sub(" ", text).upper().split()})
+        and alone <= offered
+    ):
+        return Reading(doubt=_LETTER_OR_WORDS)
+    # Among many options, a word such as "idk" is made of their letters.
+    runs = re.findall("[a-z]+", _JOINING.sub(" ", rest))
+    if len(options) > _FEW_OPTIONS and not is_all and any([*run] != sorted(run) for run in runs):
+        chosen = set()
     # A letter that is left beside the options' words may be meant for other words.
     if not chosen or not chosen <= offered or (quoted and letters):
         return Reading(doubt="not a list of the options")
     return Reading("".join(sorted(chosen)))
+
+
+def _lettered(options: list[Option]) -> dict[str, Option]:
+    """By the letter that the paper prints before each, if it prints any."""
+    pairs = dict(zip(ascii_lowercase, options, strict=False))
+    return pairs if all(each.value == letter.upper() for letter, each in pairs.items()) else {}
 
 
 def _named(text: str, blank: Blank, question: Question) -> Option | None:

@@ -30,8 +30,11 @@ def print_report(
     # A submission in doubt may be on the wrong paper, so only the copying screen sees it.
     sound = [marks for _, marks in present if not marks.doubts]
     students = sound or [marks for _, marks in present]
-    percents = [100 * each.points / each.max_points for each in students if each.max_points] or [0]
+    complete = [each for each in students if not any(part.is_awaited for part in each.parts)]
+    scored = [each for each in complete or students if each.max_points]
+    percents = [100 * each.points / each.max_points for each in scored] or [0]
     parts = statistics.part_statistics(students)
+    every_part = [part for each in students for part in each.parts]
     # Some may have sat a superseded paper, with exercises that have since been taken off.
     fullest = max(
         (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.header.slots)
@@ -42,7 +45,11 @@ def print_report(
         replace(manifest.header.design, language=ENGLISH),
         count=len(students),
         in_doubt=len(present) - len(students),
-        to_review=sum(len(part.to_review) for each in students for part in each.parts),
+        to_review=sum(len(part.to_review) or part.is_disputed for part in every_part),
+        incomplete=len(students) - len(complete),
+        bonus_labels={part.label for part in every_part if part.is_bonus},
+        shared_labels={part.label for part in every_part if part.is_share},
+        wrong_words=statistics.wrong_words([each for each in present if not each[1].doubts]),
         mean=np.mean(percents),
         spread=np.std(percents, ddof=1) if len(percents) > 1 else None,
         quartiles=np.percentile(percents, [0, 25, 50, 75, 100]),

@@ -14,7 +14,8 @@ from mlgen.marking.record import RESULTS
 from mlgen.marking.uploads.canvas import canvas_upload
 from mlgen.marking.uploads.filling import Gradebook, filled_gradebook
 from mlgen.marking.uploads.moodle import moodle_upload
-from mlgen.marking.uploads.totals import Total
+from mlgen.marking.uploads.totals import Total, with_marks
+from mlgen.model.marks import some
 from mlgen.support.workers import WorkerPool
 
 
@@ -38,7 +39,7 @@ class ResultsFolder:
                 strangers += [marks.id] * marks.handed_in
             elif marks.status == "marked":
                 totals.append(Total(sitting.student, marks.points, marks.max_points))
-            elif marks.status == "to review":
+            elif marks.status != "missing":
                 held.append(sitting.student)
         if whom := ", ".join(strangers):
             self.notices.append(f"Not on the roster, so not in the uploads: {whom}.")
@@ -49,6 +50,11 @@ class ResultsFolder:
         for upload in (moodle_upload(totals, column), *filled):
             self.add(upload.file_name, upload.content)
             self.notices += upload.notices
+        if over := [each.student.id for each in with_marks(totals) if each.is_over_full]:
+            self.notices.append(
+                f"Above full marks, by a bonus: {some(over)}. Moodle's files give them full marks, "
+                "as its import may stop at more. In Brightspace, set the item to Can Exceed."
+            )
 
     def add_report(self, is_wanted: bool) -> None:
         marking = self._marking
@@ -71,7 +77,8 @@ class ResultsFolder:
         design, wanted = design_recipe(self._design), []
         for (sitting, marks), name in zip(present, paper_file_names(headers), strict=True):
             recipe = recipe_of(design, sitting.paper.content, msgspec.json.encode(marks))
-            if not marks.doubts and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
+            is_certain = sitting.has_version and not marks.doubts
+            if is_certain and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
                 wanted.append((sitting.paper, marks, to))
         if wanted:
             from mlgen.marking.reports.feedback import print_feedback  # needs Pango

@@ -1,12 +1,14 @@
 """How the class did, and how well each part told strong students from weak."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from mlgen.marking.matching.sittings import Sitting
 from mlgen.model.marks import StudentMarks
 
 Floats = NDArray[np.float64]
@@ -14,6 +16,7 @@ Floats = NDArray[np.float64]
 # With fewer students, a correlation is mostly noise.
 FEWEST_FOR_CORRELATIONS = 10
 _CONSTANT = 1e-12
+_COMMONEST_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ def part_statistics(students: Sequence[StudentMarks]) -> list[PartStatistics]:
 
 def reliability(students: Sequence[StudentMarks]) -> float | None:
     """Cronbach's alpha, from the students who have a mark for every part."""
-    labels, _, points = _score_table(students)
+    usual = [replace(s, parts=[part for part in s.parts if not part.is_bonus]) for s in students]
+    labels, _, points = _score_table(usual)
     units = _units(labels)
     points = points[~np.isnan(points).any(axis=1)]
     items = [points[:, units == unit].sum(axis=1) for unit in np.unique(units)]
@@ -85,9 +89,30 @@ def slip_counts(students: Sequence[StudentMarks]) -> list[SlipCount]:
     return [SlipCount(*key, words[key], count) for key, count in counts.most_common()]
 
 
+def wrong_words(
+    present: Sequence[tuple[Sitting, StudentMarks]],
+) -> dict[str, list[tuple[str, int]]]:
+    """By column, the commonest first, so that a synonym which the key lacks is seen."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for sitting, student in present:
+        wrong = {
+            blank.column: blank.value
+            for part in student.parts
+            for blank in part.blanks
+            if blank.verdict == "wrong" and isinstance(blank.value, str) and not part.override
+        }
+        for column, blank, _ in sitting.paper.blanks() if wrong else ():
+            if blank.kind == "word" and column in wrong:
+                counts[column][wrong[column]] += 1
+    return {column: each.most_common(_COMMONEST_WORDS) for column, each in sorted(counts.items())}
+
+
 def _score_table(students: Sequence[StudentMarks]) -> tuple[list[str], Floats, Floats]:
-    """Labels, then shares and points with a row for each student; NaN where a part is void."""
-    rows = [{part.label: part for part in each.parts if part.max_points} for each in students]
+    """Labels, then shares and points with a row for each student; NaN if void or unmarked."""
+    rows = [
+        {part.label: part for part in each.parts if part.max_points and not part.is_unmarked}
+        for each in students
+    ]
     labels = sorted({label for row in rows for label in row}, key=lambda x: (int(x[:-1]), x))
     points = np.array([[row[x].points if x in row else np.nan for x in labels] for row in rows])
     worth = np.array([[row[x].max_points if x in row else np.nan for x in labels] for row in rows])

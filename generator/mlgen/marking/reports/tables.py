@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from string import ascii_lowercase
 
 from mlgen.marking.inputs.overrides import HEADER
 from mlgen.marking.record import Listed
-from mlgen.model.marks import ClassMarks, Doubt, StudentMarks, points_text
+from mlgen.model.marks import ClassMarks, Doubt, PartMark, StudentMarks, points_text
 from mlgen.model.paper import Student
 from mlgen.spreadsheets import Table
 
@@ -15,28 +16,48 @@ _REVIEW_HEADER = (
     *("name", "paper", "decision", "item"),
 )
 _LONGEST_ANSWER = 2000
+_AUTOMATIC = "automatic "
 
 
 def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
-    """A void part and a missing student have empty cells, which no average takes for 0."""
+    """A void or unmarked part and a missing student have empty cells, which are not 0."""
     present = [student for student in marks.students if student.handed_in]
-    labels = sorted(
-        {part.label for student in present for part in student.parts},
-        key=lambda label: (int(label[:-1]), label),
-    )
+    cells = [dict(_part_cells(student)) for student in present]
+    labels = sorted({label for each in cells for label in each}, key=_column_order)
     header = ["id", "name", "paper", "status", "points", "max_points", "percent", *labels]
     rows = []
-    for student in present:
-        earned = {p.label: points_text(p.points) for p in student.parts if p.override != "void"}
-        totals = map(points_text, (student.points, student.max_points))
-        percent = points_text(100 * student.points / student.max_points) if earned else ""
-        about = [student.id, student.name or "", student.paper, student.status, *totals, percent]
+    for student, earned in zip(present, cells, strict=True):
+        points, most = student.points, student.max_points
+        totals = [
+            points_text(points),
+            points_text(most),
+            points_text(100 * points / most) if most else "",
+        ]
+        if any(part.is_awaited for part in student.parts):
+            totals[0] = totals[2] = ""
+        about = [student.id, student.name or "", student.paper, student.status, *totals]
         rows.append(about + [earned.get(label, "") for label in labels])
     names = {each.id: each.name or "" for each in known}
     waiting = [each.id for each in marks.students if each.doubts and not each.handed_in]
     for status, ids in (("to review", waiting), ("missing", marks.missing)):
         rows += [[each, names[each], "", status, *[""] * len(header[4:])] for each in ids]
     return [header, *rows]
+
+
+def _part_cells(student: StudentMarks) -> Iterator[tuple[str, str]]:
+    for part in student.parts:
+        is_empty = part.override == "void" or part.is_unmarked or part.is_disputed or part.is_share
+        yield part.label, "" if is_empty else points_text(part.points)
+        if part.is_share and part.is_settled:
+            exercise = [each for each in student.parts if each.label[:-1] == part.label[:-1]]
+            yield part.label[:-1], points_text(sum(each.points for each in exercise))
+        if part.by_hand and part.automatic_points is not None:
+            yield _AUTOMATIC + part.label, points_text(part.automatic_points)
+
+
+def _column_order(heading: str) -> tuple[bool, int, str]:
+    label = heading.removeprefix(_AUTOMATIC)
+    return label != heading, int(label.rstrip(ascii_lowercase)), label
 
 
 def review_list(marks: ClassMarks) -> tuple[Table, dict[str, Listed]]:
@@ -62,11 +83,23 @@ def _submission_row(doubt: Doubt) -> dict[str, str]:
 
 def _answer_rows(student: StudentMarks) -> Iterator[dict[str, str]]:
     """Answers wait until it is known whose they are, and to which paper."""
-    for part in student.parts if student.handed_in and not student.doubts else ():
-        for blank in part.to_review:
+    parts = student.parts if student.handed_in and not student.doubts else []
+    about = {
+        "id": student.id,
+        "name": student.name or "",
+        "paper": student.paper,
+        "item": "s" + sha256(student.id.encode()).hexdigest()[:12],
+    }
+    disputed: dict[str, list[PartMark]] = {}
+    for part in parts:
+        if part.is_disputed:
+            disputed.setdefault(part.label[:-1] if part.is_share else part.label, []).append(part)
+            continue
+        # What was written on paper waits for the grid, and would bury the other rows.
+        typed = [b for b in part.blanks if part.is_unmarked and b.verdict == "by hand" and b.typed]
+        for blank in part.to_review + typed:
             is_shared = len(part.blanks) > 1
-            yield {
-                "id": student.id,
+            yield about | {
                 "part": part.label,
                 "column": blank.column,
                 "typed": blank.typed[:_LONGEST_ANSWER],
@@ -74,7 +107,11 @@ def _answer_rows(student: StudentMarks) -> Iterator[dict[str, str]]:
                 "why": blank.note + f" (give points for all of {part.label})" * is_shared,
                 "points_so_far": points_text(part.points),
                 "max_points": points_text(part.max_points),
-                "name": student.name or "",
-                "paper": student.paper,
-                "item": "s" + sha256(student.id.encode()).hexdigest()[:12],
             }
+    for name, group in disputed.items():
+        yield about | {
+            "part": name,
+            "typed": "; ".join(dict.fromkeys(t for part in group for t in part.typed_by_hand)),
+            "why": group[0].dispute,
+            "max_points": points_text(sum(part.max_points for part in group)),
+        }

@@ -26,6 +26,8 @@ class Column:
 class Download(ABC):
     platform: ClassVar[str]
     suffix: ClassVar[str] = ".csv"
+    # Whether a bonus may take a mark above the column's maximum.
+    may_exceed: ClassVar[bool] = True
 
     header: list[str]
     students: list[Row]

@@ -89,7 +89,10 @@ def _filled(
             marked.append(total)
     marked.sort(key=lambda total: rows[total.student.id].number)
     offered = [
-        [*map(rows[total.student.id].cell, download.kept), total.scaled_to(maximum)]
+        [
+            *map(rows[total.student.id].cell, download.kept),
+            total.scaled_to(maximum, download.may_exceed),
+        ]
         for total in marked
     ]
     refused = download.cannot_take(offered)

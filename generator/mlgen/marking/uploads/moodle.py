@@ -42,6 +42,8 @@ class MoodleDownload(Download):
     """Read by its shape, since its headings are in the teacher's language."""
 
     platform = "Moodle"
+    # One mark over 100 aborts its whole import.
+    may_exceed = False
 
     @staticmethod
     def recognises(rows: list[Row]) -> bool:
@@ -144,7 +146,7 @@ def _only_maximum(pairs: list[tuple[str, str]]) -> float | None:
 def _row(total: Total) -> list[str]:
     student = total.student
     ids = [student_number(student), email_address(student), student.accounts.get("login", "")]
-    return [*ids, student.name or "", total.scaled_to(100)]
+    return [*ids, student.name or "", total.scaled_to(100, MoodleDownload.may_exceed)]
 
 
 def _fullest(rows: Table, id_columns: list[int]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mlgen.model.marks import points_text
+from mlgen.model.marks import SLACK, points_text
 from mlgen.model.paper import Student
 from mlgen.roster.ids import has_made_id
 
@@ -16,8 +16,13 @@ class Total:
     points: float
     max_points: float
 
-    def scaled_to(self, out_of: float) -> str:
-        return points_text(self.points * out_of / self.max_points)
+    @property
+    def is_over_full(self) -> bool:
+        return self.points > self.max_points + SLACK
+
+    def scaled_to(self, out_of: float, may_exceed: bool = True) -> str:
+        points = self.points if may_exceed else min(self.points, self.max_points)
+        return points_text(points * out_of / self.max_points)
 
 
 @dataclass(frozen=True)

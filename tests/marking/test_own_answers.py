@@ -1,8 +1,8 @@
 import pytest
 
-from mlgen.marking.reading import read_answer
+from mlgen.marking.reading import Reading, read_answer
 from mlgen.model.acceptance import accepts
-from mlgen.model.exercise import Blank
+from mlgen.model.exercise import Blank, Option
 
 # The key's spellings, then what is right, what goes to review, and what is wrong.
 WORDS = [
@@ -41,3 +41,36 @@ def test_a_word_is_right_near_or_wrong(spellings, right, review, wrong):
     groups = {"right": right, "review": review, "wrong": wrong, "unanswered": "-|idk|?|n/a| "}
     expected = {typed: name for name, each in groups.items() for typed in each.split("|") if typed}
     assert {typed: verdict(typed, spellings) for typed in expected} == expected
+
+
+def options(kind, *texts):
+    return Blank(kind, "", "A", 0, "", [*map(Option, "ABCDEFGHIJKL", texts)])
+
+
+TWELVE = [f"method {name}" for name in ("one", "two", *range(3, 13))]
+
+
+@pytest.mark.parametrize(
+    ("blank", "readings"),
+    [
+        (options("choice", *TWELVE), {"l": "L", "(I)": "I", "f": "F", "method two": "B", "m": "?"}),
+        (options("choice", "Model B", "Model A"), {"A": "?", "(A)": "A", "model a": "B"}),
+        (options("choice", "2", "1", "4"), {"1": "B", "a": "A", "3": "?"}),
+        (options("letters", *TWELVE), {"l, a and k": "AKL", "BGI": "BGI", "big": "?", "idk": None}),
+        (options("letters", "B", "C", "A"), {"A, B": "?"}),
+    ],
+)
+def test_an_instructors_options_are_read_by_letter_or_by_words(blank, readings):
+    found = {typed: read_answer(typed, blank) for typed in readings}
+    assert {typed: "?" if each.doubt else each.value for typed, each in found.items()} == readings
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["km/h", "mmHg", "°C", "%", "m/s^2", "m²", "µg/L", "kg", "dollars", "$", "N·m", "log odds"],
+)
+def test_a_number_may_be_followed_by_its_boxs_unit(unit):
+    blank = Blank("number", f"Answer ({unit}):", 42, 0.5, "42")
+    assert read_answer(f"42 {unit}", blank) == read_answer(f"42{unit}", blank) == Reading(42)
+    assert read_answer(f"17 {unit}", blank) == Reading(17)
+    assert read_answer("42 furlongs", blank).doubt

@@ -1,0 +1,94 @@
+"""Taking tables and grids into the record, and refusing those that cannot be marked."""
+
+from mlgen.marking.by_hand.grids import stored_path, with_grid
+from mlgen.marking.class_marks import MarkedClass
+from mlgen.marking.inputs.grid import read_grid
+from mlgen.marking.inputs.table import read_table
+from mlgen.marking.options import GradeOptions
+from mlgen.marking.record import MarkingRecord
+from mlgen.marking.stored_tables import received, with_batch
+from mlgen.model.manifest import Manifest
+from mlgen.model.submission import Batch
+from mlgen.roster.directory import Directory
+from mlgen.support.errors import MlgenError, suggestion
+
+
+def forget(record: MarkingRecord, options: GradeOptions) -> None:
+    """Markers' files may share a name, so a grid's path counts first."""
+    names, gone = [batch.name for batch in record.tables], []
+    for path in options.forget:
+        place = stored_path(path, options.folder)
+        found = [grid.batch for grid in record.grids if grid.path == place]
+        for name in (path.as_posix(), path.name):
+            found = found or [batch for batch in record.tables if batch.name == name]
+        if not found:
+            so_far = f" Those read so far: {', '.join(names) or 'none'}."
+            known = suggestion(path.name, names) or so_far
+            raise MlgenError(f"No responses or marks came from a file called {path.name}.{known}")
+        gone += found
+    forgotten = {row.key for batch in gone for row in batch.rows}
+    record.rows = {key: each for key, each in record.rows.items() if key not in forgotten}
+    record.batches = [batch for batch in record.batches if batch not in gone]
+    record.grids = [grid for grid in record.grids if grid.batch not in gone]
+
+
+def take_tables(record: MarkingRecord, manifest: Manifest, options: GradeOptions) -> list[str]:
+    notices, superseded = [], len(manifest.superseded)
+    for path in options.responses:
+        rows = list(received(read_table(path, options.trust), superseded))
+        batch = Batch(path.name, rows, options.trust)
+        record.batches, said = with_batch(record.batches, batch, record.listed)
+        notices += said
+    for path in options.points:
+        grid, unread = read_grid(path, options.folder, superseded, options.trust)
+        if not any(row.submission.filled for row in grid.batch.rows):
+            raise MlgenError(f"{path} has no marks. Fill it in, and save it.")
+        record.grids, said = with_grid(record.grids, grid)
+        notices += filter(None, [unread, *said])
+    if not (record.tables or record.overrides or options.forget):
+        raise MlgenError(
+            f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv and "
+            "name that with --responses, or its points.csv and name that with --points."
+        )
+    return notices
+
+
+def refuse_unsound_grids(
+    marking: MarkedClass, record: MarkingRecord, options: GradeOptions
+) -> None:
+    """Only those that were given now. A fault that has arisen in another goes to review."""
+    given = {stored_path(path, options.folder) for path in options.points}
+    batches = [grid.batch for grid in record.grids if grid.path in given]
+    for batch, reason in marking.misfits:
+        if batch in batches and not batch.is_trusted:
+            raise MlgenError(
+                f"{batch.name} seems not to be a grid of marks for this assignment: {reason}. "
+                f"Nothing was marked. Check the file against {options.folder / 'points.csv'}, or "
+                "add --trust if it is the right one."
+            )
+    faults = [f"  {b.name}: {line}" for b in batches for line in marking.faults.get(b.name, [])]
+    if faults:
+        raise MlgenError("\n".join(["Nothing was marked. Correct these cells:", *faults]))
+
+
+def refuse_misfits(marking: MarkedClass, record: MarkingRecord, options: GradeOptions) -> None:
+    for batch, reason in (each for each in marking.misfits if each[0] in record.batches):
+        if not batch.is_trusted and batch.name in (path.name for path in options.responses):
+            raise MlgenError(
+                f"{batch.name} seems not to be for this assignment: {reason}. Nothing was marked. "
+                f"Check the file against {options.folder / 'responses.csv'}, or add --trust if "
+                "it is the right one. A table of marks goes with --points."
+            )
+    if options.responses and not (marking.present or marking.marks.unknown):
+        raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
+
+
+def refuse_lost_tables(marking: MarkedClass, record: MarkingRecord) -> None:
+    """Marks that were made with no record cannot be added to, as their tables were not kept."""
+    now = Directory(sitting.student for sitting, _ in marking.present)
+    if lacking := [each.id for each in record.results if not now.candidates(each.id)]:
+        raise MlgenError(
+            f"The last marking has totals for {', '.join(lacking[:10])}, whose answers it did not "
+            "keep. Give all its tables again, oldest first, each with --responses. To go on "
+            "without those students, add --trust."
+        )
