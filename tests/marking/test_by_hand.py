@@ -309,6 +309,8 @@ def test_the_wrong_kind_of_table_is_noticed(room):
         room.grade(points=(), rows=[{"id": "007", "1a (max 4)": 1}])
     with pytest.raises(MlgenError, match="go with --responses"):
         room.grade(points=room.write([room.typed("007"), room.typed("008")]))
+    with pytest.raises(MlgenError, match="look like marks"):
+        room.grade([{"id": "007", "1a": 4, "2c": 1.5}, {"id": "008", "1a": 0, "2c": 3}])
     assert "--responses" in room.refusal("id,2b.1", "007,1")
     assert "no paper has a 1a worth 5" in room.refusal("id,1a (max 5)", "007,1")
     assert "no paper has a 3" in room.refusal("id,3", "007,1")

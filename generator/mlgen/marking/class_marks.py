@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from mlgen.marking.by_hand.combining import with_hand_marks
 from mlgen.marking.by_hand.entries import Entry, EntryReader
-from mlgen.marking.by_hand.grids import Grid
 from mlgen.marking.by_hand.waiting import HandMarked
 from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
 from mlgen.marking.issued_papers import IssuedPapers
@@ -13,6 +12,7 @@ from mlgen.marking.marker import Marker
 from mlgen.marking.matching.claims import MarkScripts, Script
 from mlgen.marking.matching.other_assignments import OtherAssignments
 from mlgen.marking.matching.sittings import Matching, Sitting
+from mlgen.model.grid import Grid
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks, some
 from mlgen.model.submission import Batch

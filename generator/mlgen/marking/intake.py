@@ -1,8 +1,8 @@
 """Taking tables and grids into the record, and refusing those that cannot be marked."""
 
-from mlgen.marking.by_hand.grids import stored_path, with_grid
+from mlgen.marking.by_hand.grid_file import read_grid
+from mlgen.marking.by_hand.stored_grids import stored_path, with_grid
 from mlgen.marking.class_marks import MarkedClass
-from mlgen.marking.inputs.grid import read_grid
 from mlgen.marking.inputs.table import read_table
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import MarkingRecord

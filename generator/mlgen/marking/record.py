@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
-from mlgen.marking.by_hand.grids import Grid
 from mlgen.marking.changes import Result, results_in_gradebook
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.model.exercise import Record
+from mlgen.model.grid import Grid
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch

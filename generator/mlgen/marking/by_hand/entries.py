@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mlgen.marking.by_hand.cells import CellError, letters_in, points_in
-from mlgen.marking.by_hand.grids import Grid
 from mlgen.marking.by_hand.rubrics import Rubrics
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching.claims import Claim
+from mlgen.model.grid import Grid
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import SLACK, HandMark, points_text
 from mlgen.model.points import usual_worth

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from mlgen.assignment.points_grid import earlier_editions, rubric_number
 from mlgen.marking.by_hand.cells import CellError
-from mlgen.marking.by_hand.grids import FirstRead
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.model.exercise import RubricItem
+from mlgen.model.grid import FirstRead
 from mlgen.model.manifest import StoredPaper
 
 # Two wordings that share this much are one item's, if neither has another such match.

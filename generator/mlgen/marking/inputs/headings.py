@@ -69,7 +69,7 @@ def column_named(heading: str) -> str | None:
 
 def exercise_named(heading: str) -> str | None:
     """`2` for headings such as `Q2` and `Exercise 2: the proof`."""
-    found = re.fullmatch(rf"{_EXERCISE}(?:[.)]|[.):] \D.*)?", _plain(heading), re.DOTALL)
+    found = re.fullmatch(rf"{_EXERCISE}(?:\.0|[.)]|[.):] \D.*)?", _plain(heading), re.DOTALL)
     return found["exercise"] if found else None
 
 

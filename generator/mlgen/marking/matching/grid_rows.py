@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from mlgen.marking.by_hand.grids import Grid
-from mlgen.marking.by_hand.misfits import has_column
 from mlgen.marking.issued_papers import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
+from mlgen.marking.matching.grid_misfits import has_column
 from mlgen.marking.matching.papers import stated_paper
 from mlgen.marking.matching.students import are_alike
+from mlgen.model.grid import Grid
 from mlgen.model.manifest import StoredPaper
 
 

@@ -1,5 +1,6 @@
 """Submissions, and whole files, that seem to answer some other assignment."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import log2
@@ -24,7 +25,8 @@ _FILE_MISFITS = -4
 _AGAINST_ANOTHER_ASSIGNMENT = 8
 # Fewer than these can all be wrong by honest error.
 _FEWEST_EXERCISES, _FEWEST_NUMBERS, _SMALL_CLASS = 3, 6, 8
-_FEWEST_TO_AGREE = 3
+_FEWEST_TO_AGREE, _FEWEST_MARKS = 3, 4
+_MARK = re.compile(r"[0-9]{1,3}(?:[.,](?:0|[27]?5)0?)?")
 
 
 def doubt_other_assignments(
@@ -55,6 +57,8 @@ def misfit_of_file(claims: Sequence[Claim], issued: IssuedPapers) -> str:
     for home, count in Counter(claim.other_assignment for claim in claims).most_common(1):
         if home and count > len(claims) / 2:
             return f"its answers fit the assignment {home}, not this one"
+    if _holds_marks([claim for claim in claims if _is_open(claim)]):
+        return "its cells look like marks, not answers"
     judged = [claim for claim in claims if _is_open(claim) and _is_varied(claim.trial.parts)]
     if _agree_on_another_key(judged):
         return "its rows agree with one another, but fit nobody's paper"
@@ -85,6 +89,17 @@ def strange_columns(claims: Sequence[Claim], issued: IssuedPapers) -> tuple[list
 
 def _is_open(claim: Claim) -> bool:
     return claim.decision is None and not claim.batch.is_trusted
+
+
+def _holds_marks(claims: Sequence[Claim]) -> bool:
+    """Quarters of a point up to each part's worth, which vary and are seldom the right answer."""
+    parts = (part for claim in claims for part in claim.trial.parts)
+    cells = [(blank, part.max_points) for part in parts for blank in part.blanks if blank.typed]
+    if len(cells) < _FEWEST_MARKS or not all(_MARK.fullmatch(blank.typed) for blank, _ in cells):
+        return False
+    shares = {float(blank.typed.replace(",", ".")) / most for blank, most in cells}
+    right = sum(blank.verdict == "right" for blank, _ in cells)
+    return len({b.typed for b, _ in cells}) > 1 and max(shares) == 1 and 4 * right < len(cells)
 
 
 def _is_varied(parts: Sequence[PartMark]) -> bool:

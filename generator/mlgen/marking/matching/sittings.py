@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mlgen.marking.by_hand.grids import Grid
-from mlgen.marking.by_hand.misfits import misfit_of_grid
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching import other_assignments
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
+from mlgen.marking.matching.grid_misfits import misfit_of_grid
 from mlgen.marking.matching.grid_rows import doubt_other_papers, grid_paper, newest_paper
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, stated_paper
 from mlgen.marking.matching.students import identify, is_mistyped
+from mlgen.model.grid import Grid
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import Doubt
 from mlgen.model.paper import Student

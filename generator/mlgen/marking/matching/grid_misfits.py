@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from mlgen.marking.by_hand.grids import Grid, Heading
 from mlgen.marking.issued_papers import IssuedPapers, Layout
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.reading import read_answer
 from mlgen.model.acceptance import accepts
+from mlgen.model.grid import Grid, Heading
 from mlgen.model.marks import SLACK, points_text
 from mlgen.model.points import usual_worth
 
