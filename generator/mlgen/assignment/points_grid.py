@@ -26,9 +26,14 @@ def blank_grid(manifest: Manifest) -> list[list[str]]:
 
 def earlier_editions(manifest: Manifest, slot: Slot) -> list[str]:
     slots = (each for paper in manifest.superseded for each in paper.header.slots)
-    return list(dict.fromkeys(each.edition for each in slots if each.draw == slot.draw))
+    return list(dict.fromkeys(_edition(each) for each in slots if each.draw == slot.draw))
 
 
 def rubric_number(earlier: list[str], slot: Slot) -> int:
     """What a grid's heading calls the rubrics of this edition."""
-    return [*earlier, slot.edition].index(slot.edition) + 1
+    return [*earlier, _edition(slot)].index(_edition(slot)) + 1
+
+
+def _edition(slot: Slot) -> str:
+    """Of the file that holds its rubrics."""
+    return slot.add_edition or slot.edition

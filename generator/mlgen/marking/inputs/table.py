@@ -80,9 +80,9 @@ class _Table:
 
     @property
     def unread(self) -> list[str]:
-        """The headings of the other columns that hold numbers."""
+        """The headings of the other columns that hold anything."""
         others = (each for each in enumerate(self.headings) if each[0] not in self._used)
-        return [name for at, name in others if any(_is_number(row.cell(at)) for row in self._rows)]
+        return [name for at, name in others if any(row.cell(at) for row in self._rows)]
 
     @property
     def _used(self) -> set[int]:

@@ -1,6 +1,5 @@
 """From a class's submissions to one sitting for each student, with all that is in doubt."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,16 +11,14 @@ from mlgen.marking.matching.grid_misfits import misfit_of_grid
 from mlgen.marking.matching.grid_rows import doubt_other_papers, grid_paper, newest_paper
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, stated_paper
-from mlgen.marking.matching.students import identify, is_mistyped
+from mlgen.marking.matching.strangers import doubt_shared_spares, place_strangers
+from mlgen.marking.matching.students import identify
 from mlgen.model.grid import Grid
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import Doubt
 from mlgen.model.paper import Student
 from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
-
-# Where ids run in sequence, a stray one is a digit away from too many to hold them all.
-_FEW = 3
 
 
 @dataclass
@@ -67,8 +64,8 @@ class Matching:
             claim.doubt(f"the file now has these answers under {claim.received.now_under}")
         claims = [claim for claim in every if claim.submission.filled]
         PaperMatcher(issued, mark).match(claims)
-        _place_strangers(claims, issued)
-        _doubt_shared_spares(claims)
+        place_strangers(claims, issued)
+        doubt_shared_spares(claims)
         other_assignments.doubt_other_assignments(claims, others, mark)
         for batch in batches:
             self._judge_file(batch, [claim for claim in claims if claim.batch is batch])
@@ -102,8 +99,8 @@ class Matching:
             row.paper = grid_paper(
                 row, grid, issued, known.get(row.student.id if row.student else "")
             )
-        _place_strangers(rows, issued)
-        _doubt_shared_spares(rows)
+        place_strangers(rows, issued)
+        doubt_shared_spares(rows)
         for grid in grids:
             own = [row for row in rows if row.batch is grid.batch]
             if reason := misfit_of_grid(grid, own, issued):
@@ -203,43 +200,3 @@ class Matching:
             would_count = is_news and (is_second_row or not student)
             if doubt not in sitting.doubts and (would_count or not sitting.has_work):
                 sitting.doubts.append(doubt)
-
-
-def _place_strangers(claims: Sequence[Claim], issued: IssuedPapers) -> None:
-    """A row with an unknown id is offered as the work of a student who seems to have sent none."""
-    present = by_student(claims)
-    absent = {student.id: student for student in issued.known if student.id not in present}
-    for claim in claims:
-        typed, paper = claim.typed_id, claim.paper or claim.suggested_paper
-        if claim.student is None and not claim.doubts and claim.paper:
-            is_spare = claim.paper.header.role == "spare"
-            is_close = any(is_mistyped(typed, each) for each in absent)
-            if (claim.decision and typed) or (is_spare and not is_close):
-                name = claim.submission.name or None
-                claim.student = Student(typed or claim.paper.header.student.id, name)
-        if claim.student is None:
-            reason = f"the id {typed[:60]} is not on the roster" if typed else "it has no id"
-            claim.doubts = claim.doubts or [reason]
-            alike = [student for student in issued.known if is_mistyped(typed, student.id)]
-            near = [student for student in alike if student.id in absent]
-            claim.candidates = claim.candidates or (alike if len(alike) <= _FEW else [])
-            if paper and paper.header.role == "student":
-                claim.doubts.append(f"it seems to answer {issued.described(paper)}")
-                claim.student, claim.paper = absent.get(paper.header.student.id), paper
-            elif len(near) == 1:
-                claim.student, claim.paper = near[0], paper or issued.own(near[0])
-        elif claim.paper is None:
-            named = f"no paper is called '{claim.typed_paper[:40]}'"
-            claim.doubts.append(
-                named if claim.typed_paper else "it needs its version under `paper`"
-            )
-
-
-def _doubt_shared_spares(claims: Sequence[Claim]) -> None:
-    takers: defaultdict[str, list[Claim]] = defaultdict(list)
-    for claim in claims:
-        if claim.student and claim.paper and claim.paper.header.role == "spare":
-            takers[claim.paper.header.student.id].append(claim)
-    for spare, group in takers.items():
-        for claim in group if len(ids := by_student(group)) > 1 else ():
-            claim.doubt(f"{spare} is named by several students: {', '.join(list(ids)[:5])}")
