@@ -6,10 +6,9 @@ from textwrap import dedent
 import msgspec
 import pytest
 
-from mlgen.families.single_exercise import seeded_variant
 from mlgen.planning.question_files import read_question_file
-from mlgen.questions.own import composed, variant_with
 from mlgen.questions.own.family import question_family
+from mlgen.questions.own.variants import seeded_question
 from mlgen.questions.views import exercise_view
 from mlgen.support.errors import MlgenError
 
@@ -20,11 +19,12 @@ def save(text, name="q.md"):
     return Path(name)
 
 
+def family_of(text):
+    return question_family("q.md", read_question_file(save(text)).text)
+
+
 def exercise(text, seed=0):
-    family = question_family("q.md", read_question_file(save(text)).text)
-    is_drawn = family.question.numbers.draws
-    variant = seeded_variant(family, str(seed)) if is_drawn else variant_with(family, {})
-    return composed(family, variant, [seed])
+    return seeded_question(family_of(text), str(seed))
 
 
 def paper(text, seed=0):

@@ -3,11 +3,11 @@
 from functools import cache
 from statistics import NormalDist
 
+from mlgen.model.statistical_tables import MOST_FREEDOM, UPPER_TAILS
 from mlgen.solver.numbers import plain, round_places
 from mlgen.solver.operations import CHI_SQUARED_CRITICAL, T_CRITICAL
 
-_UPPER_TAILS = (0.1, 0.05, 0.025, 0.01, 0.005, 0.001)
-_CRITICAL = {"chi-squared": (CHI_SQUARED_CRITICAL, 10), "t": (T_CRITICAL, 30)}
+_CRITICAL = {"chi-squared": CHI_SQUARED_CRITICAL, "t": T_CRITICAL}
 
 
 @cache
@@ -20,9 +20,9 @@ def statistical_table(name: str) -> list[list[str]]:
             + [plain(round_places(cdf((10 * row + digit) / 100), 4)) for digit in range(10)]
             for row in range(35)
         ]
-    critical, most_freedom = _CRITICAL[name]
-    return [["df", *map(str, _UPPER_TAILS)]] + [
+    critical, most_freedom = _CRITICAL[name], MOST_FREEDOM[name]
+    return [["df", *map(str, UPPER_TAILS)]] + [
         [str(freedom)]
-        + [plain(round_places(critical.compute(freedom, tail), 3)) for tail in _UPPER_TAILS]
+        + [plain(round_places(critical.compute(freedom, tail), 3)) for tail in UPPER_TAILS]
         for freedom in range(1, most_freedom + 1)
     ]

@@ -65,7 +65,7 @@ class Source:
         for text in texts:
             with self._placing_errors(text):
                 # TOML's long strings are often indented, which Markdown would take for code.
-                bare = _without_comments(dedent(text.replace("\r\n", "\n")))
+                bare = without_comments(dedent(text.replace("\r\n", "\n")))
                 self._bare[text] = self._macros.without_definitions(bare)
 
     def prepared(self, text: str) -> str:
@@ -109,7 +109,7 @@ class Source:
         return f"{self._file}, line {first + line}"
 
 
-def _without_comments(text: str) -> str:
+def without_comments(text: str) -> str:
     for start, end, kind in reversed(spans(text)):
         if kind == "comment":
             text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]

@@ -59,3 +59,37 @@ def test_feedback_follows_its_option_and_stays_off_the_paper():
 )
 def test_faulty_options(lines, complaint):
     assert complaint in refusal(f"Which?\n## Answer\n{lines}")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "- [ ] Both (a) and (b)",
+        "- [ ] Neither A nor B",
+        "- [ ] All of the above\n- [ ] last",
+        "- [ ] last\n## Solution\nOption A is right.",
+        "- [ ] last\n  Feedback: (B) is nearer.",
+    ],
+)
+def test_options_that_are_named_by_place_keep_it(rest):
+    text = f"Which?\n## Answer\n- [x] one\n- [ ] two\n{rest}"
+    assert {tuple(options(text, seed)[:2]) for seed in range(6)} == {("one", "two")}
+
+
+def test_none_of_the_above_stays_last():
+    text = "Which?\n## Answer\n- [x] one\n- [ ] two\n- [ ] None of the above"
+    orders = {tuple(options(text, seed)) for seed in range(8)}
+    assert orders == {("one", "two", "None of the above"), ("two", "one", "None of the above")}
+
+
+def test_a_teachers_own_letters_are_not_printed_twice():
+    assert options("Which?\n## Answer\n[ ] a) one\n[x] b) two") == ["one", "two"]
+
+
+def test_tick_all_does_not_tell_how_many_are_right():
+    (part,) = exercise("Which?\n## Answer (tick all, keep order)\n- [ ] one\n- [x] two").parts
+    assert (part.blanks[0].kind, part.answer, part.prompt) == (
+        "letters",
+        "B",
+        "Tick all that apply.",
+    )

@@ -1,24 +1,22 @@
 """A question from the instructor's own Markdown file. `Slot.family` is the file's path."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
-from mlgen.families.practice_share import graded_variants
-from mlgen.families.variant import MOST_REDRAWS, Variant, digest, solve_variant
+from mlgen.families.variant import Variant, digest
 from mlgen.model.exercise import Exercise, Part
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
 from mlgen.questions.mending import refuse_other_parts
-from mlgen.questions.own.composing import QuestionComposer, usual_minutes
+from mlgen.questions.own.composing import usual_minutes
 from mlgen.questions.own.editing import givens_as_issued
 from mlgen.questions.own.family import QuestionFamily, question_family
-from mlgen.questions.unique_sampler import OutOfVariantsError, Share, UniqueSampler
+from mlgen.questions.own.variants import composed, variant_with
+from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.questions.worked import asked_answers
-from mlgen.solver.draws import Redraw
 from mlgen.support.errors import MlgenError
 
 _LEAST_PROSE_MM, _PROSE_MM_A_POINT, _MOST_PROSE_MM = 30, 12, 160
@@ -47,8 +45,7 @@ class Own(QuestionKind):
     ) -> Iterator[Drawn]:
         family = self.family(slot.family, bank)
         allow_repeats = taken.allow_repeats or family.question.allows_repeats
-        share = partial(printable_variants, graded_variants)
-        sampler = UniqueSampler(family, asked_answers, taken.avoid, allow_repeats, share)
+        sampler = UniqueSampler(family, asked_answers, taken.avoid, allow_repeats)
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
         for to in destinations:
@@ -103,33 +100,3 @@ class Own(QuestionKind):
         return Drawn(
             exercise, (variant.given_key, asked_answers(variant)) if is_drawn else ("", "")
         )
-
-
-def variant_with(family: QuestionFamily, given: Mapping[str, object]) -> Variant:
-    try:
-        return solve_variant(family, family.read_givens(given))
-    except Redraw as reason:
-        raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
-
-
-def composed(
-    family: QuestionFamily, variant: Variant, path: Sequence[str | int], issued: Sequence[Part] = ()
-) -> Exercise:
-    try:
-        return QuestionComposer(family, variant, path, issued).exercise()
-    except Redraw as reason:
-        raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
-
-
-def printable_variants(share: Share, family: QuestionFamily, *path: str | int) -> Iterator[Variant]:
-    """Those of a share whose options all differ."""
-    misses = 0
-    for variant in share(family, *path):
-        try:
-            QuestionComposer(family, variant, path).exercise()
-        except Redraw as reason:
-            if (misses := misses + 1) == MOST_REDRAWS:
-                raise MlgenError(f"{family.id}: {reason}. Correct it.") from None
-        else:
-            misses = 0
-            yield variant

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 from textwrap import dedent
 
-from mlgen.questions.own.sections import Passage
+from mlgen.questions.own.passage import Passage
 from mlgen.text.spans import blanked
 
 MOST_OPTIONS = 12

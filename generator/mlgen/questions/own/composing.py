@@ -1,13 +1,11 @@
 """One variant of a question file, as a finished exercise."""
 
-import re
 from collections.abc import Sequence
-from fractions import Fraction
 from string import ascii_lowercase, ascii_uppercase
 
 from msgspec.structs import replace
 
-from mlgen.families.answers import as_json
+from mlgen.families.answers import as_json, step_name
 from mlgen.families.variant import Variant
 from mlgen.families.wording_filters import in_prose
 from mlgen.languages import load_language
@@ -16,28 +14,24 @@ from mlgen.questions.own.answers import Result, Words
 from mlgen.questions.own.choices import Choices
 from mlgen.questions.own.editing import options_as_issued
 from mlgen.questions.own.family import QuestionFamily
+from mlgen.questions.own.functions import TABLES
+from mlgen.questions.own.option_order import movable
+from mlgen.questions.own.parts import QuestionPart
+from mlgen.questions.own.passage import Passage
 from mlgen.questions.own.placeholders import filled
-from mlgen.questions.own.question import FORMAT, QuestionPart
-from mlgen.questions.own.sections import Passage
+from mlgen.questions.own.settings import FORMAT
 from mlgen.questions.registry import OWN
 from mlgen.solver import printed_lines
-from mlgen.solver.draws import Draw, Redraw
+from mlgen.solver.draws import Draw
 from mlgen.solver.expression import Num
 from mlgen.solver.givens import givens_to_json
 from mlgen.solver.numbers import given_tex, round_significant
-from mlgen.solver.rounding import USUAL_DIGITS, tolerance
+from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.tex import with_slashes
-from mlgen.text.parsing import joined
+from mlgen.text.parsing import has_blocks, joined
 
 _MINUTES_A_POINT = 1.5
-# Options that mean something only where they stand.
-_STAYS = re.compile(
-    r"\b(?:all|none|both|neither|any) of (?:the above|these|them|the others)\b", re.IGNORECASE
-)
-_NAMES_LETTERS = re.compile(
-    r"^(?:[Bb]oth |[Oo]nly )?\(?[A-L]\)?(?:(?:,| and| or|, and) \(?[A-L]\)?)+(?: only)?\.?$"
-)
 
 
 def usual_minutes(family: QuestionFamily, points: float | None) -> int:
@@ -62,12 +56,12 @@ class QuestionComposer:
         self._lookup = family.plain_values(variant.given)
 
     def exercise(self) -> Exercise:
-        """Raises Redraw if these numbers make two options alike."""
         question, sheet = self._question, self._variant.sheet
+        called = {name for formula in question.told.worked for name in formula.functions}
         return Exercise(
             family=question.file,
             family_version=FORMAT,
-            title=self._filled(Passage(question.file, 1, question.title)) or self._say("question"),
+            title=self._text(question.title) or self._say("question"),
             minutes=usual_minutes(self._family, None),
             precision=USUAL_DIGITS,
             given=givens_to_json(self._variant.given),
@@ -77,7 +71,7 @@ class QuestionComposer:
             steps=[Step(name, as_json(value)) for name, value in sheet.values().items()],
             parts=[*map(self._part, ascii_lowercase, question.parts)],
             lesson="",
-            tables=sorted(sheet.tables),
+            tables=sorted(TABLES[name] for name in called & TABLES.keys()),
             language=question.language,
             format=OWN,
         )
@@ -86,7 +80,7 @@ class QuestionComposer:
         solution = self._filled(part.solution) if part.solution else ""
         notes, working = list[str](), list[Block]()
         if isinstance(part.answers, Choices):
-            blank, working = self._choice(label, part.answers)
+            blank, working = self._choice(label, part.answers, solution)
             blanks = [blank]
             notes.append(self._say("tick_all" if part.answers.is_several else "tick_one"))
         elif part.results:
@@ -95,12 +89,13 @@ class QuestionComposer:
             blanks = [*map(self._result, part.results, solved.answers, bare)]
             notes += filter(None, map(self._accuracy, part.results, blanks))
             working = self._working(solved, part.results)
-        elif part.answers:
-            blanks = [self._word(each) for each in part.answers if isinstance(each, Words)]
+        elif part.words:
+            blanks = [*map(self._word, part.words)]
+            working = [Block("", self._text(each.reason)) for each in part.words if each.reason]
         else:
             blanks = [Blank("prose", "", solution, 0, self._say("by_hand"))]
         prompt = self._filled(part.prompt)
-        joint = "\n\n" if "\n" in prompt or prompt.endswith(("$$", "\\]", ")")) else " "
+        joint = "\n\n" if has_blocks(prompt) or prompt.endswith(("$$", "\\]")) else " "
         return Part(
             label=label,
             name=label,
@@ -112,20 +107,16 @@ class QuestionComposer:
             blanks=blanks,
             working=working,
             solution=solution,
-            rubric=[replace(item, text=self._text(part, item.text)) for item in part.rubric],
+            rubric=[replace(item, text=self._text(item.text)) for item in part.rubric],
             is_bonus=part.is_bonus,
             space_mm=part.space_mm,
         )
 
-    def _choice(self, label: str, choices: Choices) -> tuple[Blank, list[Block]]:
+    def _choice(self, label: str, choices: Choices, solution: str) -> tuple[Blank, list[Block]]:
         texts = [*map(self._filled, choices.options)]
-        if len(set(texts)) < len(texts):
-            raise Redraw(f"two of the options from line {choices.options[0].line} are the same")
-        order, free = list(range(len(texts))), []
-        if not (choices.keeps_order or any(map(_NAMES_LETTERS.match, texts))):
-            free = [place for place in order if not _STAYS.search(texts[place])]
-            moved = iter(Draw(*self._path, "options", label).shuffled(free))
-            order = [next(moved) if place in free else place for place in order]
+        free = movable(choices, [solution, *(each.text for each in choices.feedback.values())])
+        order = Draw(*self._path, "options", label).shuffled(free)
+        order += range(len(free), len(texts))
         if label in self._issued:
             order = options_as_issued(self._issued[label], texts, order, free)
         letters = dict(zip(order, ascii_uppercase, strict=False))
@@ -144,44 +135,36 @@ class QuestionComposer:
 
     def _word(self, words: Words) -> Blank:
         first, *others = spellings = [*map(self._filled, words.spellings)]
-        label = self._filled(Passage(self._question.file, words.spellings[0].line, words.label))
+        label = self._text(words.label)
         return Blank("word", label, first, 0, " / ".join(spellings), also=others)
 
     def _result(self, result: Result, answer: Answer, blank: Blank) -> Blank:
-        label = self._filled(Passage(self._question.file, result.formula.place.line, result.label))
+        label = self._text(result.label)
         if isinstance(answer, Decision):
             words = ("true", "false") if result.is_true_or_false else ("yes", "no")
             options = [Option(each == words[0], self._say(each)) for each in words]
+            label = label or (result.name and f"{result.name.replace('_', ' ').capitalize()}?")
             return replace(blank, label=label, shown=options[not answer].text, options=options)
         assert isinstance(answer, Num)
         symbol = f"${answer.symbol.tex}$" if answer.symbol and answer.symbol.tex else ""
-        if result.unit:
-            label = f"{label.rstrip(':') or symbol or self._say('answer')} ({result.unit}):"
+        if unit := self._text(result.unit):
+            label = f"{label.rstrip(': =') or symbol or self._say('answer')} ({unit}):"
         label = label or (symbol and f"{symbol[:-1]} =$")
         shown = in_prose(with_slashes(printed_lines.Operands(USUAL_DIGITS).tex(answer)))
-        return replace(self._with_range(result, answer, blank), label=label, shown=shown)
-
-    def _with_range(self, result: Result, answer: Num, blank: Blank) -> Blank:
-        definition = self._question.numbers.definitions.get(result.name)
-        is_rounded = (definition.formula if definition else result.formula).is_rounded
-        if result.tolerance is not None:
-            width = float(result.tolerance) * (
-                abs(float(answer)) / 100 if result.is_relative else 1
-            )
-            if width or blank.kind == "number":
-                return Blank("number", "", blank.answer, width, "")
-        elif result.unit and blank.kind == "count" and not is_rounded:
-            width = tolerance(Fraction(answer.value), answer.error, USUAL_DIGITS)
-            return Blank("number", "", blank.answer, width, "")
-        return blank
+        if result.tolerance is not None and (result.tolerance or blank.kind == "number"):
+            blank = Blank("number", "", blank.answer, result.width(blank.answer), "")
+        return replace(blank, label=label, shown=shown)
 
     def _accuracy(self, result: Result, blank: Blank) -> str:
         """The paper allows three figures, so a narrower range must be stated."""
-        if result.tolerance is None or blank.kind != "number":
+        if not blank.is_numeric:
+            return ""
+        # A whole number must be given in full, but with a unit it may not look like a count.
+        is_exact = blank.kind == "count" and not blank.tolerance
+        if (is_exact and not result.unit) or (result.tolerance is None and not is_exact):
             return ""
         usual = float(round_significant(blank.answer, USUAL_DIGITS - 1))
-        is_fixed = not self._question.numbers.draws and not result.formula.names
-        if is_fixed and abs(usual - blank.answer) <= blank.tolerance:
+        if not self._question.numbers.draws and abs(usual - blank.answer) <= blank.tolerance:
             return ""
         if not result.tolerance:
             return self._say("give_exactly")
@@ -190,31 +173,26 @@ class QuestionComposer:
 
     def _working(self, solved: SolvedPart, results: list[Result]) -> list[Block]:
         definitions, blocks = self._question.numbers.definitions, []
+        reasons = {name: each.reason for name, each in definitions.items()}
+        for result, answer in zip(results, solved.answers, strict=True):
+            reasons[step_name(answer)] = result.reason or reasons.get(step_name(answer), "")
         for entry in solved.working:
-            reason = definitions[entry.name].reason if entry.name in definitions else ""
-            if "." in entry.name:
-                reason = results[int(entry.name.partition(".")[2]) - 1].reason
+            reason = self._text(reasons.get(entry.name, ""))
             lines = []
             if isinstance(entry, Calculation) and isinstance(entry.expression, Num):
                 is_worked = entry.expression.operation or entry.expression.symbol
                 lines += [printed_lines.calculation_line(entry, USUAL_DIGITS)] if is_worked else []
             elif isinstance(entry, Decision) and entry.comparison:
-                lines = [
-                    Line(
-                        formula=printed_lines.comparison_tex(*entry.comparison, USUAL_DIGITS, True)
-                    )
-                ]
+                tex = printed_lines.comparison_tex(*entry.comparison, USUAL_DIGITS, True)
+                lines = [Line(formula=tex)]
             blocks += [Block(entry.name, reason, lines)] if lines or reason else []
         return blocks
 
     def _filled(self, passage: Passage) -> str:
-        try:
-            return filled(passage, self._question.numbers, self._lookup, self._language)
-        except (ArithmeticError, ValueError):
-            raise Redraw(f"a formula in the text from line {passage.line} has no value") from None
+        return filled(passage, self._question.numbers, self._lookup, self._language)
 
-    def _text(self, part: QuestionPart, text: str) -> str:
-        return self._filled(Passage(part.prompt.file, part.prompt.line, text))
+    def _text(self, text: str) -> str:
+        return self._filled(Passage(self._question.file, 1, text))
 
     def _say(self, phrase: str) -> str:
         return self._language.say(phrase)

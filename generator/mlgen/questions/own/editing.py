@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from mlgen.model.exercise import Json, Part
 from mlgen.questions.mending import CannotKeepError, issued_order
-from mlgen.questions.own.family import QuestionFamily, worked_out
-from mlgen.questions.own.numbers import Range
-from mlgen.solver.draws import Redraw
+from mlgen.questions.own.draws import Range
+from mlgen.questions.own.family import QuestionFamily
 from mlgen.solver.givens import givens_to_json
 from mlgen.support.errors import GivenError
 
@@ -35,13 +34,8 @@ def givens_as_issued(family: QuestionFamily, stored: Mapping[str, Json]) -> dict
         if not is_drawn:
             held = ", ".join(f"{name} = {stored[name]}" for name in draw.names)
             raise CannotKeepError(f"a paper has {held}, which it no longer draws")
-    for condition in numbers.conditions:
-        try:
-            holds = worked_out(condition, family.plain_values(given))
-        except Redraw:
-            holds = False
-        if not holds:
-            raise CannotKeepError(f"a paper fails the condition on line {condition.place.line}")
+    if failed := family.failed_condition(family.plain_values(given)):
+        raise CannotKeepError(f"a paper fails the condition on line {failed.place.line}")
     return mended
 
 

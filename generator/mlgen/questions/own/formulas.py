@@ -3,31 +3,40 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from mlgen import author
-from mlgen.questions.own.sections import Passage
-from mlgen.solver.expression import Num, Symbol, num
+from mlgen.questions.own.functions import FUNCTIONS, Value, bounded, power
+from mlgen.questions.own.passage import Passage
+from mlgen.solver.expression import Num, num
 from mlgen.solver.sheet_entries import Relation
 from mlgen.support.errors import suggestion
 
-Result = Num | str | bool
-Lookup = Callable[[str], Result]
+Lookup = Callable[[str], Value]
 
-_LONGEST = 500
-_MOST_BITS, _LARGEST, _MOST_TO_CHOOSE_FROM = 20_000, 1e100, 10_000
+_LONGEST, _DEEPEST = 500, 40
 _TYPED = str.maketrans(
-    {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!="}
-    | dict.fromkeys("“”", '"')
+    {"^": "**", "²": "**2", "³": "**3", "×": "*", "·": "*", "÷": "/", "π": "pi"}
+    | {"−": "-", "–": "-", "≤": "<=", "≥": ">=", "≠": "!=", "“": '"', "”": '"', "\xa0": " "}
 )
+_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
+_THOUSANDS = re.compile(r"\d,\d{3}(?![\d.])")
+_LITERAL = re.compile(r"[\d.]{1,30}([eE][-+]?\d{1,2})?")
+_HINTS = {
+    r"\d ?%": "Write a percentage as a decimal, such as 0.05.",
+    r"^[^()]*\d,\d": "Write decimals with a point, and thousands with no comma.",
+    r"\S (?:to|\.\.) \S": "A range's ends are plain numbers. To tie one to a name, use `require`.",
+    r"(?:\b[\d.]+|\)) ?(?!(?:if|else|and|or|e[-+]?\d+)\b)[A-Za-z(]": "To multiply, write *.",
+    "": "Use numbers, names, + - * / ^ and brackets, as in 2 * sqrt(n).",
+}
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.Pow: operator.pow,
+    ast.Pow: power,
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -36,60 +45,28 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotEq: operator.ne,
 }
 _RELATIONS: dict[type, Relation] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_SYNTAX = (
-    *_OPERATORS, ast.BinOp, ast.UnaryOp, ast.USub, ast.UAdd, ast.Not, ast.BoolOp, ast.And, ast.Or,
-    ast.Compare, ast.IfExp, ast.Call, ast.Name, ast.Load, ast.Constant,
-)  # fmt: skip
-
-
-def _choose(n: Num, k: Num) -> Num:
-    if n.value > _MOST_TO_CHOOSE_FROM:
-        raise OverflowError
-    return author.choose(n, k)
-
-
-_OF_ONE = "sqrt exp ln log2 log10 tanh sigmoid ceil floor normal_cdf normal_density normal_quantile"
-# Each with the number of its arguments, or 0 for any.
-FUNCTIONS: dict[str, tuple[Callable[..., Result], int]] = {
-    **{name: (getattr(author, name), 1) for name in _OF_ONE.split()},
-    "abs": (abs, 1),
-    "whole": (lambda x: x.value == int(x), 1),
-    "choose": (_choose, 2),
-    "t_critical": (author.t_critical, 2),
-    "chi_squared_critical": (author.chi_squared_critical, 2),
-    "max": (author.maximum, 0),
-    "min": (author.minimum, 0),
-    "sum": (lambda *terms: author.total(terms), 0),
-    "mean": (lambda *terms: author.total(terms) / len(terms), 0),
-}
-CONSTANTS: dict[str, Result] = {"pi": author.PI, "true": True, "false": False}
+_LOGIC = (ast.Not, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp)
+_SYNTAX = (*_OPERATORS, *_LOGIC, ast.BinOp, ast.UnaryOp, ast.USub, ast.UAdd, ast.Name, ast.Load)
 
 
 class Formula:
     def __init__(self, place: Passage, text: str) -> None:
-        self.place = place
+        self.place, self.text = place, text.strip()
         if len(text) > _LONGEST:
             raise place.error(f"a formula may have {_LONGEST} characters. Use more steps.")
-        source = re.sub(r"(?<![<>=!])=(?!=)", "==", text.strip().translate(_TYPED))
+        source = _LONE_EQUALS.sub("==", self.text.translate(_TYPED))
         self._source = re.sub(r"\blambda\b", "lambda_", source)
-        try:
-            self._tree = ast.parse(self._source, mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            raise self._unreadable(text) from None
+        self._tree, self.depth = self._parsed()
         nodes = list(ast.walk(self._tree))
-        calls = [node for node in nodes if isinstance(node, ast.Call)]
-        is_sound = all(isinstance(node, _SYNTAX) for node in nodes) and all(
-            isinstance(node.value, int | float | str)
-            for node in nodes
-            if isinstance(node, ast.Constant)
-        )
-        if not is_sound or not all(isinstance(call.func, ast.Name) for call in calls):
-            raise self._unreadable(text)
-        for call in calls:
-            self._check_call(ast.unparse(call.func), len(call.args))
-        called = {call.func for call in calls}
+        self._calls = {node: _name(node.func) for node in nodes if isinstance(node, ast.Call)}
+        for call, name in self._calls.items():
+            self._check_call(name, len(call.args))
+        self._literals = {n: self._literal(n) for n in nodes if isinstance(n, ast.Constant)}
+        called = {call.func for call in self._calls}
         used = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
         self.names = list(dict.fromkeys(map(_name, used)))
+        self.functions = list(self._calls.values())
+        self.has_logic = any(isinstance(node, _LOGIC) for node in nodes)
 
     @property
     def name(self) -> str | None:
@@ -97,15 +74,29 @@ class Formula:
         return self.names[0] if isinstance(self._tree, ast.Name) else None
 
     @property
-    def is_rounded(self) -> bool:
-        return isinstance(self._tree, ast.Call) and ast.unparse(self._tree.func) in (
-            "ceil",
-            "floor",
-        )
+    def is_literal(self) -> bool:
+        tree = self._tree
+        return isinstance(tree.operand if isinstance(tree, ast.UnaryOp) else tree, ast.Constant)
 
-    def value(self, lookup: Lookup) -> Result:
+    @property
+    def is_equation(self) -> bool:
+        """Such as `2 + 2 = 4`, which more likely shows working than asks for a yes or no."""
+        return isinstance(self._tree, ast.Compare) and bool(_LONE_EQUALS.search(self.text))
+
+    @property
+    def places(self) -> int:
+        """The decimals that it is rounded to, if any."""
+        match self._tree:
+            case ast.Call(func=ast.Name(id="round"), args=[_, ast.Constant(value=int(places))]):
+                return places
+        return 0
+
+    def value(self, lookup: Lookup) -> Value:
         """Raises ArithmeticError or ValueError where it is undefined."""
         return self._value(self._tree, lookup)
+
+    def holds(self, lookup: Lookup) -> bool:
+        return self._truth(self._tree, lookup)
 
     def comparison(self, lookup: Lookup) -> tuple[Num, Relation, Num] | None:
         """Its two sides, if it is one inequality."""
@@ -115,79 +106,113 @@ class Formula:
         left, right = (self._number(side, lookup) for side in (tree.left, *tree.comparators))
         return left, _RELATIONS[type(tree.ops[0])], right
 
-    def _value(self, node: ast.expr, lookup: Lookup) -> Result:
+    def arguments(self, function: str, lookup: Lookup) -> Iterator[list[Num]]:
+        for call in (call for call, name in self._calls.items() if name == function):
+            yield [self._number(each, lookup) for each in call.args]
+
+    def _value(self, node: ast.expr, lookup: Lookup) -> Value:
         match node:
-            case ast.Constant(value=str() | bool() as value):
-                return value
             case ast.Constant():
-                return self._literal(node)
+                literal = self._literals[node]
+                return literal if isinstance(literal, str | bool) else num(literal)
             case ast.Name():
                 return lookup(_name(node))
             case ast.UnaryOp(op=ast.Not()):
-                return not self._value(node.operand, lookup)
+                return not self._truth(node.operand, lookup)
             case ast.UnaryOp():
                 return _signed(self._number(node.operand, lookup), isinstance(node.op, ast.USub))
             case ast.BinOp():
                 sides = self._number(node.left, lookup), self._number(node.right, lookup)
-                return _bounded(_OPERATORS[type(node.op)](*sides))
+                return bounded(_OPERATORS[type(node.op)](*sides))
             case ast.BoolOp():
                 combine = all if isinstance(node.op, ast.And) else any
-                return combine(self._value(each, lookup) for each in node.values)
+                return combine(self._truth(each, lookup) for each in node.values)
             case ast.IfExp():
-                return self._value(
-                    node.body if self._value(node.test, lookup) else node.orelse, lookup
-                )
+                chosen = node.body if self._truth(node.test, lookup) else node.orelse
+                return self._value(chosen, lookup)
             case ast.Compare():
                 is_order = any(type(each) in _RELATIONS for each in node.ops)
                 read = self._number if is_order else self._value
                 terms = [read(each, lookup) for each in (node.left, *node.comparators)]
+                if len({*map(type, terms)}) > 1:
+                    raise self.place.error("compare a number with a number, and text with text.")
                 pairs = zip(node.ops, terms, terms[1:], strict=False)
                 return all(_OPERATORS[type(op)](left, right) for op, left, right in pairs)
         assert isinstance(node, ast.Call)
-        function, _ = FUNCTIONS[ast.unparse(node.func)]
-        return _bounded(function(*(self._number(each, lookup) for each in node.args)))
+        function, _ = FUNCTIONS[self._calls[node]]
+        return bounded(function(*(self._number(each, lookup) for each in node.args)))
 
     def _number(self, node: ast.expr, lookup: Lookup) -> Num:
         if not isinstance(value := self._value(node, lookup), Num):
-            raise self.place.error(f"'{ast.unparse(node)}' is not a number, but is used as one.")
+            raise self.place.error(
+                f"'{ast.unparse(node)}' is used as a number, but is '{str(value)[:40]}'. Give it "
+                "only plain numbers, such as 1000 or 0.05."
+            )
         return value
 
-    def _literal(self, node: ast.Constant) -> Num:
+    def _truth(self, node: ast.expr, lookup: Lookup) -> bool:
+        if not isinstance(value := self._value(node, lookup), bool):
+            raise self.place.error(
+                f"'{ast.unparse(node)}' is not a yes or no. Use `and`, `or`, `if` and `require` "
+                "with comparisons, such as n > 5."
+            )
+        return value
+
+    def _parsed(self) -> tuple[ast.expr, int]:
+        if found := _THOUSANDS.search(self._source):
+            raise self.place.error(
+                f"'{found[0]}' can be read two ways. Write thousands with no comma, decimals with "
+                "a point, and a space after a comma between two numbers."
+            )
+        try:
+            with warnings.catch_warnings(action="error"):
+                tree = ast.parse(self._source, mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise self._unreadable() from None
+        level: list[ast.AST] = [tree]
+        for depth in range(1, _DEEPEST):
+            if not all(map(_is_allowed, level)):
+                raise self._unreadable()
+            if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+                return tree, depth
+        raise self.place.error("this formula has too many terms or brackets. Use more steps.")
+
+    def _literal(self, node: ast.Constant) -> int | Fraction | str:
+        if isinstance(node.value, str | bool):
+            return node.value
         typed = ast.get_source_segment(self._source, node) or ""
-        if not re.fullmatch(r"[\d.]{1,30}([eE][-+]?\d{1,2})?", typed):
+        if not _LITERAL.fullmatch(typed):
             raise self.place.error(f"'{typed[:40]}' is too large, or not a plain number.")
-        return num(node.value if isinstance(node.value, int) else Fraction(typed))
+        return node.value if isinstance(node.value, int) else Fraction(typed)
 
     def _check_call(self, name: str, arguments: int) -> None:
         if name not in FUNCTIONS:
             hint = " Write ln, log2 or log10." if name == "log" else suggestion(name, FUNCTIONS)
             known = f" To multiply, write *. The functions are {', '.join(FUNCTIONS)}."
-            raise self.place.error(f"there is no function '{name}'.{hint or known}")
-        if arguments != (FUNCTIONS[name][1] or arguments or 1):
-            raise self.place.error(f"{name} takes {FUNCTIONS[name][1] or 'some'} numbers.")
+            raise self.place.error(f"there is no function '{name}'.{(name[2:] and hint) or known}")
+        if arguments != ((wanted := FUNCTIONS[name][1]) or arguments or 1):
+            takes = ("numbers", "one number", "two numbers")[wanted]
+            raise self.place.error(f"{name} takes {takes}. Write decimals with a point.")
 
-    def _unreadable(self, text: str) -> Exception:
-        return self.place.error(
-            f"'{text.strip()[:60]}' is not a formula. Use numbers with a decimal point, names, "
-            "+ - * / ^ and brackets, as in 2 * sqrt(n)."
-        )
+    def _unreadable(self) -> Exception:
+        hint = next(hint for shape, hint in _HINTS.items() if re.search(shape, self.text))
+        return self.place.error(f"'{self.text[:60]}' is not a formula. {hint}")
 
 
-def _name(node: ast.Name) -> str:
+def _is_allowed(node: ast.AST) -> bool:
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, int | float | str)
+    return (
+        isinstance(node.func, ast.Name) if isinstance(node, ast.Call) else isinstance(node, _SYNTAX)
+    )
+
+
+def _name(node: ast.expr) -> str:
+    assert isinstance(node, ast.Name)
     return "lambda" if node.id == "lambda_" else node.id
 
 
 def _signed(number: Num, is_negated: bool) -> Num:
     if not is_negated:
         return number
-    is_literal = not (number.operation or isinstance(number.symbol, Symbol))
-    return num(-number.value) if is_literal else -number
-
-
-def _bounded(result: Result) -> Result:
-    """Powers of powers would otherwise take for ever."""
-    if isinstance(result, Num):
-        bits = max(each.bit_length() for each in result.value.as_integer_ratio())
-        if bits > _MOST_BITS or abs(float(result)) > _LARGEST:
-            raise OverflowError
-    return result
+    return -number if number.operation or number.symbol else num(-number.value)

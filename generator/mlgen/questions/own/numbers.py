@@ -2,78 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from fractions import Fraction
 from keyword import iskeyword
-from typing import Any
 
-from mlgen.questions.own.formulas import CONSTANTS, FUNCTIONS, Formula
-from mlgen.questions.own.sections import Passage
-from mlgen.solver.draws import Draw
+from mlgen.questions.own.draws import NAME, Range, Rows, read_draw, read_table
+from mlgen.questions.own.formulas import Formula
+from mlgen.questions.own.functions import CONSTANTS, FUNCTIONS
+from mlgen.questions.own.passage import FENCES, Passage, without_reason
 from mlgen.solver.givens import Givens
 from mlgen.support.errors import suggestion
 
-Cell = int | Fraction | str
-
-NAME = r"[A-Za-z][A-Za-z0-9_]*"
-_NUMBER = r"[-+−]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})"
-_RANGE = re.compile(
-    rf"(?:from )?({_NUMBER}) *(?:to|\.\.) *({_NUMBER})(?:,? (?:by|step|in steps of) ({_NUMBER}))?",
-    re.IGNORECASE,
-)
-_LIST = re.compile(r"one of:? +(.+)|\[(.+)\]", re.IGNORECASE)
-_CONDITION = re.compile(r"(?:require|condition|where):? +(.+)", re.IGNORECASE)
+_CONDITION = re.compile(r"(?:require|condition|where):? (.+)", re.IGNORECASE)
+_DASHED = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)")
 _MOST_NAMES = 100
-_SAME_BUT_FOR_A_TYPO = 0.7
-
-
-@dataclass(frozen=True)
-class Range:
-    names: tuple[str]
-    low: Fraction
-    step: Fraction
-    size: int
-
-    @property
-    def types(self) -> list[type]:
-        return [int if self.low.denominator == self.step.denominator == 1 else Fraction]
-
-    def draw(self, random: Draw) -> Sequence[Cell]:
-        return [self.types[0](self.low + self.step * random.integer(0, self.size - 1))]
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A table, of which one row is drawn. A list is a table with one column."""
-
-    names: tuple[str, ...]
-    rows: list[tuple[Cell, ...]]
-
-    @property
-    def size(self) -> int:
-        return len(self.rows)
-
-    @property
-    def types(self) -> list[type]:
-        return [type(cell) for cell in self.rows[0]]
-
-    def draw(self, random: Draw) -> Sequence[Cell]:
-        return random.choice(self.rows)
-
-    def corrected(self, stored: Sequence[object]) -> Sequence[object]:
-        """The row that a paper has, as it reads since a typo was mended."""
-
-        def text(row: Sequence[Any]) -> str:
-            return " ".join(cell if isinstance(cell, str) else f"{float(cell):g}" for cell in row)
-
-        def likeness(row: Sequence[object]) -> float:
-            return SequenceMatcher(None, text(row), text(stored)).ratio()
-
-        nearest = max(self.rows, key=likeness)
-        has_words = str in self.types
-        return nearest if has_words and likeness(nearest) >= _SAME_BUT_FOR_A_TYPO else stored
+# Keeps the working within Python's limit on calls within calls.
+_DEEPEST = 130
+_RESERVED = {"true", "false"} | FUNCTIONS.keys() - {"mean", "sum", "round"}
 
 
 @dataclass(frozen=True)
@@ -81,6 +26,8 @@ class Definition:
     formula: Formula
     # Printed above its line of the key.
     reason: str
+    # Of its formula with all that it is worked out from.
+    depth: int
 
 
 @dataclass
@@ -88,41 +35,53 @@ class Numbers:
     draws: list[Range | Rows] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     conditions: list[Formula] = field(default_factory=list)
+    _used: set[str] = field(default_factory=set)
 
     @property
     def drawn_names(self) -> list[str]:
         return [name for draw in self.draws for name in draw.names]
 
     @property
+    def names(self) -> list[str]:
+        return [*self.drawn_names, *self.definitions]
+
+    @property
     def combinations(self) -> int:
-        return math.prod(draw.size for draw in self.draws)
+        """Of numbers; words do not count."""
+        return math.prod(draw.size for draw in self.draws if {*draw.types} != {str})
 
     def read(self, section: Passage) -> None:
         table: list[Passage] = []
         for line in (*section.lines(), Passage(section.file, 0, "```")):
             if table and (not line.text.startswith("|") or line.line > table[-1].line + 1):
-                self._add(table[0], _table(table))
+                self._add(table[0], read_table(table))
                 table = []
             if line.text.startswith("|"):
                 table.append(line)
-            elif not line.text.startswith(("```", "~~~")):
+            elif not line.text.startswith((*FENCES, "#")):
                 self._read_line(line)
 
     def define(self, name: str, formula: Formula, reason: str) -> None:
+        if formula.is_equation:
+            raise formula.place.error("write one = on a line. To test for equality, write ==.")
         self.check_names(formula)
         self._claim(formula.place, name)
-        self.definitions[name] = Definition(formula, reason)
+        below = [self.definitions[each].depth for each in self.definitions.keys() & formula.names]
+        if (depth := formula.depth + 1 + max(below, default=0)) > _DEEPEST:
+            raise formula.place.error("this rests on too long a chain of steps. Shorten it.")
+        self.definitions[name] = Definition(formula, reason, depth)
 
     def check_names(self, formula: Formula) -> Formula:
-        known = [*self.drawn_names, *self.definitions, *CONSTANTS]
+        known = [*self.names, *CONSTANTS]
         for name in formula.names:
             if name not in known:
                 hint = " Write exp(1)." if name == "e" else suggestion(name, known)
                 advice = hint or " Give it a value further up, under ## Numbers."
                 raise formula.place.error(f"'{name}' has no value.{advice}")
+        self._used.update(formula.names)
         return formula
 
-    def behind(self, names: Sequence[str], stop: Sequence[str] = ()) -> set[str]:
+    def behind(self, names: Iterable[str], stop: Collection[str] = ()) -> set[str]:
         """These names and all that they are worked out from, going no further than `stop`."""
         found, waiting = set(), list(names)
         while waiting:
@@ -142,17 +101,23 @@ class Numbers:
 
     def _read_line(self, line: Passage) -> None:
         text, reason = without_reason(line.text)
-        if condition := _CONDITION.fullmatch(text):
+        named = re.fullmatch(rf"({NAME}) ?[=:] ?(.+)", text)
+        if (condition := _CONDITION.fullmatch(text)) and not condition[1].startswith("="):
+            if len(self.conditions) == _MOST_NAMES:
+                raise line.error(f"a question may have {_MOST_NAMES} conditions.")
             self.conditions.append(self.check_names(Formula(line, condition[1])))
-        elif not (named := re.fullmatch(rf"({NAME}) *[=:] *(.+)", text)):
+        elif not named:
             raise line.error(
                 "write a line such as `n = 20 to 80 by 5`, `p = one of 0.1, 0.2`, "
-                "`se = sqrt(p / n)` or `require n * p > 5`."
+                "`se = sqrt(p / n)` or `require n * p > 5`. To go on with the question's text, "
+                "put a heading ## Question above it."
             )
-        elif ends := _RANGE.fullmatch(named[2]):
-            self._add(line, _range(line, named[1], *ends.groups()))
-        elif listed := _LIST.fullmatch(named[2]):
-            self._add(line, _list(line, named[1], listed[1] or listed[2]))
+        elif draw := read_draw(line, named[1], named[2]):
+            self._add(line, draw)
+        elif ends := dashed_range(named[2]):
+            raise line.error(
+                f"for a range, write {ends[0]} to {ends[1]}. To subtract, add brackets."
+            )
         else:
             self.define(named[1], Formula(line, named[2]), reason)
 
@@ -162,64 +127,15 @@ class Numbers:
         self.draws.append(draw)
 
     def _claim(self, place: Passage, name: str) -> None:
-        taken = [*self.drawn_names, *self.definitions]
-        is_reserved = name in FUNCTIONS.keys() - {"mean", "sum"} or name in ("true", "false")
-        if is_reserved or hasattr(Givens, name) or (iskeyword(name) and name != "lambda"):
+        if name in _RESERVED or hasattr(Givens, name) or (iskeyword(name) and name != "lambda"):
             raise place.error(f"'{name}' cannot be a name. Choose another.")
-        if name in taken:
+        if name in self.names or name in self._used:
             raise place.error(f"'{name}' has a value already. Choose another name.")
-        if len(taken) == _MOST_NAMES:
+        if len(self.names) >= _MOST_NAMES:
             raise place.error(f"a question may have {_MOST_NAMES} names.")
 
 
-def without_reason(line: str) -> tuple[str, str]:
-    """A line's text, without any list mark, and what follows its #."""
-    text, _, reason = line.partition(" #")
-    return re.sub(r"^[-*+] +", "", text).strip(" `"), reason.strip()
-
-
-def _exact(text: str) -> Fraction:
-    return Fraction(text.replace("−", "-"))
-
-
-def _range(line: Passage, name: str, low: str, high: str, step: str | None) -> Range:
-    places = max(len(end.partition(".")[2]) for end in (low, high))
-    size = _exact(step) if step else Fraction(1, 10**places)
-    if size <= 0 or _exact(high) < _exact(low):
-        raise line.error("a range goes from a smaller number to a larger, by a step above 0.")
-    return Range((name,), _exact(low), size, (_exact(high) - _exact(low)) // size + 1)
-
-
-def _list(line: Passage, name: str, text: str) -> Rows:
-    if ";" not in text and re.search(r"\d,\d", text) and ", " in text:
-        raise line.error("write decimals with a point, and a space after each comma of the list.")
-    cells = [each.strip(" \"'“”") for each in text.split(";" if ";" in text else ",")]
-    return Rows((name,), list(zip(_column(line, name, cells), strict=True)))
-
-
-def _table(lines: Sequence[Passage]) -> Rows:
-    (names, *rows) = [
-        [cell.strip() for cell in re.split(r"(?<!\\)\|", line.text.strip("|"))]
-        for line in lines
-        if not re.fullmatch(r"[-:| ]+", line.text)
-    ] or [[]]
-    is_named = all(re.fullmatch(NAME, name) for name in names) and len({*names}) == len(names)
-    if not rows or not is_named or any(len(row) != len(names) for row in rows):
-        raise lines[0].error(
-            "a table needs a different one-word name over each column, and rows of that length."
-        )
-    columns = [
-        _column(lines[0], *each) for each in zip(names, zip(*rows, strict=True), strict=True)
-    ]
-    return Rows(tuple(names), list(zip(*columns, strict=True)))
-
-
-def _column(place: Passage, name: str, cells: Sequence[str]) -> Iterator[Cell]:
-    """All of one type: whole numbers, exact decimals or text."""
-    if not all(cells):
-        raise place.error(f"one of the values of '{name}' is empty.")
-    if not all(re.fullmatch(rf"{_NUMBER}|-?\d{{1,15}}/[1-9]\d{{0,14}}", cell) for cell in cells):
-        return iter(cells)
-    numbers = [*map(_exact, cells)]
-    is_whole = not any("." in cell or "/" in cell for cell in cells)
-    return map(int, numbers) if is_whole else iter(numbers)
+def dashed_range(text: str) -> tuple[str, str] | None:
+    """The ends of a range such as 1-10, which a formula would take for a subtraction."""
+    found = _DASHED.fullmatch(text.strip())
+    return (found[1], found[2]) if found and float(found[1]) < float(found[2]) else None

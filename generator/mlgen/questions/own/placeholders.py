@@ -1,86 +1,80 @@
-"""The {{ n }} in a question's text, and the numbers that take their place."""
+"""The {{ n }} in a question's text: finding each, and filling it."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-from mlgen.families.wording_filters import in_prose
 from mlgen.languages import Language
-from mlgen.questions.own.formulas import Formula, Lookup, Result
+from mlgen.questions.own.formulas import Formula, Lookup
+from mlgen.questions.own.number_text import as_printed, in_code, in_maths, in_words
 from mlgen.questions.own.numbers import Numbers
-from mlgen.questions.own.sections import Passage
+from mlgen.questions.own.passage import Passage
 from mlgen.solver.expression import Num
-from mlgen.solver.numbers import Value, given_tex, round_significant, terminates
-from mlgen.solver.rounding import USUAL_DIGITS
-from mlgen.text.spans import PLACEHOLDER, spans
+from mlgen.support.errors import MlgenError
+from mlgen.text.spans import PLACEHOLDER, blanked, spans
 
-_MOST_PRINTED_DIGITS = 10
+_MOST = 300
+# Enough of the text before a number to tell how it must be set.
+_CONTEXT = 80
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    within: str
+    formula: Formula
 
 
 def placeholders(passage: Passage, numbers: Numbers) -> list[Formula]:
-    """In a question with no names, braces are only text."""
-    if not (numbers.draws or numbers.definitions):
-        return []
-    return [numbers.check_names(formula) for _, formula in _found(passage)]
-
-
-def as_printed(value: Value) -> Value:
-    """A long decimal is printed rounded, and then that is the number that students have."""
-    if isinstance(value, float) or not terminates(value):
-        is_simple = not isinstance(value, float) and value.denominator <= 12
-        return value if is_simple else Fraction(round_significant(value, USUAL_DIGITS))
-    is_short = Fraction(round_significant(value, _MOST_PRINTED_DIGITS)) == value
-    return (
-        value
-        if is_short or isinstance(value, int)
-        else Fraction(round_significant(value, USUAL_DIGITS))
-    )
+    found = _found(passage, frozenset(numbers.names))
+    return [numbers.check_names(each.formula) for each in found]
 
 
 def filled(passage: Passage, numbers: Numbers, lookup: Lookup, language: Language) -> str:
     text = passage.text
-    if not placeholders(passage, numbers):
-        return text.strip("\n").rstrip()
-    for (start, end), formula in reversed(_found(passage)):
-        within = next(
-            (kind for low, high, kind in spans(passage.text) if low <= start < high), None
-        )
-        before, value, after = text[:start], formula.value(lookup), text[end:]
-        text = _put_in(before, value, after, within, language)
+    for start, end, within, formula in reversed(_found(passage, frozenset(numbers.names))):
+        cut, value, after = max(start - _CONTEXT, 0), formula.value(lookup), text[end:]
+        before = text[cut:start]
+        if isinstance(value, Num):
+            defined = numbers.definitions.get(formula.name or "")
+            places = (defined.formula if defined else formula).places
+            number = value.value if formula.name in numbers.drawn_names else as_printed(value.value)
+            write = {"code": in_code, "maths": in_maths}.get(within, in_words)
+            before, words = write(before, number, places, after)
+            words = words if within or "$" in words else language.digits(words)
+        else:
+            words = language.say("yes" if value else "no") if isinstance(value, bool) else value
+        text = text[:cut] + before + (f"{{{words}}}" if within == "maths" else words) + after
     return text.strip("\n").rstrip()
 
 
 @lru_cache(maxsize=4096)
-def _found(passage: Passage) -> list[tuple[tuple[int, int], Formula]]:
-    def formulas() -> Iterator[tuple[tuple[int, int], Formula]]:
-        for found in PLACEHOLDER.finditer(passage.text):
-            line = passage.line + passage.text.count("\n", 0, found.start())
-            yield found.span(), Formula(replace(passage, line=line), found[1])
+def _found(passage: Passage, names: frozenset[str]) -> list[_Found]:
+    """Code and TeX have double braces of their own, which people write with no space inside."""
+    text, found = passage.text, list[_Found]()
+    if "{{" not in text:
+        return found
+    if text.count("{{") > _MOST:
+        raise passage.error(f"a text may have {_MOST} pairs of {{{{ }}}}. Split it into parts.")
+    words = PLACEHOLDER.sub(lambda each: "·" * len(each[0]), blanked(text, "code", "maths"))
+    if stray := re.search(r"(?<!\\)\{\{", words):
+        raise passage.at(stray.start()).error("close this {{ with }} on the same line.")
+    for each in PLACEHOLDER.finditer(text):
+        within = next((kind for low, high, kind in spans(text) if low <= each.start() < high), "")
+        place, is_spaced = passage.at(each.start()), each[1][0] == each[1][-1] == " "
+        if names and (is_spaced or not within or _is_formula_of(names, place, each[1])):
+            found.append(_Found(*each.span(), within, Formula(place, each[1])))
+        elif not within or (is_spaced and within == "maths"):
+            raise place.error(
+                f"{each[0][:40]} has no value, as the file has no section ## Numbers. Add one or, "
+                "to print the braces, put them between ` signs."
+            )
+    return found
 
-    return list(formulas())
 
-
-def _put_in(before: str, value: Result, after: str, within: str | None, language: Language) -> str:
-    if not isinstance(value, Num):
-        text = language.say("yes" if value else "no") if isinstance(value, bool) else value
-        return before + (f"{{{text}}}" if within == "maths" else text) + after
-    number = as_printed(value.value)
-    tex = given_tex(number)
-    if within == "code":
-        return before + (str(number) if "frac" in tex else f"{float(number):.15g}") + after
-    if within != "maths":
-        text = in_prose(tex)
-        if "$" in text:  # a dollar sign before it is money
-            before = re.sub(r"(?<!\\)\$\Z", r"\\$", before)
-        return before + (text if "$" in text else language.digits(text)) + after
-    # With a = -3, "x + a" reads "x - 3", and "a^2" reads "(-3)^2".
-    is_raised = after.lstrip().startswith("^")
-    if number < 0 and not is_raised and (sign := re.search(r"(?<=[\w})\] ])([-+]) *$", before)):
-        before, tex = before[: sign.start()] + "+-"[sign[1] == "+"], given_tex(-number)
-    elif (number < 0 and re.search(r"(\\times|\\cdot|[-+\d)]) *$", before)) or (
-        is_raised and (number < 0 or "frac" in tex)
-    ):
-        tex = rf"\left({tex}\right)"
-    return f"{before}{{{tex}}}{after}"
+def _is_formula_of(names: frozenset[str], place: Passage, text: str) -> bool:
+    try:
+        used = set(Formula(place, text).names) - {"pi"}
+    except MlgenError:
+        return False
+    return bool(used) and used <= names

@@ -1,16 +1,16 @@
-"""A question file cut at its headings, with the line on which each piece starts."""
+"""A question file cut at its headings."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import pairwise
-from textwrap import dedent
 from typing import Literal
 
 from markdown_it import MarkdownIt
 
-from mlgen.support.errors import MlgenError
+from mlgen.questions.own.passage import Passage
+from mlgen.questions.own.worth import split_heading
+from mlgen.text.spans import blanked
 
 Kind = Literal["statement", "numbers", "part", "answer", "solution", "rubric"]
 
@@ -21,58 +21,15 @@ _NAMES: dict[Kind, tuple[str, ...]] = {
     "rubric": ("rubric", "marking scheme", "mark scheme", "marking", "grading"),
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names}
+_LETTER = r"\(?([a-z]|\d{1,2})\b[).:]?"
 _PART = re.compile(
-    r"part\b(?: +\(?(?:[a-z]|\d+)\b[).:]?)?|\(?[a-z]\)|[a-z]\.(?= |$)", re.IGNORECASE
+    rf"(?i:part {_LETTER}|part(?=$|:| [-–—(\[]))|\(?([a-zA-Z])\)|([a-zA-Z])\.(?= |$)"
 )
-_REMARK = re.compile(r"[(\[]([^()\[\]]*)[)\]] *$")
-_CODE_OR_COMMENT = re.compile(
-    r"(^ *(```|~~~).*?^ *\2|`[^`\n]*`)|<!--.*?-->", re.DOTALL | re.MULTILINE
+_FOR_A_PART = re.compile(rf"(.+?):? (?:(?:to|for|of) )?(?:part )?{_LETTER}")
+_NAMED_FOR_THE_KEY = re.compile(
+    r"solution(?! (?:space|set|path))|\b(?:soln?|ans)\b|answer|rubric|marking|\bmarkers?\b"
+    r"|grad(?:ing|er)|^(?:explanation|feedback|meta-information|instructor)|সমাধান|উত্তর"
 )
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??---[ \t]*(\n|\Z)", re.DOTALL)
-# The start of a paragraph that was meant for the key, though it has no heading.
-_UNHEADED = re.compile(
-    r"[*_]*(?:(?:model |sample )?answer(?: key)?|solution|rubric|mark(?:ing)? scheme)"
-    r"(?:[*_]*[:.][*_]*\s*[^\s_.…*]|[*_]+[:.]?\s*$|:\s*\n\s*[^\s_.…])",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Passage:
-    """Some text of a question file. `line` is the number of its first line."""
-
-    file: str
-    line: int
-    text: str = ""
-
-    def error(self, problem: str) -> MlgenError:
-        return MlgenError(f"{self.file}, line {self.line}: {problem}")
-
-    def lines(self) -> Iterator["Passage"]:
-        """Those that are not empty."""
-        for offset, text in enumerate(self.text.split("\n")):
-            if text.strip():
-                yield Passage(self.file, self.line + offset, text.strip())
-
-    def unfenced(self) -> "Passage":
-        """Without the indent or the lines of ``` that set all of it off as code."""
-        lines = dedent(self.text).rstrip().split("\n")
-        fences = [at for at, each in enumerate(lines) if each.startswith(("```", "~~~"))]
-        if fences[1:] == [len(lines) - 1] and not "".join(lines[: fences[0]]).strip():
-            lines[fences[0]] = lines[-1] = ""
-        return replace(self, text="\n".join(lines))
-
-    def items(self) -> list["Passage"]:
-        """Its lines, with each indented one joined to the one before."""
-        found: list[Passage] = []
-        raw = self.text.split("\n")
-        for each in self.lines():
-            is_item = re.match(r"([-*+]|\d+[.)]) ", each.text)
-            if found and raw[each.line - self.line].startswith(("  ", "\t")) and not is_item:
-                found[-1] = replace(found[-1], text=f"{found[-1].text} {each.text}")
-            else:
-                found.append(each)
-        return found
 
 
 @dataclass(frozen=True)
@@ -83,64 +40,94 @@ class Section:
     body: Passage
     # The heading's other words.
     title: str = ""
-
-
-def front_matter(file: str, text: str) -> tuple[dict[str, Passage], str]:
-    """The settings between two lines of dashes, and the text with empty lines in their place."""
-    text = _CODE_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    if not (found := _FRONT_MATTER.match(text)):
-        return {}, text
-    settings = {}
-    for line in Passage(file, 1, found[0].replace("---", "")).lines():
-        key, colon, value = line.text.replace("=", ":", ":" not in line.text).partition(":")
-        if not colon:
-            raise line.error("write each setting as name: value, such as points: 5.")
-        settings[key.strip().lower()] = replace(line, text=value.strip().strip("\"'"))
-    return settings, "\n" * found[0].count("\n") + text[found.end() :]
+    # The letter or number of the part that the heading names.
+    part: str = ""
 
 
 def sections(file: str, text: str) -> list[Section]:
     """The first is the statement. A heading that mlgen does not know stays in the text."""
-    lines, tokens = text.split("\n"), MarkdownIt("commonmark", {"html": False}).parse(text)
-    heads = [(Section("statement", Passage(file, 1), Passage(file, 1)), 0)]
-    for token, inline in pairwise(tokens):
-        if token.level or not token.map or inline.type != "inline":
-            continue
-        (start, end), kind = token.map, heads[-1][0].kind
-        place = Passage(file, start + 1, inline.content)
-        if token.type == "heading_open":
-            if head := _headed(place, end + 1, is_first=not "".join(lines[:start]).strip()):
-                heads.append((head, start))
-        elif kind in ("statement", "part") and _UNHEADED.match(inline.content):
-            raise place.error(
-                "this looks like part of the key, but students would see it. Put a heading such "
-                "as ## Solution above it, or start the line with another word."
+    # Word puts a space of its own after the # signs.
+    lines = re.sub(r"(?m)^( *#+)\xa0", r"\1 ", text).split("\n")
+    first = next((at for at, line in enumerate(lines) if line.strip()), 0)
+    heads, level = [(Section("statement", Passage(file, 1), Passage(file, 1)), 0)], ""
+    for heading, end, tag in _headings(file, lines):
+        last, start = heads[-1][0].kind, heading.line - 1
+        if head := _headed(heading, end + 1, start == first, last):
+            heads.append((head, start))
+            level = tag
+        elif last in ("answer", "solution", "rubric") and tag <= level:
+            raise heading.error(
+                f"'{heading.text[:40]}' would be read as more of the {last} above it. Start a part "
+                "with a heading such as ## Part b, or give this heading more # signs."
             )
     ends = [*(start for _, start in heads[1:]), len(lines)]
     found = [
-        replace(head, body=replace(head.body, text="\n".join(lines[head.body.line - 1 : end])))
+        replace(head, body=head.body.with_text("\n".join(lines[head.body.line - 1 : end])))
         for (head, _), end in zip(heads, ends, strict=True)
     ]
-    return found[1:] if found[1:] and found[1].kind == "statement" else found
+    return [_statement(found), *(each for each in found if each.kind != "statement")]
 
 
-def _headed(heading: Passage, next_line: int, is_first: bool) -> Section | None:
+def _statement(found: list[Section]) -> Section:
+    """Its text may follow the title, or stand under ## Question further down."""
+    pieces = [each for each in found if each.kind == "statement"]
+    written = [each.body for each in pieces if each.body.text.strip()] or [pieces[-1].body]
+    body = written[0]
+    for later in written[1:]:
+        gap = later.line - body.at(len(body.text)).line
+        body = body.with_text(body.text + "\n" * gap + later.text)
+    remark = next((each.remark for each in pieces if each.remark.text), pieces[0].remark)
+    return Section("statement", remark, body, next((x.title for x in pieces if x.title), ""))
+
+
+def _headings(file: str, lines: list[str]) -> Iterator[tuple[Passage, int, str]]:
+    """Each with the number of its last line, and its level."""
+    # A line of = in a formula is not an underline.
+    reader = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference"])
+    for token in reader.parse(blanked("\n".join(lines), "maths")):
+        if token.type == "heading_open" and token.map and not token.level:
+            end = token.map[1]
+            # Only the line just above an underline is meant as its heading.
+            place = end - 1 if token.markup.startswith("#") else end - 2
+            heading = Passage(file, place + 1, lines[place]).tidied()
+            is_alone = place == token.map[0]
+            if is_alone or heading.text.lower().strip("*_: ") in _KINDS:
+                yield heading.with_text(re.sub(r"^#+ ?| #+$", "", heading.text)), end, token.tag
+
+
+def _headed(heading: Passage, next_line: int, is_first: bool, last: Kind) -> Section | None:
     words, body = heading.text.strip("*_: "), Passage(heading.file, next_line)
-    if part := _PART.match(words):
-        words = words[part.end() :].strip(" :.-–—")
-    remark = _REMARK.search(words)
-    title = words[: remark.start()].strip("*_: ") if remark else words
-    said = replace(heading, text=remark[1] if remark else "")
-    if not part and title.lower() in _KINDS:
-        return Section(_KINDS[title.lower()], said, body)
+    part = _PART.match(words)
+    letter = next(filter(None, part.groups()), "").lower() if part else ""
+    words = words[part.end() :].strip(" :.-–—") if part else words
+    if key := _key_section(heading.with_text(words), body, letter):
+        return key
+    title, said = split_heading(words, takes_a_bare_number=bool(part))
+    if last == "numbers" and title.lower() in ("question", "problem", "text"):
+        return Section("statement", heading.with_text(said), body)
     if part or is_first:
-        if not re.search(r"\d|bonus|page|space", said.text):  # brackets that belong to the title
-            title, said = words, replace(said, text="")
-        return Section("part" if part else "statement", said, body, title)
+        return Section(
+            "part" if part else "statement", heading.with_text(said), body, title, letter
+        )
     near = get_close_matches(title.lower(), _KINDS, 1, 0.8)
-    if near := near or re.findall("solution|answer|rubric", title.lower()):
+    if near or (last in ("statement", "part") and _NAMED_FOR_THE_KEY.search(title.lower())):
+        name = _KINDS[near[0]].title() if near else "Solution"
         raise heading.error(
-            f"students would see what stands under '{title}'. If it is for the key, call it "
-            f"'{_KINDS[near[0]].title()}'. If not, write it in **bold** rather than as a heading."
+            f"mlgen does not know the heading '{title[:40]}'. If students must not see what stands "
+            f"under it, call it '{name}'. If they should, reword it, or write it in **bold**."
         )
     return None
+
+
+def _key_section(heading: Passage, body: Passage, letter: str) -> Section | None:
+    """Such as Solution, Solution to (a), or Answer (keep order)."""
+    found = re.fullmatch(r"(.*?)(?: ?[(\[]([^()\[\]]{2,})[)\]])?", heading.text.lower())
+    assert found
+    name, said = found[1].strip("*_: "), found[2] or ""
+    if (named := _FOR_A_PART.fullmatch(name)) and not letter:
+        name, letter = named[1], named[2]
+    if name not in _KINDS:
+        return None
+    if re.search(r"\d|bonus", said) and _KINDS[name] != "rubric":
+        raise heading.error(f"put '{said}' in the heading of the question or its part.")
+    return Section(_KINDS[name], heading.with_text(said), body, part=letter)
