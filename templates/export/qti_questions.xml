@@ -13,6 +13,20 @@
 <varequal respident="{{ response }}">{{ before + loop.index }}</varequal>
 {% endif %}{% endfor %}
 {% endmacro %}
+{# These come before the scoring: Canvas takes an option's worth from the last that names it. #}
+{% macro comments(options, before, response) %}
+{% for option in options %}{% if option.feedback %}
+<respcondition continue="Yes">
+  <conditionvar><varequal respident="{{ response }}">{{ before + loop.index }}</varequal></conditionvar>
+  <displayfeedback feedbacktype="Response" linkrefid="{{ before + loop.index }}_fb"/>
+</respcondition>
+{% endif %}{% endfor %}
+{% endmacro %}
+{% macro feedback(ident, html) %}
+<itemfeedback ident="{{ ident }}_fb">
+  <flow_mat><material><mattext texttype="text/html">{{ html }}</mattext></material></flow_mat>
+</itemfeedback>
+{% endmacro %}
 {% macro earlier(menus, count) %}{{ menus[:count] | map("last") | map("length") | sum }}{% endmacro %}
 {% macro question(item, ident, title, points) %}
 <item ident="{{ ident }}" title="{{ title }}">
@@ -20,7 +34,7 @@
     <qtimetadata>
       <qtimetadatafield>
         <fieldlabel>question_type</fieldlabel>
-        <fieldentry>{{ "numerical" if item.number else "multiple_dropdowns" if item.menus else "multiple_choice" }}_question</fieldentry>
+        <fieldentry>{{ item.type }}_question</fieldentry>
       </qtimetadatafield>
       <qtimetadatafield>
         <fieldlabel>points_possible</fieldlabel>
@@ -35,9 +49,13 @@
       <render_fib fibtype="Decimal"><response_label ident="answer1"/></render_fib>
     </response_str>
     {% elif item.options %}
-    <response_lid ident="response1" rcardinality="Single">
+    <response_lid ident="response1" rcardinality="{{ 'Multiple' if item.type == 'multiple_answers' else 'Single' }}">
       {{ choices(item.options, 0, "text/html") }}
     </response_lid>
+    {% elif not item.menus %}
+    <response_str ident="response1" rcardinality="Single">
+      <render_fib><response_label ident="answer1" rshuffle="No"/></render_fib>
+    </response_str>
     {% endif %}
     {% for name, options in item.menus %}
     <response_lid ident="response_{{ name }}">
@@ -52,6 +70,10 @@
       <conditionvar><other/></conditionvar>
       <displayfeedback feedbacktype="Response" linkrefid="general_fb"/>
     </respcondition>
+    {{ comments(item.options, 0, "response1") }}
+    {% for name, options in item.menus %}
+    {{ comments(options, earlier(item.menus, loop.index0) | int, "response_" ~ name) }}
+    {% endfor %}
     {% for name, options in item.menus %}
     <respcondition>
       <conditionvar>{{ is_right(options, earlier(item.menus, loop.index0) | int, "response_" ~ name) }}</conditionvar>
@@ -69,17 +91,32 @@
             <varlte respident="response1">{{ numeral(item.number.centre + item.number.margin) }}</varlte>
           </and>
         </or>
+        {% elif item.type == "essay" %}
+        <other/>
+        {% elif item.type == "multiple_answers" %}
+        <and>
+          {% for option in item.options %}
+          {% set ticked %}<varequal respident="response1">{{ loop.index }}</varequal>{% endset %}
+          {% if option.is_right %}{{ ticked }}{% else %}<not>{{ ticked }}</not>{% endif +%}
+          {% endfor %}
+        </and>
         {% else %}
         {{ is_right(item.options, 0, "response1") }}
+        {% for spelling in item.spellings %}
+        <varequal respident="response1">{{ spelling }}</varequal>
+        {% endfor %}
         {% endif %}
       </conditionvar>
+      {% if item.type != "essay" %}
       <setvar action="Set" varname="SCORE">100</setvar>
+      {% endif %}
     </respcondition>
     {% endfor %}
   </resprocessing>
-  <itemfeedback ident="general_fb">
-    <flow_mat><material><mattext texttype="text/html">{{ item.solution }}</mattext></material></flow_mat>
-  </itemfeedback>
+  {{ feedback("general", item.solution) }}
+  {% for option in item.menus | map("last") | sum(start=item.options | list) %}
+  {% if option.feedback %}{{ feedback(loop.index, option.feedback) }}{% endif %}
+  {% endfor %}
 </item>
 {% endmacro %}
 <?xml version="1.0" encoding="UTF-8"?>

@@ -14,7 +14,7 @@ const Acceptance = (() => {
 
   // The response has the answer's shape, as every reading does.
   function accepts(blank, response) {
-    if (blank.kind === "choice") return response === blank.answer;
+    if (["choice", "letters", "word"].includes(blank.kind)) return response === blank.answer;
     if (blank.bounds) return blank.bounds[0] <= response && response <= blank.bounds[1];
     const [wanted, widths] = [flat(blank.answer), flat(blank.tolerance)];
     const found = blank.kind === "direction" ? scaledTo(flat(response), wanted) : flat(response);

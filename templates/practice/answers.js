@@ -5,17 +5,17 @@ const Answers = (() => {
 
   function typed(form) {
     return blanksOf(form).map((blank) =>
-      blank.querySelector("[type=radio]")
-        ? [blank.querySelector(":checked")?.value ?? ""]
-        : inputsOf(blank).map((input) => input.value),
+      inputsOf(blank)
+        .filter((input) => input.type === "text" || input.checked)
+        .map((input) => input.value),
     );
   }
 
   function fill(form, saved) {
     blanksOf(form).forEach((blank, index) => {
       inputsOf(blank).forEach((input, box) => {
-        if (input.type === "radio") input.checked = input.value === saved?.[index]?.[0];
-        else input.value = saved?.[index]?.[box] ?? "";
+        if (input.type === "text") input.value = saved?.[index]?.[box] ?? "";
+        else input.checked = Boolean(saved?.[index]?.includes(input.value));
       });
     });
   }
@@ -59,8 +59,9 @@ const Answers = (() => {
     if (mayFollow) notes.add("may_follow");
     const [outcome, ...advice] = [...notes].map((name) => paragraph(Words.say(name)));
     const slip = marks.find((mark) => mark.slip)?.slip;
-    const explanations = [...form.querySelectorAll(".slips > p")]
-      .filter((each) => each.dataset.slip === slip?.name)
+    const [ticked] = typed(form);
+    const explanations = [...form.querySelector(".slips").children]
+      .filter(({ dataset }) => (dataset.slip ? dataset.slip === slip?.name : ticked.includes(dataset.option)))
       .map((each) => each.cloneNode(true));
     form.querySelector(".feedback").replaceChildren(outcome, ...explanations, ...advice);
   }

@@ -6,6 +6,7 @@
     link,
     id: link.dataset.family,
     keys: link.dataset.keys.split(" "),
+    judged: link.dataset.judged.split(" ").filter(Boolean),
   }));
   const addressOf = (family, position) => `#${encodeURIComponent(family.id)}/${position + 1}`;
   let lastOpened = null;
@@ -18,13 +19,13 @@
 
   function showHome() {
     for (const family of families) {
-      const solved = family.keys.map(Progress.load).filter((record) => record?.isSolved);
+      const solved = family.judged.map(Progress.load).filter((record) => record?.isSolved);
       const helped = solved.filter((record) => record.wasHelped).length;
-      const counts = { solved: solved.length, helped, total: family.keys.length };
-      const tally = Words.say(helped ? "tally_with_help" : "tally", counts);
+      const counts = { solved: solved.length, helped, total: family.judged.length };
+      const tally = Words.say(helped ? "tally_with_help" : counts.total ? "tally" : "unjudged", counts);
       family.link.href = addressOf(family, Progress.resumed(family.keys));
       family.link.querySelector(".tally").textContent = tally;
-      family.link.style.setProperty("--solved", solved.length / family.keys.length);
+      family.link.style.setProperty("--solved", solved.length / (counts.total || 1));
     }
     exercise.replaceChildren();
     [home.hidden, exercise.hidden, document.title] = [false, true, pageTitle];
@@ -33,13 +34,16 @@
 
   async function showVariant(family, position) {
     const address = location.hash;
-    const { formulas, variants } = await (family.content ??= unpacked(family));
+    const { formulas, pictures, variants } = await (family.content ??= unpacked(family));
     if (address !== location.hash) return;
     exercise.innerHTML = variants[position].html;
     [home.hidden, exercise.hidden, lastOpened] = [true, false, family];
     document.title = `${family.link.querySelector(".name").textContent} · ${pageTitle}`;
     Formulas.draw(exercise, formulas);
-    for (const table of exercise.querySelectorAll(".prose table")) {
+    for (const image of exercise.querySelectorAll("[data-picture]")) image.src = pictures[image.dataset.picture];
+    for (const each of exercise.querySelectorAll("[data-style]")) each.style.cssText = each.dataset.style;
+    for (const code of exercise.querySelectorAll("pre")) code.classList.add("scrolls");
+    for (const table of exercise.querySelectorAll(":is(.prose, .more) table")) {
       const box = Object.assign(document.createElement("div"), { className: "givens scrolls" });
       table.replaceWith(box);
       box.append(table);
@@ -47,7 +51,7 @@
     Exercise.open(exercise, variants[position], family.keys[position]);
     Fitting.fit(exercise);
     const count = { number: position + 1, total: family.keys.length };
-    exercise.querySelector(".variant").textContent = Words.say("variant_of", count);
+    exercise.querySelector(".variant").textContent = count.total > 1 ? Words.say("variant_of", count) : "";
     for (const button of exercise.querySelectorAll(".another")) {
       button.hidden = family.keys.length < 2;
       button.addEventListener("click", () => {

@@ -101,6 +101,16 @@ const Reading = (() => {
     return (Array.isArray(blank.answer) ? readCells : readNumber)(inPlainNotation(text), blank);
   }
 
+  // A word that also means "no answer", such as "none", counts only where it is right.
+  function readWord(typed, blank) {
+    if (typed.length > rules.longestAnswer) return reading(null, "too_long");
+    const text = Numerals.tidied(typed);
+    if (Spelling.isRight(text, blank.spellings)) return reading(blank.answer);
+    if (patterns.noAnswer.test(text)) return reading(null);
+    if (Spelling.isNear(text, blank.spellings)) return reading(null, "near_miss");
+    return reading(Spelling.withoutArticle(text) || null);
+  }
+
   // A box for each entry. The first may instead hold them all, as when a vector is pasted.
   function readBoxes(boxes, blank) {
     const entries = boxes.map((box) => inPlainNotation(Numerals.tidied(box)));
@@ -110,9 +120,11 @@ const Reading = (() => {
     return reading(value, value ? "" : "not_cells");
   }
 
-  // `boxes` holds the text of each of the blank's boxes; for a choice, the option's number.
+  // `boxes` holds the text of each of the blank's boxes; for options, the numbers of those ticked.
   function read(boxes, blank) {
     if (blank.kind === "choice") return reading(blank.options[boxes[0]] ?? null);
+    if (blank.kind === "letters") return reading(boxes.map((box) => blank.options[box]).join("") || null);
+    if (blank.kind === "word") return readWord(boxes[0], blank);
     return boxes.length > 1 ? readBoxes(boxes, blank) : readText(boxes[0], blank);
   }
 

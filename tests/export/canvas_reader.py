@@ -1,6 +1,7 @@
 """Reads and marks a QTI package as classic Canvas quizzes do. It shares no code with the export."""
 
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
@@ -15,12 +16,19 @@ class Item:
     solution: str
     ranges: list  # of (exact, margin)
     choices: dict  # by the response's name, a list of (text, is right)
+    spellings: list = ()
+    comments: list = ()  # for each option
 
     def score(self, *responses):
         """As a share of the points. A number is answered by its text, a choice by its position."""
         if self.kind == "numerical_question":
             (typed,) = responses
             return float(any(abs(kept(typed) - exact) <= margin for exact, margin in self.ranges))
+        if self.kind == "short_answer_question":
+            return float(responses[0].strip().lower() in map(str.lower, self.spellings))
+        if self.kind == "multiple_answers_question":
+            rights = [is_right for _, is_right in self.choices["response1"]]
+            return max(sum(1 if rights[each] else -1 for each in responses[0]), 0) / sum(rights)
         pairs = zip(self.choices.values(), responses, strict=True)
         return sum(options[chosen][1] for options, chosen in pairs) / len(responses)
 
@@ -91,11 +99,29 @@ def read_item(node):
     if kind == "numerical_question":
         ranges = [read_range(rule) for rule in rules if rule.find("conditionvar/other") is None]
         return Item(node.get("ident"), kind, text, solution, ranges, {})
+    if kind in ("short_answer_question", "essay_question"):
+        spellings = [each.text for each in node.iter("varequal")]
+        assert bool(spellings) == (kind == "short_answer_question")
+        return Item(node.get("ident"), kind, text, solution, [], {}, spellings)
     has_menus = kind == "multiple_dropdowns_question"
-    assert has_menus or kind == "multiple_choice_question"
+    assert has_menus or re.fullmatch("(multiple_choice|multiple_answers|true_false)_question", kind)
     scoring = "setvar[@action='Add']" if has_menus else "setvar"
-    # An option is found by its identifier alone, whichever menu the rule names.
-    right = {r.findtext("conditionvar/varequal") for r in rules if float(r.findtext(scoring, 0))}
+    # An option is found by its identifier alone, and the last rule that names it decides.
+    worth = {
+        named.text: float(rule.findtext(scoring, 0))
+        for rule in rules
+        for named in rule.findall("conditionvar/varequal") + rule.findall("*/and/varequal")
+    }
+    right = {ident for ident in worth if worth[ident]}
+    links = {
+        r.findtext("*/varequal"): x.get("linkrefid")
+        for r in rules
+        for x in r.iter("displayfeedback")
+    }
+    comments = [
+        node.findtext(f"itemfeedback[@ident='{links.get(label.get('ident'))}']//mattext")
+        for label in node.iter("response_label")
+    ]
     choices = {
         response.get("ident").removeprefix("response_"): [
             (label.findtext("material/mattext"), label.get("ident") in right)
@@ -104,7 +130,7 @@ def read_item(node):
         for response in node.iter("response_lid")
     }
     assert not has_menus or all(text.count(f"[{name}]") == 1 for name in choices)
-    return Item(node.get("ident"), kind, text, solution, [], choices)
+    return Item(node.get("ident"), kind, text, solution, [], choices, comments=comments)
 
 
 def read_range(rule):

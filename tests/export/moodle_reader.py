@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-FIELD_START = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE|MULTICHOICE_V):")
+FIELD_START = re.compile(
+    r"\{(\d*):(NUMERICAL|MULTICHOICE|MULTICHOICE_V|MULTIRESPONSE|SHORTANSWER):"
+)
 NUMBER = r"-?\d+(?:\.\d+)?"
 
 
@@ -25,6 +27,11 @@ class Field:
 
     def match(self, response):
         """The first alternative that fits. A choice is answered by its position."""
+        if self.kind == "MULTIRESPONSE":
+            return Alternative(max(sum(self.alternatives[n].credit for n in response), 0), "", "")
+        if self.kind == "SHORTANSWER":
+            fitting = (each for each in self.alternatives if spells(response, each.text))
+            return next(fitting, Alternative(0, "", ""))
         if self.kind != "NUMERICAL":
             return self.alternatives[response]
         for each in self.alternatives:
@@ -43,6 +50,9 @@ class Question:
     solution: str
     text_files: dict
     solution_files: dict
+    type: str
+    mark: str
+    for_grader: str
 
     def score(self, responses):
         """As a share of the mark."""
@@ -58,17 +68,42 @@ def read_moodle(content):
             names = re.split("(?<!/)/(?!/)", node.findtext("category/text"))
             category = [name.replace("//", "/").strip() for name in names]
             continue
-        assert node.get("type") == "cloze"
-        text, fields = extract_fields(node.findtext("questiontext/text"))
+        text, kind = node.findtext("questiontext/text"), node.get("type")
+        text, fields = extract_fields(text) if kind == "cloze" else (text, own_fields(node))
+        for holder in node.iterfind(".//text/.."):
+            named = re.findall(r'@@PLUGINFILE@@/([^"]+)', holder.findtext("text"))
+            assert {*named} == {file.get("name") for file in holder.findall("file")}
+        more = kind, node.findtext("defaultgrade"), node.findtext("graderinfo/text")
         files = [
             {file.get("name"): base64.b64decode(file.text) for file in node.findall(f"{tag}/file")}
             for tag in ("questiontext", "generalfeedback")
         ]
         solution = node.findtext("generalfeedback/text")
         questions.append(
-            Question(category, node.findtext("name/text"), text, fields, solution, *files)
+            Question(category, node.findtext("name/text"), text, fields, solution, *files, *more)
         )
     return questions
+
+
+def spells(response, pattern):
+    pieces = (re.escape(each.replace(r"\*", "*")) for each in re.split(r"(?<!\\)\*+", pattern))
+    return re.fullmatch(".*".join(pieces), response.strip(), re.IGNORECASE)
+
+
+def own_fields(node):
+    """The answers of a question that is not a cloze, as its one field."""
+    if node.get("type") == "essay":
+        return []
+    kinds = {"numerical": "NUMERICAL", "shortanswer": "SHORTANSWER", "truefalse": "MULTICHOICE"}
+    kinds["multichoice"] = "MULTICHOICE" if node.findtext("single") == "true" else "MULTIRESPONSE"
+    alternatives = []
+    for each in node.findall("answer"):
+        credit = float(each.get("fraction")) / 100
+        (listed,) = [x for x in (0, *(1 / n for n in range(1, 11))) if abs(abs(credit) - x) < 1e-5]
+        text = ":".join(filter(None, [each.findtext("text"), each.findtext("tolerance")]))
+        credit = listed if credit > 0 else -listed
+        alternatives.append(Alternative(credit, text, each.findtext("feedback/text")))
+    return [Field(1, kinds[node.get("type")], alternatives)]
 
 
 def extract_fields(text):
@@ -88,6 +123,11 @@ def extract_fields(text):
             assert all(re.fullmatch(f"{NUMBER}:{NUMBER}", each.text) for each in field.alternatives)
         else:
             assert len(field.alternatives) > 1
+        assert not any("@@PLUGINFILE@@" in each.text for each in field.alternatives)
+        if field.kind == "MULTIRESPONSE":
+            right = sum(each.credit for each in field.alternatives)
+            for each in field.alternatives:
+                each.credit = (each.credit or -1) / right
     return text, fields
 
 

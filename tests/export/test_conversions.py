@@ -69,8 +69,8 @@ def test_the_marks_of_cloze_syntax_stay_text():
     blank = Blank("choice", "", "2", 0, texts[2], options)
     statement = "Not a field: {1:NUMERICAL:=1} or {#1} ]]> <script>."
     slips = [("0", "wrote } ~ # <i>.")]
-    question = moodle(item(part(blank, slips=slips), statement=statement))
-    (field,) = question.fields
+    question = moodle(item(part(blank, slips=slips), part(number(1, 0)), statement=statement))
+    field, _ = question.fields
     assert [each.text for each in field.alternatives] == [
         *("=a~b", "%50%#1}", r"\(\{x^{2}\} &lt; 1\)", "R&amp;", "&lt;b&gt;\\")
     ]

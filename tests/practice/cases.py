@@ -30,6 +30,11 @@ def count(answer, **bounds):
 
 
 YES_OR_NO = Blank("choice", "", True, 0, "", [Option(True, "reject"), Option(False, "keep")])
+TICKS = part_of(
+    Blank("letters", "", "AC", 0, "", [Option(x, f"claim {x * 2}") for x in "ABC"]), one="A"
+)
+WORD = part_of(Blank("word", "", "cross-entropy", 0, "", also=["the log loss", "A*", "$\\chi^2$"]))
+NONE = part_of(Blank("word", "", "none", 0, ""))
 KAPPA = part_of(number(24 / 49), forgot=0.75, near=0.754)
 NEGATIVE = part_of(number(-1.5), sign=1.4)
 USERS = part_of(count(8158), halved=4079)
@@ -147,6 +152,14 @@ _TABLE = [
     (part_of(YES_OR_NO), "right", "0"),
     (part_of(YES_OR_NO), "wrong", "1"),
     (part_of(YES_OR_NO), "unanswered", ""),
+    (TICKS, "right", "0@2"),
+    (TICKS, "wrong", "0@1@2|2"),
+    (TICKS, "one", "0"),
+    (WORD, "right", 'Cross Entropy.|crossentropy|"a cross–entropy"|log-loss|a*'),
+    (WORD, "review", "cross entorpy|cross entropies|log loss or hinge|" + "x" * 1001),
+    (WORD, "wrong", "hinge|the margin"),
+    (WORD, "unanswered", "|?|idk"),
+    (NONE, "right", "None"),
     (THREE, "right right right", "1/4&&4&&7"),
     (THREE, "right unanswered wrong", "1/4&&&&8"),
     (THREE, "all all all", "0.5&&8&&9"),
@@ -188,6 +201,8 @@ def graded(part, typed, digits=4, statement=""):
 
 
 def _as_cell(blank, boxes):
+    if blank.kind == "letters":
+        return "".join(blank.options[int(box)].value for box in boxes)
     if blank.kind == "choice":
         return boxes[0] and as_typed(blank.options[int(boxes[0])].value, 0)
     return "; ".join(box for box in boxes if box.strip())

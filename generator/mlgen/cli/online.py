@@ -17,11 +17,24 @@ if TYPE_CHECKING:
 
 _MOST_FAMILIES_SHOWN = 12
 
-_export_flags = options.together(
+_source_flags = options.together(
     options.topics,
     options.families,
     options.difficulty,
+    click.option(
+        "--questions",
+        multiple=True,
+        type=click.Path(exists=True, path_type=Path),
+        help="A question file of your own, or a folder of them. Repeat it for more.",
+    ),
+    click.option("--concepts", is_flag=True, help="Add the concept questions of the topics."),
+    click.option(
+        "--pools", multiple=True, metavar="A,B", help="Pools of concept questions, by id."
+    ),
     options.variant_count,
+)
+_export_flags = options.together(
+    _source_flags,
     click.option("--out", type=options.NEW_FILE, required=True, help="The file to write."),
     options.secret_seed,
     click.option(
@@ -40,10 +53,7 @@ _export_flags = options.together(
 
 
 @command_for(make_practice_page)
-@options.topics
-@options.families
-@options.difficulty
-@options.variant_count
+@_source_flags
 @click.option("--seed", help="Any text; the same seed gives the same page. [default: random]")
 @options.avoid
 @click.option("--title", help="The page's heading. [default: Practice]")
@@ -51,14 +61,15 @@ _export_flags = options.together(
 @options.bank
 @options.lang
 @options.jobs
-def practice(page: "WrittenPage", out: Path, variants: int, seed: str | None) -> None:
+def practice(page: "WrittenPage", out: Path, seed: str | None) -> None:
     """Make one web page on which students check answers and step through solutions.
 
     It works offline and on a phone. It holds every answer, so it is for practice, not for marks.
     """
     options.echo_notices(page.notices)
     size = f"{page.size / 1e6:.1f} MB"
-    click.echo(f"Wrote {out} ({size}). Families: {page.families}. Variants of each: {variants}.")
+    counts = f"Exercises: {page.families}. Variants in all: {page.variants}."
+    click.echo(f"Wrote {out} ({size}). {counts}")
     if seed is None:
         click.echo(
             f"To make the same page again, and keep students' progress, add --seed {page.seed}"
@@ -68,7 +79,7 @@ def practice(page: "WrittenPage", out: Path, variants: int, seed: str | None) ->
 @command_for(partial(export_questions, system="moodle"))
 @_export_flags
 def moodle(result: "Exported", out: Path) -> None:
-    """Moodle XML: a category of cloze questions for each family.
+    """Moodle XML: a category of variants for each exercise.
 
     \b
     mlgen export moodle --topics boosting --name "Week 5" --out week-5.xml

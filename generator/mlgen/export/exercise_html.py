@@ -3,28 +3,40 @@
 Neither system takes a stylesheet, so the little styling there is goes in attributes.
 """
 
+import re
+from base64 import b64decode
+from collections.abc import Iterable
 from functools import cached_property, partial
 from hashlib import blake2b
 
 from markupsafe import Markup, escape
 
 from mlgen.export.bitmaps import png_of
+from mlgen.export.items import ExportItem, Offer
 from mlgen.languages import load_language
-from mlgen.model.exercise import Exercise
+from mlgen.model.exercise import Blank, Exercise
 from mlgen.model.view import ExerciseView
+from mlgen.questions.registry import kind_of
 from mlgen.questions.views import exercise_view
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
 from mlgen.support.templates import templates_in
+from mlgen.text.parsing import has_blocks
 
 # A drawing's text is set smaller than a web page's.
 _FIGURE_ENLARGEMENT = 1.3
-_STYLED = {
-    "<table>": '<div style="overflow-x: auto">'
+_TABLE = re.compile(r'<table(?: class="long[^"]*")?>(.*?)</table>', re.DOTALL)
+_STYLED_TABLE = (
+    '<div style="overflow-x: auto">'
     '<table class="table table-sm table-bordered" border="1" cellpadding="5" '
-    'style="border-collapse: collapse; width: auto; margin: 0.8em 0; text-align: center">',
-    "</table>": "</table></div>",
+    r'style="border-collapse: collapse; width: auto; margin: 0.8em 0; text-align: center">\1'
+    "</table></div>"
+)
+_CODE = '<pre style="padding: 0.5em; border-left: 3px solid #999; overflow-x: auto">'
+_STYLED = {
+    "<pre>": _CODE,
+    '<pre class="long">': _CODE,
     '<p class="display">': '<p style="text-align: center">',
     ' class="left"': ' style="text-align: left"',
     ' class="right"': ' style="text-align: right"',
@@ -63,28 +75,43 @@ class WebTypesetter:
 class ExerciseHtml:
     """The pieces of one exercise, each set once however many questions show it."""
 
-    def __init__(self, exercise: Exercise, folder: str, with_formulas: bool) -> None:
-        self._exercise, self._with_formulas = exercise, with_formulas
-        self._view = exercise_view(exercise)
-        self.language = load_language(exercise.language)
+    def __init__(self, item: ExportItem, folder: str, with_formulas: bool) -> None:
+        self._exercise, self._with_formulas = item.exercise, with_formulas
+        self._view = exercise_view(item.exercise)
+        self.language = load_language(item.exercise.language)
         self.words = partial(self.language.sentence, "export")
-        typesetter = WebTypesetter(folder)
-        self.html, self.pictures = Html(typesetter), typesetter.pictures
-        self._solved: list[Markup] = []
+        typesetter, addresses = WebTypesetter(folder), {}
+        for digest, address in item.images.items():
+            suffix, content = re.split(r"(?:\+xml)?;base64,", address.removeprefix("data:image/"))
+            typesetter.pictures[name := f"picture-{digest}.{suffix}"] = b64decode(content)
+            addresses[digest] = f"{folder}/{name}"
+        # By file name. A format takes those that its texts name.
+        self.pictures = typesetter.pictures
+        self.html = Html(typesetter, addresses)
+        self._solved: dict[int, Markup] = {}
 
     def question(self, template: str, **values: object) -> str:
-        return self._whole(self._stem + str(self._filled(template, self._view, **values)))
+        return self._whole(self._stem + _styled(self._filled(template, self._view, **values)))
 
-    def solution(self, parts: int, afterword: str = "") -> str:
-        """The working of the first so many parts. `afterword` is Markdown."""
-        for part in self._exercise.parts[len(self._solved) : parts]:
-            pairs = (f"{each.label}\N{NO-BREAK SPACE}{each.shown}" for each in part.blanks)
-            answers = "; ".join(map(str.strip, pairs))
-            worked = self._filled("worked.html", self._exercise, part=part, answers=answers)
-            self._solved.append(worked)
-        html = Markup().join(self._solved[:parts]) + self.html.blocks(afterword)
-        is_all = parts == len(self._exercise.parts)
-        return self._whole(_styled(html + self._ending if is_all else html))
+    def fragment(self, markdown: str) -> str:
+        return _styled(self.html.inline(markdown))
+
+    def option(self, offer: Offer) -> str:
+        return f"({offer.letter}) " * bool(offer.letter) + self.fragment(offer.text)
+
+    def solution(self, parts: Iterable[int], afterword: str = "") -> str:
+        """The working of these parts. `afterword` is Markdown."""
+        parts = list(parts)
+        for index in set(parts) - self._solved.keys():
+            part = self._exercise.parts[index]
+            answers = "; ".join(_answer(each) for each in part.blanks if each.kind != "prose")
+            slips = kind_of(self._exercise).key_slips(part)
+            self._solved[index] = self._filled(
+                "worked.html", self._exercise, part=part, answers=answers, slips=slips
+            )
+        html = Markup().join(self._solved[index] for index in parts) + self.html.blocks(afterword)
+        has_last = len(self._exercise.parts) - 1 in parts
+        return self._whole(_styled(html + self._ending if has_last else html))
 
     @cached_property
     def _stem(self) -> str:
@@ -107,8 +134,15 @@ class ExerciseHtml:
         return f'<div lang="{self.language.code}">{html}</div>'
 
 
+def _answer(blank: Blank) -> str:
+    """Options with code or pictures are named by their letters."""
+    is_long = blank.options and has_blocks(blank.shown)
+    shown = ", ".join(blank.answer) if is_long else blank.shown
+    return f"{blank.label}\N{NO-BREAK SPACE}{shown}".strip()
+
+
 def _styled(markup: Markup) -> str:
-    html = str(markup)
+    html = _TABLE.sub(_STYLED_TABLE, str(markup))
     for plain, styled in _STYLED.items():
         html = html.replace(plain, styled)
     return html

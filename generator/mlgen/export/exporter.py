@@ -10,11 +10,8 @@ from mlgen.assignment.manifest_file import read_manifest
 from mlgen.export.items import ExportItem, UnexportableError, UnexportableVariantError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
-from mlgen.families.bank import open_bank
-from mlgen.families.exercise_builder import compose
-from mlgen.families.family import load_family
-from mlgen.families.single_exercise import story_names_for
-from mlgen.generation.variant_sets import DrawnVariant, chosen_families, draw_variant_set, issued_in
+from mlgen.generation.source_choice import chosen_sources, shortfall
+from mlgen.generation.variant_sets import Wanted
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.planning.variant_options import ExportOptions
 from mlgen.support.errors import MlgenError
@@ -35,14 +32,15 @@ class Exported:
 
 
 def export(options: ExportOptions) -> Exported:
-    bank = open_bank(options.bank)
-    listings = chosen_families(bank, options.topics, options.families, options.difficulty)
-    _check(options, len(listings))
-    output = Output(options.out, MOODLE_BANK if options.system == "moodle" else CANVAS_QUIZ)
+    chosen = chosen_sources(options, map(read_manifest, options.avoid), for_practice=False)
     seed = secrets.token_hex(16) if options.seed is None else options.seed
-    language = load_language(options.lang).code
-    issued = issued_in(map(read_manifest, options.avoid))
     name, with_formulas = options.name.strip(), options.formulas == "given"
+    _check_options(options)
+    language = load_language(options.lang).code
+    wanted = Wanted(options.variants, (seed, "export", name), language, for_practice=False)
+    sources = [each for source in chosen.sources for each in source.in_one_form(*wanted.stream)]
+    _check_size(sum(source.most(options.variants) for source in sources))
+    output = Output(options.out, MOODLE_BANK if options.system == "moodle" else CANVAS_QUIZ)
     target: MoodleBank | CanvasQuiz = MoodleBank(name, with_formulas)
     if options.system == "canvas":
         target = CanvasQuiz(name, with_formulas, options.groups, language)
@@ -50,31 +48,26 @@ def export(options: ExportOptions) -> Exported:
     converted: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
     samples, left_out = [], list[str]()
     progress = options.progress
-    for listing in progress(listings, "Exporting", len(listings)) if progress else listings:
-        family, avoid = load_family(listing), issued[listing.id].givens
-        variants = draw_variant_set(family, options.variants, seed, "export", name, avoid=avoid)
-        items = [_export_item(each, language) for each in variants]
+    for source in progress(sources, "Exporting", len(sources)) if progress else sources:
+        drawn = source.samples(wanted)
+        items = [ExportItem(x.exercise, x.path, x.english, source.images) for x in drawn]
+        left_out += shortfall(source, len(items), options.variants)
+        if not items:
+            continue
         try:
             for conversion, letter in _add_what_fits(target, items, left_out):
-                converted[conversion].setdefault(listing.id, set()).add(letter)
+                converted[conversion].setdefault(source.name, set()).add(letter)
             samples.append(items[0].exercise)
         except UnexportableError as reason:
-            left_out.append(f"{listing.id} is left out, because {reason}.")
+            left_out.append(f"{source.name} is left out, because {reason}.")
     if not samples:
         raise MlgenError(f"{' '.join(left_out)} Nothing was written. Choose other families.")
     content = target.content()
     output.write(content)
-    notices = [*bank.notices, *starmap(_conversion_notice, converted.items())]
-    notices += fallback_notices(samples, language) + left_out
+    notices = [*chosen.notices, *starmap(_conversion_notice, converted.items())]
+    notices += fallback_notices((x for x in samples if x.language == ENGLISH), language) + left_out
     families = [each.family for each in samples]
     return Exported(seed, families, target.questions, len(content), notices)
-
-
-def _export_item(drawn: DrawnVariant, language: str) -> ExportItem:
-    names = story_names_for(drawn.variant.family, drawn.path, language)
-    exercise = compose(drawn.variant, names, language)
-    english = None if exercise.language == ENGLISH else compose(drawn.variant, names)
-    return ExportItem(exercise, drawn.path, english)
 
 
 def _add_what_fits(
@@ -95,16 +88,19 @@ def _add_what_fits(
             return conversions
 
 
-def _check(options: ExportOptions, families: int) -> None:
+def _check_size(variants: int) -> None:
+    if variants > MOST_VARIANTS:
+        raise MlgenError(
+            f"That is {variants:,} variants, and a file holds at most {MOST_VARIANTS:,}. "
+            "Lower --variants, or export fewer topics at a time."
+        )
+
+
+def _check_options(options: ExportOptions) -> None:
     suffix = _SUFFIXES[options.system]
     if options.out.suffix.lower() != suffix:
         raise MlgenError(
             f"{options.system.title()} imports a {suffix} file. End --out in {suffix}."
-        )
-    if families * options.variants > MOST_VARIANTS:
-        raise MlgenError(
-            f"That is {families * options.variants:,} variants, and a file holds at most "
-            f"{MOST_VARIANTS:,}. Lower --variants, or export fewer topics at a time."
         )
     if not 0 < len(options.name.strip()) <= LONGEST_NAME:
         raise MlgenError(f"Give a --name of 1 to {LONGEST_NAME} characters.")

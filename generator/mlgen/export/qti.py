@@ -26,14 +26,15 @@ class CanvasQuiz:
         grouper = Grouper(items, self._with_formulas)
         groups = list(grouper.groups(self._grouping))
         self._groups += groups
-        for texts in grouper.texts:
-            self._pictures |= {f"images/{name}": png for name, png in texts.pictures.items()}
+        pictures = {f"images/{n}": x for texts in grouper.texts for n, x in texts.pictures.items()}
+        written = "".join(item.html for group in groups for item in group.items)
+        self._pictures |= {path: each for path, each in pictures.items() if path in written}
         self.questions += sum(len(group.items) for group in groups)
-        return [each for group in groups for each in group.conversions]
+        return items[0].differences() + [each for group in groups for each in group.conversions]
 
     def content(self) -> bytes:
         # Canvas overwrites what has an identifier that it knows, so they follow from the content.
-        quiz = _identifier(self._name, *(i.text for group in self._groups for i in group.items))
+        quiz = _identifier(self._name, *(i.html for group in self._groups for i in group.items))
         values = {
             "quiz": quiz,
             "title": self._name,

@@ -1,22 +1,22 @@
-"""Distinct variants of each family that belong to no paper: for practice and export."""
+"""Distinct variants of one family that belong to no paper: for practice and export."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
-from mlgen.families.bank import Bank
 from mlgen.families.family import Family
-from mlgen.families.listing import Listing
 from mlgen.families.practice_share import graded_variants, practice_variants
 from mlgen.families.variant import Variant
-from mlgen.model.manifest import Manifest
-from mlgen.planning.plan import difficulties
-from mlgen.planning.selection import Selector
+from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.registry import kind_of
 from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError
+
+# Further variants to look through for answers that no paper has.
+_SPARE = 200
 
 
 class DrawnVariant(NamedTuple):
@@ -26,16 +26,13 @@ class DrawnVariant(NamedTuple):
     path: tuple[str | int, ...]
 
 
-def chosen_families(
-    bank: Bank, topics: Sequence[str], families: Sequence[str], levels: Sequence[str] = ()
-) -> list[Listing]:
-    """Every family named, and every family of the topics, once each."""
-    if not topics and not families:
-        raise MlgenError("Say what to ask about, with --topics or --families. See `mlgen list`.")
-    selector = Selector(bank, "", difficulties(levels))
-    if chosen := list(filter(selector.suits, bank.select(topics, families))):
-        return chosen
-    raise selector.nothing_suits()
+class Wanted(NamedTuple):
+    """`stream` is the seed, then the use and any name."""
+
+    variants: int
+    stream: tuple[str, ...]
+    language: str
+    for_practice: bool
 
 
 @dataclass
@@ -45,20 +42,30 @@ class Issued:
     givens: set[str] = field(default_factory=set)
     answers: dict[tuple[str, ...], set[str]] = field(default_factory=dict)
 
+    def note(self, slot: Slot, fingerprint: Fingerprint) -> None:
+        self.givens.add(fingerprint[0])
+        # A one-line question has one short answer, which its absence would give away.
+        if not kind_of(slot).is_one_line:
+            self.answers.setdefault(slot.omit, set()).add(fingerprint[1])
+
     def has_answers_of(self, each: DrawnVariant) -> bool:
         return any(asked_answers(each.variant, omit) in held for omit, held in self.answers.items())
 
 
-def issued_in(manifests: Iterable[Manifest]) -> defaultdict[str, Issued]:
-    """By family, all that these assignments have ever issued."""
-    issued: defaultdict[str, Issued] = defaultdict(Issued)
-    headers = (header for manifest in manifests for header in manifest.paper_headers())
-    for slot, (givens, answers) in (pair for header in headers for pair in header.contents()):
-        issued[slot.family].givens.add(givens)
-        # A one-line question has one short answer, which its absence would give away.
-        if not kind_of(slot).is_one_line:
-            issued[slot.family].answers.setdefault(slot.omit, set()).add(answers)
-    return issued
+def wanted_variants(
+    family: Family, wanted: Wanted, issued: Issued, allow_fewer: bool = False
+) -> list[DrawnVariant]:
+    """Clear of issued givens. For practice, clear of issued answers too while others last."""
+    count, stream = wanted.variants, wanted.stream
+    draw = partial(draw_variant_set, family, avoid=issued.givens, for_practice=wanted.for_practice)
+    drawn = list(draw(count, *stream, allow_fewer=allow_fewer))
+    if not wanted.for_practice:
+        return drawn
+    fresh = list(filterfalse(issued.has_answers_of, drawn))
+    if len(fresh) < len(drawn) == count:
+        more = islice(draw(count + _SPARE, *stream, allow_fewer=True), count, None)
+        fresh.extend(islice(filterfalse(issued.has_answers_of, more), count - len(fresh)))
+    return [*fresh, *filter(issued.has_answers_of, drawn)][:count]
 
 
 def draw_variant_set(
@@ -67,6 +74,7 @@ def draw_variant_set(
     *stream: str,
     avoid: Collection[str] = (),
     for_practice: bool = False,
+    allow_fewer: bool = False,
 ) -> Iterator[DrawnVariant]:
     """Variants with distinct givens, and distinct answers while those last.
 
@@ -80,6 +88,8 @@ def draw_variant_set(
         try:
             variant = sampler.sample(*path)
         except OutOfVariantsError:
+            if allow_fewer:
+                return
             why = "Most are kept for papers" if for_practice else "Some are kept for practice"
             raise MlgenError(
                 f"{family.id} has unused numbers for only {index} of the {count} variants. {why}. "

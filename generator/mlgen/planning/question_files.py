@@ -17,6 +17,13 @@ _MOST_BYTES = 200_000
 _MOST_FILES = 2000
 
 
+def questions_at(path: Path) -> dict[str, Prepared]:
+    """One file, or each of a folder."""
+    if names := list(_files(path.as_posix(), Path())):
+        return {name: read_question_file(Path(name)) for name in names}
+    raise MlgenError(f"{path} is not a question file, nor a folder with .md files in it.")
+
+
 def read_question_file(path: Path) -> Prepared:
     if path.stat().st_size > _MOST_BYTES:
         raise MlgenError(f"{path} is over the limit of 200 kB for a question. Split it.")

@@ -6,16 +6,20 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mlgen.support.files import Places
 from mlgen.support.workers import Progress
 
 Grouping = Literal["part", "answer", "exercise"]
 
 
-class _VariantOptions(Struct, frozen=True, kw_only=True):
+class VariantOptions(Struct, frozen=True, kw_only=True):
     out: Path
     variants: int
     topics: Sequence[str] = ()
     families: Sequence[str] = ()
+    questions: Places = ()
+    pools: Sequence[str] = ()
+    concepts: bool = False
     difficulty: Sequence[str] = ()
     seed: str | None = None
     avoid: Sequence[Path] = ()
@@ -24,12 +28,12 @@ class _VariantOptions(Struct, frozen=True, kw_only=True):
     progress: Progress | None = None
 
 
-class PracticeOptions(_VariantOptions, frozen=True, kw_only=True):
+class PracticeOptions(VariantOptions, frozen=True, kw_only=True):
     title: str | None = None
     jobs: int = 1
 
 
-class ExportOptions(_VariantOptions, frozen=True, kw_only=True):
+class ExportOptions(VariantOptions, frozen=True, kw_only=True):
     system: Literal["moodle", "canvas"]
     name: str
     formulas: Literal["given", "none"] = "given"

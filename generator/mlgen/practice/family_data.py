@@ -1,85 +1,75 @@
-"""One family's variants, worded and compressed for the page. A worker does this."""
+"""One source's variants, worded and compressed for the page. A worker does this."""
 
 import zlib
 from base64 import b64encode
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import filterfalse, islice
 
 import msgspec
 
-from mlgen.families.family import load_family
-from mlgen.families.listing import Listing
-from mlgen.families.single_exercise import worded
 from mlgen.families.variant import digest
-from mlgen.generation.variant_sets import DrawnVariant, Issued, draw_variant_set
+from mlgen.generation.sources import Source
+from mlgen.generation.variant_sets import Wanted
 from mlgen.marking.reading import LONGEST_ANSWER
-from mlgen.model.exercise import Exercise, Json
+from mlgen.model.exercise import Exercise, Json, Part
 from mlgen.practice.rules import part_rules
 from mlgen.practice.templates import filled, say
 from mlgen.practice.typesetting import FormulaList, ScreenHtml
+from mlgen.questions.registry import kind_of
 from mlgen.questions.views import exercise_view
-from mlgen.support.errors import MlgenError
-
-# Further variants to look through for answers that no paper has.
-_SPARE = 200
-
-
-@dataclass(frozen=True)
-class PracticeJob:
-    listing: Listing
-    count: int
-    seed: str
-    language: str
-    issued: Issued
 
 
 @dataclass(frozen=True)
 class Packed:
-    listing: Listing
+    source: Source
     sample: Exercise
-    # JSON, deflated and in base 64. The page unpacks a family when it is opened.
+    # JSON, deflated and in base 64. The page unpacks a source when it is opened.
     content: str
     # A variant's progress is kept under its key, and so outlasts a new edition of the page.
     keys: list[str]
+    # The keys of the variants that have an answer for the page to judge.
+    judged: list[str]
     glyphs: set[int]
     characters: set[str]
     with_issued_answers: int
+    unchanging: str
 
 
-def packed(job: PracticeJob) -> Packed:
-    chosen = _chosen(job)
-    exercises = [worded(each.variant, each.path, job.language) for each in chosen]
-    typesetter = FormulaList()
-    variants = [_variant(each, ScreenHtml(typesetter), job.language) for each in exercises]
-    content = msgspec.json.encode({"formulas": typesetter.formulas, "variants": variants})
+def packed(job: tuple[Source, Wanted]) -> Packed | None:
+    """None if the source has nothing left."""
+    source, wanted = job
+    if not (samples := source.samples(wanted)):
+        return None
+    exercises, typesetter = [each.exercise for each in samples], FormulaList()
+    html = ScreenHtml(typesetter, {name: name for name in source.images})
+    variants = [_variant(each, html, wanted.language) for each in exercises]
+    shown = "".join(each["html"] for each in variants)
+    pictures = {name: address for name, address in source.images.items() if name in shown}
+    content = {"formulas": typesetter.formulas, "pictures": pictures, "variants": variants}
+    keys = [digest([e.family, e.given, [part.answer for part in e.parts]]) for e in exercises]
     return Packed(
-        listing=job.listing,
+        source=source,
         sample=exercises[0],
-        content=b64encode(zlib.compress(content, 9)).decode(),
-        keys=[digest([e.family, e.given, [part.answer for part in e.parts]]) for e in exercises],
+        content=b64encode(zlib.compress(msgspec.json.encode(content), 9)).decode(),
+        keys=keys,
+        judged=[key for key, each in zip(keys, exercises, strict=True) if _needed(each)],
         glyphs=typesetter.glyphs,
-        characters={character for each in variants for character in each["html"]},
-        with_issued_answers=sum(map(job.issued.has_answers_of, chosen)),
+        characters=set(shown),
+        with_issued_answers=sum(each.has_issued_answers for each in samples),
+        unchanging=source.unchanging(for_practice=True),
     )
 
 
-def _chosen(job: PracticeJob) -> list[DrawnVariant]:
-    """Of the practice share, and clear of avoided assignments."""
-    family, count, issued = load_family(job.listing), job.count, job.issued
-    draw = partial(draw_variant_set, family, avoid=issued.givens, for_practice=True)
-    drawn = list(draw(count, job.seed, "practice"))
-    fresh = list(filterfalse(issued.has_answers_of, drawn))
-    if len(fresh) < count:
-        more = islice(draw(count + _SPARE, job.seed, "practice"), count, None)
-        with suppress(MlgenError):  # running out of givens only ends the search
-            fresh.extend(islice(filterfalse(issued.has_answers_of, more), count - len(fresh)))
-    return [*fresh, *filter(issued.has_answers_of, drawn)][:count]
+def _needed(exercise: Exercise) -> list[Part]:
+    """The parts that must be right for the exercise to count as solved."""
+    judged = [part for part in exercise.parts if part.blanks[0].kind != "prose"]
+    return [part for part in judged if not part.is_bonus] or judged
 
 
 def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
+    kind, needed = kind_of(exercise), _needed(exercise)
     values = {
+        "kind": kind,
         "exercise": exercise,
         "view": exercise_view(exercise),
         "html": html,
@@ -88,6 +78,8 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
         "say_of_exercise": partial(say, exercise.language),
     }
     parts = [
-        part_rules(part, exercise.precision_of(part), exercise.statement) for part in exercise.parts
+        part_rules(part, exercise.precision_of(part), exercise.statement)
+        | {"isNeeded": part in needed, "isCalculated": kind.is_solved(part)}
+        for part in exercise.parts
     ]
     return {"html": filled("exercise.html", language, **values), "parts": parts}

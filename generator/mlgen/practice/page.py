@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.families.bank import open_bank
 from mlgen.families.listing import DIFFICULTIES
-from mlgen.generation.variant_sets import chosen_families, issued_in
-from mlgen.languages import fallback_notices, load_language, phrasebook
+from mlgen.generation.source_choice import chosen_sources, shortfall
+from mlgen.generation.variant_sets import Wanted
+from mlgen.languages import ENGLISH, fallback_notices, load_language, phrasebook
 from mlgen.planning.variant_options import PracticeOptions
-from mlgen.practice.family_data import Packed, PracticeJob, packed
+from mlgen.practice.family_data import Packed, packed
 from mlgen.practice.fonts import font_faces, maths_outlines
 from mlgen.practice.rules import reading_rules
 from mlgen.practice.templates import FOLDER, filled
@@ -23,7 +23,7 @@ MOST_EXERCISES = 10_000
 LONGEST_TITLE = 200
 # Each uses only those before it.
 _SCRIPTS = (
-    *("numerals", "acceptance", "reading", "judge"),
+    *("numerals", "acceptance", "spelling", "reading", "judge"),
     *("words", "progress", "formulas", "fitting", "stepper", "answers", "exercise", "page"),
 )
 # About as many exercises as are made in the time that a paper takes to print.
@@ -34,6 +34,7 @@ _EXERCISES_A_PAPER = 25
 class WrittenPage:
     seed: str
     families: int
+    variants: int
     size: int
     notices: list[str]
 
@@ -42,13 +43,9 @@ def write_page(options: PracticeOptions) -> WrittenPage:
     out, variants, title = options.out, options.variants, options.title
     if out.suffix.lower() not in (".html", ".htm"):
         raise MlgenError(f"{out} would not open as a web page. Give --out a name ending in .html.")
-    output, bank = Output(out, PRACTICE_PAGE), open_bank(options.bank)
-    listings = chosen_families(bank, options.topics, options.families, options.difficulty)
-    barred = [each.id for each in listings if each.metadata.practice == "none"]
-    why = f'Left out, because family.toml says practice = "none": {", ".join(barred)}.'
-    if not (listings := [each for each in listings if each.id not in barred]):
-        raise MlgenError(f"{why} Choose other families.")
-    exercises = len(listings) * variants
+    output = Output(out, PRACTICE_PAGE)
+    sources, notices = chosen_sources(options, map(read_manifest, options.avoid), for_practice=True)
+    exercises = sum(source.most(variants) for source in sources)
     if exercises > MOST_EXERCISES:
         raise MlgenError(
             f"That is {exercises:,} exercises, and a page holds at most {MOST_EXERCISES:,}. "
@@ -57,18 +54,20 @@ def write_page(options: PracticeOptions) -> WrittenPage:
     if title and len(title) > LONGEST_TITLE:
         raise MlgenError(f"The title is over {LONGEST_TITLE} characters long. Shorten it.")
     seed = secrets.token_hex(8) if options.seed is None else options.seed
-    code, issued = load_language(options.lang).code, issued_in(map(read_manifest, options.avoid))
-    easier_first = sorted(listings, key=lambda each: DIFFICULTIES.index(each.metadata.difficulty))
-    family_jobs = [
-        PracticeJob(each, variants, seed, code, issued[each.id]) for each in easier_first
-    ]
-    jobs = min(options.jobs, len(family_jobs))
-    with workers_for(exercises // _EXERCISES_A_PAPER, jobs, options.progress) as workers:
-        families = list(workers.map(packed, family_jobs, "Drawing"))
+    code = load_language(options.lang).code
+    sources.sort(key=lambda each: (*DIFFICULTIES, each.level).index(each.level))
+    jobs = [(source, Wanted(variants, (seed, "practice"), code, True)) for source in sources]
+    most_workers = min(options.jobs, len(jobs))
+    with workers_for(exercises // _EXERCISES_A_PAPER, most_workers, options.progress) as workers:
+        results = list(workers.map(packed, jobs, "Drawing"))
+    for source, result in zip(sources, results, strict=True):
+        notices += shortfall(source, len(result.keys) if result else 0, variants)
+    if not (families := [*filter(None, results)]):
+        raise MlgenError(f"{' '.join(notices)} Choose other families or questions.")
     heading = (title or "").strip() or phrasebook("practice", code)["title"]
-    notices = _notices(families, code) + [why] * bool(barred)
     output.write(content := _html(families, heading, code).encode())
-    return WrittenPage(seed, len(families), len(content), bank.notices + notices)
+    total = sum(len(each.keys) for each in families)
+    return WrittenPage(seed, len(families), total, len(content), notices + _notices(families, code))
 
 
 def _html(families: list[Packed], title: str, language: str) -> str:
@@ -93,9 +92,15 @@ def _hash(source: str) -> str:
 
 def _notices(families: list[Packed], language: str) -> list[str]:
     notices = [
-        f"{each.listing.id} has few different answers, so {each.with_issued_answers} of its "
+        f"{each.source.name} has few different answers, so {each.with_issued_answers} of its "
         "variants share theirs with an issued paper. Their numbers differ."
         for each in families
         if each.with_issued_answers
     ]
-    return notices + fallback_notices((each.sample for each in families), language)
+    if unchanging := [each.unchanging for each in families if each.unchanging]:
+        notices.append(
+            "The page shows the very answers that a paper would have for: "
+            f"{', '.join(unchanging)}. To leave out what an assignment asks, add --avoid DIR."
+        )
+    in_english = (each.sample for each in families if each.sample.language == ENGLISH)
+    return notices + fallback_notices(in_english, language)

@@ -3,7 +3,7 @@
 import re
 
 from mlgen.marking import numerals
-from mlgen.marking.reading import LONGEST_ANSWER, NO_ANSWER, notation, numbers, units
+from mlgen.marking.reading import LONGEST_ANSWER, NO_ANSWER, notation, numbers, units, words
 from mlgen.marking.slips import slip_target
 from mlgen.marking.vocabulary import WORDS
 from mlgen.model.acceptance import accepts, shape_of
@@ -27,6 +27,11 @@ def reading_rules() -> Json:
         "rowEnd": numbers.ROW_END,
         "term": units.TERM,
         "ending": units.ENDING,
+        "quotesAndStop": words.QUOTES_AND_STOP,
+        "hyphen": words.HYPHEN,
+        "article": words.ARTICLE,
+        "punctuation": words.PUNCTUATION,
+        "singularEnding": words.SINGULAR_ENDING,
     }
     return {
         "patterns": {name: _source(pattern) for name, pattern in patterns.items()},
@@ -36,6 +41,8 @@ def reading_rules() -> Json:
         "nouns": sorted(WORDS["nouns"]),
         "longestAnswer": LONGEST_ANSWER,
         "longestNumber": numerals.LONGEST_NUMBER,
+        "shortestStem": words.SHORTEST_STEM,
+        "typoLengths": words.TYPO_LENGTHS,
         "days": [numbers.DAYS_OF_1930, numbers.DAYS_OF_2020, numbers.DAYS_OF_2050],
     }
 
@@ -53,6 +60,8 @@ def _source(pattern: re.Pattern[str]) -> str:
 
 def _blank_rules(blank: Blank, prompt: str, statement: str) -> Json:
     rules = _range_of(blank) | {"options": [option.value for option in blank.options]}
+    if blank.kind == "word":
+        return rules | {"spellings": words.plain_spellings(blank)}
     if blank.kind not in ("number", "count"):
         return rules
     allowed = units.allowed_after(units.Question(blank.label, prompt, statement))
@@ -78,7 +87,7 @@ def _target(blank: Blank, slipped: Json, digits: int) -> Json:
     """The values that the slip explains; None if the blank cannot hold them."""
     if shape_of(slipped) != shape_of(blank.answer):
         return None
-    if blank.kind == "choice" or isinstance(slipped, str | bool):
+    if not blank.is_numeric or isinstance(slipped, str | bool):
         return {"kind": "choice", "answer": slipped}
     return _range_of(slip_target(blank, slipped, digits))
 

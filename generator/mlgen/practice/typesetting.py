@@ -19,6 +19,8 @@ _LINE_EMS = 15.0
 _BOX = Markup('<span class="side">{}</span>')
 _BETWEEN_EQUATIONS = re.compile(r"(?<=,)\s*\\q?quad\b")
 _BRACKETS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
+# The page's policy refuses a style attribute, so page.js applies it.
+_STYLE = re.compile(r'(<(?:img|ol) [^>]*) style=(?=")')
 # Signs that mathra leaves in its speech, and that screen readers pass over.
 _SPOKEN = {"‖": "double bar", "←": "left arrow", "↑": "up arrow", "↓": "down arrow"}
 
@@ -98,6 +100,11 @@ class ScreenHtml(Html):
             for shown in range(1, len(bars) + 1)
         )
         return list(zip(legends, map(self._drawn, stages), strict=True))
+
+    def _filled(self, html: str, display: bool = False) -> Markup:
+        filled = str(super()._filled(html, display))
+        filled = filled.replace('<img class="picture" src=', '<img class="picture" data-picture=')
+        return Markup(_STYLE.sub(r"\1 data-style=", filled))
 
     def _drawn(self, drawing: Drawing) -> Markup:
         return Markup(self._typesetter.drawing(drawing, ""))

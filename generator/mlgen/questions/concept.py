@@ -38,6 +38,7 @@ class Concept(QuestionKind):
     """`Slot.family` names the pool. A fingerprint lists ideas, which the paper's others avoid."""
 
     instruction = "answer_concepts"
+    is_asked_whole = True
 
     def points(self, slot: Slot, bank: Bank) -> float:
         return SIZES[_concept(slot)].points
@@ -72,6 +73,13 @@ class Concept(QuestionKind):
         if exercise.concept == "short-answer":
             return "boxes", _SHORT_ANSWER_MM
         return "boxes" if exercise.concept == "true-false" else "statements", 0
+
+    def option_feedback(self, part: Part) -> dict[str | bool, str]:
+        """A lone statement has one reason, whichever way it is judged."""
+        why = {block.name: block.lines[0].remark for block in part.working}
+        return {
+            each.value: why.get("why") or why[str(each.value)] for each in part.blanks[0].options
+        }
 
     def key_slips(self, part: Part) -> list[Slip]:
         """The working already says why each statement is true or false."""

@@ -45,6 +45,8 @@ class QuestionKind(Protocol):
     is_one_line: bool = False
     # Whether a paper in this format may also ask for a few sentences.
     allows_prose: bool = True
+    # Whether its parts are drawn to suit each other, so that a quiz may not draw them apart.
+    is_asked_whole: bool = False
     # The phrase, in templates/languages, that says how to answer a paper of only this kind.
     instruction: str = "answer_in_boxes"
 
@@ -82,6 +84,10 @@ class QuestionKind(Protocol):
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         """How the part's blanks are set out, and the millimetres of working space above them."""
         return "boxes", usual_space_mm(part, exercise)
+
+    def option_feedback(self, part: Part) -> dict[str | bool, str]:
+        """What to tell a student who ticks an option, by its value."""
+        return {}
 
     def key_slips(self, part: Part) -> list[Slip]:
         """The wrong answers that the key explains."""

@@ -18,6 +18,7 @@ from practice.cases import (
     RATE,
     USERS,
     VECTOR,
+    WORD,
     graded,
 )
 
@@ -60,6 +61,18 @@ def test_page_and_marker_read_random_text_alike(visit):
         for part in (KAPPA, NEGATIVE, USERS, GIGABYTES, RATE, VECTOR, DIRECTION, MATRIX)
         for _ in range(800)
     ]
+    assert disagreements(visit(), trials) == []
+
+
+def test_page_and_marker_read_misspelt_words_alike(visit):
+    draw, trials = random.Random(1), []
+    scraps = [*'aesy -."*²\n', "", "", "the ", "un", "ies", " or ", "লস", "χ", "?"]
+    for _ in range(1000):
+        typed = draw.choice(["cross-entropy", "the log loss", "A*", "χ²", "none", ""])
+        for _ in range(draw.randint(0, 3)):
+            start = draw.randint(0, len(typed))
+            typed = typed[:start] + draw.choice(scraps) + typed[start + draw.randint(0, 2) :]
+        trials.append((WORD, [[typed]], 4))
     assert disagreements(visit(), trials) == []
 
 

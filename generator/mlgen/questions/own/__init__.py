@@ -75,6 +75,14 @@ class Own(QuestionKind):
     def is_solved(self, part: Part) -> bool:
         return part.blanks[0].is_numeric or isinstance(part.blanks[0].answer, bool)
 
+    def option_feedback(self, part: Part) -> dict[str | bool, str]:
+        letters = {option.value for option in part.blanks[0].options}
+        return {
+            block.name: block.reason.removeprefix(f"({block.name})").strip()
+            for block in part.working
+            if block.name in letters and not self.is_solved(part)
+        }
+
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         first = part.blanks[0]
         layout: Layout = "statements" if first.options and not self.is_solved(part) else "boxes"
