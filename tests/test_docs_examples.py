@@ -42,7 +42,7 @@ BEFORE = {
 INSTALL_OR_TEST = re.compile(
     r"(pip|pipx|uv tool|pixi|sudo apt|brew) install |pacman -S |git clone |(nox|test)( |$)"
 )
-SUFFIXES = {"csv": "csv", "jinja": "html", "json": "json", "toml": "toml"}
+SUFFIXES = {"csv": "csv", "gift": "txt", "jinja": "html", "json": "json", "toml": "toml"}
 
 
 def follow(page):
@@ -168,8 +168,15 @@ def example_is_checked():
     assert ([each.given.size for each in examples.variants], examples.faults) == ([900], [])
 
 
+def imported_questions_are_set():
+    exercises = papers("output/imported")["A"]["exercises"]
+    assert [Path(each["family"]).stem for each in exercises] == ["norm", "sparsity"]
+
+
 # Each file that a page shows must be seen to do its job.
 EFFECTS = {
+    "week-3.txt": imported_questions_are_set,
+    "imported.toml": imported_questions_are_set,
     "final.toml": final_is_tailored,
     "clinic.toml": clinic_has_its_story,
     "my-templates/paper.html": pledge_is_printed,

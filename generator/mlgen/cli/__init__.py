@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, authoring, families, grade, online, roster
+from mlgen.cli import assignments, authoring, families, grade, importing, online, roster
 from mlgen.support.errors import MlgenError
 
 
@@ -52,6 +52,7 @@ for _command in (
     grade.grade,
     online.practice,
     online.export,
+    importing.import_,
     families.list_,
     families.show,
     families.solve,
