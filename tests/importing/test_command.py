@@ -39,8 +39,8 @@ def test_nothing_is_overwritten_or_written_twice():
 
 def test_names_cannot_leave_the_folder():
     imported("$CATEGORY: ../..\\x/CON\n\n::../../README::Is it? {T}\n\n::../../README::Is it? {F}")
-    folder = "questions/questions/x/con-2"
-    assert files() == ["bank", f"{folder}/readme-2.md", f"{folder}/readme-3.md"]
+    folder = "questions/questions/x/con-1"
+    assert files() == ["bank", f"{folder}/readme-1.md", f"{folder}/readme-2.md"]
 
 
 def test_a_name_cannot_end_its_comment():

@@ -15,9 +15,8 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 # A backslash before a square bracket would open a formula.
 _WITH_A_NUMBER = re.compile(r"\\|&(?=#?\w+;)|(?<=!)\[|\[(?=\s?[xX]?\s?\]|\^)|\](?=\([^ ]*[.:]|:)")
 # Students saw these words in the source too, so they are not the key's.
-_LIKE_THE_KEY = re.compile(
-    r"(?i)\b(answers?|ans|solutions?|explanation|feedback|why|reason|rubric)( ?)([:=])"
-)
+_KEY_WORD = r"(?i)\b(answers?|ans|solutions?|explanation|feedback|why|reason|rubric)"
+_LIKE_THE_KEY = re.compile(rf"{_KEY_WORD}( ?)([:=])")
 
 
 def escaped(words: str) -> str:
@@ -28,6 +27,7 @@ def escaped(words: str) -> str:
     text = _WITH_A_NUMBER.sub(lambda x: f"&#{ord(x[0])};", VALUE.sub(VALUE_START + VALUE_END, text))
     text = _WITH_A_BACKSLASH.sub(lambda found: "\\" * bool(found["sign"]) + found[0], text)
     text = _LIKE_THE_KEY.sub(r"\1\2\\\3", _NUMBERED.sub(r"\1\\\2", text))
+    text = f"&#{ord(text[0])};{text[1:]}" if re.fullmatch(_KEY_WORD, text) else text
     text = VALUE.sub(lambda _: next(values), text)
     lead = "&nbsp;" * len(indent[0]) if indent else lead
     return lead + text + " " * bool(text and words[-1].isspace())

@@ -26,7 +26,7 @@ def number_in(text: str) -> Decimal:
 
 
 def numeral(number: Decimal) -> str:
-    short = number.normalize(_WITHOUT_NOISE) + 0
+    short = (number + 0).normalize(_WITHOUT_NOISE)
     return (
         f"{short:e}" if -int(short.as_tuple().exponent) > 15 or abs(short) >= 1e15 else f"{short:f}"
     )
