@@ -3,10 +3,22 @@
 import pytest
 
 from helpers.exports import (
-    carried, equal, imported, item, key, material, menu, png, quiz, reason, seen, zipped,
-)  # fmt: skip
+    carried,
+    equal,
+    imported,
+    item,
+    key,
+    material,
+    menu,
+    png,
+    quiz,
+    reason,
+    seen,
+    zipped,
+)
 
 LETTERS = menu("response1", dict(enumerate([*"abcdef", ""], 1)))
+NOISY_RANGE = "<vargte>0.1</vargte><varlte>0.30000000000000004</varlte>"
 CHOICE = item("multiple_choice", "Which?", LETTERS, [equal(3)])
 
 
@@ -30,15 +42,28 @@ def formula(steps, listed, tolerance, places=2):
     [
         (CHOICE, [{"c"}], ""),
         (
-            item("multiple_answers", "?", LETTERS, [f"<and>{equal(1)}<not>{equal(2)}</not>{equal(4)}</and>"]),
+            item(
+                "multiple_answers",
+                "?",
+                LETTERS,
+                [f"<and>{equal(1)}<not>{equal(2)}</not>{equal(4)}</and>"],
+            ),
             [{"a", "d"}],
             "partly right",
         ),
-        (item("true_false", "?", menu("response1", {1: "True", 2: "False"}), [equal(2)]), [False], ""),
-        (item("true_false", "?", menu("response1", {1: "Wahr", 2: "Falsch"}), [equal(2)]), [{"Falsch"}], ""),
+        (
+            item("true_false", "?", menu("response1", {1: "True", 2: "False"}), [equal(2)]),
+            [False],
+            "",
+        ),
+        (
+            item("true_false", "?", menu("response1", {1: "Wahr", 2: "Falsch"}), [equal(2)]),
+            [{"Falsch"}],
+            "",
+        ),
         (item("short_answer", "?", right=[equal("A*") + equal("A star")]), [["A*", "A star"]], ""),
         (
-            item("numerical", "?", right=[f"<or>{equal(0.2)}<and><vargte>0.1</vargte><varlte>0.30000000000000004</varlte></and></or>"]),
+            item("numerical", "?", right=[f"<or>{equal(0.2)}<and>{NOISY_RANGE}</and></or>"]),
             [(0.2, 0.1)],
             "",
         ),
@@ -65,7 +90,12 @@ def formula(steps, listed, tolerance, places=2):
             "",
         ),
         (
-            item("fill_in_multiple_blanks", "[x]", menu("response_x", {1: "grey", 2: "gray"}), [equal(1, "response_x")]),
+            item(
+                "fill_in_multiple_blanks",
+                "[x]",
+                menu("response_x", {1: "grey", 2: "gray"}),
+                [equal(1, "response_x")],
+            ),
             [["grey", "gray"]],
             "",
         ),
@@ -76,7 +106,7 @@ def formula(steps, listed, tolerance, places=2):
         (formula(["x + 1"], 50, 1), [(50, 1)], "no working"),
     ],
     ids=lambda each: "item" if isinstance(each, str) and each.startswith("<") else None,
-)  # fmt: skip
+)
 def test_the_key_is_kept(written, wanted, lost):
     made, losses = carried(quiz(written))
     assert [*map(key, made.parts)] == wanted
@@ -90,10 +120,13 @@ def test_the_key_is_kept(written, wanted, lost):
         (item("numerical", "?", right=["<vargte>1</vargte>"]), "lacks an end"),
         (item("multiple_dropdowns", "?", menu("response_x", {1: "p"})), "[x] is not in its text"),
         (item("file_upload", "Send it."), "'file_upload'"),
-        ("<section><selection_ordering><sourcebank_ref>b7</sourcebank_ref></selection_ordering></section>", "bank b7"),
+        (
+            "<section><selection><sourcebank_ref>b7</sourcebank_ref></selection></section>",
+            "bank b7",
+        ),
     ],
     ids=range(5),
-)  # fmt: skip
+)
 def test_what_is_not_carried(written, why):
     assert why in reason(quiz(written))
 
@@ -112,10 +145,11 @@ def test_a_zip_has_pictures_groups_and_settings():
         '<section title="Trees"><selection_ordering><selection><points_per_item>3</points_per_item>'
         f"</selection></selection_ordering>{CHOICE}</section>"
     )
+    shuffles = "<shuffle_answers>true</shuffle_answers>"
     files = {
         "g1/assessment_qti.xml": quiz(CHOICE),
         "non_cc_assessments/g1.xml.qti": quiz(item("essay", picture), group),
-        "g1/assessment_meta.xml": '<quiz identifier="g1"><shuffle_answers>true</shuffle_answers></quiz>',
+        "g1/assessment_meta.xml": f'<quiz identifier="g1">{shuffles}</quiz>',
         "web_resources/Uploaded Media/a.png": png(),
     }
     essay, choice = imported(zipped(files))

@@ -26,10 +26,16 @@ PIECES = [
         ("It costs $3 and $70, {{ n }}.", r"It costs \$3 and \$70, \{\{ n }}."),
         (r"\(a_1 &lt; <span>b</span>*c\) and $\mu$", r"\(a_1 < b*c\) and \(\mu\)"),
         (r"\[x \\<br>y\]", r"\[x \\ y\]"),
-        (r'<img data-equation-content="\sqrt{x}" src="/x"><span class="hidden-readable"><math></math></span>', r"\(\sqrt{x}\)"),
+        (
+            r'<img data-equation-content="\sqrt{x}" src="/x"><i class="hidden-readable"><math></i>',
+            r"\(\sqrt{x}\)",
+        ),
         ('<img src="https://canvas.example/equation_images/x%255E2?scale=1">', r"\(x^2\)"),
         ("x<sup>2</sup> or H<sub>obs</sub>", r"x\({}^{2}\) or H\({}_{\text{obs}}\)"),
-        ("<pre>## Answer<br>\n\n  $$a_b$$ {{ x }}\n```</pre>", "````\n## Answer\n\n\n  $$a_b$$ {{ x }}\n```\n````"),
+        (
+            "<pre>## Answer<br>\n\n  $$a_b$$ {{ x }}\n```</pre>",
+            "````\n## Answer\n\n\n  $$a_b$$ {{ x }}\n```\n````",
+        ),
         ("<b>a</b><b>b</b> c<i>d</i> <code>df$x_1</code>", "**ab** cd `df$x_1`"),
         ('<ol type="I"><li>p<li>q</ol>', "(I) p\n\n(II) q"),
         (
@@ -38,7 +44,7 @@ PIECES = [
         ),
         ("Why?<!-- SECRET -->", "Why?"),
     ],
-)  # fmt: skip
+)
 def test_html_is_carried(html, markdown):
     made, lost = carried(moodle("essay", html))
     assert (made.statement, lost) == (markdown, [])

@@ -2,9 +2,11 @@
 
 import math
 from base64 import b64encode
+from pathlib import Path
 
 import pytest
 
+from helpers.command_line import papers, run
 from helpers.exports import answer, carried, imported, key, moodle, png, reason, seen, text
 
 OPTIONS = [answer(each, 100 * (each == "c")) for each in "abcdef"]
@@ -101,11 +103,19 @@ def test_cloze():
         (calculated("{a}", "1/{a}", a=[1, 0]), "cannot work out"),
         (calculated("{a}", "9**9**9**{a}", a=[9]), "cannot work out"),
         (calculated("{a}", "open('made', 'w')", a=[9]), "cannot work out"),
+        (calculated("{a}", "-" * 490 + "{a}", a=[9]), "cannot work out"),
+        (moodle("essay", "Why?", "<defaultgrade>1e99</defaultgrade>"), "worth over"),
         (calculated("{a}", "{a}", a=[]), "no whole sets"),
     ],
 )
 def test_what_is_not_carried(export, why):
     assert why in reason(export)
+
+
+@pytest.mark.parametrize("text_format", ["markdown", "moodle_auto_format"])
+def test_formatting_does_not_reach_a_gap(text_format):
+    export = moodle("cloze", "Name {1:SA:=__init__\n~=x<y}.").replace("html", text_format)
+    assert key(carried(export)[0].parts[0]) == ["__init__", "x<y"]
 
 
 def test_missing_words():
@@ -149,6 +159,18 @@ def test_a_formula_that_mlgen_lacks_keeps_its_answers():
         ("Take 4.", (-0.76, 0.1)),
     }
     assert "no working" in drawn[0][1][0]
+
+
+@pytest.mark.usefixtures("blank_pages")
+def test_a_class_may_be_larger_than_the_list_of_numbers():
+    (result,) = imported(calculated("Double {a}.", "2*{a}", a=[3, 4]))
+    Path("quiz.toml").write_text(f'[[exercise]]\nfile = "{result.path.as_posix()}"')
+    run("exam quiz.toml --versions 3 --out built")
+    drawn = (paper["exercises"][0] for paper in papers("built").values())
+    assert {(x["statement"], x["parts"][0]["answer"]) for x in drawn} == {
+        ("Double 3.", 6),
+        ("Double 4.", 8),
+    }
 
 
 def test_two_pictures_of_one_name_stay_apart():

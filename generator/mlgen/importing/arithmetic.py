@@ -10,7 +10,7 @@ from typing import Any
 
 from mlgen.importing.source import NotCarriedError
 
-_LONGEST = 500
+_LONGEST, _MOST_NODES = 500, 300
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -53,11 +53,13 @@ class Arithmetic:
             self._tree = ast.parse(self._text, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._unworkable() from None
+        if len([*ast.walk(self._tree)]) > _MOST_NODES:
+            raise self._unworkable()
 
     def value(self, numbers: Mapping[str, Decimal]) -> float:
         try:
             value = _value(self._tree, {"pi": math.pi, **numbers})
-        except (ArithmeticError, ValueError, TypeError, KeyError, RecursionError):
+        except (ArithmeticError, ValueError, TypeError, KeyError):
             raise self._unworkable() from None
         if not math.isfinite(value):
             raise self._unworkable()

@@ -33,7 +33,7 @@ class ItemReader:
     def read(self) -> None:
         item, question = self._item, self._question
         shared = setting(item, "parent_stimulus_item_ident")
-        for each in (*item.xpath("//item[@ident=$name]", name=shared or "\n"), item):
+        for each in (*(item.xpath("//item[@ident=$name]", name=shared) if shared else ()), item):
             texts = each.xpath("presentation/material | presentation/flow/material")
             question.statement += "".join(f"<div>{_html(text)}</div>" for text in texts)
         in_group = item.xpath("string(../selection_ordering//points_per_item)").strip()

@@ -15,7 +15,9 @@ _ANSWER = re.compile(
 _CHOICE = re.compile(r"(?:MULTI(CHOICE|RESPONSE)_?|M([CR]))[VH]?(S?)")
 
 
-def read_fields(question: SourceQuestion) -> None:
+def with_gaps(question: SourceQuestion, typed: str) -> str:
+    """Fields are taken out before the text is formatted, which would change their answers."""
+
     def gap(field: re.Match[str]) -> str:
         part = _part(question, field[2], [*map(_answer, re.split(r"(?<!\\)~", field[3]))])
         part.weight = int(field[1] or 1)
@@ -23,9 +25,10 @@ def read_fields(question: SourceQuestion) -> None:
             raise NotCarriedError("one of its gaps is worth no points")
         return question.add_gap(part)
 
-    question.statement = _FIELD.sub(gap, question.statement)
-    if found := _LIKE_A_FIELD.search(question.statement):
+    text = _FIELD.sub(gap, typed)
+    if found := _LIKE_A_FIELD.search(text):
         raise NotCarriedError(f"the gap that starts '{found[0]}' is mistyped")
+    return text
 
 
 def _part(question: SourceQuestion, kind: str, answers: list[Answer]) -> Part:

@@ -62,6 +62,8 @@ def _parts(question: SourceQuestion, inside: str, text_format: str) -> list[Part
         answers += [Answer("*", 0, html(otherwise.partition("#")[2]))] if tilde else []
         return [keys.number_part(question, answers)]
     if "~" in inside:
+        if inside[0] not in "=~":
+            raise NotCarriedError("its first option has no = or ~ before it")
         options = _answers(inside, text_format, is_choice=True)
         return [keys.choice_part(question, options, "=" not in inside, keeps_order=False)]
     if "=" in inside and "->" in inside:

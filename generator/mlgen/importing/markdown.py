@@ -7,14 +7,14 @@ from hashlib import sha256
 from urllib.parse import quote, unquote
 
 from bs4 import Tag
-from markdownify import MarkdownConverter, chomp
+from markdownify import MarkdownConverter
 
 from mlgen.importing.escaping import VALUE, escaped, tidy_tex, with_placeholders
 from mlgen.importing.html_cleaning import cleaned
 from mlgen.importing.source import NotCarriedError, SourceQuestion
 
 # Noncharacters stand for the start and end of emphasis, until its neighbours are known.
-_EMPHASIS = {"**": "\ufdd4\ufdd5", "*": "\ufdd6\ufdd7"}
+_EMPHASIS = {"**": ("\ufdd4", "\ufdd5"), "*": ("\ufdd6", "\ufdd7")}
 _BOLD = {"b", "strong", "h1", "h2", "h3", "h4", "h5", "h6"}
 _ITALIC = {"i", "em", "u", "var"}
 _SUFFIXES = {b"\xff\xd8": "jpg", b"GI": "gif", b"RI": "webp", b"BM": "bmp", b"\x89P": "png"}
@@ -48,7 +48,7 @@ class Converter(MarkdownConverter):
 
     def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         mark, alike = ("**", _BOLD) if el.name in _BOLD else ("*", _ITALIC)
-        before, after, words = chomp(text)
+        before, after, words = _spaced(text)
         if not words or parent_tags & {*alike, "_noformat"}:
             return text
         if el.name == "u":
@@ -89,7 +89,7 @@ class Converter(MarkdownConverter):
         if not re.match("https?://|mailto:", address):
             self._question.lose(f"the file or page that '{el.text.strip()[:40]}' links to")
             return text
-        before, after, words = chomp(text)
+        before, after, words = _spaced(text)
         return f"{before}[{words}]({quote(address, safe='%/:?=&#@+,;')}){after}"
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
@@ -148,6 +148,11 @@ class Converter(MarkdownConverter):
             " ".join(f"the {what} {named}".split()) + ", which is not in the export"
         )
         return f"({what} missing)"
+
+
+def _spaced(text: str) -> tuple[str, str, str]:
+    """The space before some words, the space after them, and the words."""
+    return " " * text.startswith(" "), " " * text.endswith(" "), text.strip()
 
 
 def _span(cell: Tag, attribute: str) -> int:

@@ -13,10 +13,11 @@ from lxml.etree import tostring
 
 from mlgen.importing import keys
 from mlgen.importing.calculated import NumberSets
-from mlgen.importing.cloze import read_fields
+from mlgen.importing.cloze import with_gaps
 from mlgen.importing.source import Answer, Found, NotCarriedError, Number, Part, SourceQuestion
 from mlgen.importing.text_formats import as_html, words_of
 
+_CLOZE = ("cloze", "multianswer")
 _FILES = "@@PLUGINFILE@@/"
 _OVERALL_FEEDBACK = {
     "correctfeedback": "If right",
@@ -55,16 +56,15 @@ class _Reader:
         if kind.startswith("calculated"):
             self._sets = NumberSets(question, self._listed_sets())
             self._with_numbers = self._sets.in_moodle_text
-        question.statement = self._html(element.find("questiontext"))
+        gaps = partial(with_gaps, question) if kind in _CLOZE else str
+        question.statement = self._html(element.find("questiontext"), gaps)
         if self._field("image"):  # as Moodle 1.9 wrote a picture
             self._files += element.findall("image_base64")
             address = len(self._files) - 1 if self._field("image_base64") else "none"
             question.statement += f'<p><img src="{_FILES}{address}/"></p>'
         if points := self._field("defaultgrade") or self._field("defaultmark"):
             question.points = keys.number_in(points)
-        if kind in ("cloze", "multianswer"):
-            read_fields(question)
-        else:
+        if kind not in _CLOZE:
             question.parts = self._parts(kind)
         overall = [(say, self._html(element.find(tag))) for tag, say in _OVERALL_FEEDBACK.items()]
         question.solution = self._html(element.find("generalfeedback")) + keys.remarks(
@@ -166,12 +166,12 @@ class _Reader:
             self.question.lose("marks for the unit, which is now printed beside the box")
         return part
 
-    def _html(self, element: Element | None) -> str:
+    def _html(self, element: Element | None, gaps: Callable[[str], str] = str) -> str:
         """Two texts may each have their own file of one name, so files are known by number."""
         if element is None:
             return ""
         usual = self._element.xpath("string(questiontext/@format)") or "moodle"
-        html = self._with_numbers(as_html(_text(element), element.get("format", usual)))
+        html = self._with_numbers(as_html(gaps(_text(element)), element.get("format", usual)))
         files = {
             x.get("path", "/").lstrip("/") + x.get("name", ""): x for x in element.findall("file")
         }

@@ -9,6 +9,8 @@ from mlgen.importing.keys import numeral
 from mlgen.importing.markdown import Converter
 from mlgen.importing.source import Choice, Key, NotCarriedError, Number, SourceQuestion
 
+_MOST_POINTS = 9999
+
 
 class QuestionFile(NamedTuple):
     """It is not whole if students would miss a picture or a recording."""
@@ -21,6 +23,8 @@ class QuestionFile(NamedTuple):
 def question_file(question: SourceQuestion) -> QuestionFile:
     if not 0 < len(question.parts) <= len(ascii_lowercase):
         raise NotCarriedError(f"it has {len(question.parts)} things to answer, not 1 to 26")
+    if (question.points or 0) > _MOST_POINTS:
+        raise NotCarriedError(f"it is worth over {_MOST_POINTS:,} points")
     if question.points is not None and question.points <= 0:
         question.lose("its worth of no points: each part now has 1")
         question.points = None
