@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from mlgen.languages import fallback_notices, load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import PageSettings
 from mlgen.planning.plan import AnyNames
+from mlgen.questions.registry import OWN
+from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
 from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
 
@@ -33,6 +35,8 @@ class Example:
         from mlgen.families.family import load_family
         from mlgen.questions.rewording.originals import wording_as_toml
 
+        if self.exercise.format == OWN:
+            raise MlgenError(f"--wording is for families. Edit {self.exercise.family} itself.")
         family = load_family(open_bank(as_paths(self.bank)).find(self.exercise.family))
         return wording_as_toml(family, self.seed or "", self.exercise.language)
 
@@ -47,7 +51,13 @@ def make_example(
     pdf: Path | None = None,
 ) -> Example:
     """Worked with the `given` numbers, or else with those that the seed draws."""
+    from mlgen.planning.typed_questions import names_a_file
+
     output = Output(pdf, PREVIEW) if pdf else None
+    if names_a_file(family):
+        if given is not None:
+            raise MlgenError(f"{family} draws its own numbers. Use mlgen show, or edit them in it.")
+        return _question_example(Path(family), seed, lang, output)
     if given is None:
         seed = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
         exercise = draw_exercise(family, seed, lang=lang, bank=bank)
@@ -88,6 +98,24 @@ def make_catalogue(
     return len(entries), fallback_notices((exercise for _, exercise in entries), lang)
 
 
+def _question_example(
+    path: Path, seed: str | None, lang: str | None, output: Output | None
+) -> Example:
+    from mlgen.families.single_exercise import example_seed
+    from mlgen.planning.typed_questions import open_question
+    from mlgen.questions.own.variants import seeded_question
+
+    family, images = open_question(path)
+    if seed is None:
+        seed = example_seed(family, secrets.token_hex(3))
+    exercise = seeded_question(family, seed)
+    if output:
+        from mlgen.render.documents import preview_pdf
+
+        output.write(preview_pdf(exercise, images))
+    return Example(exercise, (), fallback_notices([exercise], lang), seed)
+
+
 def _example_seed(family: str, seed: str, bank: Places) -> str:
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import example_seed
@@ -98,5 +126,7 @@ def _example_seed(family: str, seed: str, bank: Places) -> str:
 def _locating_errors(exercise: Exercise, bank: Places) -> AbstractContextManager[None]:
     from mlgen.families.error_locations import placing_formulas
 
+    if exercise.format == OWN:  # its formulas were checked as it was read
+        return nullcontext()
     listing = open_bank(as_paths(bank)).find(exercise.family)
     return placing_formulas(listing.sources(exercise.language))

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from mlgen.families.bank import announced, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.planning.plan import AnyNames, difficulties, names
-from mlgen.support.files import Places, as_paths
+from mlgen.support.files import Place, Places, as_paths
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,16 @@ def list_pools(topics: AnyNames = (), bank: Places = ()) -> list[PoolSummary]:
 
 
 def draw_exercise(
-    family: str, seed: int | str, *, lang: str | None = None, bank: Places = ()
+    family: Place, seed: int | str, *, lang: str | None = None, bank: Places = ()
 ) -> Exercise:
-    """One worked exercise. The same seed gives the same exercise within a release."""
+    """Of a family or a question file. The same seed gives the same exercise within a release."""
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import seeded_exercise
+    from mlgen.planning.typed_questions import names_a_file, open_question
+    from mlgen.questions.own.variants import seeded_question
 
+    if names_a_file(family := str(family)):
+        return seeded_question(open_question(Path(family)).family, str(seed))
     listing = announced(open_bank(as_paths(bank))).find(family)
     return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
 

@@ -16,7 +16,7 @@ from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
 from mlgen.assignment.staging import Stager
 from mlgen.generation.edit_notices import edit_notices
-from mlgen.generation.notices import language_notices, repeat_notices
+from mlgen.generation.notices import format_notices, language_notices, repeat_notices
 from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
@@ -60,6 +60,7 @@ def build(
             stager.everything(found, is_fresh_start=options.force)
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+        stager.result.notices += format_notices(header.slots, request.plan.format)
         edits = edit_notices(earlier, manifest) if earlier else ()
         stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])
         history = History(history.started, request.redraw)

@@ -29,7 +29,9 @@ class Box:
     blanks: list[Blank]
 
     def __str__(self) -> str:
-        return f"part ({ascii_lowercase[self.part]}), box {self.place + 1} ('{self.step}')"
+        # A question file's answer may have no name, and is then known by its place.
+        name = "" if "." in self.step else f" ('{self.step}')"
+        return f"part ({ascii_lowercase[self.part]}), box {self.place + 1}{name}"
 
     @property
     def step(self) -> str:

@@ -71,5 +71,5 @@ def _mistaken_for_later(box: Box, later: Sequence[Box]) -> Iterator[str]:
         if share > _MOST_MISTAKEN:
             yield (
                 f"{box}: the different answer of {other} is accepted in {share:.0%} of variants; "
-                "keep the two further apart with work.require"
+                "require the two to be further apart"
             )

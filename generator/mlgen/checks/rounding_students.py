@@ -17,6 +17,7 @@ from mlgen.solver.expression import Num
 from mlgen.solver.numbers import Value, round_places, round_significant
 from mlgen.solver.work import Sheet
 
+_NAME_THE_ROUTE = "name that route with either() or in_any_order()"
 _TABLE_PLACES = {
     ops.NORMAL_CDF: 4,
     ops.NORMAL_QUANTILE: 4,
@@ -55,7 +56,9 @@ class Rounder:
         return value if passes_through else _rounded(value, self.digits)
 
 
-def student_faults(variant: Variant, formulas: str, thorough: bool = True) -> Iterator[str]:
+def student_faults(
+    variant: Variant, formulas: str, thorough: bool = True, mend: str = _NAME_THE_ROUTE
+) -> Iterator[str]:
     """Unless `thorough`, a variant meets the plainest student and two of the others."""
     metadata, coin = variant.family.metadata, random.Random(variant.given_key)
     names = [question.name for question in variant.sheet.questions]
@@ -71,7 +74,7 @@ def student_faults(variant: Variant, formulas: str, thorough: bool = True) -> It
                     right = [(blank.answer, blank.tolerance) for blank in blanks]
                     yield (
                         f"a student who {habit} writes {written} for '{name}', outside {right}; "
-                        "name that route with either() or in_any_order()"
+                        f"{mend}"
                     )
     for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
         digits = metadata.precision_of(name)

@@ -1,7 +1,7 @@
 """What only many variants show: one layout for all, outcomes that vary, and enough of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -13,7 +13,7 @@ from mlgen.families.family import Family
 from mlgen.families.variant import Variant, identity
 from mlgen.generation.variant_sets import draw_variant_set
 from mlgen.model.acceptance import flat, shape_of
-from mlgen.model.exercise import Blank
+from mlgen.model.exercise import Blank, Json
 from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError
@@ -112,6 +112,10 @@ class VarietyCount:
         for name, has_shown in self._has_shown.items():
             if not has_shown:
                 yield f"the slip '{name}' never shows"
+
+
+def spread_of(answers: Iterable[Json]) -> str:
+    return _spread(Counter(map(identity, answers)))
 
 
 def _spread(answers: Counter[bytes]) -> str:

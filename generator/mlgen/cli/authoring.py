@@ -1,4 +1,4 @@
-"""Commands for those who write families: new and check."""
+"""Commands for those who write families and question files: new and check."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,34 +16,36 @@ if TYPE_CHECKING:
 
 
 @command_for(new_family)
-@click.argument("name", metavar="TOPIC/FAMILY")
+@click.argument("name", metavar="TOPIC/FAMILY|FILE", required=False)
+@click.option("--question", is_flag=True, help="Write a question file. [default: question.md]")
 @click.option(
     "--bank",
     type=click.Path(file_okay=False, path_type=Path),
-    required=True,
     help="The folder of your own families; it is made if need be.",
 )
 @click.option("--reword", is_flag=True, help="Copy only the wording of this built-in family.")
 @options.lang
-def new(started: Started, bank: Path, reword: bool) -> None:
-    """Write a small working family to edit.
+def new(started: Started, bank: Path | None, reword: bool) -> None:
+    """Write a small working family or question file to edit.
 
     \b
+    mlgen new --question delivery.md
     mlgen new stats/my-test --bank my-bank
     mlgen new stats/cohen-kappa --bank my-bank --reword
     """
-    (made, family, language), flags = started, _bank_flags([bank])
+    (made, family, language), flags = started, _bank_flags([bank] if bank else [])
     click.echo(f"Wrote {made}. Edit it, then run:")
-    click.echo(f"  mlgen show {family}{flags}{_lang_flag(language) * reword} --pdf preview.pdf")
-    click.echo(f"  mlgen check{flags}")
+    click.echo(
+        f"  mlgen show {shell_word(family)}{flags}{_lang_flag(language) * reword} --pdf preview.pdf"
+    )
+    click.echo(f"  mlgen check{flags or ' ' + shell_word(family)}")
 
 
 @command_for(check_bank)
 @click.argument(
     "names",
     nargs=-1,
-    metavar="[FAMILY]...",
-    callback=options.split_names,
+    metavar="[FAMILY|FILE|FOLDER]...",
     shell_complete=completion.families,
 )
 @options.topics
@@ -55,8 +57,8 @@ def new(started: Started, bank: Path, reword: bool) -> None:
 def check(checks: Checks, bank: tuple[Path, ...]) -> None:
     """Check answers, working, tolerances, variety, free marks and translations.
 
-    With --bank and no names, it checks what is in that bank. The built-in families need the
-    `oracles` extra.
+    Name families, question files or folders of question files. With --bank and no names, it checks
+    what is in that bank. The built-in families need the `oracles` extra.
     """
     passed = failed = 0
     for report in checks.reports:
@@ -83,11 +85,11 @@ def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterat
     # One mistake usually shows in every variant.
     for fault in {each.message: each for each in reversed(report.faults)}.values():
         yield f"     {fault.check}: {fault.message}"
-        if fault.seed is None:
-            yield f"       see: mlgen check {report.family}{bank_flags}"
-        else:
+        if fault.seed is not None:
             flags = f"--seed {fault.seed}{bank_flags}{_lang_flag(fault.language)}"
-            yield f"       see: mlgen show {report.family} {flags}"
+            yield f"       see: mlgen show {shell_word(report.family)} {flags}"
+        elif not Path(report.family).suffix:  # a question file's fault names its line
+            yield f"       see: mlgen check {report.family}{bank_flags}"
 
 
 def _bank_flags(folders: Sequence[Path]) -> str:

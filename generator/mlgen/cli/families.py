@@ -62,7 +62,7 @@ def _cell(value: object) -> str:
 @_pdf
 @click.option("--wording", is_flag=True, help="Print its story and prompts, for an exam file.")
 def show(example: Example, seed: str | None, as_json: bool, wording: bool) -> None:
-    """Print one exercise of FAMILY, worked."""
+    """Print one exercise of FAMILY, worked. FAMILY may be a question file, such as q.md."""
     if wording:
         click.echo(example.wording())
     else:

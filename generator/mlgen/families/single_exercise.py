@@ -22,6 +22,8 @@ def seeded_variant(family: Family, seed: str) -> Variant:
 
 def example_seed(family: Family, seed: str) -> str:
     """A seed like this one whose variant no paper can have, if the family keeps any such."""
+    if family.metadata.practice == "none":
+        return seed
     seeds = (f"{seed}-{number}" for number in range(_MOST_SEEDS))
     fits = (each for each in seeds if is_for_practice(family, seeded_variant(family, each).given))
     return next(fits, seed)

@@ -1,4 +1,4 @@
-"""A first family for an author to edit, or a built-in family's wording to reword."""
+"""A first family or question file to edit, or a built-in family's wording to reword."""
 
 import re
 from pathlib import Path
@@ -27,6 +27,14 @@ def start_family(typed: str, root: Path) -> Path:
     if family_id in (built_in := open_bank()) or family_id in built_in.pool_files:
         announced(open_bank([root]))
     return folder
+
+
+def start_question(typed: str) -> Path:
+    path = Path(typed if Path(typed).suffix else f"{typed}.md")
+    if path.suffix.lower() != ".md" or not Path(typed).name or typed.endswith(("/", "\\")):
+        raise MlgenError("Name a file that ends in .md, such as questions/delivery.md.")
+    Output(path).write((TEMPLATES / "starter" / "question.md").read_bytes())
+    return path
 
 
 def start_rewording(typed: str, root: Path, language: str) -> Path:

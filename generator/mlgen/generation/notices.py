@@ -1,12 +1,12 @@
-"""Notices of numbers and answers that papers share, and of exercises left in English."""
+"""Notices of numbers and answers that papers share, and of exercises left as they are."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Slot
-from mlgen.questions.registry import kind_of
+from mlgen.questions.registry import OWN, kind_of
 
 
 def repeat_notices(manifest: Manifest) -> Iterator[str]:
@@ -51,6 +51,15 @@ def language_notices(manifest: Manifest) -> Iterator[str]:
             yield f"{name} has your own words as you wrote them. Write them in {usual.names[0]}."
         elif slot.add and not slot.has_own_words and one_of_each.keys() - {ENGLISH}:
             yield f"{name} has the parts of {slot.add} as you wrote them, in every language."
+
+
+def format_notices(slots: Sequence[Slot], asked: str | None) -> Iterator[str]:
+    own = [str(number) for number, slot in enumerate(slots, 1) if slot.format == OWN]
+    if own and asked == "choice":
+        yield (
+            f"Question files (exercise {', '.join(own)}) are asked as they are written, and not "
+            "made into multiple choice. To offer options, list them in the file."
+        )
 
 
 def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
