@@ -42,7 +42,14 @@ BEFORE = {
 INSTALL_OR_TEST = re.compile(
     r"(pip|pipx|uv tool|pixi|sudo apt|brew) install |pacman -S |git clone |(nox|test)( |$)"
 )
-SUFFIXES = {"csv": "csv", "gift": "txt", "jinja": "html", "json": "json", "toml": "toml"}
+SUFFIXES = {
+    "csv": "csv",
+    "gift": "txt",
+    "jinja": "html",
+    "json": "json",
+    "markdown": "md",
+    "toml": "toml",
+}
 
 
 def follow(page):
@@ -119,6 +126,19 @@ def clinic_has_its_story():
     assert "The plain test needs" in printed
 
 
+def proof_is_printed():
+    assert "Prove that the mean" in text("output/mine/exam.pdf")
+    assert points(papers("output/mine")["A"])[0] == [5]
+
+
+def bias_has_its_rubric():
+    assert "C [-1] blames high bias" in run("show bias.md")
+
+
+def interval_is_worked():
+    assert "A mean varies less" in run("show interval.md")
+
+
 def pledge_is_printed():
     assert "I have worked alone" in text("output/final/exam.pdf")
 
@@ -177,6 +197,10 @@ def imported_questions_are_set():
 EFFECTS = {
     "week-3.txt": imported_questions_are_set,
     "imported.toml": imported_questions_are_set,
+    "proof.md": proof_is_printed,
+    "mine.toml": proof_is_printed,
+    "bias.md": bias_has_its_rubric,
+    "interval.md": interval_is_worked,
     "final.toml": final_is_tailored,
     "clinic.toml": clinic_has_its_story,
     "my-templates/paper.html": pledge_is_printed,

@@ -135,7 +135,8 @@ def test_feedback_goes_to_the_key():
     more = feedback("general_fb", "SECRET all") + feedback("2_fb", "SECRET b")
     made, lost = carried(quiz(item("multiple_choice", "Which?", LETTERS, [equal(3)], more, 4)))
     (part,) = made.parts
-    assert (part.solution, part.working[0].reason, part.points) == ("SECRET all", "(B) SECRET b", 4)
+    assert (part.solution, part.points) == ("SECRET all", 4)
+    assert part.working[0].reason == f"(B) {part.blanks[0].options[1].text} — SECRET b"
     assert ("SECRET" in seen(made), lost) == (False, [])
 
 

@@ -63,7 +63,8 @@ def test_students_see_nothing_of_the_key():
     assert made.statement == "A ______ splits."
     assert "SECRET" not in seen(made)
     assert made.parts[0].solution == "SECRET three"
-    assert sorted(each.reason[4:] for each in made.parts[0].working) == ["SECRET one", "SECRET two"]
+    feedback = {each.reason[4:] for each in made.parts[0].working}
+    assert feedback == {"tree — SECRET one", "line — SECRET two"}
     assert "SECRET" not in seen(carried("::Other::Is it? {T} // SECRET")[0])
 
 

@@ -116,6 +116,7 @@ def test_what_could_be_misread_is_refused(typed, complaint):
         ("0.1234 ± 0", "Give your answer exactly."),
         ("1204 km", "Give your answer exactly."),
         ("12 km", ""),
+        ("a = 1.5\nb = 1.2345 ± 0", "$b$: Give your answer exactly."),
     ],
 )
 def test_the_paper_says_when_three_figures_will_not_do(typed, note):

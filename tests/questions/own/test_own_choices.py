@@ -41,6 +41,7 @@ def test_feedback_follows_its_option_and_stays_off_the_paper():
         assert feedback[part.answer] == f"({part.answer}) The test holds.\n\nSo it prints."
         assert "print(3)" in options(LOOPS, seed)["ABC".index(part.answer)]
         assert len(feedback) == 2
+        assert "over two lines — One of them does." in " ".join(feedback.values())
         assert "holds" not in paper(LOOPS, seed)
         answers.add(part.answer)
     assert len(answers) > 1

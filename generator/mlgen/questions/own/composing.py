@@ -87,7 +87,7 @@ class QuestionComposer:
             index = [each.name for each in self._variant.sheet.questions].index(label)
             solved, bare = self._variant.sheet.questions[index], self._variant.blanks[index]
             blanks = [*map(self._result, part.results, solved.answers, bare)]
-            notes += filter(None, map(self._accuracy, part.results, blanks))
+            notes += self._accuracies(part.results, blanks)
             working = self._working(solved, part.results)
         elif part.words:
             blanks = [*map(self._word, part.words)]
@@ -125,8 +125,12 @@ class QuestionComposer:
         shown = "; ".join(
             f"({each.value}) {each.text}" for each in options if str(each.value) in answer
         )
+        # The key does not list the options, so a short one is repeated.
+        leads = ["" if has_blocks(text) else f" {text} —" for text in texts]
         feedback = [
-            Block(letter, joined(f"({letter})", self._filled(choices.feedback[place])))
+            Block(
+                letter, joined(f"({letter}){leads[place]}", self._filled(choices.feedback[place]))
+            )
             for place, letter in letters.items()
             if place in choices.feedback
         ]
@@ -155,10 +159,16 @@ class QuestionComposer:
             blank = Blank("number", "", blank.answer, result.width(blank.answer), "")
         return replace(blank, label=label, shown=shown)
 
+    def _accuracies(self, results: list[Result], blanks: list[Blank]) -> list[str]:
+        """Each names its box, unless it holds for all."""
+        pairs = zip(results, blanks, strict=True)
+        said = [(x.label, self._accuracy(result, x)) for result, x in pairs if x.is_numeric]
+        if len({text for _, text in said}) == 1:
+            return [text for _, text in said if text]
+        return [f"{label.replace(' =$', '$').rstrip(':?= ')}: {x}" for label, x in said if x]
+
     def _accuracy(self, result: Result, blank: Blank) -> str:
         """The paper allows three figures, so a narrower range must be stated."""
-        if not blank.is_numeric:
-            return ""
         # A whole number must be given in full, but with a unit it may not look like a count.
         is_exact = blank.kind == "count" and not blank.tolerance
         if (is_exact and not result.unit) or (result.tolerance is None and not is_exact):

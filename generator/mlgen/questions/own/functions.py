@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from mlgen import author
+from mlgen.solver import functions as traced
 from mlgen.solver.expression import Num, num
 from mlgen.solver.numbers import round_places
 
@@ -35,7 +35,7 @@ def _bits(number: Num) -> int:
 def _choose(n: Num, k: Num) -> Num:
     if n.value > _MOST_TO_CHOOSE_FROM:
         raise OverflowError
-    return author.choose(n, k)
+    return traced.choose(n, k)
 
 
 def _round(number: Num, places: Num) -> Num:
@@ -48,18 +48,18 @@ def _round(number: Num, places: Num) -> Num:
 _OF_ONE = "sqrt exp ln log2 log10 tanh sigmoid ceil floor normal_cdf normal_density normal_quantile"
 # Each with the number of its arguments, or 0 for any.
 FUNCTIONS: dict[str, tuple[Callable[..., Value], int]] = {
-    **{name: (getattr(author, name), 1) for name in _OF_ONE.split()},
+    **{name: (getattr(traced, name), 1) for name in _OF_ONE.split()},
     "abs": (abs, 1),
     "whole": (lambda x: x.value == int(x), 1),
     "round": (_round, 2),
     "choose": (_choose, 2),
-    "t_critical": (author.t_critical, 2),
-    "chi_squared_critical": (author.chi_squared_critical, 2),
-    "max": (author.maximum, 0),
-    "min": (author.minimum, 0),
-    "sum": (lambda *terms: author.total(terms), 0),
-    "mean": (lambda *terms: author.total(terms) / len(terms), 0),
+    "t_critical": (traced.t_critical, 2),
+    "chi_squared_critical": (traced.chi_squared_critical, 2),
+    "max": (traced.maximum, 0),
+    "min": (traced.minimum, 0),
+    "sum": (lambda *terms: traced.total(terms), 0),
+    "mean": (lambda *terms: traced.total(terms) / len(terms), 0),
 }
 # The table at the end of the paper from which students read each.
 TABLES = {"normal_cdf": "normal", "t_critical": "t", "chi_squared_critical": "chi-squared"}
-CONSTANTS: dict[str, Value] = {"pi": author.PI, "true": True, "false": False}
+CONSTANTS: dict[str, Value] = {"pi": traced.PI, "true": True, "false": False}
