@@ -32,7 +32,7 @@ def test_every_argument_has_a_name_and_a_type(function):
 
 @pytest.mark.parametrize("command", [each for each in COMMANDS if isinstance(each, ApiCommand)])
 def test_every_flag_is_a_keyword_of_its_function(command):
-    flags = {each.name for each in command.params} - {"as_json"}
+    flags = {each.name for each in command.params} - {"as_json", "wording"}  # ways to print
     assert flags <= inspect.signature(command.function).parameters.keys()
 
 

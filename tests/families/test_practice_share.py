@@ -73,7 +73,7 @@ def test_papers_get_all_the_rest_and_repeat_rather_than_take_more(options):
     papers = {str(number): "en" for number in range(40)}
     slots = [SlotJob(1, Slot("dice", **options), to_draw=list(papers))]
     made = generate_exercises(
-        FamilyJob(("1", "practice"), True, set(), open_bank([Path("toys")]), papers, slots)
+        FamilyJob(("1", "practice"), True, set(), open_bank([Path("toys")]), papers, "en", slots)
     )
     givens = (json.loads(unpacked(each)[0])["given"] for each in made.values())
     assert {tuple(each.values()) for each in givens} == GRADED

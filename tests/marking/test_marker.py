@@ -37,7 +37,9 @@ def test_follow_through(typed, points):
 
 def test_an_error_that_as_written_leads_back_to_the_key_is_still_followed():
     """26.04 gives an MSE of 19.76. The 26 in its box gives 19.9, which is also the key's."""
-    exercise = draw_exercise("gradient-boosting-step", 160)
+    data = {"inputs": [6, 7, 8, 10, 11], "targets": [30, 26, 31, 41, 47]}
+    rest = {"learning_rate": 0.5, "label": 0, "log_odds": -0.9}
+    exercise = solve_exercise("gradient-boosting-step", data | rest)
     marks = Marker().mark(exercise, 1, {"1c.1": "26", "1c.2": "39.5", "1d": "19.8"})
     assert (exercise.parts[3].answer, marks[3].blanks[0].verdict) == (19.9, "follow-through")
 

@@ -117,7 +117,7 @@ def test_a_pool_prints_code_and_pictures_and_names_a_faulty_line():
     Path("bank/concepts/mine.toml").write_text(pool % r"\def\R{Q}")
     run("exam e.toml --bank bank --out o")
     assert "Is $5 or $9 in Q" in text("o/exam.pdf")
-    assert "A model answer: yes The rubric" in text("o/key.pdf")
+    assert "A model answer: yes Item Points Rubric A 3 Says so" in text("o/key.pdf")
     assert len(manifest("o")["design"]["images"]) == 1
 
 

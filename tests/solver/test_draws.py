@@ -49,8 +49,12 @@ def test_the_streams_are_the_same_under_every_numpy():
         ),
         (
             "multiple-testing",
-            1,
-            {"p_values": [0.015, 0.276, 0.029, 0.032, 0.009, 0.007], "alpha": 0.05},
+            2,
+            {
+                "p_values": [0.024, 0.0195, 0.038, 0.1305, 0.001, 0.045],
+                "alpha": 0.05,
+                "adjusted_rank": 5,
+            },
         ),
         ("svd-low-rank", 3, {"matrix": [[7, 8], [9, 0]]}),
     ],

@@ -51,6 +51,7 @@ def solve(g: Given, work: Work) -> None:
     likelihood = p if g.label or work.slip("label-ignored") else 1 - p
     work.ask("loss", work.step("loss", "L", -log(likelihood)), points=1)
 
+    work.require(z.value != w[0].value, "the odds equal the odds ratio")
     work.ask("odds", work.step("odds_ratio", "r", exp(w[0])), points=1)
 
     if g.weights[0]:

@@ -12,7 +12,7 @@ from mlgen.languages import fallback_notices, load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import PageSettings
 from mlgen.planning.plan import AnyNames
-from mlgen.questions.registry import OWN
+from mlgen.questions.registry import kind_of
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
 from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
@@ -35,7 +35,7 @@ class Example:
         from mlgen.families.family import load_family
         from mlgen.questions.rewording.originals import wording_as_toml
 
-        if self.exercise.format == OWN:
+        if kind_of(self.exercise).is_from_file:
             raise MlgenError(f"--wording is for families. Edit {self.exercise.family} itself.")
         family = load_family(open_bank(as_paths(self.bank)).find(self.exercise.family))
         return wording_as_toml(family, self.seed or "", self.exercise.language)
@@ -126,7 +126,7 @@ def _example_seed(family: str, seed: str, bank: Places) -> str:
 def _locating_errors(exercise: Exercise, bank: Places) -> AbstractContextManager[None]:
     from mlgen.families.error_locations import placing_formulas
 
-    if exercise.format == OWN:  # its formulas were checked as it was read
+    if kind_of(exercise).is_from_file:  # its formulas were checked as it was read
         return nullcontext()
     listing = open_bank(as_paths(bank)).find(exercise.family)
     return placing_formulas(listing.sources(exercise.language))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mlgen.families.bank import Bank
 from mlgen.model.manifest import ManifestHeader
 from mlgen.planning.plan import Plan
-from mlgen.questions.pools import find_pool
+from mlgen.questions.registry import kind_of
 from mlgen.support.errors import MlgenError
 from mlgen.text.preparing import Source, images_in
 
@@ -48,8 +48,8 @@ def with_images(header: ManifestHeader, at_hand: Mapping[str, str], bank: Bank) 
     texts = [design.instructions, *header.questions.values()]
     texts += [slot.section_text for slot in header.slots]
     images = design.images | images_in(texts, at_hand)
-    for name in {slot.family for slot in header.slots if slot.concept} & bank.own_ids:
-        images |= find_pool(bank, name).images
+    for slot in header.slots:
+        images |= kind_of(slot).images(slot, bank)
     if sum(map(len, images.values())) * 3 / 4 > _MOST_STORED_BYTES:
         raise MlgenError("An assignment's pictures may come to 30 MB. Use fewer or smaller ones.")
     return replace(header, design=replace(design, images=dict(sorted(images.items()))))

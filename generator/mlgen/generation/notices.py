@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from mlgen.languages import ENGLISH, fallback_notices, load_language
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Slot
-from mlgen.questions.registry import OWN, kind_of
+from mlgen.questions.registry import kind_of
 
 
 def repeat_notices(manifest: Manifest) -> Iterator[str]:
@@ -54,7 +54,7 @@ def language_notices(manifest: Manifest) -> Iterator[str]:
 
 
 def format_notices(slots: Sequence[Slot], asked: str | None) -> Iterator[str]:
-    own = [str(number) for number, slot in enumerate(slots, 1) if slot.format == OWN]
+    own = [str(number) for number, slot in enumerate(slots, 1) if kind_of(slot).is_from_file]
     if own and asked == "choice":
         yield (
             f"Question files (exercise {', '.join(own)}) are asked as they are written, and not "

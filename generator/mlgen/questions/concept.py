@@ -1,6 +1,6 @@
 """One concept question, drawn from a pool as a finished exercise."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
@@ -38,7 +38,10 @@ class Concept(QuestionKind):
     """`Slot.family` names the pool. A fingerprint lists ideas, which the paper's others avoid."""
 
     instruction = "answer_concepts"
-    is_asked_whole = True
+    is_asked_whole = is_written = True
+
+    def images(self, slot: Slot, bank: Bank) -> Mapping[str, str]:
+        return find_pool(bank, slot.family).images if slot.family in bank.own_ids else {}
 
     def points(self, slot: Slot, bank: Bank) -> float:
         return SIZES[_concept(slot)].points

@@ -1,6 +1,6 @@
 """What the rest of mlgen may ask of a kind of question."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -47,6 +47,10 @@ class QuestionKind(Protocol):
     allows_prose: bool = True
     # Whether its parts are drawn to suit each other, so that a quiz may not draw them apart.
     is_asked_whole: bool = False
+    # Whether its text is free Markdown, which may hold code and pictures.
+    is_written: bool = False
+    # Whether it is a file of the instructor's, of any length and difficulty, asked as it stands.
+    is_from_file: bool = False
     # The phrase, in templates/languages, that says how to answer a paper of only this kind.
     instruction: str = "answer_in_boxes"
 
@@ -58,6 +62,10 @@ class QuestionKind(Protocol):
     def edition(self, slot: Slot, bank: Bank) -> str:
         """A digest of the files that word it today. --update applies a change, through `adjust`."""
         return ""
+
+    def images(self, slot: Slot, bank: Bank) -> Mapping[str, str]:
+        """Pictures that its exercises may show, apart from those of the manifest's own texts."""
+        return {}
 
     def draw(
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken

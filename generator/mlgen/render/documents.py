@@ -142,6 +142,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         statistical_table=statistical_table,
         working_space_mm=working_space_mm,
         posed=posed,
+        kind=kind_of,
         key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),
     )
     return environment

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlgen.languages import Language, load_language
 from mlgen.model.exercise import Block, Exercise, Line, Part
-from mlgen.questions.registry import OWN, kind_of
+from mlgen.questions.registry import kind_of
 from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markdown_text import aligned_columns, markdown_text
 from mlgen.render.markup import equation_sides
@@ -50,13 +50,13 @@ def _lines(exercise: Exercise) -> Iterator[str]:
 def _asked(part: Part, exercise: Exercise, language: Language) -> Iterator[str]:
     points, label = f"{part.points:g}", f"({language.letter(part.label)})"
     worth = f"[{language.say('bonus_worth', points=points) if part.is_bonus else points}]"
-    if exercise.format == OWN and len(exercise.parts) == 1:
+    if kind_of(exercise).is_from_file and len(exercise.parts) == 1:
         yield part.prompt and "\n" + markdown_text(part.prompt)
     elif has_blocks(part.prompt):
         yield "\n" + markdown_text(joined(f"{label} {worth}", part.prompt))
     else:
         yield "\n" + markdown_text(f"{label} {part.prompt} {worth}")
-    for option in part.blanks[0].options if exercise.format == OWN else ():
+    for option in part.blanks[0].options if kind_of(exercise).is_from_file else ():
         if isinstance(option.value, str):
             yield markdown_text(joined(f"({option.value})", option.text), "    ")
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import lxml.etree
 from PIL import Image, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
 
 MM_A_UNIT = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72, "px": 25.4 / 96, "": 25.4 / 96}
 _MOST_BYTES, _MOST_SVG_BYTES = 10_000_000, 2_000_000
@@ -78,7 +79,7 @@ def _bitmap(content: bytes) -> tuple[str, bytes, float, float]:
     upright.thumbnail((_MOST_PIXELS_A_SIDE, _MOST_PIXELS_A_SIDE))
     flat, stored = Image.new("RGB", upright.size, "white"), BytesIO()
     flat.paste(upright, mask=upright)
-    kind = "jpeg" if opened.format in ("JPEG", "MPO") else "png"
+    kind = "jpeg" if isinstance(opened, JpegImageFile) else "png"
     flat.save(stored, kind, quality=90)
     return kind, stored.getvalue(), width, height
 

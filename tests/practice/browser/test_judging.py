@@ -78,11 +78,12 @@ def test_page_and_marker_read_misspelt_words_alike(visit):
 
 def test_page_and_marker_agree_on_every_familys_answers_and_slips(visit):
     trials = [
-        (part, [*map(_boxes, part.blanks, answers, [figures] * len(answers))], exercise.precision)
+        (part, [*map(_boxes, part.blanks, answers, [figures] * len(answers))], digits)
         for exercise in (draw_exercise(listing.id, 1) for listing in open_bank())
         for part in exercise.parts
         for answers in map(part.by_blank, [part.answer, *(slip.answer for slip in part.slips)])
-        for figures in (2, exercise.precision)
+        for digits in [exercise.precision_of(part)]
+        for figures in (2, digits)
     ]
     assert disagreements(visit(), trials) == []
 

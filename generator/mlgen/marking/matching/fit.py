@@ -15,7 +15,7 @@ from mlgen.marking.marker import TOO_FEW_FIGURES
 from mlgen.model.exercise import Blank
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import BlankMark, PartMark
-from mlgen.questions.registry import OWN
+from mlgen.questions.registry import kind_of
 
 Floats = NDArray[np.float64]
 
@@ -73,7 +73,7 @@ def trial_on(paper: StoredPaper, parts: list[PartMark], index: AnswerIndex) -> T
 def _is_telling(part: PartMark, paper: StoredPaper) -> bool:
     """An instructor's own question may be of any difficulty, so only drawn numbers count."""
     place = int(part.label[:-1]) - 1
-    if paper.header.slots[place].format != OWN:
+    if not kind_of(paper.header.slots[place]).is_from_file:
         return True
     is_drawn = any(paper.header.fingerprints[place])
     return is_drawn and not any(isinstance(blank.value, str) for blank in part.blanks)

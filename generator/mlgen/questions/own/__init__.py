@@ -25,7 +25,7 @@ _LEAST_PROSE_MM, _PROSE_MM_A_POINT, _MOST_PROSE_MM = 30, 12, 160
 class Own(QuestionKind):
     """A question that draws nothing has an empty fingerprint."""
 
-    has_numbers = has_solver = True
+    has_numbers = has_solver = is_written = is_from_file = True
     instruction = "answer_concepts"
 
     def family(self, name: str, bank: Bank) -> QuestionFamily:
@@ -76,11 +76,13 @@ class Own(QuestionKind):
         return part.blanks[0].is_numeric or isinstance(part.blanks[0].answer, bool)
 
     def option_feedback(self, part: Part) -> dict[str | bool, str]:
-        letters = {option.value for option in part.blanks[0].options}
+        texts = {option.value: option.text for option in part.blanks[0].options}
         return {
-            block.name: block.reason.removeprefix(f"({block.name})").strip()
+            block.name: block.reason.removeprefix(f"({block.name})")
+            .removeprefix(f" {texts[block.name]} —")
+            .strip()
             for block in part.working
-            if block.name in letters and not self.is_solved(part)
+            if block.name in texts and not self.is_solved(part)
         }
 
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
