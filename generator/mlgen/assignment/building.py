@@ -21,6 +21,7 @@ from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
 from mlgen.model.paper import Role, Student
+from mlgen.questions.omitting.faults import omission_notices
 from mlgen.roster import recognised
 from mlgen.support.errors import MlgenError
 from mlgen.support.workers import workers_for
@@ -61,6 +62,7 @@ def build(
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
         stager.result.notices += format_notices(header.slots, request.plan.format)
+        stager.result.notices += omission_notices(header, bank)
         edits = edit_notices(earlier, manifest) if earlier else ()
         stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])
         history = History(history.started, request.redraw)

@@ -80,7 +80,7 @@ def next_header(
         bank = request.bank.for_assignment(earlier)
         has_other_files = request.options.update and changes_choice_of_files(request, before, bank)
         if selection != selected or has_other_files:
-            slots = _changed_slots(request, selection, earlier)
+            slots = _changed_slots(request, replace(selection, formulas=design.formulas), earlier)
             header = replace(header, request=selection.stored_selection(), slots=slots)
         header = replace(header, slots=_redrawn_once(folder, header.slots, request.redraw))
         header = with_editions(request, header, before.slots, bank)

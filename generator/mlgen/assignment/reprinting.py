@@ -7,10 +7,11 @@ from mlgen.assignment.history import read_history
 from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.staging import Stager
-from mlgen.families.bank import Bank
+from mlgen.families.bank import Bank, open_bank
 from mlgen.generation.recompute import recomputed
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
+from mlgen.questions.omitting.faults import omission_notices
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.workers import Progress, workers_for
 
@@ -40,6 +41,8 @@ def reprint_keys(
                 stager.publish("keys")
         stager.result.changed_answers = changed
         stager.result.notices[:0] = notices + (bank.notices if bank else []) + new_ranges
+        families = bank or open_bank().for_assignment(earlier)
+        stager.result.notices += omission_notices(manifest.header, families)
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed or new_ranges else False
         return install(stager, earlier, read_history(path), tidy, before_change)

@@ -24,6 +24,7 @@ from mlgen.marking.uploads.titles import column_title
 from mlgen.model.manifest import FILE_NAME, Manifest
 from mlgen.model.marks import ClassMarks, PartMark
 from mlgen.model.paper import Policy
+from mlgen.questions.omitting.faults import omission_notices
 from mlgen.questions.registry import kind_of
 from mlgen.spreadsheets import csv_bytes
 from mlgen.support.errors import MlgenError
@@ -102,6 +103,7 @@ def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, 
 
 def _bank_notices(manifest: Manifest, bank: Bank) -> Iterator[str]:
     yield from bank.notices
+    yield from omission_notices(manifest.header, bank)
     families = {slot.family: None for slot in manifest.header.slots if kind_of(slot).has_solver}
     if lacking := [
         family for family in families if family not in bank and family not in bank.questions

@@ -66,6 +66,8 @@ class Slot(Record, frozen=True):
     # The question file whose parts follow the family's, and its digest.
     add: str = ""
     add_edition: str = ""
+    # Whether `space` was set on this very exercise, and so scales a question file's stated sizes.
+    has_own_space: bool = False
 
     @property
     def draw(self) -> tuple[str, int, int]:

@@ -44,6 +44,8 @@ class PartView(Struct, frozen=True):
     # Before the slot's `space` scales it.
     space_mm: float
     is_bonus: bool = False
+    # A size that a question file states, which `space` then leaves alone.
+    has_fixed_space: bool = False
 
     @property
     def is_lettered(self) -> bool:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePath
 
+from msgspec.structs import replace
+
 from mlgen.families.bank import Bank
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import Choice, Plan
@@ -77,9 +79,9 @@ def question_slots(
             )
         unused.sort(key=lambda name: (name not in kept, stream_seed(seed, "question", name)))
         offered = [name for name in offered if name in unused[: choice.pick]]
+    asked = Slot("", format=OWN, points=choice.points, space=plan.space_for(choice))
     slots = [
-        Slot(name, format=OWN, points=choice.points, space=plan.space_for(choice))
-        for name in offered
+        replace(asked, family=name, has_own_space=choice.space is not None) for name in offered
     ]
     for slot in slots:
         kind_of(slot).points(slot, bank)  # refuses a faulty file before anything is written

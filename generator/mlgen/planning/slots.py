@@ -18,6 +18,7 @@ from mlgen.planning.own_words import refuse_without_one_family, with_own_words
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.question_files import question_slots
 from mlgen.planning.selection import Selector
+from mlgen.questions.omitting.faults import refuse_unanswerable
 from mlgen.questions.registry import kind_named, kind_of
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
@@ -58,6 +59,10 @@ def plan_slots(
         )
     if len(slots) > MOST_EXERCISES:
         raise MlgenError(f"A paper holds at most {MOST_EXERCISES} exercises. Ask for fewer.")
+    issued = {(slot.family, slot.omit, slot.prompts) for slot in earlier}
+    for slot in slots:
+        if (slot.family, slot.omit, slot.prompts) not in issued:  # those get a notice instead
+            refuse_unanswerable(slot, bank, plan.formulas)
     if plan.total_points:
         usual = [slot.points or kind_of(slot).points(slot, bank) for slot in slots]
         points = shared_out(plan.total_points, usual)
@@ -148,6 +153,7 @@ def _slot(listing: Listing, choice: Choice, plan: Plan, bank: Bank) -> Slot:
     omits = choice.omit and not kind_of(slot).is_one_line
     omit = _part_names(listing, names(choice.omit)) if omits else ()
     slot = replace(slot, omit=omit, points=choice.points, space=plan.space_for(choice))
+    slot = replace(slot, has_own_space=bool(choice.add) and choice.space is not None)
     return with_own_words(slot, choice, bank, partial(_part_name, listing, "reword"))
 
 

@@ -21,7 +21,7 @@ def paper_view(paper: Paper) -> PaperView:
         role=paper.role,
         language=paper.language,
         slots=paper.slots,
-        exercises=[*map(exercise_view, paper.exercises)],
+        exercises=[*map(exercise_view, paper.exercises, (s.has_own_space for s in paper.slots))],
         points=paper.points,
         minutes=paper.minutes,
         is_quick=is_quick_round(paper.slots),
@@ -30,7 +30,7 @@ def paper_view(paper: Paper) -> PaperView:
     )
 
 
-def exercise_view(exercise: Exercise) -> ExerciseView:
+def exercise_view(exercise: Exercise, scales_stated_space: bool = False) -> ExerciseView:
     pose = kind_of(exercise).pose
     parts = [
         PartView(
@@ -41,6 +41,7 @@ def exercise_view(exercise: Exercise) -> ExerciseView:
             [*map(blank_view, part.blanks)],
             *pose(part, exercise),
             part.is_bonus,
+            part.space_mm is not None and not scales_stated_space,
         )
         for part in exercise.parts
     ]

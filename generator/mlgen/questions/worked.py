@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from string import ascii_lowercase
 
 from msgspec.structs import replace
 
@@ -13,11 +12,12 @@ from mlgen.families.listing import Listing
 from mlgen.families.single_exercise import seeded_variant, story_names_for
 from mlgen.families.variant import Variant, digest, solve_variant
 from mlgen.model.acceptance import shape_of
-from mlgen.model.exercise import Block, Exercise, Part
+from mlgen.model.exercise import Exercise, Part
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
 from mlgen.questions.mending import CannotKeepError, edition_of
+from mlgen.questions.omitting.working import without
 from mlgen.questions.rewording.added_parts import AddedFile, apart, followed_by, own_kind
 from mlgen.questions.rewording.replacing import composer_for, draws_by_story, in_story
 from mlgen.questions.unique_sampler import UniqueSampler
@@ -129,7 +129,7 @@ class Worked(QuestionKind):
 
     def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
         exercise = self.compose(composer_for(variant, names, slot, language))
-        exercise = _without(exercise, slot.omit) if slot.omit else exercise
+        exercise = without(exercise, variant, slot.omit) if slot.omit else exercise
         return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
 
     def _keyed_as_issued(self, asked: Exercise, plain: Exercise, issued: Exercise) -> Exercise:
@@ -191,22 +191,3 @@ def _solved_again(family: Family, exercise: Exercise) -> tuple[Variant, StoryNam
     story = names.pop("name")
     story = story if story in family.metadata.stories else ""
     return solve_variant(family, family.read_givens(exercise.given), story), names
-
-
-def _without(exercise: Exercise, omitted: tuple[str, ...]) -> Exercise:
-    """The working of a part left out moves to the next part, which may build on it."""
-    kept: list[Part] = []
-    working: list[Block] = []
-    shown: set[str] = set()
-    for part in exercise.parts:
-        working += part.working
-        if part.name not in omitted:
-            slips = [replace(slip, inherited=slip.name in shown) for slip in part.slips]
-            label = ascii_lowercase[len(kept)]
-            kept.append(replace(part, label=label, working=working, slips=slips))
-            shown.update(slip.name for slip in slips)
-            working = []
-    minutes = round(exercise.minutes * sum(part.points for part in kept) / exercise.points)
-    return replace(
-        exercise, parts=kept, closing=[] if working else exercise.closing, minutes=max(minutes, 1)
-    )

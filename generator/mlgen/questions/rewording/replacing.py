@@ -21,7 +21,7 @@ from mlgen.support.format_versions import read_utf8
 
 # Tried before any paper, so that a fault does not wait for the student who joins late.
 _TRIALS = 12
-_TRIAL_NAMES = {"person": "Ada", "colleague": "Ben", "firm": "Cole and Diaz", "town": "Elton"}
+TRIAL_NAMES = {"person": "Ada", "colleague": "Ben", "firm": "Cole and Diaz", "town": "Elton"}
 # Not an index, a power, or part of a name such as F1.
 _NUMBER = re.compile(r"(?<![\w^.])(?<![_^]\{)(?<![_^]\{-)\d+(?:\.\d+)?")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)(?:\\,|\N{NO-BREAK SPACE})(?=\d{3})")
@@ -52,7 +52,7 @@ def composer_for(variant: Variant, names: Mapping[str, str], slot: Slot, languag
 def _tried(family: Family, slot: Slot, language: str) -> "_Replacer":
     replacer = _Replacer(family, slot, language)
     for variant in islice(draw_variants(family, "trial"), _TRIALS):
-        replacer.composer(variant, _TRIAL_NAMES).question_texts()
+        replacer.composer(variant, TRIAL_NAMES).question_texts()
     return replacer
 
 
@@ -101,7 +101,7 @@ class _Replacer:
         names: Mapping[str, str],
     ) -> str:
         new = filled(text, wording.values | wording.variables, wording.language, self._place(key))
-        if lost := [each for each in _numbers(original) if each not in _numbers(new)]:
+        if lost := [each for each in printed_numbers(original) if each not in printed_numbers(new)]:
             problem = f"leaves out a number that students may need: the {lost[0]:g} in “{original}”"
             raise self._refusal(key, problem, source())
         words = _words(original, names)
@@ -148,7 +148,7 @@ def _misfit(name: str, phrase: str, original: str, wording: str) -> str:
     return ""
 
 
-def _numbers(text: str) -> list[float]:
+def printed_numbers(text: str) -> list[float]:
     return [*map(float, _NUMBER.findall(_BETWEEN_DIGITS.sub("", text)))]
 
 
