@@ -60,6 +60,7 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     # Advice that is printed, but fails nothing.
     notes: list[str] = field(default_factory=list)
+    is_passed_over: bool = False
 
     @property
     def acceptance_rate(self) -> float:

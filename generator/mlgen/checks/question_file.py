@@ -16,7 +16,9 @@ from mlgen.families.variant import Variant, draw_variants
 from mlgen.marking.marker import Marker
 from mlgen.model.exercise import Blank, Exercise, Part
 from mlgen.planning.typed_questions import OpenedQuestion, open_question
+from mlgen.questions.own.doubts import IF_MEANT, fixed_answers
 from mlgen.questions.own.family import QuestionFamily
+from mlgen.questions.own.question import AddedPartsError
 from mlgen.questions.own.variants import composed, variant_with
 from mlgen.questions.worked import asked_answers
 from mlgen.render.documents import preview_pdf
@@ -32,6 +34,9 @@ def check_question(path: Path, variants: int) -> Report:
     report = Report(path.as_posix())
     try:
         _check(open_question(path), variants, report)
+    except AddedPartsError as reason:
+        report.is_passed_over = True
+        report.notes.append(str(reason))
     except MlgenError as error:
         report.faults.append(Fault("file", str(error)))
     return report
@@ -70,6 +75,9 @@ def _judge_together(family: QuestionFamily, drawn: Sequence[Variant], report: Re
         else:
             report.faults.append(Fault("giveaway", text))
     report.notes += [*writing_notes(family.question), *class_notes(family, boxes, drawn)]
+    for part in family.question.parts:
+        for place, text in fixed_answers(part, family.question.numbers):
+            report.notes.append(place.placed(f"{text}. {IF_MEANT}"))
     if family.question.numbers.draws:
         report.distinct_givens = len(drawn)
         report.answer_lists = len(set(map(asked_answers, drawn)))

@@ -64,7 +64,8 @@ def check(checks: Checks, bank: tuple[Path, ...]) -> None:
     for report in checks.reports:
         for line in report_lines(report, _bank_flags(bank), bool(bank) or checks.families == 1):
             click.echo(line)
-        passed, failed = passed + (not report.faults), failed + bool(report.faults)
+        passed += not (report.faults or report.is_passed_over)
+        failed += bool(report.faults)
     click.echo(f"{passed} passed, {failed} failed")
     if failed:
         raise SystemExit(1)
@@ -77,7 +78,8 @@ def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterat
             f"; a class gets {report.distinct_givens} distinct variants, "
             f"with {report.answer_lists} lists of answers"
         )
-    yield f"{'FAIL' if report.faults else 'ok  '} {report.family}{summary * bool(report.variants)}"
+    verdict = "FAIL" if report.faults else "skip" if report.is_passed_over else "ok  "
+    yield f"{verdict} {report.family}{summary * bool(report.variants)}"
     if report.redraws and (with_spread or report.acceptance_rate < 0.5):
         yield f"     most redraws: {report.redraws.most_common(1)[0][0]}"
     yield from (f"     {line}" for line in report.spread if with_spread)

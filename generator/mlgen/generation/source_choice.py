@@ -15,6 +15,7 @@ from mlgen.planning.plan import difficulties, names
 from mlgen.planning.question_files import questions_at
 from mlgen.planning.selection import Selector
 from mlgen.planning.variant_options import VariantOptions
+from mlgen.questions.own.question import AddedPartsError, read_question
 from mlgen.questions.pools import find_pool, pools_in, pools_of
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import as_paths
@@ -40,15 +41,18 @@ def chosen_sources(
             "See `mlgen list`."
         )
     on_papers = {name for manifest in avoided for name in _note_issued(manifest, sources)}
-    kept, left_out = [], defaultdict[str, list[str]](list)
+    kept, passed_over, left_out = [], [], defaultdict[str, list[str]](list)
     for source in sources:
-        if for_practice and (reason := source.why_no_practice()):
+        if added := _added_parts(source):
+            passed_over.append(f"Left out: {added}")
+        elif for_practice and (reason := source.why_no_practice()):
             left_out[reason].append(source.name)
         elif source.id in on_papers and (unchanging := source.unchanging(for_practice)):
             left_out[_ON_AVOIDED].append(unchanging)
         else:
             kept.append(source)
     notices = [f"Left out, because {why}: {', '.join(each)}." for why, each in left_out.items()]
+    notices += passed_over
     if not kept:
         raise MlgenError(f"{' '.join(notices)} Choose other families or questions.")
     return Chosen(kept, bank.notices + notices)
@@ -60,6 +64,16 @@ def shortfall(source: Source, found: int, count: int) -> list[str]:
         return [f"{source.name} is left out, because it has too few unused numbers or ideas."]
     is_short = found < source.most(count)
     return [f"{source.name} has enough for only {found} of the {count} variants."] * is_short
+
+
+def _added_parts(source: Source) -> str:
+    """Why it cannot stand alone, if it is a file for an exam file's `add`."""
+    try:
+        if isinstance(source, FileSource):
+            read_question(source.name, source.text)
+    except AddedPartsError as reason:
+        return str(reason)
+    return ""
 
 
 def _families(bank: Bank, options: VariantOptions) -> list[Source]:

@@ -6,11 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from mlgen.importing.source import Choice, Key, NotCarriedError, Number, SourceQuestion
 from mlgen.importing.writing import QuestionFile, question_file
 from mlgen.model.exercise import Blank
 from mlgen.planning.question_files import read_question_file
-from mlgen.questions.own.choices import Choices
+from mlgen.questions.own.choices import AS_WRITTEN, Choices
+from mlgen.questions.own.doubts import DoubtError
 from mlgen.questions.own.family import QuestionFamily
 from mlgen.questions.own.question import read_question
 from mlgen.questions.own.variants import composed, variant_with
@@ -26,11 +29,24 @@ def checked_file(source: SourceQuestion) -> QuestionFile:
             Path(folder, name).write_bytes(content)
         try:
             text = read_question_file(Path(folder, _NAME)).text
-            _compare(QuestionFamily(read_question(_NAME, text)), source)
+            try:
+                question = read_question(_NAME, text)
+            except DoubtError:  # students have had it just so
+                file = file._replace(text=_as_written(file.text))
+                question = read_question(_NAME, _as_written(text))
+            _compare(QuestionFamily(question), source)
         except MlgenError as error:
             problem = re.sub(rf"^.*?{_NAME}(?:, line \d+)?:? ", "", str(error)).rstrip(".")
             raise NotCarriedError(f"mlgen would refuse its file: {problem}") from None
     return file
+
+
+def _as_written(text: str) -> str:
+    return re.sub(
+        r"(?m)^(###? Answer)(?: \((.*)\))?$",
+        lambda found: f"{found[1]} ({', '.join(filter(None, [found[2], AS_WRITTEN]))})",
+        text,
+    )
 
 
 def _compare(family: QuestionFamily, source: SourceQuestion) -> None:
@@ -41,7 +57,12 @@ def _compare(family: QuestionFamily, source: SourceQuestion) -> None:
         given = {name: _plain(Fraction(value)) for name, value in numbers.items()}
         exercise = composed(family, variant_with(family, given), [0])
         for wanted, read, part in zip(source.parts, question.parts, exercise.parts, strict=True):
-            if part.blanks[1:] or not _is_same(wanted.key, place, part.blanks[0], read.answers):
+            blank = part.blanks[0]
+            stated = read.results[0].width(blank.answer) if blank.is_numeric else 0
+            if blank.tolerance > stated:
+                source.lose("its tolerance, which now allows the rounding that its text asks for")
+                blank = replace(blank, tolerance=stated)
+            if part.blanks[1:] or not _is_same(wanted.key, place, blank, read.answers):
                 raise NotCarriedError("its key would not be the same in a question file")
     shares = map(float, source.shares)
     points = [each.points or 0 for each in question.parts]

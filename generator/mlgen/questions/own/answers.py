@@ -32,6 +32,7 @@ _NOT_A_UNIT = re.compile(
     r"(?<!per)(?<!per )(?:^| )[-+]?\d|^e[-+]?\d|(?:\S+ ){4}|\b(?:because|since|so|as|thus|hence|"
     r"therefore|which|is|by|or|and|approx|approximately|exactly|rounded)\b"
 )
+_MONEY = re.compile(r"([-−–]?)(?:US)?\\?([$€£¥৳]) ?([^$]+(?:\$[\d.]+)?)")
 _TRUTHS = {"true": "true", "false": "false", "yes": "true", "no": "false"}
 
 
@@ -111,6 +112,10 @@ def _answer(line: Passage, numbers: Numbers) -> Words | Result:
 def _measured(line: Passage, label: str, text: str, numbers: Numbers) -> Result:
     named = re.fullmatch(rf"(?:({NAME}) ?)?=(?!=) ?(.+)", text)
     name, text = (named[1] or "", named[2]) if named else ("", text)
+    currency = ""
+    if money := _MONEY.fullmatch(text):
+        currency = money[2].replace("$", r"\$")
+        text = money[1] + re.sub(r"(?<=[±-])( ?)\\?[$€£¥৳]", r"\1", money[3])
     text, _, stated = text.partition(" in ")
     units, width, is_relative = [stated], None, False
     if found := _TOLERANCE.search(text):
@@ -123,7 +128,7 @@ def _measured(line: Passage, label: str, text: str, numbers: Numbers) -> Result:
         first = re.split(r"[^\w]", units[-1])[0]
         if first in (*numbers.names, "pi", "π") or (first in FUNCTIONS and "(" in units[-1]):
             raise line.error(f"to multiply, write {text} * {first}; for a unit, {text} in {first}.")
-    unit = _unit(line, {*filter(None, units)})
+    unit = f"{currency} {_unit(line, {*filter(None, units)})}".strip()
     if re.search(r"[a-z] [a-z]+ [a-z]|\$", re.sub(r'\b(if|else|and|or|not)\b|".*?"', "+", text)):
         raise _not_an_answer(line)
     # In "12% ± 1%", both are percentages.

@@ -19,6 +19,7 @@ _FOR_THE_KEY = re.compile(
     r"\s# (?!of )|[✓✔✅]|(?:\(|<-+ ?|← ?)(?:correct|right|wrong)(?: answer)?\)?$", re.IGNORECASE
 )
 _OWN_LETTER = re.compile(r"\(?([a-lA-L])[.)] +(?=\S)")
+AS_WRITTEN = "as written"
 _REMARKS = ("tick all", "keep order")
 
 
@@ -38,7 +39,7 @@ def has_options(body: Passage) -> bool:
 
 def read_choices(remark: Passage, body: Passage) -> Choices:
     said = [each.strip() for each in remark.text.lower().split(",") if each.strip()]
-    if set(said) - set(_REMARKS):
+    if set(said) - {*_REMARKS, AS_WRITTEN}:
         raise remark.error(f"in these brackets, write {' or '.join(_REMARKS)}.")
     options, right, feedback = _pieces(body)
     if empty := [each for each in options if not each.text]:

@@ -20,6 +20,8 @@ from mlgen.questions.own.parts import QuestionPart
 from mlgen.questions.own.passage import Passage
 from mlgen.questions.own.placeholders import filled
 from mlgen.questions.own.settings import FORMAT
+from mlgen.questions.own.solving import is_named_in
+from mlgen.questions.own.widening import Widener
 from mlgen.questions.registry import OWN
 from mlgen.solver import printed_lines
 from mlgen.solver.draws import Draw
@@ -54,6 +56,7 @@ class QuestionComposer:
         self._question = family.question
         self._language = load_language(self._question.language)
         self._lookup = family.plain_values(variant.given)
+        self._widener = Widener(self._question, self._lookup)
 
     def exercise(self) -> Exercise:
         question, sheet = self._question, self._variant.sheet
@@ -78,23 +81,28 @@ class QuestionComposer:
 
     def _part(self, label: str, part: QuestionPart) -> Part:
         solution = self._filled(part.solution) if part.solution else ""
+        prompt, story = self._filled(part.prompt), self._filled(self._question.statement)
         notes, working = list[str](), list[Block]()
         if isinstance(part.answers, Choices):
-            blank, working = self._choice(label, part.answers, solution)
+            blank, working = self._choice(label, part.answers, f"{story}\n{prompt}", solution)
             blanks = [blank]
             notes.append(self._say("tick_all" if part.answers.is_several else "tick_one"))
         elif part.results:
             index = [each.name for each in self._variant.sheet.questions].index(label)
             solved, bare = self._variant.sheet.questions[index], self._variant.blanks[index]
-            blanks = [*map(self._result, part.results, solved.answers, bare)]
-            notes += self._accuracies(part.results, blanks)
+            boxes = [
+                (result, answer, self._result(result, answer, blank, is_alone=not bare[1:]))
+                for result, answer, blank in zip(part.results, solved.answers, bare, strict=True)
+            ]
+            blanks = self._widener.widened(story, prompt, boxes)
+            are_rounded = [blank != box[2] for blank, box in zip(blanks, boxes, strict=True)]
+            notes += self._accuracies(part.results, blanks, are_rounded)
             working = self._working(solved, part.results)
         elif part.words:
             blanks = [*map(self._word, part.words)]
             working = [Block("", self._text(each.reason)) for each in part.words if each.reason]
         else:
             blanks = [Blank("prose", "", solution, 0, self._say("by_hand"))]
-        prompt = self._filled(part.prompt)
         joint = "\n\n" if has_blocks(prompt) or prompt.endswith(("$$", "\\]")) else " "
         return Part(
             label=label,
@@ -112,9 +120,13 @@ class QuestionComposer:
             space_mm=part.space_mm,
         )
 
-    def _choice(self, label: str, choices: Choices, solution: str) -> tuple[Blank, list[Block]]:
+    def _choice(
+        self, label: str, choices: Choices, asked: str, solution: str
+    ) -> tuple[Blank, list[Block]]:
         texts = [*map(self._filled, choices.options)]
-        free = movable(choices, [solution, *(each.text for each in choices.feedback.values())])
+        free = movable(
+            choices, asked, [solution, *(each.text for each in choices.feedback.values())]
+        )
         order = Draw(*self._path, "options", label).shuffled(free)
         order += range(len(free), len(texts))
         if label in self._issued:
@@ -142,15 +154,19 @@ class QuestionComposer:
         label = self._text(words.label)
         return Blank("word", label, first, 0, " / ".join(spellings), also=others)
 
-    def _result(self, result: Result, answer: Answer, blank: Blank) -> Blank:
-        label = self._text(result.label)
+    def _result(self, result: Result, answer: Answer, blank: Blank, is_alone: bool) -> Blank:
+        label, question = self._text(result.label), self._question
+        paper = "\n".join(x.text for x in (question.statement, *(p.prompt for p in question.parts)))
+        is_named = bool(result.name) and (not is_alone or is_named_in(paper, result.name))
         if isinstance(answer, Decision):
             words = ("true", "false") if result.is_true_or_false else ("yes", "no")
             options = [Option(each == words[0], self._say(each)) for each in words]
-            label = label or (result.name and f"{result.name.replace('_', ' ').capitalize()}?")
+            label = label or f"{result.name.replace('_', ' ').capitalize()}?" * is_named
             return replace(blank, label=label, shown=options[not answer].text, options=options)
         assert isinstance(answer, Num)
-        symbol = f"${answer.symbol.tex}$" if answer.symbol and answer.symbol.tex else ""
+        symbol = (
+            f"${answer.symbol.tex}$" if is_named and answer.symbol and answer.symbol.tex else ""
+        )
         if unit := self._text(result.unit):
             label = f"{label.rstrip(': =') or symbol or self._say('answer')} ({unit}):"
         label = label or (symbol and f"{symbol[:-1]} =$")
@@ -159,10 +175,15 @@ class QuestionComposer:
             blank = Blank("number", "", blank.answer, result.width(blank.answer), "")
         return replace(blank, label=label, shown=shown)
 
-    def _accuracies(self, results: list[Result], blanks: list[Blank]) -> list[str]:
+    def _accuracies(
+        self, results: list[Result], blanks: list[Blank], are_rounded: list[bool]
+    ) -> list[str]:
         """Each names its box, unless it holds for all."""
-        pairs = zip(results, blanks, strict=True)
-        said = [(x.label, self._accuracy(result, x)) for result, x in pairs if x.is_numeric]
+        said = [
+            (blank.label, "" if is_rounded else self._accuracy(result, blank))
+            for result, blank, is_rounded in zip(results, blanks, are_rounded, strict=True)
+            if blank.is_numeric
+        ]
         if len({text for _, text in said}) == 1:
             return [text for _, text in said if text]
         return [f"{label.replace(' =$', '$').rstrip(':?= ')}: {x}" for label, x in said if x]

@@ -34,6 +34,10 @@ class Range:
     low: Fraction
     step: Fraction
     size: int
+    places: int
+
+    def places_of(self, _name: str, _value: object) -> int:
+        return self.places
 
     @property
     def types(self) -> list[type]:
@@ -49,6 +53,12 @@ class Rows:
 
     names: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
+    # The same cells, as the file has them.
+    typed: Sequence[Sequence[str]]
+
+    def places_of(self, name: str, value: object) -> int:
+        at, pairs = self.names.index(name), zip(self.rows, self.typed, strict=True)
+        return max((_places(typed[at]) for row, typed in pairs if row[at] == value), default=0)
 
     @property
     def size(self) -> int:
@@ -110,8 +120,14 @@ def read_table(lines: Sequence[Passage]) -> Rows:
     for line, row in rows:
         if len(row) != len(names) or not all(row):
             raise line.error(f"give this row {len(names)} values, one for each column.")
-    cells = zip(*(row for _, row in rows[1:]), strict=True)
-    return Rows(tuple(names), list(zip(*(_column(lines[0], each) for each in cells), strict=True)))
+    typed = [row for _, row in rows[1:]]
+    columns = (_column(lines[0], each) for each in zip(*typed, strict=True))
+    return Rows(tuple(names), list(zip(*columns, strict=True)), typed)
+
+
+def _places(typed: str) -> int:
+    found = re.search(r"\.(\d+)$", typed)
+    return len(found[1]) if found else 0
 
 
 def _exact(place: Passage, text: str) -> Fraction:
@@ -130,7 +146,10 @@ def _range(line: Passage, name: str, low: str, high: str, step: str | None) -> R
     start, end, size = (_exact(line, each) for each in (low, high, step or f"1e-{places}"))
     if size <= 0 or end < start or size > end - start > 0:
         raise line.error("a range goes from a smaller number to a larger, by a step that fits.")
-    return Range((name,), start, size, (end - start) // size + 1)
+    written = max(map(_places, (low, high, step or "")))
+    # With 1e-3 as an end or a step, the decimals that were written may be too few.
+    is_enough = all((each * 10**written).denominator == 1 for each in (start, size))
+    return Range((name,), start, size, (end - start) // size + 1, written * is_enough)
 
 
 def _list(line: Passage, name: str, text: str) -> Rows:
@@ -145,7 +164,7 @@ def _list(line: Passage, name: str, text: str) -> Rows:
     cells = [re.sub(r"^'(.*)'$", r"\1", each.strip()) for each in typed]
     if not all(cells) or any(map(_NOT_ONE_VALUE.fullmatch, cells)):
         raise line.error("write out every value, with only a comma between them, as in 2, 4, 8.")
-    return Rows((name,), list(zip(_column(line, cells), strict=True)))
+    return Rows((name,), list(zip(_column(line, cells), strict=True)), [[x] for x in cells])
 
 
 def _column(place: Passage, cells: Sequence[str]) -> Iterator[Cell]:

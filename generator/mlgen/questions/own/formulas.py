@@ -56,8 +56,8 @@ class Formula:
             raise place.error(f"a formula may have {_LONGEST} characters. Use more steps.")
         source = _LONE_EQUALS.sub("==", self.text.translate(_TYPED))
         self._source = re.sub(r"\blambda\b", "lambda_", source)
-        self._tree, self.depth = self._parsed()
-        nodes = list(ast.walk(self._tree))
+        self.tree, self.depth = self._parsed()
+        nodes = list(ast.walk(self.tree))
         self._calls = {node: _name(node.func) for node in nodes if isinstance(node, ast.Call)}
         for call, name in self._calls.items():
             self._check_call(name, len(call.args))
@@ -71,36 +71,38 @@ class Formula:
     @property
     def name(self) -> str | None:
         """If the formula is nothing but a name."""
-        return self.names[0] if isinstance(self._tree, ast.Name) else None
+        return self.names[0] if isinstance(self.tree, ast.Name) else None
 
     @property
     def is_literal(self) -> bool:
-        tree = self._tree
+        tree = self.tree
         return isinstance(tree.operand if isinstance(tree, ast.UnaryOp) else tree, ast.Constant)
 
     @property
     def is_equation(self) -> bool:
         """Such as `2 + 2 = 4`, which more likely shows working than asks for a yes or no."""
-        return isinstance(self._tree, ast.Compare) and bool(_LONE_EQUALS.search(self.text))
+        return isinstance(self.tree, ast.Compare) and bool(_LONE_EQUALS.search(self.text))
 
     @property
     def places(self) -> int:
-        """The decimals that it is rounded to, if any."""
-        match self._tree:
+        """The decimals that it is rounded to or written with, if any."""
+        match self.tree:
+            case ast.Constant(value=float()) if found := re.fullmatch(r"\d*\.(\d{1,9})", self.text):
+                return len(found[1])
             case ast.Call(func=ast.Name(id="round"), args=[_, ast.Constant(value=int(places))]):
                 return places
         return 0
 
     def value(self, lookup: Lookup) -> Value:
         """Raises ArithmeticError or ValueError where it is undefined."""
-        return self._value(self._tree, lookup)
+        return self._value(self.tree, lookup)
 
     def holds(self, lookup: Lookup) -> bool:
-        return self._truth(self._tree, lookup)
+        return self._truth(self.tree, lookup)
 
     def comparison(self, lookup: Lookup) -> tuple[Num, Relation, Num] | None:
         """Its two sides, if it is one inequality."""
-        tree = self._tree
+        tree = self.tree
         if not isinstance(tree, ast.Compare) or tree.ops[1:] or type(tree.ops[0]) not in _RELATIONS:
             return None
         left, right = (self._number(side, lookup) for side in (tree.left, *tree.comparators))

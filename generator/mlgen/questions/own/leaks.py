@@ -8,6 +8,7 @@ from mlgen.text.spans import spans
 _KEY_WORD = (
     r"(?:(?:The )?(?:[Mm]odel|[Ss]ample|[Cc]orrect|[Rr]ight|[Ww]orked|[Ff]inal|[Ee]xpected) )?"
     r"(?i:answers?(?: key)?|ans|solutions?|soln?|rubric|mark(?:ing)? (?:scheme|guide)|explanation"
+    r"|(?:notes? (?:for|to) (?:the )?(?:marker|grader|TA)s?|(?:marker|grader)['’]?s? notes?)"
     r"|feedback|সমাধান|উত্তর)(?: (?:(?:to|for) )?(?:part )?\(?[a-z1-9]\)?)?"
 )
 _MARKS = r"[>#*_(\[\t \xa0•-]{0,20}+"

@@ -29,6 +29,7 @@ _OPENING = re.compile(
     r"|\\(?:[lgn]eq?|approx|sim|to|in|q?quad|sqrt|[dt]?frac|[lg]t|equiv|mid|[rR]ightarrow))"
     rf"{_SPACE}\Z"
 )
+_MULTIPLE = re.compile(r"[A-Za-z]| (?:thousand|[mb]illion|trillion)")
 _FOLLOWS_A_NUMBER = re.compile(rf"(?:\d|\}}\}}){_SPACE}\Z")
 
 
@@ -41,8 +42,10 @@ def as_printed(value: Value) -> Value:
     return Fraction(round_significant(value, USUAL_DIGITS))
 
 
-def in_words(before: str, number: Value, places: int, _after: str) -> tuple[str, str]:
+def in_words(before: str, number: Value, places: int, after: str) -> tuple[str, str]:
     text = in_prose(_tex(number, places))
+    is_price = before.endswith(("$", "€", "£")) and not _MULTIPLE.match(after)
+    text += "0" * bool(is_price and re.fullmatch(r"−?\d+\.\d", text))
     # A dollar sign before a formula is money.
     return re.sub(r"(?<!\\)\$\Z", r"\\$", before) if "$" in text else before, text
 

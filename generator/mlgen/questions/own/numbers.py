@@ -91,6 +91,14 @@ class Numbers:
                     waiting += self.definitions[name].formula.names
         return found
 
+    def places(self, formula: Formula, value: object) -> int:
+        """The decimals to print: those that it was written with, or is rounded to."""
+        name = formula.name or ""
+        for draw in self.draws:
+            if name in draw.names:
+                return draw.places_of(name, value)
+        return (self.definitions[name].formula if name in self.definitions else formula).places
+
     def corrected(self, stored: Mapping[str, object]) -> dict[str, object]:
         mended = dict(stored)
         for draw in self.draws:

@@ -7,11 +7,11 @@ from string import ascii_lowercase
 from mlgen.model.exercise import RubricItem
 from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.questions.own.answers import Answers, Result, Words, read_answers
-from mlgen.questions.own.choices import Choices
+from mlgen.questions.own.choices import AS_WRITTEN, Choices
 from mlgen.questions.own.numbers import Numbers
 from mlgen.questions.own.passage import Passage
 from mlgen.questions.own.sections import Section
-from mlgen.questions.own.worth import Worth, read_rubric, read_worth
+from mlgen.questions.own.worth import Worth, are_levels, read_rubric, read_worth
 from mlgen.support.errors import MlgenError
 
 
@@ -26,6 +26,10 @@ class QuestionPart:
     rubric: list[RubricItem] = field(default_factory=list)
     # The heading of each section that it has.
     headings: dict[str, Passage] = field(default_factory=dict)
+
+    @property
+    def is_as_written(self) -> bool:
+        return "answer" in self.headings and AS_WRITTEN in self.headings["answer"].text
 
     @property
     def results(self) -> list[Result]:
@@ -118,6 +122,13 @@ def _owner(section: Section, parts: list[QuestionPart]) -> QuestionPart:
 
 def _settle_points(part: QuestionPart) -> None:
     earned = sum(item.points for item in part.rubric if item.points > 0)
+    if not part.points and are_levels(part.rubric):
+        best = max(item.points for item in part.rubric)
+        raise part.headings["rubric"].error(
+            f"these items read as levels, but would be added up to {earned:g} points. Say what the "
+            f"part is worth in its heading, as in ## Part a ({best:g} points) or # Title ({best:g} "
+            "points)."
+        )
     part.points = part.points or earned or 1
     if 0 < earned < part.points - 1e-9:
         raise part.headings["rubric"].error(

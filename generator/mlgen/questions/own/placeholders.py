@@ -36,8 +36,7 @@ def filled(passage: Passage, numbers: Numbers, lookup: Lookup, language: Languag
         cut, value, after = max(start - _CONTEXT, 0), formula.value(lookup), text[end:]
         before = text[cut:start]
         if isinstance(value, Num):
-            defined = numbers.definitions.get(formula.name or "")
-            places = (defined.formula if defined else formula).places
+            places = numbers.places(formula, value.value)
             number = value.value if formula.name in numbers.drawn_names else as_printed(value.value)
             write = {"code": in_code, "maths": in_maths}.get(within, in_words)
             before, words = write(before, number, places, after)

@@ -14,6 +14,7 @@ from mlgen.solver.draws import Redraw
 from mlgen.solver.expression import Num, comparisons
 from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
+from mlgen.text.spans import PLACEHOLDER, spans
 
 _GREEK = re.compile(
     "alpha|beta|[Gg]amma|[Dd]elta|epsilon|eta|[Tt]heta|kappa|[Ll]ambda|mu|nu|xi|pi|rho|[Ss]igma|tau"
@@ -131,6 +132,17 @@ def symbol_of(name: str) -> str:
     if _GREEK.fullmatch(name):
         return f"\\{name}"
     return name if len(name) == 1 else rf"\text{{{name.replace('_', ' ')}}}"
+
+
+def is_named_in(text: str, name: str) -> bool:
+    """In words or as a symbol. Between {{ and }}, students do not see it."""
+    text = PLACEHOLDER.sub(" ", text)
+    if name in ("a", "A", "I"):
+        text = " ".join(text[start:end] for start, end, _ in spans(text))
+    forms = (name, symbol_of(name).replace(r"\text", ""))
+    either = "|".join(r"[\W_]{0,3}".join(re.findall(r"[A-Za-z]+|\d+", each)) for each in forms)
+    flags = re.IGNORECASE if name[1:] else re.NOFLAG
+    return bool(re.search(rf"(?<![A-Za-z'’])(?:{either})(?![A-Za-z0-9])", text, flags))
 
 
 @contextmanager

@@ -23,6 +23,12 @@ _WORTH_FIRST = re.compile(
     rf"\**[(\[]?{_SIGNED} ?(?:{POINTS}(?!\w) ?[)\]:,–—-]?|[)\]:])\**:? ?(.+)", re.IGNORECASE
 )
 _WORTH_LAST = re.compile(rf"(.+) [(\[]{_SIGNED} ?{POINTS}?[)\]]\.?", re.IGNORECASE)
+_TOP_LEVEL = re.compile(r"\b(?:complete|full|correct|excellent|perfect|good|all\b)", re.IGNORECASE)
+_LOWER_LEVEL = re.compile(
+    r"\b(?:partial(?! (?:deriv|sum|corr|frac|dep|res))|partly|mostly|incomplete|minor|major|poor"
+    r"|weak\b|fair\b|adequate|satisfactory|attempt|some progress|almost|nearly|but\b|only\b)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +90,17 @@ def read_rubric(body: Passage) -> list[RubricItem]:
         else:
             raise line.error("give each item its points, as in `- 2 points: states the base case`.")
     return items
+
+
+def are_levels(rubric: list[RubricItem]) -> bool:
+    """Whether a marker would choose one of the items, and not add them up."""
+    earning = sorted((each for each in rubric if each.points > 0), key=lambda each: -each.points)
+    if not earning[1:]:
+        return False
+    is_graded = len({each.points for each in earning}) == len(earning) and (
+        _TOP_LEVEL.search(earning[0].text) and any(_LOWER_LEVEL.search(x.text) for x in earning[1:])
+    )
+    return bool(is_graded) or any(not each.points for each in rubric)
 
 
 def _amount(text: str) -> float:

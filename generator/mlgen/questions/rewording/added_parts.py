@@ -17,7 +17,7 @@ from mlgen.questions.registry import OWN, kind_of
 from mlgen.questions.rewording.filling import rendered, with_numbers_placed
 from mlgen.support.errors import MlgenError
 
-_OF_FAMILY = re.compile(
+OF_FAMILY = re.compile(
     r"\{\{\s*(?:(?:given|story|step|fact)\.[^{}\n]+|(?:person|colleague|firm|town)\s*)\}\}"
 )
 # The file's own reader would take those for its own names, so it is given these in their place.
@@ -27,8 +27,8 @@ _STAND_IN = re.compile("\ue000(\\d+)\ue001")
 class AddedFile:
     def __init__(self, slot: Slot, bank: Bank) -> None:
         self._slot, text = Slot(slot.add, format=OWN), bank.questions[slot.add]
-        self._placeholders = [*dict.fromkeys(_OF_FAMILY.findall(text))]
-        text = _OF_FAMILY.sub(lambda each: f"\ue000{self._placeholders.index(each[0])}\ue001", text)
+        self._placeholders = [*dict.fromkeys(OF_FAMILY.findall(text))]
+        text = OF_FAMILY.sub(lambda each: f"\ue000{self._placeholders.index(each[0])}\ue001", text)
         self._bank = bank.with_questions({slot.add: text})
 
     @property
