@@ -289,7 +289,8 @@ def test_a_bonus_counts_above_the_maximum_and_feedback_tells_it_all(room):
     feedback = room.text("marks/feedback/007_Ada-Bell.pdf")
     for expected in ("13.5 of 12 points", "makes the step", "no units", "automatic mark was 0"):
         assert expected in feedback
-    assert "wrong tail" not in feedback
+    for expected in ("Given +3 makes", "Taken off −1.5 no units", "Not taken off −3 wrong tail"):
+        assert expected in feedback
     assert "112%" in room.text("marks/report.pdf")
 
 
@@ -358,3 +359,124 @@ def test_a_weak_class_on_fixed_questions_is_not_held_and_its_words_are_listed():
     ]
     assert set(totals(room.grade(rows, report=True)).values()) == {0}
     assert "8a memorising (10)" in room.text("marks/report.pdf")
+
+
+def notice(marks, start):
+    return next((each for each in marks.notices if each.startswith(start)), "")
+
+
+def large_room():
+    Path("exam.toml").write_text('[[exercise]]\nfile = "one.md"\n[[exercise]]\nfile = "two.md"\n')
+    Path("one.md").write_text("How many?\n## Answer\n11.5\n")
+    Path("two.md").write_text("How far?\n## Answer\n12.5\n")
+    Path("class.csv").write_text("id\n" + "".join(f"{100 + n}\n" for n in range(20)))
+    return Room()
+
+
+def test_a_part_that_is_empty_for_everyone_holds_the_totals_once_there_is_a_grid(room):
+    rows = [room.typed(name) | {"2b": ""} for name in ("007", "008")]
+    room.grade(rows)
+    marks = room.points("id,1a,2c", "007,4,4", "008,3,4")
+    assert (set(totals(marks).values()), room.uploaded()) == ({"to mark"}, [])
+    assert "held: 2b." in notice(marks, "Empty for everyone")
+    for ruling, most in (("0", 12), ("void", 10)):
+        room.override(f"*,2b,{ruling},")
+        marks = room.grade()
+        assert (totals(marks), marks.students[0].max_points) == ({"007": 10, "008": 9}, most)
+        assert not notice(marks, "Empty")
+    room.override()
+    assert totals(room.grade([row | {"2b": "-"} for row in rows])) == {"007": 10, "008": 9}
+
+
+def test_rows_that_are_half_typed_are_held_or_named():
+    Path("exam.toml").write_text(FILES["exam.toml"] + '[[exercise]]\nfile = "last.md"\n')
+    Path("last.md").write_text("How many?\n## Answer\n11.5\n")
+    room = Room()
+    rows = [room.typed("007") | {"3a": 11.5}, room.typed("008") | {"2b": ""}, {"id": "009"}]
+    room.grade(rows)
+    marks = room.points("id,1a,2c", "007,4,4", "008,4,4", "009,4,4")
+    assert totals(marks) == {"007": 13, "008": 10, "009": "to mark"}
+    assert "008 (from 2b)" in notice(marks, "Rows that end early")
+    rows[1]["3a"] = "-"
+    assert not notice(room.grade(rows), "Rows that end early")
+
+
+@pytest.mark.parametrize(
+    ("students", "typed", "uploaded", "said"),
+    [
+        (20, [], 0, "Empty for everyone"),
+        (9, [], 9, "Empty for half the class"),
+        (20, range(10), 10, "Empty from some row"),
+        (20, [*range(9), 19], 20, "Empty for half the class"),
+        (20, range(16), 20, ""),
+    ],
+)
+def test_responses_alone_with_a_column_unfinished(students, typed, uploaded, said):
+    room = large_room()
+    rows = [{"id": 100 + n, "1a": 11.5, "2a": 12.5 if n in typed else ""} for n in range(students)]
+    found = notice(room.grade(rows), said or "Empty")
+    assert (len(room.uploaded()), "2a" in found) == (uploaded, bool(said))
+
+
+def test_an_edit_that_was_not_built_is_named_wherever_marking_runs(room, monkeypatch, tmp_path):
+    assert not notice(room.points("id,1a,2", "007,B,8"), "Edited")
+    Path("proof.md").write_text(FILES["proof.md"].replace("3 points", "5 points"))
+    with monkeypatch.context() as elsewhere:
+        elsewhere.chdir("hw")
+        said = invoke("grade . --no-feedback --no-report").output
+    assert "Edited since the papers were built: proof.md." in said
+    assert "--update" in said
+    room.build(update=True)
+    make_homework(roster="class.csv", out="hw", seed="1")
+    marks = room.grade()
+    assert (totals(marks), notice(marks, "Edited")) == ({"007": 13}, "")
+    Path("exam.toml").write_text(FILES["exam.toml"] + "points = 16\n")
+    Path("mixed.md").write_text("![a plot](gone.png)")
+    assert "exam.toml, mixed.md." in notice(room.grade(), "Edited")
+    for name in FILES:
+        Path(name).unlink()
+    marks = room.grade()
+    assert (totals(marks), notice(marks, "Edited")) == ({"007": 13}, "")
+    assert str(tmp_path) not in (room.folder / ".mlgen/history-1.json").read_text()
+
+
+def test_a_rubrics_number_changes_only_with_the_meaning_of_its_letters(room):
+    def numbered():
+        return [each for each in room.table("points.csv")[0] if "rubric" in each]
+
+    room.edit("proof.md", "induktion", "induction")
+    room.edit("proof.md", "-1: a sign", "-0.5: a sign\n- -1: no conclusion")
+    room.edit("proof.md", "base case", "base cases")
+    room.edit("mixed.md", "Find z.", "Find the z.")
+    assert numbered() == []
+    room.edit("mixed.md", "- -1.5: no units", "- -1: untidy\n- -1.5: no units")
+    room.edit("mixed.md", "Explain.", "Explain why.")
+    assert numbered() == ["2c (max 4 rubric 2)"]
+    grid = room.fill({"1a": "B D", "2a": 0, "2b": 0, "2c": "A"})
+    assert totals(room.grade(points=grid))["007"] == 5
+
+
+def test_feedback_has_the_code_that_was_sat_or_none_and_what_was_missed():
+    room = Room(make_exam, versions=2)
+    sat = room.papers["A"].code
+    room.points("id,version,1a,2", "007,A,none,8")
+    room.edit("proof.md", "induktion", "induction")
+    lines = ("id,version,1a,2", f"008,{sat},B,8", "009,A,3,8")
+    room.points(*lines, name="late.csv", feedback=True)
+    names = ("007_Ada-Bell", "008_Bo-Chen", "009_Cy-Dunn")
+    ada, bo, cy = (room.text(f"marks/feedback/{name}.pdf") for name in names)
+    assert [sat in each for each in (ada, bo, cy)] == [True, True, False]
+    assert room.papers["A"].code not in ada + bo + cy
+    assert "Not given +3 makes the step" in ada
+    assert "Not given +1 states the base case Given +3 makes the step" in bo
+    assert "makes the step" not in cy
+
+
+def test_answers_with_too_few_figures_are_counted():
+    Path("exam.toml").write_text('[[exercise]]\nfile = "root.md"\n')
+    Path("root.md").write_text("Find the root of 7.\n## Answer\nroot = sqrt(7)\n")
+    room = Room()
+    rows = [{"id": "007", "1a": 2.6}, {"id": "008", "1a": 2.6}, {"id": "009", "1a": 2.8}]
+    said = notice(room.grade(rows), "Answers that lost")
+    assert "too few figures (2): 1a. To accept them, add --few-digits-credit" in said
+    assert not notice(room.grade(few_digits_credit=1), "Answers that lost")

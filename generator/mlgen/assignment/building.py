@@ -14,6 +14,7 @@ from mlgen.assignment.installing import BeforeChange, install
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
+from mlgen.assignment.sources import source_of
 from mlgen.assignment.staging import Stager
 from mlgen.generation.edit_notices import edit_notices
 from mlgen.generation.notices import format_notices, language_notices, repeat_notices
@@ -65,7 +66,7 @@ def build(
         stager.result.notices += omission_notices(header, bank)
         edits = edit_notices(earlier, manifest) if earlier else ()
         stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])
-        history = History(history.started, request.redraw)
+        history = History(history.started, request.redraw, source_of(request))
         return install(stager, earlier, history, True, before_change)
 
 

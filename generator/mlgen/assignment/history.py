@@ -1,4 +1,4 @@
-"""When a folder's numbers were drawn, and what its last build redrew.
+"""When a folder's numbers were drawn, what its last build redrew, and where its files were.
 
 This is kept apart from the manifest, which is the same byte for byte whenever it is made.
 """
@@ -15,10 +15,18 @@ HISTORY_FILE = f"{STATE}/history-1.json"
 DAY = 24 * 3600
 
 
+class Source(msgspec.Struct, frozen=True):
+    # Where the question files' paths start, from the assignment's folder.
+    home: str
+    exam_file: str = ""
+    digest: str = ""
+
+
 class History(msgspec.Struct, frozen=True):
     # When the numbers were drawn, or last kept on purpose.
     started: float
     redrawn: list[int] = []
+    source: Source | None = None
 
     @property
     def days(self) -> float:
@@ -34,7 +42,7 @@ def read_history(folder: Path) -> History:
         history = History(time.time())
         signs += [folder / "exam.pdf", *folder.glob("papers/*.pdf")]
     times = [path.stat().st_mtime for path in signs if path.exists()]
-    return History(min([history.started, *times]), history.redrawn)
+    return History(min([history.started, *times]), history.redrawn, history.source)
 
 
 def is_recent(note: Path) -> bool:

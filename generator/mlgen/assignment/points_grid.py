@@ -1,9 +1,9 @@
 """The empty grid for marks by hand: a row for each student, and a column for each part."""
 
 from mlgen.assignment.responses import student_rows
+from mlgen.assignment.rubric_numbers import RubricNumbers
 from mlgen.model.manifest import Manifest
 from mlgen.model.marks import points_text
-from mlgen.model.paper import Slot
 
 _ROWS_WITH_NO_ROSTER = 30
 
@@ -15,25 +15,11 @@ def blank_grid(manifest: Manifest) -> list[list[str]]:
         return [["id", "name", "paper"]]
     rows = student_rows(manifest) or [["", "", ""]] * _ROWS_WITH_NO_ROSTER
     header = ["id", "name", "paper" if rows[0][2] else f"version (exam {paper.header.code})"]
+    rubrics = RubricNumbers(manifest)
     exercises = zip(paper.header.slots, paper.answers(), strict=True)
     for number, (slot, exercise) in enumerate(exercises, 1):
         for part in exercise.parts:
-            rubric = rubric_number(earlier_editions(manifest, slot), slot) if part.rubric else 1
+            rubric = rubrics.of(slot, part.name)
             about = f"{'bonus ' * part.is_bonus}max {points_text(part.points)}"
             header.append(f"{number}{part.label} ({about}{f' rubric {rubric}' * (rubric > 1)})")
     return [header, *(row + [""] * len(header[3:]) for row in rows)]
-
-
-def earlier_editions(manifest: Manifest, slot: Slot) -> list[str]:
-    slots = (each for paper in manifest.superseded for each in paper.header.slots)
-    return list(dict.fromkeys(_edition(each) for each in slots if each.draw == slot.draw))
-
-
-def rubric_number(earlier: list[str], slot: Slot) -> int:
-    """What a grid's heading calls the rubrics of this edition."""
-    return [*earlier, _edition(slot)].index(_edition(slot)) + 1
-
-
-def _edition(slot: Slot) -> str:
-    """Of the file that holds its rubrics."""
-    return slot.add_edition or slot.edition

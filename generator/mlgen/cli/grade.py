@@ -10,7 +10,7 @@ import click
 from mlgen.api import marking
 from mlgen.cli import options
 from mlgen.cli.api_command import command_for
-from mlgen.model.marks import MOST_LISTED, ClassMarks, some
+from mlgen.model.marks import MOST_LISTED, ClassMarks, counted, some
 
 _off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
@@ -114,16 +114,11 @@ def _by_hand(marks: ClassMarks, folder: Path) -> Iterator[str]:
     parts = [part for student in present for part in student.parts if part.is_unmarked]
     if awaited := Counter(part.label for part in parts if part.is_awaited):
         ids = [each.id for each in present if any(part.is_awaited for part in each.parts)]
-        yield f"Still to mark by hand: {_counted(awaited)}."
+        yield f"Still to mark by hand: {counted(awaited)}."
         yield f"Waiting for those marks, and so not in the uploads ({len(ids)}): {some(ids)}."
         yield (
             f"Type points or rubric letters into {folder / 'points.csv'}, with 0 for no answer. "
             f"Then run: mlgen grade {folder} --points {folder / 'points.csv'}"
         )
     if bonus := Counter(part.label for part in parts if not part.is_awaited):
-        yield f"Bonus parts with no mark, which hold up no total: {_counted(bonus)}."
-
-
-def _counted(students: Counter[str]) -> str:
-    counts = sorted(students.items(), key=lambda each: (len(each[0]), each[0]))
-    return ", ".join(f"{label} ({count} student{'s' * (count > 1)})" for label, count in counts)
+        yield f"Bonus parts with no mark, which hold up no total: {counted(bonus)}."

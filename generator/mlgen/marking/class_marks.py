@@ -8,6 +8,7 @@ from mlgen.marking.by_hand.entries import Entry, EntryReader
 from mlgen.marking.by_hand.waiting import HandMarked
 from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.lost_points import lost_points_notices
 from mlgen.marking.marker import Marker
 from mlgen.marking.matching.claims import MarkScripts, Script
 from mlgen.marking.matching.other_assignments import OtherAssignments
@@ -90,6 +91,7 @@ def mark_class(
             _student_marks(each, automatic[name], own, by_student[name], by_hand, issued)
         )
     notices += [*reader.notices, *_grid_notices(sittings, issued)]
+    notices += lost_points_notices(sittings, students)
     here = {each.id for each in students if each.status != "missing"}
     expected = issued.enrolled or [each.student for each in sittings]
     missing = [student.id for student in expected if student.id not in here]

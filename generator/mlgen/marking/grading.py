@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.manifest_file import read_manifest
+from mlgen.assignment.sources import unapplied_edits
 from mlgen.families.bank import Bank, open_bank
 from mlgen.marking import intake
 from mlgen.marking import record as records
@@ -22,7 +23,7 @@ from mlgen.marking.reports.tables import gradebook, review_list
 from mlgen.marking.stored_decisions import REVIEW_LISTS, record_with_decisions
 from mlgen.marking.uploads.titles import column_title
 from mlgen.model.manifest import FILE_NAME, Manifest
-from mlgen.model.marks import ClassMarks, PartMark
+from mlgen.model.marks import ClassMarks, PartMark, some
 from mlgen.model.paper import Policy
 from mlgen.questions.omitting.faults import omission_notices
 from mlgen.questions.registry import kind_of
@@ -60,6 +61,12 @@ def grade_class(options: GradeOptions) -> ClassMarks:
                 intake.refuse_lost_tables(marking, record)
             notices += _bank_notices(manifest, bank)
             notices += _write_results(marking, record, policy, options, workers)
+        if edited := unapplied_edits(path, manifest.header, bank):
+            marking.marks.notices.append(
+                f"Edited since the papers were built: {some(edited)}. These marks use the earlier "
+                "keys, points and rubrics. To apply the edits, run your "
+                f"`mlgen {manifest.header.design.kind}` command with --update, and mark again."
+            )
     marking.marks.notices[:0] = notices
     return marking.marks
 

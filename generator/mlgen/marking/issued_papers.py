@@ -112,9 +112,13 @@ class IssuedPapers:
     def to_mark_on(self, sat: StoredPaper) -> StoredPaper:
         """The latest paper, if it only weighs, orders or leaves out what this one asked."""
         latest = self._latest.get(owner_of(sat.header), sat)
-        asked, kept = (set(self.layout(each).questions.values()) for each in (sat, latest))
-        is_within = kept <= asked and _numbers(latest) <= _numbers(sat)
-        return latest if is_within and latest.header.language == sat.header.language else sat
+        return latest if self.is_within(latest, sat) else sat
+
+    def is_within(self, paper: StoredPaper, sat: StoredPaper) -> bool:
+        """Whether someone who sat the one can be marked on the other."""
+        asked, kept = (set(self.layout(each).questions.values()) for each in (sat, paper))
+        is_same_language = paper.header.language == sat.header.language
+        return kept <= asked and _numbers(paper) <= _numbers(sat) and is_same_language
 
     def usual(self, marked: Sequence[StoredPaper]) -> StoredPaper:
         """One with the latest questions if anybody sat those, or else with the commonest."""

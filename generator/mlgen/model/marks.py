@@ -1,6 +1,6 @@
 """Marks, as `mlgen grade --json` prints them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -39,6 +39,8 @@ class HandMark(Struct):
     # None if it cannot be read.
     points: float | None
     items: list[RubricItem] = []
+    # The rest of the rubric, if the cell has items or the word none.
+    other_items: list[RubricItem] = []
 
 
 class PartMark(Struct):
@@ -95,15 +97,22 @@ class PartMark(Struct):
         return self.points if self.automatic_points is None else self.automatic_points
 
     @property
-    def items_given(self) -> list[RubricItem]:
-        """Where markers disagreed, those of the one whose mark stands."""
+    def rubric_items(self) -> list[tuple[RubricItem, bool]]:
+        """Each with whether it was given, by the marker whose mark stands. None for bare points."""
         stands = self.is_settled and self.override != "void"
         marks = [
             each
             for each in self.by_hand
             if not self.dispute or abs((each.points or 0) - self.points) <= SLACK
         ]
-        return next((each.items for each in marks if stands and each.items), [])
+        for mark in (each for each in marks if stands and (each.items or each.other_items)):
+            items = sorted([*mark.items, *mark.other_items], key=lambda item: item.letter)
+            return [(item, item in mark.items) for item in items]
+        return []
+
+    @property
+    def items_given(self) -> list[RubricItem]:
+        return [item for item, is_given in self.rubric_items if is_given]
 
     @property
     def typed_by_hand(self) -> list[str]:
@@ -162,6 +171,11 @@ class ClassMarks(Struct):
 
 def points_text(points: float) -> str:
     return f"{points + 1e-9:.2f}".rstrip("0").rstrip(".")
+
+
+def counted(students: Mapping[str, int]) -> str:
+    counts = sorted(students.items(), key=lambda each: (len(each[0].partition(".")[0]), each[0]))
+    return ", ".join(f"{label} ({count} student{'s' * (count > 1)})" for label, count in counts)
 
 
 def some(ids: Sequence[str]) -> str:

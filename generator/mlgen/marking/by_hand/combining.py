@@ -47,8 +47,11 @@ def _scaled(entry: Entry, worth: float) -> HandMark:
     mark, factor = entry.mark, worth / (entry.out_of or 1)
     if not entry.has_items or factor == 1:
         return mark
-    items = [replace(item, points=item.points * factor) for item in mark.items]
-    return replace(mark, points=(mark.points or 0) * factor, items=items)
+    items, others = (
+        [replace(item, points=item.points * factor) for item in each]
+        for each in (mark.items, mark.other_items)
+    )
+    return replace(mark, points=(mark.points or 0) * factor, items=items, other_items=others)
 
 
 def _disagreement(marks: Sequence[HandMark]) -> str:

@@ -83,7 +83,8 @@ class EntryReader:
                 f"The rubric of {column} has other letters now. Those that {grid.batch.name} had "
                 "for the earlier key still stand for the same items."
             )
-        mark = HandMark(place, column, typed, rubric.points_for(items), items)
+        others = [item for item in rubric.items if item not in items]
+        mark = HandMark(place, column, typed, rubric.points_for(items), items, others)
         return Entry(mark, frozenset(parts), rubric.max_points, has_items=True)
 
     def _on_any_version(self, entry: Entry) -> Entry:

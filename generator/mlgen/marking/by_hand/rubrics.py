@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from functools import cache, lru_cache, partial
+from functools import cache
 from itertools import pairwise
 
-from mlgen.assignment.points_grid import earlier_editions, rubric_number
+from mlgen.assignment.rubric_numbers import RubricNumbers, item_moves
 from mlgen.marking.by_hand.cells import CellError
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.model.exercise import RubricItem
 from mlgen.model.grid import FirstRead
 from mlgen.model.manifest import StoredPaper
-
-# Two wordings that share this much are one item's, if neither has another such match.
-_REWORDED = 0.8
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class Rubric:
 class Rubrics:
     def __init__(self, issued: IssuedPapers) -> None:
         self._issued = issued
-        self._earlier = cache(partial(earlier_editions, issued.manifest))
+        self._numbers = cache(lambda: RubricNumbers(issued.manifest))
         self.on = cache(self._on)
 
     def given(
@@ -62,7 +58,7 @@ class Rubrics:
         """By question."""
         return {
             slot.question_id(part.name): Rubric(
-                rubric_number(self._earlier(slot), slot), part.marking_rubric, part.points
+                self._numbers().of(slot, part.name), part.marking_rubric, part.points
             )
             for slot, exercise in zip(paper.header.slots, paper.read().exercises, strict=True)
             for part in exercise.parts
@@ -97,23 +93,5 @@ def _place_today(place: int, history: Sequence[Rubric]) -> int | None:
     """Through each rewording in turn, unless it is back as it was."""
     found: int | None = place
     for before, after in pairwise(history):
-        found = None if found is None else _moves(before.texts, after.texts).get(found)
-    return _moves(history[0].texts, history[-1].texts).get(place) if found is None else found
-
-
-@lru_cache(maxsize=1024)
-def _moves(before: tuple[str, ...], after: tuple[str, ...]) -> dict[int, int]:
-    """An item is known by its text, and items with one text by their order."""
-    moves, free = {}, dict(enumerate(after))
-    for old, text in enumerate(before):
-        if (new := next((at for at, each in free.items() if each == text), None)) is not None:
-            moves[old] = new
-            del free[new]
-    alike = [
-        (old, new)
-        for old, text in enumerate(before)
-        for new, other in free.items()
-        if old not in moves and SequenceMatcher(None, text, other, False).ratio() >= _REWORDED
-    ]
-    olds, news = [old for old, _ in alike], [new for _, new in alike]
-    return moves | {old: new for old, new in alike if olds.count(old) == news.count(new) == 1}
+        found = None if found is None else item_moves(before.texts, after.texts).get(found)
+    return item_moves(history[0].texts, history[-1].texts).get(place) if found is None else found

@@ -11,6 +11,7 @@ from mlgen.marking.matching.grid_misfits import misfit_of_grid
 from mlgen.marking.matching.grid_rows import doubt_other_papers, grid_paper, newest_paper
 from mlgen.marking.matching.merging import doubt_several_senders, merged
 from mlgen.marking.matching.papers import PaperMatcher, stated_paper
+from mlgen.marking.matching.printings import code_sat
 from mlgen.marking.matching.strangers import doubt_shared_spares, place_strangers
 from mlgen.marking.matching.students import identify
 from mlgen.model.grid import Grid
@@ -31,6 +32,8 @@ class Sitting:
     grid_rows: list[Claim] = field(default_factory=list)
     # Marks by hand count with no version given. `paper` is then any.
     has_version: bool = True
+    # On the printing that the student held, if that is known. `paper` may be a reprint.
+    code: str = ""
 
     @property
     def has_work(self) -> bool:
@@ -86,13 +89,18 @@ class Matching:
             )
         for claim in (each for each in (*claims, *rows) if each.doubts):
             self._list_doubt(claim)
+        for name, sitting in self.sittings.items():
+            own = [*self._groups.get(name, []), *sitting.grid_rows]
+            sitting.code = code_sat(sitting.paper, own, issued)
 
     def _add_grid_rows(self, sittings: dict[str, Sitting], grids: Sequence[Grid]) -> None:
         issued, rows = self.issued, list(self.grid_rows)
         named = {
             row.student.id: paper
             for row in rows
-            if row.student and (paper := issued.named(row.typed_paper)) in issued.versions
+            if row.student
+            and (paper := issued.named(row.typed_paper))
+            and paper.header.role == "version"
         }
         known = named | {name: sitting.paper for name, sitting in sittings.items()}
         for row, grid in self.grid_rows.items():

@@ -17,7 +17,8 @@ def print_feedback(design: PageSettings, job: tuple[StoredPaper, StudentMarks, P
     stored, marks, to = job
     # In an exam, the id and name are whatever the student typed.
     student = Student(legible(marks.id), " ".join((marks.name or "").split())[:100])
-    paper, _ = with_printable_name(replace(stored.read(), student=student, role="student"))
+    own = replace(stored.read(), student=student, role="student", code=marks.paper)
+    paper, _ = with_printable_name(own)
     by_exercise = {
         number: [part for part in marks.parts if part.label[:-1] == str(number)]
         for number in range(1, len(paper.exercises) + 1)

@@ -76,10 +76,11 @@ class ResultsFolder:
         ]
         design, wanted = design_recipe(self._design), []
         for (sitting, marks), name in zip(present, paper_file_names(headers), strict=True):
-            recipe = recipe_of(design, sitting.paper.content, msgspec.json.encode(marks))
+            shown = replace(marks, paper=sitting.code)
+            recipe = recipe_of(design, sitting.paper.content, msgspec.json.encode(shown))
             is_certain = sitting.has_version and not marks.doubts
             if is_certain and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
-                wanted.append((sitting.paper, marks, to))
+                wanted.append((sitting.paper, shown, to))
         if wanted:
             from mlgen.marking.reports.feedback import print_feedback  # needs Pango
 
