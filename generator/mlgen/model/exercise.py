@@ -106,6 +106,8 @@ class Blank(Record, frozen=True):
     bounds: tuple[int, int] | None = None
     # Other spellings of a word that are right.
     also: list[str] = []
+    # The range or rounding that the question itself grants, which follow-through grants too.
+    allowance: float = 0
 
     @property
     def is_numeric(self) -> bool:

@@ -47,6 +47,10 @@ class Rounding(NamedTuple):
         rounder = round_significant if self.of == "figures" else round_places
         return Fraction(rounder(value, self.digits))
 
+    def half_unit(self, near: float) -> float:
+        leading = as_decimal(near).adjusted() + 1 if self.of == "figures" else 0
+        return 0.5 * 10.0 ** (leading - self.digits)
+
 
 class Wording(NamedTuple):
     """`labels` are those of the part's numbers, each with its unit."""
