@@ -74,6 +74,15 @@ def test_later_work_may_start_from_the_rounded_answer():
     assert marks == [1, 1, 0]
 
 
+@pytest.mark.parametrize(("asked", "width"), [("Now, to 2 dp?", ""), ("Now?", " ± 0.005")])
+def test_follow_through_allows_what_the_question_allows(asked, width):
+    first = "## Part a\nFind it to 2 dp.\n### Answer\nx = 49/64\n"
+    text = f"{first}## Part b\n{asked}\n### Answer\nx / 3{width}"
+    marker, made = Marker(find_family=lambda _: family_of(text)), exercise(text)
+    marks = [marker.mark(made, 1, {"1a": "0.61", "1b": x})[1].points for x in ("0.20", "0.22")]
+    assert marks == [1, 0]
+
+
 def test_each_box_has_its_own_rounding():
     made = exercise(
         "Give the mean to the nearest integer, and the share.\n## Answer\nMean: 49/4\nShare: 5/8"

@@ -113,6 +113,7 @@ class Consequences:
         largest = max(map(abs, wanted))
 
         def within(widths: list[float]) -> bool:
+            widths = [width + blank.allowance for width in widths]
             if blank.kind == "direction":
                 share = blank.tolerance[0] / max(map(abs, blank.answer))
                 widths = [share * largest + 2 * max(widths)] * len(widths)

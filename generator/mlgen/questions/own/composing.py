@@ -95,7 +95,10 @@ class QuestionComposer:
                 for result, answer, blank in zip(part.results, solved.answers, bare, strict=True)
             ]
             blanks = self._widener.widened(story, prompt, boxes)
-            are_rounded = [blank != box[2] for blank, box in zip(blanks, boxes, strict=True)]
+            are_rounded = [
+                blank.tolerance != box[2].tolerance
+                for blank, box in zip(blanks, boxes, strict=True)
+            ]
             notes += self._accuracies(part.results, blanks, are_rounded)
             working = self._working(solved, part.results)
         elif part.words:

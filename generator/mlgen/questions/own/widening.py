@@ -43,7 +43,10 @@ class Widener:
             is_money = result.tolerance is None and wording.is_money(place)
             if not asked and is_money and abs(blank.answer) >= 0.01:
                 asked = _CENTS
-            blanks[at] = self._blank(result, Fraction(answer.error), blank, asked)
+            widened = self._blank(result, Fraction(answer.error), blank, asked)
+            stated = blank.tolerance if result.tolerance else 0
+            allowance = max(stated, asked.half_unit(blank.answer) if asked else 0)
+            blanks[at] = replace(widened, allowance=allowance)
         return blanks
 
     def _blank(
