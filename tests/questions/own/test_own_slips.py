@@ -83,6 +83,12 @@ def test_follow_through_allows_what_the_question_allows(asked, width):
     assert marks == [1, 0]
 
 
+def test_a_product_may_be_worked_in_any_order():
+    """A student who starts with 2 / 3 = 0.6667 reaches 0.101 rather than 0.1."""
+    made = exercise("Find it.\n## Answer\n2 * 30 / 3 - 19.9")
+    assert [Marker().mark(made, 1, {"1a": x})[0].points for x in ("0.101", "0.15")] == [1, 0]
+
+
 def test_each_box_has_its_own_rounding():
     made = exercise(
         "Give the mean to the nearest integer, and the share.\n## Answer\nMean: 49/4\nShare: 5/8"

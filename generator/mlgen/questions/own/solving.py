@@ -12,8 +12,12 @@ from mlgen.questions.own.functions import CONSTANTS, TABLES, Value
 from mlgen.questions.own.question import Question
 from mlgen.solver.draws import Redraw
 from mlgen.solver.expression import Num, comparisons
+from mlgen.solver.functions import in_any_order
 from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
+
+# A longer formula has too many orders to try.
+_MOST_REORDERED = 25
 from mlgen.text.spans import PLACEHOLDER, spans
 
 _GREEK = re.compile(
@@ -97,6 +101,8 @@ class Solving:
                 if sides := formula.comparison(self._lookup):
                     self._steps[name] = self._work.compare(name, *sides)
                 elif isinstance(value := formula.value(self._lookup), Num):
+                    is_short = len(value.nodes()) <= _MOST_REORDERED
+                    value = in_any_order(value) if is_short else value
                     self._steps[name] = self._work.step(name, symbol, value)
                 else:
                     is_decision = isinstance(value, bool)
