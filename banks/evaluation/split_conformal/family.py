@@ -1,6 +1,18 @@
 import math
 
-from mlgen.author import Draw, Fraction, Givens, Num, PositiveCount, Work, ceil, floor, num, slots
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    Num,
+    PositiveCount,
+    Work,
+    ceil,
+    either,
+    floor,
+    num,
+    slots,
+)
 
 LISTED = 14
 EXTENTS = ("bounded", "whole-line")
@@ -68,7 +80,9 @@ def solve(g: Given, work: Work) -> None:
     verdicts = []
     if g.second_alpha:
         alpha = work.let(r"\alpha'", g.second_alpha)
-        rank = work.step("second_rank", "k'", whole(places * (1 - alpha)))
+        share = 1 - alpha
+        reached = either(places * share, n * share + share)
+        rank = work.step("second_rank", "k'", whole(reached))
         verdicts.append(work.compare("second_finite", rank, "<=", n))
     least = 1 / alpha if work.slip("no-minus-one") else 1 / alpha - 1
     size = work.step("minimum_calibration_size", r"n_{\min}", ceil(least))

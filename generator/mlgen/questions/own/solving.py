@@ -15,11 +15,10 @@ from mlgen.solver.expression import Num, comparisons
 from mlgen.solver.functions import in_any_order
 from mlgen.solver.sheet_entries import Decision
 from mlgen.solver.work import Work
+from mlgen.text.spans import PLACEHOLDER, spans
 
 # A longer formula has too many orders to try.
 _MOST_REORDERED = 25
-from mlgen.text.spans import PLACEHOLDER, spans
-
 _GREEK = re.compile(
     "alpha|beta|[Gg]amma|[Dd]elta|epsilon|eta|[Tt]heta|kappa|[Ll]ambda|mu|nu|xi|pi|rho|[Ss]igma|tau"
     "|[Pp]hi|chi|[Pp]si|[Oo]mega"
