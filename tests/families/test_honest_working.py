@@ -53,6 +53,15 @@ def test_a_count_accepts_another_route_and_papers_avoid_it(family, given, column
     assert "rounding could change the count" in solved(family, given).sheet.objections[0]
 
 
+def test_a_slip_that_is_right_once_it_is_rounded_counts_as_hidden():
+    """Its -1.004 is written as -1.00, and the answer is -0.9991."""
+    biases = {"global_mean": 7.4, "user_bias": -0.4, "item_bias": -0.6, "rating": 6}
+    factors = {"user_factors": [1.1, -0.9], "item_factors": [-0.8, -1.1]}
+    rates = {"learning_rate": 0.1, "penalty": 0.5}
+    variant = solved("matrix-factorisation-step", biases | factors | rates)
+    assert variant.hides("updated-user-factors")
+
+
 def test_routes_that_disagree_are_the_authors_error():
     with pytest.raises(AssertionError, match="the routes to 'x' give 2 and 3"):
         Work(Sheet(), 4).step("x", "x", either(num(1) + 1, num(1) + 2))

@@ -49,6 +49,8 @@ def solve(g: Given, work: Work) -> None:
 
     def stepped(name: str, x: Num, old: str, new: str) -> Num:
         curvature = work.step(f"{name}_curvature", f"f''({old})", a * exp(x))
+        # It magnifies the rounding of x, which would then have to be printed very long.
+        work.require(abs(float(curvature) * 10**6 % 1 - 0.5) > 0.005, "a curvature ends in a half")
         gradient = work.step(f"{name}_gradient", f"f'({old})", curvature - b)
         move = gradient / curvature
         if work.slip("root-of-f"):

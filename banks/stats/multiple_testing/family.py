@@ -1,7 +1,18 @@
 from collections import Counter
 from itertools import takewhile
 
-from mlgen.author import Draw, Fraction, Givens, PositiveCount, Work, maximum, minimum, num, slots
+from mlgen.author import (
+    Draw,
+    Fraction,
+    Givens,
+    PositiveCount,
+    Work,
+    in_any_order,
+    maximum,
+    minimum,
+    num,
+    slots,
+)
 
 # In sixtieths of alpha: every threshold of six tests, and then the largest p-value.
 EDGES = (0, 10, 12, 15, 20, 30, 40, 50, 60, 180)
@@ -78,7 +89,7 @@ def solve(g: Given, work: Work) -> None:
 
     with work.table("bh_table"):
         work.steps("bh_ranks", "i", ranks)
-        limits = work.steps("bh_thresholds", "b_#", [i * alpha / m for i in ranks])
+        limits = work.steps("bh_thresholds", "b_#", [in_any_order(i * alpha / m) for i in ranks])
         passes = [work.compare("bh_passes", a, "<=", b) for a, b in zip(p, limits, strict=True)]
     largest = max((rank for rank, passed in enumerate(passes, 1) if passed), default=0)
     unbroken = len(list(takewhile(bool, passes)))

@@ -8,10 +8,9 @@ from functools import lru_cache, partial
 
 from mlgen.checks.other_orders import by_other_route, multiplied_out, regrouped
 from mlgen.checks.printed_formulas import formula_results
-from mlgen.families.answers import as_json
+from mlgen.families.answers import rounded_json
 from mlgen.families.variant import Variant, rerun
 from mlgen.model.acceptance import accepts
-from mlgen.model.exercise import Json
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num
 from mlgen.solver.numbers import Value, round_places, round_significant
@@ -69,7 +68,7 @@ def student_faults(
             for name, blanks, part in zip(names, variant.blanks, sheet.questions, strict=False):
                 if metadata.precision_of(name) != digits:
                     continue
-                written = [_written(answer.value, digits - 1) for answer in part.answers]
+                written = [rounded_json(answer.value, digits - 1) for answer in part.answers]
                 if len(written) != len(blanks) or not all(map(accepts, blanks, written)):
                     right = [(blank.answer, blank.tolerance) for blank in blanks]
                     yield (
@@ -79,7 +78,7 @@ def student_faults(
     for name, blanks, slips in zip(names, variant.blanks, variant.slips, strict=True):
         digits = metadata.precision_of(name)
         for slip in slips:
-            written = [_written(answer.value, digits - 1) for answer in slip.question.answers]
+            written = [rounded_json(answer.value, digits - 1) for answer in slip.question.answers]
             if all(map(accepts, blanks, slip.answers)) or all(map(accepts, blanks, written)):
                 yield f"the slip '{slip.name}' is accepted for '{name}'"
 
@@ -119,11 +118,3 @@ def _rounded(value: Value, digits: int) -> Value:
 def _rounded_ratio(top: int, bottom: int, digits: int) -> Fraction | None:
     ratio = round_significant(Fraction(top, bottom), digits).as_integer_ratio()
     return None if ratio == (top, bottom) else Fraction(*ratio)
-
-
-def _written(value: object, digits: int) -> Json:
-    if isinstance(value, list):
-        return [_written(item, digits) for item in value]
-    if isinstance(value, Fraction | float):
-        return float(round_significant(value, digits))
-    return as_json(value)

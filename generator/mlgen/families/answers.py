@@ -1,5 +1,7 @@
 """A solver's answers as JSON, with the range accepted for each."""
 
+from fractions import Fraction
+
 from mlgen.model.exercise import Blank, Json
 from mlgen.solver.expression import Num
 from mlgen.solver.matrix import Matrix
@@ -16,6 +18,15 @@ def as_json(value: object) -> Json:
     if isinstance(value, list):
         return [as_json(item) for item in value]
     return value if isinstance(value, str | bool) else to_json(value)  # type: ignore[arg-type]
+
+
+def rounded_json(value: object, digits: int) -> Json:
+    """As a student writes it, with any count in full."""
+    if isinstance(value, list):
+        return [rounded_json(item, digits) for item in value]
+    if isinstance(value, Fraction | float):
+        return float(round_significant(value, digits))
+    return as_json(value)
 
 
 def answers_of(question: SolvedPart) -> list[Json]:

@@ -10,7 +10,7 @@ from itertools import count
 
 import msgspec
 
-from mlgen.families.answers import answers_of, unworded_blanks
+from mlgen.families.answers import answers_of, rounded_json, unworded_blanks
 from mlgen.families.error_locations import likeliest_place, locating_errors
 from mlgen.families.family import Family
 from mlgen.model.acceptance import accepts, flat
@@ -97,15 +97,27 @@ class Variant:
         for question in rerun(self.family, self.given, slip=slip).questions:
             answers, right = answers_of(question), blanks.get(question.name, [])
             if answers != [blank.answer for blank in right]:
-                return not _is_wrong(answers, right, False)
+                return not self._is_wrong(question, right, False)
         return True
+
+    def _is_wrong(self, slipped: SolvedPart, blanks: list[Blank], inherited: bool) -> bool:
+        """Whether its answers can be told from the right ones, by more than an inherited choice."""
+        if len(slipped.answers) != len(blanks):
+            return False
+        wrong = _differing(blanks, answers_of(slipped))
+        if not any(blank.kind != "choice" or not inherited for blank in wrong):
+            return False
+        # Just past a power of ten, a slip is written more coarsely than the answer: 1.004 as 1.00.
+        digits = self.family.metadata.precision_of(slipped.name) - 1
+        written = (rounded_json(answer.value, digits) for answer in slipped.answers)
+        return not all(map(accepts, blanks, written))
 
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
         seen = False
         for question in rerun(self.family, self.given, slip=name).questions:
             index, answers = places.get(question.name), answers_of(question)
-            if index is None or not _is_wrong(answers, self.blanks[index], seen):
+            if index is None or not self._is_wrong(question, self.blanks[index], seen):
                 continue
             known = outcomes[index]
             accepted = [[*map(_as_if_right, self.blanks[index], each.answers)] for each in known]
@@ -240,14 +252,6 @@ def _is_loose(blank: Blank) -> bool:
         return False
     size = max(map(abs, flat(blank.answer)))
     return bool(max(flat(blank.tolerance)) > _LOOSEST_TOLERANCE * (size or 0.1))
-
-
-def _is_wrong(answers: list[Json], blanks: list[Blank], inherited: bool) -> bool:
-    """Whether these answers can be told from the right ones, by more than an inherited choice."""
-    if len(answers) != len(blanks):
-        return False
-    wrong = _differing(blanks, answers)
-    return any(blank.kind != "choice" or not inherited for blank in wrong)
 
 
 def _as_if_right(blank: Blank, answer: Json) -> Blank:
