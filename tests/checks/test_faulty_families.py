@@ -103,7 +103,7 @@ def test_a_tolerance_too_tight_for_honest_rounding_is_caught(tmp_path, monkeypat
 
 
 def test_a_slip_inside_the_tolerance_is_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr("mlgen.families.variant._is_wrong", lambda *_: True)
+    monkeypatch.setattr("mlgen.families.variant.Variant._is_wrong", lambda *_: True)
     assert "the slip 'assumed-half' is accepted" in complaints(copy_of_kappa(tmp_path))
 
 
