@@ -78,9 +78,9 @@ class Consequences:
 
         if (value := self.value(departures, written)) is None:
             return "blurred" if any(_could_be(written, end) for end in reach({})) else "no"
-        if written.blank.kind == "number" and value == 0:
-            # Or avoid a branch that sets the result to 0.
-            ends = [0, *reach({})]
+        if written.blank.kind == "number" and (value == 0 or self._changes_branch(departures)):
+            # Or avoid another branch, such as one that sets the result to 0.
+            ends = [value, *reach({})]
             return "blurred" if min(ends) < written.value < max(ends) else "no"
         if written.blank.kind in ("choice", "count"):
             values = (value for rounded in roundings for value in reach(rounded))
@@ -99,6 +99,9 @@ class Consequences:
         )
         entries = zip(flat(written.value), cells, widths, strict=True)
         return [abs(value - float(cell)) <= width for value, cell, width in entries]
+
+    def _changes_branch(self, departures: Departures) -> bool:
+        return self._run(departures).route != self._run({}).route
 
     def _run(self, departures: Departures, slip: str | None = None) -> Reworking:
         state = frozenset(departures.items()), slip

@@ -46,6 +46,11 @@ class Reworking:
         question = self._questions.get(part_name)
         return list(question.answers) if question else []
 
+    @property
+    def route(self) -> set[StepKey | None]:
+        """The steps that it took, which differ from one branch of a solver to another."""
+        return {key for key, _ in self._steps()}
+
     def error(self, result: Num, digits: int) -> float:
         """How far rounding can move a step. Worked out on demand, as few answers need it."""
         if result.key is None:
