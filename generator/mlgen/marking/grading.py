@@ -17,6 +17,7 @@ from mlgen.marking.inputs import overrides
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.options import GradeOptions
+from mlgen.marking.outcomes import decision_digests, outcomes_of
 from mlgen.marking.record import RESULTS, MarkingRecord
 from mlgen.marking.reports.results_folder import ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
@@ -143,9 +144,13 @@ def _write_results(
     results.add_uploads(record.column, options.download)
     results.add_report(options.report)
     results.add_feedback(options.feedback, workers)
-    rewrite = {records.FILE_NAME: record.encoded()}
+    rewrite = {}
     if not (path / overrides.FILE_NAME).exists():
         rewrite[overrides.FILE_NAME] = csv_bytes([overrides.HEADER])
+    written = {**rewrite, REVIEW_LISTS[0]: csv_bytes(review), REVIEW_LISTS[1]: None}
+    record.decision_digests = decision_digests(path, written)
+    record.outcomes, record.unclaimed = outcomes_of(marking, results.feedback), len(marks.unknown)
+    rewrite[records.FILE_NAME] = record.encoded()
     outdated = [REVIEW_LISTS[1], *[f"{RESULTS}/gradebook.csv"] * bool(marks.changes)]
     return results.notices + folder.install(
         results.recipes,

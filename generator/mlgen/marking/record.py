@@ -11,6 +11,7 @@ from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.model.exercise import Record
 from mlgen.model.grid import Grid
 from mlgen.model.manifest import Manifest
+from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
 from mlgen.spreadsheets import read_rows
@@ -57,6 +58,11 @@ class MarkingRecord(msgspec.Struct):
     changes: list[list[str]] = []
     markings: int = 0
     grids: list[Grid] = []
+    # The last marking again: each student's result, the submissions that were nobody's, and the
+    # files of decisions as it left them.
+    outcomes: list[Outcome] = []
+    unclaimed: int = 0
+    decision_digests: dict[str, str] = {}
 
     @property
     def tables(self) -> list[Batch]:

@@ -25,6 +25,8 @@ class ResultsFolder:
         self._design = marking.issued.manifest.header.design
         self.recipes: dict[str, str] = {}
         self.notices: list[str] = []
+        # The path of each student's feedback, by id.
+        self.feedback: dict[str, str] = {}
 
     def add(self, name: str, content: bytes) -> None:
         self.recipes[f"{RESULTS}/{name}"] = self._folder.stage(f"{RESULTS}/{name}", content)
@@ -81,6 +83,8 @@ class ResultsFolder:
             is_certain = sitting.has_version and not marks.doubts
             if is_certain and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
                 wanted.append((sitting.paper, shown, to))
+            if (path := f"{RESULTS}/feedback/{name}") in self.recipes:
+                self.feedback[marks.id] = path
         if wanted:
             from mlgen.marking.reports.feedback import print_feedback  # needs Pango
 

@@ -1,0 +1,85 @@
+"""The last marking's results, for what is sent and added up without marking again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlgen.marking.class_marks import MarkedClass
+from mlgen.marking.inputs import overrides
+from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.record import RESULTS, read_record
+from mlgen.marking.stored_decisions import REVIEW_LISTS
+from mlgen.model.manifest import Manifest
+from mlgen.model.outcome import Outcome
+from mlgen.roster.directory import Directory
+from mlgen.support.errors import MlgenError, shell_word
+
+# The files in which the instructor changes marks.
+DECISION_FILES = (overrides.FILE_NAME, overrides.WORKBOOK, *REVIEW_LISTS)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    # The title of the assignment's column in a gradebook.
+    column: str
+    # Everyone on the roster as it is now, in its order. With no roster, everyone who was marked.
+    enrolled: list[Outcome]
+    # Those who have work here, and are not on the roster.
+    others: list[Outcome]
+    # How many submissions in the review list belong to nobody so far.
+    unclaimed: int
+
+
+def outcomes_of(marking: MarkedClass, feedback: Mapping[str, str]) -> list[Outcome]:
+    """`feedback` has the path of each student's PDF, by id."""
+    return [
+        Outcome(
+            sitting.student,
+            marks.status,
+            marks.points if marks.status == "marked" else None,
+            marks.max_points,
+            feedback.get(marks.id, ""),
+        )
+        for sitting, marks in zip(marking.sittings, marking.marks.students, strict=True)
+    ]
+
+
+def decision_digests(folder: Path, written: Mapping[str, bytes | None] = {}) -> dict[str, str]:
+    """`written` has what some of the files are about to hold; None for one that is to go."""
+    found = {name: folder / name for name in DECISION_FILES if (folder / name).exists()}
+    contents = {name: path.read_bytes() for name, path in found.items()} | dict(written)
+    return {name: sha256(each).hexdigest() for name, each in contents.items() if each is not None}
+
+
+def read_outcomes(folder: Path, manifest: Manifest) -> Outcomes | None:
+    """None if it was never marked. Marks that are out of date are refused."""
+    record = read_record(folder, manifest)
+    if not (record.results or record.outcomes or record.unclaimed):
+        return None
+    again = f"Run: mlgen grade {shell_word(folder)}"
+    if not (record.decision_digests and (folder / RESULTS / "gradebook.csv").exists()):
+        raise MlgenError(f"The marks in {folder} are out of date. {again}")
+    now = decision_digests(folder)
+    for name in DECISION_FILES:
+        if now.get(name) != record.decision_digests.get(name):
+            raise MlgenError(f"{folder / name} has changed since the last marking. {again}")
+    roster = IssuedPapers(manifest).enrolled
+    if not roster:
+        return Outcomes(record.column, record.outcomes, [], record.unclaimed)
+    directory, found, others = Directory(roster), {}, []
+    for each in record.outcomes:
+        if student := directory.students.get(each.student.id) or directory.find(each.student.id):
+            found[student.id] = each
+        elif each.status != "missing":
+            others.append(each)
+    usual = max((each.max_points for each in record.outcomes), default=0)
+    enrolled = [
+        replace(found[each.id], student=each)
+        if each.id in found
+        else Outcome(each, "missing", None, usual)
+        for each in roster
+    ]
+    return Outcomes(record.column, enrolled, others, record.unclaimed)
