@@ -49,3 +49,9 @@ def test_another_process_gives_the_same_exercises_and_pdf_bytes():
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as other:
         ours = {each.id: fingerprint(load_family(each)) for each in LISTINGS}
         assert json.loads(other.communicate()[0]) == ours
+
+
+def test_digits_left_unwritten_may_put_a_student_on_another_branch():
+    """An entry of 26.04, written as 26, makes one multiplier 0."""
+    variant = seeded_variant(load_family(open_bank().find("svm-dual")), "3980")
+    assert list(variant_faults(variant)) == []
