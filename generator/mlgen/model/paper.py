@@ -104,6 +104,9 @@ class Student(Record, frozen=True):
     language: str = ""
     # Ids that earlier rosters gave, which papers in the student's hands may still carry.
     former_ids: tuple[str, ...] = ()
+    # Accommodations, which no other student may learn of. `read_extra_time` reads the second.
+    large_print: bool = False
+    extra_time: str = ""
 
 
 class Policy(Record, frozen=True):
