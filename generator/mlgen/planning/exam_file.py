@@ -3,7 +3,7 @@
 import datetime
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -57,39 +57,48 @@ def read_plan(file: Path | None, options: PlanOptions) -> Plan:
     return checked_plan(stored | given, "The options")
 
 
+def read_toml(file: Path, what: str, repeated: str) -> dict[str, Any]:
+    """`what` the file is, and the table that is `repeated` in it, are for messages."""
+    if file.stat().st_size > _MOST_BYTES:
+        raise MlgenError(f"{file} is over the limit of 1 MB for {what}.")
+    try:
+        return tomllib.loads(read_utf8(file))
+    except tomllib.TOMLDecodeError as error:
+        advice = _toml_advice(str(error), repeated)
+        raise MlgenError(f"{file} is not valid TOML: {error}. {advice}") from None
+
+
 def _read_file(file: Path) -> dict[str, Any]:
     if not file.is_file():
         raise MlgenError(f"There is no exam file {file}. `mlgen init` writes one.")
-    if file.stat().st_size > _MOST_BYTES:
-        raise MlgenError(f"{file} is over the limit of 1 MB for an exam file.")
-    try:
-        raw = tomllib.loads(read_utf8(file))
-    except tomllib.TOMLDecodeError as error:
-        advice = _toml_advice(str(error))
-        raise MlgenError(f"{file} is not valid TOML: {error}. {advice}") from None
+    raw = read_toml(file, "an exam file", "exercise")
     refuse_newer_format(file, raw.get("file_format"), FILE_FORMAT)
     data = _tidied(raw, Plan, str(file))
     checked_plan(data, str(file))
     return data | {key: str(file.parent / data[key]) for key in _FILE_KEYS if data.get(key)}
 
 
-def _toml_advice(problem: str) -> str:
+def _toml_advice(problem: str, repeated: str) -> str:
     if "overwrite" in problem or "twice" in problem:
-        return "Set each key once, and start each exercise with double [[brackets]]."
+        return f"Set each key once, and start each {repeated} with double [[brackets]]."
     if "in a string" in problem or "hex value" in problem:
         return """Write paths with /, as in logo = "art/logo.png", and TeX in 'single quotes'."""
     return 'Text needs straight quotes, as in title = "Midterm".'
 
 
 def checked_keys(
-    table: Mapping[str, Any], kind: type[msgspec.Struct], where: str
+    table: Mapping[str, Any],
+    kind: type[msgspec.Struct],
+    where: str,
+    advise: Callable[[str, type[msgspec.Struct]], str] | None = None,
 ) -> dict[str, Any]:
     """The table under the names of `kind`'s fields, which may be typed in any case."""
     checked: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.lower().replace("-", "_")
         if key not in kind.__struct_fields__:
-            raise MlgenError(f"{where}: '{typed}' is not a key here.{_key_advice(key, kind)}")
+            advice = (advise or _key_advice)(key, kind)
+            raise MlgenError(f"{where}: '{typed}' is not a key here.{advice}")
         if key in checked:
             raise MlgenError(f"{where}: '{key}' is set twice. Remove one.")
         checked[key] = value
@@ -150,10 +159,10 @@ def checked_plan(data: Mapping[str, Any], where: str) -> Plan:
     try:
         return msgspec.convert(data, Plan, strict=False)
     except msgspec.ValidationError as error:
-        raise MlgenError(f"{where}: {_in_plain_words(str(error))}") from None
+        raise MlgenError(f"{where}: {in_plain_words(str(error))}") from None
 
 
-def _in_plain_words(error: str) -> str:
+def in_plain_words(error: str) -> str:
     problem, _, path = error.partition(" - at `$.")
     place = re.sub(r"\[(\d+)\]\.?", lambda found: f" {int(found[1]) + 1}, ", path).strip("`, ")
     if missing := re.search(r"missing required field `(\w+)`", problem):

@@ -1,0 +1,1 @@
+"""A course: its file, and the totals of its term."""
