@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import msgspec
 
+from mlgen.assignment import deliveries
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import HISTORY_FILE, History
 from mlgen.assignment.manifest_file import SPARE_COPY, write_manifest
@@ -39,7 +40,7 @@ def install(
         if outdated_marks:
             result.notices.insert(0, f"Those marks are out of date. Run: mlgen grade {folder.path}")
     if earlier is None and (path.exists() or (folder.path / SPARE_COPY).exists()):
-        retire += [FILE_NAME, *_MARKING]
+        retire += [FILE_NAME, *_MARKING, deliveries.FILE_NAME, deliveries.COLLECTED]
         if digest_of(folder.path / SPARE_COPY) != digest_of(path):
             retire.append(SPARE_COPY)
     if manifest is not earlier:
