@@ -7,7 +7,7 @@ import weasyprint
 from weasyprint.text.fonts import FontConfiguration
 
 from mlgen.render.documents import LINE_EMS, document_html, stylesheet
-from mlgen.render.formulas import empty_boxes, typeset
+from mlgen.render.formulas import typeset
 from mlgen.render.markup import Html
 from mlgen.support.locations import TEMPLATES
 
@@ -21,8 +21,8 @@ class InlineSvg:
     def __call__(self, tex, display):
         return self._inline(typeset(tex, display))
 
-    def boxes(self, rows, columns, ems):
-        return self._inline(empty_boxes(rows, columns, ems))
+    def boxes(self, box):
+        return self._inline(box.outline)
 
     def drawing(self, drawing, alt):
         return drawing.svg().replace("<svg ", '<svg class="figure" ', 1)

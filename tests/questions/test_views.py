@@ -11,7 +11,7 @@ from mlgen.model.exercise import ConceptKind
 from mlgen.model.paper import PageSettings, Paper, Slot, Student
 from mlgen.questions.kind import Destination, Taken
 from mlgen.questions.registry import FORMATS, kind_of
-from mlgen.questions.views import paper_view
+from mlgen.questions.views import exercise_view, paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.support.errors import MlgenError
 
@@ -79,7 +79,9 @@ def test_a_paper_with_its_answers_is_not_printed_for_students():
 
 @pytest.mark.parametrize("slots", PAPERS.values(), ids=PAPERS)
 def test_copies_of_the_released_templates_print_the_same_pages(slots):
-    view = paper_view(paper_of(slots))
+    """But for the columns' names, which they cannot put beside options."""
+    paper = paper_of(slots)
+    view = replace(paper_view(paper), exercises=[*map(exercise_view, paper.exercises)])
     shipped = {"page.html": '{% extends "mlgen/page.html" %}'}
     old, new = (paper_pdf(view, PageSettings(templates=each)) for each in (RELEASED, shipped))
     assert pixels(old) == pixels(new)

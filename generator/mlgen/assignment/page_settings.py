@@ -19,7 +19,17 @@ from mlgen.support.format_versions import read_utf8
 from mlgen.support.locations import TEMPLATES
 
 _MOST_BYTES = 2_000_000
-_AS_TYPED = ("course", "title", "date", "due", "instructions", "page", "formulas", "large_print")
+_AS_TYPED = (
+    "course",
+    "title",
+    "date",
+    "due",
+    "instructions",
+    "page",
+    "formulas",
+    "large_print",
+    "fillable",
+)
 
 
 def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None) -> PageSettings:

@@ -62,6 +62,9 @@ _shared = options.together(
     click.option(
         "--large-print/--no-large-print", default=None, help="Larger type, for low vision."
     ),
+    click.option(
+        "--fillable/--no-fillable", default=None, help="Papers that students can type answers into."
+    ),
     click.option("--templates", type=options.EXISTING_FOLDER, help="Your own page templates."),
     click.option(
         "--update", is_flag=True, help="Change exercises or headings, keeping the numbers."

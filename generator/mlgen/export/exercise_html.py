@@ -58,7 +58,7 @@ class WebTypesetter:
         style = r"\displaystyle " if display else ""
         return rf"\({style}{escape(tex)}\)"
 
-    def boxes(self, rows: int, columns: int, ems: float) -> str:
+    def boxes(self, box: object) -> str:
         raise TypeError("A learning system draws its own answer boxes.")
 
     def drawing(self, drawing: Drawing, alt: str) -> str:

@@ -40,6 +40,8 @@ class PageSettings(Record, frozen=True):
     images: dict[str, str] = {}
     # Whether the instructions and section texts are Markdown, or else printed as typed.
     has_markup: bool = False
+    # Whether each answer box of a paper is a form field.
+    fillable: bool = False
 
 
 class Slot(Record, frozen=True):

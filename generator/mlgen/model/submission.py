@@ -23,6 +23,8 @@ class Submission(Record, frozen=True, kw_only=True):
     day_first: bool | None = None
     # Parts equal times in one source: a form's counter, an attempt, or the row of a sorted table.
     sequence: int | None = None
+    # The platform said that it came late, but gave no time.
+    is_late: bool = False
     # By column, such as `1b.2`. A box left empty is here, and one that the source lacks is not.
     answers: dict[str, str]
 

@@ -3,6 +3,7 @@
 Users' templates read these fields by name, so never rename or remove one.
 """
 
+from string import ascii_uppercase
 from typing import Literal
 
 from msgspec import Struct
@@ -26,6 +27,14 @@ class BlankView(Struct, frozen=True):
     shape: tuple[int, ...]
     options: list[OptionView]
     is_lettered: bool
+    # Its column in a table of responses, such as `2b.1`. Empty unless it is on a paper.
+    column: str = ""
+
+    @property
+    def has_letters(self) -> bool:
+        """Whether the options are A, B, C and so on."""
+        values = [option.value for option in self.options]
+        return bool(values) and values == [*ascii_uppercase[: len(values)]]
 
     def cells(self, filler: Json = 0) -> Json:
         """The filler, in the shape of what is to be written."""

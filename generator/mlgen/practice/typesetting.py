@@ -42,7 +42,7 @@ class FormulaList:
             self.formulas.append(self._described(typeset(tex, display)))
         return f'<span data-formula="{self._numbers[tex, display]}"></span>'
 
-    def boxes(self, rows: int, columns: int, ems: float) -> str:
+    def boxes(self, box: object) -> str:
         raise TypeError("A web page has inputs in place of printed boxes.")
 
     def drawing(self, drawing: Drawing, alt: str) -> str:

@@ -1,9 +1,11 @@
 """Making the views that students receive."""
 
+from itertools import count
+
 from msgspec.structs import replace
 
-from mlgen.model.exercise import Blank, Exercise, Json
-from mlgen.model.paper import Paper
+from mlgen.model.exercise import Blank, Exercise, Json, Part
+from mlgen.model.paper import Paper, column_names
 from mlgen.model.view import BlankView, ExerciseView, OptionView, PaperView, PartView
 from mlgen.questions.kind import QuestionKind
 from mlgen.questions.registry import is_quick_round, kind_of
@@ -15,13 +17,14 @@ def paper_view(paper: Paper) -> PaperView:
     with_numbers = [kind for kind, exercise in pairs if kind.calculates(exercise)]
     phrases = {kind.instruction for kind in with_numbers or kinds}
     phrases |= {QuestionKind.instruction for slot in paper.slots if slot.add}
+    own_spaces = [slot.has_own_space for slot in paper.slots]
     return PaperView(
         student=paper.student,
         code=paper.code,
         role=paper.role,
         language=paper.language,
         slots=paper.slots,
-        exercises=[*map(exercise_view, paper.exercises, (s.has_own_space for s in paper.slots))],
+        exercises=[*map(exercise_view, paper.exercises, own_spaces, count(1))],
         points=paper.points,
         minutes=paper.minutes,
         is_quick=is_quick_round(paper.slots),
@@ -30,7 +33,10 @@ def paper_view(paper: Paper) -> PaperView:
     )
 
 
-def exercise_view(exercise: Exercise, scales_stated_space: bool = False) -> ExerciseView:
+def exercise_view(
+    exercise: Exercise, scales_stated_space: bool = False, number: int = 0
+) -> ExerciseView:
+    """Given its `number` on a paper, each blank has its column."""
     pose = kind_of(exercise).pose
     parts = [
         PartView(
@@ -38,7 +44,7 @@ def exercise_view(exercise: Exercise, scales_stated_space: bool = False) -> Exer
             part.name,
             part.prompt,
             part.points,
-            [*map(blank_view, part.blanks)],
+            [*map(blank_view, part.blanks, _columns(number, part))],
             *pose(part, exercise),
             part.is_bonus,
             part.space_mm is not None and not scales_stated_space,
@@ -65,9 +71,17 @@ def as_seen(exercise: Exercise, with_points: bool = True) -> ExerciseView:
     return replace(view, family_version=0, minutes=minutes, points=points, parts=parts)
 
 
-def blank_view(blank: Blank) -> BlankView:
+def blank_view(blank: Blank, column: str = "") -> BlankView:
     options = [OptionView(option.value, option.text) for option in blank.options]
-    return BlankView(blank.kind, blank.label, _shape(blank.answer), options, blank.is_lettered)
+    return BlankView(
+        blank.kind, blank.label, _shape(blank.answer), options, blank.is_lettered, column
+    )
+
+
+def _columns(number: int, part: Part) -> list[str]:
+    return [
+        name if number else "" for name in column_names(f"{number}{part.label}", len(part.blanks))
+    ]
 
 
 def _shape(answer: Json) -> tuple[int, ...]:

@@ -15,6 +15,7 @@ from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round, kind_of
 from mlgen.questions.views import exercise_view
+from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import page_pdf
 from mlgen.render.formulas import plain_text
@@ -37,7 +38,12 @@ def paper_pdf(paper: PaperView, design: PageSettings) -> bytes:
     if not isinstance(paper, PaperView):
         raise TypeError("Students get a view of the paper, which has no answers.")
     template = "quick_paper.html" if paper.is_quick else "paper.html"
-    return document_pdf(template, in_language(design, paper.language), paper=paper)
+    printed = document_pdf(template, in_language(design, paper.language), paper=paper)
+    if not design.fillable:
+        return printed
+    from mlgen.render.answer_boxes.fields import with_fields  # pikepdf is slow to import
+
+    return with_fields(printed, paper, design)
 
 
 def key_pdf(paper: Paper, design: PageSettings) -> bytes:
@@ -55,7 +61,9 @@ def preview_pdf(exercise: Exercise, images: Mapping[str, str] | None = None) -> 
     """One exercise as a student sees it, and then worked."""
     settings = PageSettings(title=exercise.family, images=dict(images or {}))
     design = in_language(settings, exercise.language)
-    return document_pdf("preview.html", design, exercise=exercise, view=exercise_view(exercise))
+    return document_pdf(
+        "preview.html", design, exercise=exercise, view=exercise_view(exercise, number=1)
+    )
 
 
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
@@ -129,8 +137,9 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
     environment.filters.update(
         {
             name: _through_html(name)
-            for name in ("blocks", "inline", "first_and_rest", "formula", "line", "boxes", "figure")
+            for name in ("blocks", "inline", "first_and_rest", "formula", "line", "figure")
         },
+        **FILTERS,
         accepted_range=accepted_range,
         plain_text=plain_text,
         isolated=isolated,

@@ -19,7 +19,7 @@ UNITS_PER_EM = 1000
 DEPTH_STEP = 50
 # Kept free above and below a full-size or tall formula, so that two lines' fractions do not touch.
 _CLEARANCE, _TALL = 150, 1600
-_AXIS, _BOX_HEIGHT = 250, 2250
+_AXIS, BOX_HEIGHT, BOX_GAP = 250, 2250, 200
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
 _SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
 _DRAWING = re.compile(r'transform="scale\(1,-1\)">(.*)</g>', re.DOTALL)
@@ -116,15 +116,15 @@ def _as_tex_sets_it(tex: str) -> str:
     return _UPRIGHT_GREEK.sub(lambda name: _ITALIC_GREEK[name[1]], stacked)
 
 
-def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
+def empty_boxes(rows: int, columns: int, ems: float, height: float = BOX_HEIGHT) -> Formula:
     """A grid of answer boxes, centred on the maths axis. They are rules, as in a formula."""
-    width, gap, pen = ems * UNITS_PER_EM, 200, 65
-    depth = DEPTH_STEP * round((rows * (_BOX_HEIGHT + gap) / 2 - _AXIS) / DEPTH_STEP)
+    width, gap, pen = ems * UNITS_PER_EM, BOX_GAP, 65
+    depth = DEPTH_STEP * round((rows * (height + gap) / 2 - _AXIS) / DEPTH_STEP)
     rules = ""
     for row, column in product(range(rows), range(columns)):
-        x, y = gap + column * (width + gap), row * (_BOX_HEIGHT + gap) + gap / 2 - depth
-        sides = [(x + shift, y, pen, _BOX_HEIGHT) for shift in (0, width - pen)]
-        ends = [(x, y + shift, width, pen) for shift in (0, _BOX_HEIGHT - pen)]
+        x, y = gap + column * (width + gap), row * (height + gap) + gap / 2 - depth
+        sides = [(x + shift, y, pen, height) for shift in (0, width - pen)]
+        ends = [(x, y + shift, width, pen) for shift in (0, height - pen)]
         rules += "".join(
             '<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}"/>'.format(*each)
             for each in sides + ends
@@ -133,7 +133,7 @@ def empty_boxes(rows: int, columns: int, ems: float) -> Formula:
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><title>answer box</title>'
         f'<g transform="scale(1,-1)">{rules}</g></svg>'
     )
-    return _boxed_as(svg, 0, columns * (width + gap), rows * (_BOX_HEIGHT + gap) - depth, depth)
+    return _boxed_as(svg, 0, columns * (width + gap), rows * (height + gap) - depth, depth)
 
 
 def _boxed_as(

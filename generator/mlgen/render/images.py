@@ -8,11 +8,12 @@ from html import unescape
 
 from markupsafe import escape
 
+from mlgen.render.answer_boxes.drawing import Box, box_graphic
 from mlgen.render.fast_layout.drawings import drawing_graphic
 from mlgen.render.fast_layout.graphic import Graphic, formula_graphic
 from mlgen.render.fast_layout.words import UnsupportedError
 from mlgen.render.figures.drawing import FONT_SIZE, Drawing
-from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, empty_boxes, typeset
+from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, typeset
 from mlgen.render.tags import END_MARK, Tag, pdf_text
 
 # The classes that lower a formula below the baseline.
@@ -50,8 +51,8 @@ class FormulaImages:
     def __call__(self, tex: str, display: bool) -> str:
         return self._tag(_formula_image(tex, display))
 
-    def boxes(self, rows: int, columns: int, ems: float) -> str:
-        return self._tag(_boxes_image(rows, columns, ems))
+    def boxes(self, box: Box) -> str:
+        return self._tag(_boxes_image(box))
 
     def drawing(self, drawing: Drawing, alt: str) -> str:
         address, graphic = f"figure:{len(self.by_address)}", None
@@ -74,24 +75,31 @@ class FormulaImages:
 
 @lru_cache(maxsize=2048)
 def _formula_image(tex: str, display: bool) -> Image:
-    return _inline_image(f"{display} {tex}", typeset(tex, display), "Formula")
+    formula = typeset(tex, display)
+    return _inline_image(
+        f"{display} {tex}", formula, "Formula", formula_graphic(formula), formula.speech
+    )
 
 
-@lru_cache(maxsize=64)
-def _boxes_image(rows: int, columns: int, ems: float) -> Image:
-    return _inline_image(f"{rows} {columns} {ems}", empty_boxes(rows, columns, ems), "Figure")
+@lru_cache(maxsize=512)
+def _boxes_image(box: Box) -> Image:
+    speech = f"answer{' box' if box.rows else ''} {box.name or box.column}".strip()
+    return _inline_image(repr(box), box.outline, "Figure", box_graphic(box), speech)
 
 
-def _inline_image(name: str, formula: Formula, role: str) -> Image:
+def _inline_image(
+    name: str, formula: Formula, role: str, graphic: Graphic | None, speech: str
+) -> Image:
     # The address follows from the content, so a formula that is used twice is one image.
     address = "math:" + blake2b(name.encode(), digest_size=8).hexdigest()
-    steps, alt = round(formula.depth / DEPTH_STEP), formula.speech.replace('"', "&quot;")
+    steps, alt = round(formula.depth / DEPTH_STEP), speech.replace('"', "&quot;")
     tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
     # mathra speaks English, whatever the paper's language.
     reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(unescape(alt))}")
-    marked = graphic = formula_graphic(formula)
+    marked, size = graphic, graphic or formula
     if graphic:
         operators = f"/{role}<</MCID %d>>BDC {graphic.operators}{END_MARK}"
         marked = graphic._replace(operators=operators, tags=(reading,))
-    height = formula.height + formula.depth
-    return Image(address, tag, formula.width, height, formula, graphic, reading, marked)
+    return Image(
+        address, tag, size.width, size.height + size.depth, formula, graphic, reading, marked
+    )

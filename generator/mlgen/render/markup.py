@@ -6,7 +6,8 @@ from typing import Protocol
 
 from markupsafe import Markup
 
-from mlgen.model.exercise import Figure, Json, Line
+from mlgen.model.exercise import Figure, Line
+from mlgen.render.answer_boxes.drawing import Box
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import pieces, plain_text, typeset
@@ -15,8 +16,6 @@ from mlgen.render.markdown_html import SLOT, markdown_html
 from mlgen.support.errors import MlgenError
 from mlgen.text.parsing import PICTURE, has_blocks
 
-# The widest row of answer boxes, which leaves room for its label on a line of the usual length.
-_BOXES_EMS = 30
 _PICTURE = re.compile(rf'(?<=<img class="picture" src="){PICTURE}(\w+)')
 _FIRST_PARAGRAPH = re.compile(r"<p>(.*?)</p>\n", re.DOTALL)
 
@@ -28,7 +27,7 @@ class Typesetter(Protocol):
 
     def __call__(self, tex: str, display: bool) -> str: ...
 
-    def boxes(self, rows: int, columns: int, ems: float) -> str: ...
+    def boxes(self, box: Box) -> str: ...
 
     def drawing(self, drawing: Drawing, alt: str) -> str: ...
 
@@ -71,12 +70,8 @@ class Html:
             return self._images(pieces(tex, display, widest / 3), display)
         return self._images([tex], display)
 
-    def boxes(self, answer: Json, ems: float) -> Markup:
-        """Empty boxes in the shape of the answer; a vector's stand in a row."""
-        rows = answer if isinstance(answer, list) else [answer]
-        rows = rows if isinstance(rows[0], list) else [rows]
-        width = min(ems, min(self._typesetter.line_ems, _BOXES_EMS) / len(rows[0]))
-        return Markup(self._typesetter.boxes(len(rows), len(rows[0]), round(width, 1)))
+    def boxes(self, box: Box) -> str:
+        return self._typesetter.boxes(box)
 
     def figure(self, figure: Figure) -> Markup:
         return Markup(self._typesetter.drawing(figure_drawing(figure), plain_text(figure.alt)))

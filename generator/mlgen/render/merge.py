@@ -10,9 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from mlgen.support.files import replacing
+
+if TYPE_CHECKING:
+    import pikepdf
 
 # A reference, or else a string, inside which nothing is one.
 _REFERENCE = re.compile(rb"\((?:\\.|[^\\()])*\)|(?<![\d.])(\d+) 0 R", re.DOTALL)
@@ -93,12 +96,8 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
         def relinked(found: re.Match[bytes]) -> bytes:
             return b"%d 0 R" % renumbered(int(found[1])) if found[1] else found[0]
 
-        # The tags stay behind, so no page or link may point into them.
         for page in part.pages:
-            links = page.obj.Annots.as_list() if "/Annots" in page.obj else ()
-            for item in (page.obj, *links):
-                for key in {"/StructParents", "/StructParent", "/Tabs"} & set(item.keys()):
-                    del item[key]
+            _detach(page.obj)
         pages = [renumbered(page.obj.objgen[0]) for page in part.pages]
         for old in waiting:
             item = part.get_object(old, 0)
@@ -118,6 +117,16 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
     kids = _references(pages)
     out.write(branch, b"<</Type/Pages/Parent %d 0 R/Kids[%s]/Count %d>>" % (tree, kids, len(pages)))
     return branch, pages
+
+
+def _detach(page: "pikepdf.Object") -> None:
+    """The tags stay behind. So do form fields, which have the same names on every paper."""
+    links = []
+    if "/Annots" in page:
+        page.Annots = links = [each for each in page.Annots.as_list() if each.Subtype != "/Widget"]
+    for item in (page, *links):
+        for key in {"/StructParents", "/StructParent", "/Tabs"} & set(item.keys()):
+            del item[key]
 
 
 def _picture_digest(item: object) -> bytes:

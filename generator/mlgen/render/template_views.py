@@ -43,8 +43,15 @@ def working_space_mm(
     return min(round(part.space_mm * scale), _MOST_SPACE_MM)
 
 
-class _Cell(int):
+class Cell(int):
     """Stands for a number of an answer: it takes up a box, and cannot be printed."""
+
+    blank: BlankView
+
+    def __new__(cls, blank: BlankView) -> "Cell":
+        cell = super().__new__(cls)
+        cell.blank = blank
+        return cell
 
     def __repr__(self, *_: object) -> NoReturn:
         raise UndefinedError(_WITHHELD.format("answer"))
@@ -67,7 +74,7 @@ class OverrideEnvironment(SandboxedEnvironment):
         if hasattr(obj, attribute) or not hasattr(_RECORDS.get(type(obj)), attribute):
             return super().getattr(obj, attribute)
         if isinstance(obj, BlankView) and attribute == "answer":
-            return obj.cells(_Cell())
+            return obj.cells(Cell(obj))
         return (_Shown if attribute == "shown" else self.undefined)(
             _WITHHELD.format(attribute), obj
         )
