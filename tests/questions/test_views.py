@@ -1,41 +1,24 @@
-from pathlib import Path
-from typing import get_args
-
 import msgspec
 import pypdfium2
 import pytest
 from msgspec.structs import replace
 
+from helpers.papers import CONCEPTS, RELEASED, paper_of
 from mlgen.families.bank import open_bank
-from mlgen.model.exercise import ConceptKind
-from mlgen.model.paper import PageSettings, Paper, Slot, Student
-from mlgen.questions.kind import Destination, Taken
-from mlgen.questions.registry import FORMATS, kind_of
+from mlgen.model.paper import PageSettings, Slot
+from mlgen.questions.registry import FORMATS
 from mlgen.questions.views import exercise_view, paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.support.errors import MlgenError
 
 SECRET = {"answer", "tolerance", "bounds", "shown", "slips", "slip", "number", "working", "steps"}
 SECRET |= {"closing", "lesson", "given", "fingerprints"}
-# Copies of the first release's templates, as users' folders hold them. Never edit them.
-RELEASED = {
-    path.name: path.read_text("utf-8")
-    for path in (Path(__file__).parents[1] / "samples/templates").iterdir()
-}
-CONCEPTS = [Slot("bias-and-variance", concept=kind, space=1.5) for kind in get_args(ConceptKind)]
 PAPERS = {
     "mixed": [Slot("attention", space=0.5), Slot("two-proportion-z-test"), *CONCEPTS],
     "choice": [Slot("attention", format="choice"), Slot("cohen-kappa", format="choice")],
     "quick": [Slot("cohen-kappa", format="quick"), Slot("attention", format="quick")],
     "concepts": CONCEPTS,
 }
-
-
-def paper_of(slots):
-    bank, to, taken = open_bank(), [Destination(("view",), "en", ())], Taken((), (), False)
-    drawn = [next(kind_of(slot).draw(slot, bank, to, taken)) for slot in slots]
-    exercises, prints = map(list, zip(*drawn, strict=True))
-    return Paper(Student("1", "Ada"), "ABCDE", slots, fingerprints=prints, exercises=exercises)
 
 
 def field_names(value):

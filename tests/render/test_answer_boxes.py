@@ -6,8 +6,8 @@ import pypdf
 import pypdfium2
 import pytest
 from msgspec.structs import replace
-from questions.test_views import CONCEPTS, RELEASED, paper_of
 
+from helpers.papers import CONCEPTS, RELEASED, paper_of
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import PageSettings, Slot
 from mlgen.questions.views import exercise_view, paper_view

@@ -230,7 +230,8 @@ def test_a_fresh_process_writes_the_same_bytes(paper):
 @pytest.mark.skipif(not shutil.which("verapdf"), reason="needs veraPDF")
 def test_verapdf_finds_pdf_ua(paper, pdfs, tmp_path):
     files = [pdfs["fast", "paper"], pdfs["fast", "key"]]
-    files.append(paper_pdf(paper_view(paper), PageSettings(title="পরীক্ষা", large_print=True)))
+    large = PageSettings(title="পরীক্ষা", large_print=True, fillable=True)
+    files.append(paper_pdf(paper_view(paper), large))
     paths = [tmp_path / f"{number}.pdf" for number in range(len(files))]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)

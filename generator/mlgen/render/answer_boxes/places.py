@@ -35,5 +35,6 @@ def box_places(pdf: pikepdf.Pdf) -> Iterator[BoxPlace]:
             elif operator == "BDC" and isinstance(operands[1], pikepdf.Dictionary):
                 tag_mark = int(operands[1].get("/MCID", tag_mark))
             elif operands[0] == MARK:
-                rectangle = matrices[-1].transform(pikepdf.Rectangle(operands[1].Rect))
+                corners = map(float, operands[1].Rect.as_list())
+                rectangle = matrices[-1].transform(pikepdf.Rectangle(*corners))
                 yield BoxPlace(str(operands[1].Column), number, rectangle, tag_mark)
