@@ -6,6 +6,7 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from mlgen.assignment import refusals
+from mlgen.assignment.accommodations import accommodation_notices
 from mlgen.assignment.avoided_numbers import avoiding_notices
 from mlgen.assignment.editions import edition_notices
 from mlgen.assignment.folder import Folder, locked, removed_if_refused
@@ -62,6 +63,7 @@ def build(
             stager.everything(found, is_fresh_start=options.force)
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+        stager.result.notices += accommodation_notices(manifest, earlier)
         stager.result.notices += format_notices(header.slots, request.plan.format)
         stager.result.notices += omission_notices(header, bank)
         edits = edit_notices(earlier, manifest) if earlier else ()

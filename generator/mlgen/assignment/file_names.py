@@ -5,15 +5,26 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from anyascii import anyascii
+from msgspec.structs import replace
 
+from mlgen.assignment.accommodations import named_copies, version_for
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import PageSettings, PaperHeader
 
 MARKING_SHEET = "print/marking-sheet"
 _LONGEST = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+class PaperFile(NamedTuple):
+    # Paths from the assignment's folder.
+    paper: str
+    key: str
+    # The letter, if the exam has several versions.
+    version: str = ""
 
 
 def slug(text: str) -> str:
@@ -67,9 +78,34 @@ def own_names(manifest: Manifest, kind: str) -> list[str]:
     return [f"{kind}/{name}" for name in paper_file_names(headers)]
 
 
+def named_copy_names(manifest: Manifest) -> dict[str, str]:
+    """By id. They stay out of papers/, which may be shared with the whole class."""
+    headers = [
+        replace(paper.header, student=student, code=str(place))
+        for place, (student, paper) in enumerate(named_copies(manifest), 1)
+    ]
+    names = zip(headers, paper_file_names(headers), strict=True)
+    return {header.student.id: f"named-copies/{name}" for header, name in names}
+
+
+def paper_files(manifest: Manifest) -> dict[str, PaperFile]:
+    """What to give each student on the roster, by id. In an exam, each is allotted a version."""
+    names = map(PaperFile, own_names(manifest, "papers"), own_names(manifest, "keys"))
+    files = dict(zip(manifest.current(), names, strict=False))
+    found = {p.header.student.id: file for p, file in files.items() if p.header.role == "student"}
+    copies = named_copy_names(manifest)
+    for student in manifest.header.roster:
+        version = version_for(student, manifest)
+        letter = version.header.student.id * manifest.header.design.shows_versions
+        paper, key, _ = files[version]
+        found[student.id] = PaperFile(copies.get(student.id, paper), key, letter)
+    return found
+
+
 def printed_names(manifest: Manifest) -> list[str]:
     design, kinds = manifest.header.design, ("papers", "keys")
     names = [name for kind in kinds for name in own_names(manifest, kind)]
+    names += named_copy_names(manifest).values()
     if is_single(design):
         return names
     sheets = [f"{MARKING_SHEET}.csv", f"{MARKING_SHEET}.pdf"]

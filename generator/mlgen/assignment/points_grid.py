@@ -14,7 +14,8 @@ def blank_grid(manifest: Manifest) -> list[list[str]]:
     if paper is None:
         return [["id", "name", "paper"]]
     rows = student_rows(manifest) or [["", "", ""]] * _ROWS_WITH_NO_ROSTER
-    header = ["id", "name", "paper" if rows[0][2] else f"version (exam {paper.header.code})"]
+    has_codes = bool(rows[0][2]) and not manifest.header.design.shows_versions
+    header = ["id", "name", "paper" if has_codes else f"version (exam {paper.header.code})"]
     rubrics = RubricNumbers(manifest)
     exercises = zip(paper.header.slots, paper.answers(), strict=True)
     for number, (slot, exercise) in enumerate(exercises, 1):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from mlgen.assignment.accommodations import own_settings
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.questions.views import paper_view
@@ -16,6 +17,7 @@ from mlgen.support.files import write_atomically
 def print_paper(content: bytes, design: PageSettings, targets: dict[str, Path]) -> None:
     """`targets` says where to write those of `papers` and `keys` that are wanted."""
     paper = _paper(content)
+    design = own_settings(design, paper)
     if "papers" in targets:
         write_atomically(targets["papers"], paper_pdf(paper_view(paper), design))
     if "keys" in targets:

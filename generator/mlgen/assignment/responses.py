@@ -1,5 +1,6 @@
 """The empty responses table: a row for each student, and a column for each blank."""
 
+from mlgen.assignment.accommodations import named_copies
 from mlgen.model.exercise import Part
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import column_names
@@ -16,7 +17,11 @@ def student_rows(manifest: Manifest) -> list[list[str]]:
     """Id, name and paper. That ties each row to its questions, even after those have changed."""
     headers = [paper.header for paper in manifest.current()]
     only_code = headers[0].code if len(headers) == 1 else ""
-    rows = [[each.id, each.name or "", only_code] for each in manifest.header.roster]
+    versions = {student.id: paper.header.student.id for student, paper in named_copies(manifest)}
+    rows = [
+        [each.id, each.name or "", only_code or versions.get(each.id, "")]
+        for each in manifest.header.roster
+    ]
     rows += [[h.student.id, h.student.name or "", h.code] for h in headers if h.role == "student"]
     return rows + [["", "", each.student.id] for each in headers if each.role == "spare"]
 

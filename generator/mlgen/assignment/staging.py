@@ -8,10 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+from mlgen.assignment.accommodations import named_copies, named_copy
 from mlgen.assignment.file_names import (
     MARKING_SHEET,
     is_single,
     merged_name,
+    named_copy_names,
     own_names,
     paper_file_names,
     printed_names,
@@ -56,6 +58,7 @@ class Stager:
     def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> None:
         """`found` is the manifest that the folder has now."""
         self.publish("papers", "keys")
+        self._named_copies()
         for stem in _TABLES:
             self._table(stem, found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
@@ -109,6 +112,19 @@ class Stager:
         self.result.notices += font_notices(lost)
         self.result.rendered, self.result.reused = len(wanted), len(papers) - len(wanted)
         return sources
+
+    def _named_copies(self) -> None:
+        names, jobs = named_copy_names(self.manifest), []
+        for student, version in named_copies(self.manifest):
+            paper, design = named_copy(version.read(), student, self._design)
+            paper, notice = with_printable_name(paper)
+            self.result.notices += [notice] if notice else []
+            content = msgspec.json.encode(paper)
+            if target := self._target(names[student.id], recipe_of(self._base, content)):
+                jobs.append(partial(print_paper, content, design, {"papers": target}))
+        list(self._workers.map(call, jobs, "Named copies"))
+        self.result.rendered += len(jobs)
+        self.result.reused += len(names) - len(jobs)
 
     def _is_unprintable(self, paper: StoredPaper) -> bool:
         return (paper.header.student.id, paper.header.student.name) in self._unprintable

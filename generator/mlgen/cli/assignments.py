@@ -13,6 +13,7 @@ from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import shell_word
 
 _MOST_IDS_SHOWN = 8
+_FOLDERS = ("papers/", "keys/", "named-copies/")
 
 
 def _numbers(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
@@ -153,7 +154,7 @@ def _report(result: BuildResult, made: str = "Papers") -> None:
     click.echo(f"{made}: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
     is_many = len(result.files) > 3
     listed = (
-        name.partition("/")[0] + "/" if is_many and name.startswith(("papers/", "keys/")) else name
+        name.partition("/")[0] + "/" if is_many and name.startswith(_FOLDERS) else name
         for name in result.files
     )
     click.echo("  " + "  ".join(dict.fromkeys(listed)))

@@ -60,6 +60,14 @@ class ExtraTime:
     def lengthens_exam(self) -> bool:
         return bool(self.share or self.exam_minutes)
 
+    @property
+    def for_exam(self) -> "ExtraTime":
+        return ExtraTime(self.share, self.exam_minutes)
+
+    @property
+    def for_due(self) -> "ExtraTime":
+        return ExtraTime(hours=self.hours, days=self.days)
+
     def lengthened(self, minutes: float) -> int:
         """Their duration of an exam, rounded up to a minute."""
         return math.ceil(round(minutes * (1 + self.share) + self.exam_minutes, 6))
@@ -78,6 +86,15 @@ def read_extra_time(text: str) -> ExtraTime:
     if _FILLER.sub("", rest) or (text.strip() and rest == text.casefold()):
         raise MlgenError(f"'{text[:60]}' is no amount of extra time. Write it as {EXAMPLES}.")
     return found
+
+
+def minutes_in(duration: str) -> float:
+    """Of a duration such as `90 minutes` or `1h30`. 0 if it says anything more."""
+    try:
+        found = read_extra_time(duration)
+    except MlgenError:
+        return 0
+    return 0 if found.share or found.days else found.minutes + 60 * found.hours
 
 
 def find_extra_time(text: str) -> tuple[ExtraTime, str]:

@@ -4,7 +4,13 @@ import re
 from collections.abc import Callable
 
 from mlgen.roster.header_row import NO_HEADER, find_header, refuse_doubtful_first_row
-from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, Meaning, heading_key
+from mlgen.roster.headings import (
+    ACCOMMODATION_MEANINGS,
+    ID_MEANINGS,
+    NAME_MEANINGS,
+    Meaning,
+    heading_key,
+)
 from mlgen.roster.ids import looks_like_id
 from mlgen.roster.platforms import column_meanings, platform_of
 from mlgen.spreadsheets import Row
@@ -51,6 +57,11 @@ class Columns:
         self.role, self.status = self._first(Meaning.ROLE), self._first(Meaning.STATUS)
         self.language = self._first(Meaning.LANGUAGE)
         self.former_id = self._first(Meaning.FORMER_ID)
+        self.accommodations = {
+            at: meaning
+            for at, meaning in enumerate(self._meanings)
+            if meaning and meaning in ACCOMMODATION_MEANINGS
+        }
 
     def __str__(self) -> str:
         titles = [self._title(at) for at, values in enumerate(self._values) if values]

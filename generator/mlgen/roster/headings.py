@@ -32,6 +32,18 @@ class Meaning(Enum):
     ROLE = "roles?"
     STATUS = "(enroll?ment|registration)?status"
     LANGUAGE = "(preferred|paper|exam)?lang(uage)?(code)?"
+    LARGE_PRINT = (
+        "(needs?|requires?)?(larger?|enlarged|big)(print|font|type|text)(paper|needed|required)?"
+    )
+    EXTRA_TIME = (
+        r"(\d+(x|min(ute)?s?|days?)?)?(exam|test)?((extra|extended|additional)(exam|test)?"
+        "(time|minutes|mins|hours|days)|time(extension|multiplier)|deadlineextension)"
+        r"(in|for|on|exams?|tests?|homework|minutes|mins?|hours|days|percent(age)?|allowed|\dx?)*"
+    )
+    ACCOMMODATIONS = (
+        "(exam|test(ing)?|academic|approved|disability|special)?acc?omm?odations?(needed|details)?"
+        "|(reasonable|exam)adjustments?|(access|exam|special)arrangements?"
+    )
     # Known to be neither an id nor a name, however much it looks like one.
     OTHER = (
         "(tele)?phone.*|mobile.*|timestamp|(start|completion)time|lastdownloaded.*"
@@ -43,6 +55,7 @@ class Meaning(Enum):
 NUMBER_MEANINGS = (Meaning.STUDENT_NUMBER, Meaning.ROLL_NUMBER, Meaning.PLATFORM_ID)
 ID_MEANINGS = (*NUMBER_MEANINGS, Meaning.EMAIL, Meaning.LOGIN)
 NAME_MEANINGS = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.LAST_NAME)
+ACCOMMODATION_MEANINGS = (Meaning.LARGE_PRINT, Meaning.EXTRA_TIME, Meaning.ACCOMMODATIONS)
 
 _ASKING = re.compile(r"^(please )?(what is|what's|enter|type|write)? ?your ")
 # Letters that keyboards and capitals interchange: Turkish i, and Arabic and Persian yeh and kaf.

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from mlgen.languages import find_language
 from mlgen.model.paper import Student
+from mlgen.roster.accommodations import with_accommodations
 from mlgen.roster.columns import Columns
 from mlgen.roster.directory import Directory
 from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
@@ -54,7 +55,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
     first = next(filter(_is_headed, sheets), sheets[0])
     try:
         columns = Columns(first, id_column, name_column, path.suffix.lower() == ".txt")
-        used = [*columns.ids, *columns.names, *columns.accounts.values()]
+        used = [*columns.ids, *columns.names, *columns.accounts.values(), *columns.accommodations]
         used += [at for at in (columns.role, columns.status, columns.language) if at is not None]
         visible[sheets.index(first)].refuse_unclear_cells(columns.header.number, used)
         if path.suffix.lower() not in (".xlsx", ".xlsm"):
@@ -104,7 +105,10 @@ class _Reader:
                 f"row {row.number} has an id or a name of over {MAX_LETTERS} letters. Shorten it, "
                 "or choose other columns with --id-column and --name-column."
             )
-        former = identifier(row.cell(self._columns.former_id))
+        columns = self._columns
+        former = identifier(row.cell(columns.former_id))
+        student, notes = with_accommodations(student, row, columns.header, columns.accommodations)
+        self._roster.notes += notes
         return replace(
             student,
             id=student.id or self._made_id(row, student.name or ""),

@@ -56,10 +56,14 @@ def _is_one_student(first_row: int, first: Student, row: int, second: Student) -
 
 
 def _merged(first: Student, second: Student) -> Student:
+    if first.extra_time and second.extra_time not in ("", first.extra_time):
+        raise MlgenError(f"{first.id} has two rows, with different extra time. Correct one.")
     return Student(
         max(first.id, second.id, key=len),  # with its zeros
         first.name or second.name,
         second.accounts | first.accounts,
         first.language or second.language,
         first.former_ids or second.former_ids,
+        first.large_print or second.large_print,
+        first.extra_time or second.extra_time,
     )
