@@ -181,15 +181,17 @@ def _student_marks(
         status = "to review"
     elif any(part.is_awaited for part in parts):
         status = "to mark"
+    # Rounded only enough to shed float noise, so that thirds of a point still add up.
+    points = round(sum(part.points for part in parts), 9)
     return StudentMarks(
         sitting.student.id,
         sitting.student.name,
         sitting.paper.header.code if sitting.has_version else "",
-        # Rounded only enough to shed float noise, so that thirds of a point still add up.
-        round(sum(part.points for part in parts), 9),
+        points,
         round(sum(part.counted_max for part in parts), 9),
         parts,
         handed_in,
         sitting.doubts,
         status,
+        raw_points=points,
     )

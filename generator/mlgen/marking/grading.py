@@ -44,7 +44,7 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         manifest = read_manifest(path)
         bank = open_bank(options.own_banks).for_assignment(manifest)
         record = record_with_decisions(path, manifest)
-        policy = record.policy_with(options.flags, manifest.header.marking)
+        policy = record.rules_with(options.flags, manifest.header.marking)
         intake.forget(record, options)
         notices += intake.take_tables(record, manifest, options)
         decisions = [*record.overrides, *record.reviewed]

@@ -1,7 +1,9 @@
 """marking.json: what marking remembers of an assignment from one run to the next."""
 
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -10,6 +12,7 @@ from mlgen.marking.changes import Result, results_in_gradebook
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.model.exercise import Record
 from mlgen.model.grid import Grid
+from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.manifest import Manifest
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
@@ -22,12 +25,15 @@ FORMAT = 1
 FILE_NAME = "marking.json"
 RESULTS = "marks"
 
+Setting = float | bool | str | None
+Rules = TypeVar("Rules", Policy, DeadlineRules)
+
 
 class RememberedFlag(Record, frozen=True):
     """A flag holds until the exam file says something new about the same thing."""
 
-    value: float | bool
-    in_exam_file: float | bool
+    value: Setting
+    in_exam_file: Setting
 
 
 class Listed(Record, frozen=True):
@@ -68,11 +74,14 @@ class MarkingRecord(msgspec.Struct):
     def tables(self) -> list[Batch]:
         return [*self.batches, *(grid.batch for grid in self.grids)]
 
-    def policy_with(self, flags: dict[str, float | bool], in_exam_file: Policy) -> Policy:
+    def rules_with(self, flags: Mapping[str, Setting], in_exam_file: Rules) -> Rules:
+        """The exam file's rules, changed by these flags and by those that are remembered."""
         stated = asdict(in_exam_file)
-        self.flags = {k: each for k, each in self.flags.items() if each.in_exam_file == stated[k]}
+        self.flags = {
+            k: f for k, f in self.flags.items() if stated.get(k, f.in_exam_file) == f.in_exam_file
+        }
         self.flags |= {key: RememberedFlag(value, stated[key]) for key, value in flags.items()}
-        return replace(in_exam_file, **{key: each.value for key, each in self.flags.items()})
+        return replace(in_exam_file, **{k: f.value for k, f in self.flags.items() if k in stated})
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -9,7 +9,7 @@ from mlgen.model.exercise import Json, RubricItem
 
 Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review", "by hand"]
 Ruling = Literal["changed", "void"]
-Status = Literal["marked", "to review", "to mark", "missing"]
+Status = Literal["marked", "to review", "to mark", "missing", "excused"]
 # Papers print points to two decimals.
 SLACK = 0.005
 MOST_LISTED = 20
@@ -145,8 +145,22 @@ class StudentMarks(Struct):
     # False for a row with no answer and no mark entered by hand.
     handed_in: bool
     doubts: list[Doubt] = []
-    # Points are final only if this is "marked".
+    # Points are final only if this is "marked", or with `counts_as_zero`.
     status: Status = "marked"
+    # `points` is the parts' points, less the penalty, plus the bonus of exceptions.csv.
+    raw_points: float = 0
+    late_penalty: float = 0
+    bonus: float = 0
+    # Each part of a day counts as one. Work may be late and have no penalty.
+    days_late: int = 0
+    # Whether all their work came after the cut-off, so that the penalty is the whole raw mark.
+    is_past_cutoff: bool = False
+    # Whether the work is missing, and the late policy makes that a final 0.
+    counts_as_zero: bool = False
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == "marked" or self.counts_as_zero
 
 
 class Change(Struct):

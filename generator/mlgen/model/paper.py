@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec.structs import asdict
+
 from mlgen.model.exercise import ConceptKind, Exercise, Record
+from mlgen.model.late_policy import DeadlineRules, LatePolicy
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
@@ -40,6 +43,13 @@ class PageSettings(Record, frozen=True):
     images: dict[str, str] = {}
     # Whether the instructions and section texts are Markdown, or else printed as typed.
     has_markup: bool = False
+    zone: str = ""
+    late: LatePolicy | None = None
+
+    @property
+    def deadline_rules(self) -> DeadlineRules:
+        return DeadlineRules(**asdict(self.late or LatePolicy()), due=self.due, zone=self.zone)
+
     # Whether each answer box of a paper is a form field.
     fillable: bool = False
 

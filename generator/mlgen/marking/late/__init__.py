@@ -1,0 +1,1 @@
+"""Due times, the late policy, and the exceptions that the instructor makes."""
