@@ -9,11 +9,11 @@ from PIL import Image
 from export.canvas_reader import read_canvas
 from export.moodle_reader import read_moodle
 from export.reading_back import items_of, option_for
-from mlgen.export.bitmaps import ZOOM, png_of
 from mlgen.export.items import ExportItem, UnexportableError
 from mlgen.export.moodle import MoodleBank
 from mlgen.export.qti import CanvasQuiz
 from mlgen.model.exercise import Blank, Exercise, Option, Part, Slip
+from mlgen.render.figures.bitmaps import ZOOM, png_of
 from mlgen.render.figures.drawing import Drawing, Pen, Shape, Text
 
 

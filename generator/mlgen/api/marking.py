@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from mlgen.model.marks import ClassMarks
-from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
 
@@ -32,11 +31,9 @@ def grade(
     # A build needs none of these imports.
     from mlgen.marking.grading import grade_class
     from mlgen.marking.options import GradeOptions
-    from mlgen.marking.uploads.filling import Gradebook
+    from mlgen.marking.uploads.filling import asked_gradebook
     from mlgen.model.manifest import FILE_NAME
 
-    if gradebook is None and (column or column_max):
-        raise MlgenError("--column and --column-max describe a download. Add --gradebook FILE.")
     flags = {
         "slip_credit": slip_credit,
         "follow_through_credit": follow_through_credit,
@@ -50,7 +47,7 @@ def grade(
         forget=as_paths(forget),
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
-        download=None if gradebook is None else Gradebook(Path(gradebook), column, column_max),
+        download=asked_gradebook(gradebook, column, column_max),
         feedback=feedback,
         report=report,
         own_banks=as_paths(bank),

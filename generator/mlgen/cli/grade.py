@@ -44,18 +44,7 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
     default=None,
     help="Give each entry of a vector, matrix or select-all its share. [at first: no]",
 )
-@click.option(
-    "--gradebook",
-    type=options.EXISTING_FILE,
-    help="Your download from Canvas, Moodle, Brightspace or Blackboard, to be filled in.",
-)
-@click.option("--column", metavar="HEADING", help="The column of that download to fill.")
-@click.option(
-    "--column-max",
-    type=click.FloatRange(0, 100_000, min_open=True),
-    metavar="POINTS",
-    help="That column's maximum, if the download does not tell it.",
-)
+@options.gradebook
 @_off("--no-feedback", "feedback", help="Skip the students' feedback PDFs.")
 @_off("--no-report", "report", help="Skip the class report.")
 @options.bank

@@ -80,6 +80,22 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda command: reduce(lambda made, each: each(made), reversed(decorators), command)
 
 
+gradebook = together(
+    click.option(
+        "--gradebook",
+        type=EXISTING_FILE,
+        help="Your download from Canvas, Moodle, Brightspace or Blackboard, to be filled in.",
+    ),
+    click.option("--column", metavar="HEADING", help="The column of that download to fill."),
+    click.option(
+        "--column-max",
+        type=click.FloatRange(0, 100_000, min_open=True),
+        metavar="POINTS",
+        help="That column's maximum, if the download does not tell it.",
+    ),
+)
+
+
 def echo_json(value: object) -> None:
     content = msgspec.json.format(msgspec.json.encode(value))
     # In ASCII, it is the same JSON whether its reader expects UTF-8 or the pipe's code page.

@@ -11,13 +11,13 @@ from hashlib import blake2b
 
 from markupsafe import Markup, escape
 
-from mlgen.export.bitmaps import png_of
 from mlgen.export.items import ExportItem, Offer
 from mlgen.languages import load_language
 from mlgen.model.exercise import Blank, Exercise
 from mlgen.model.view import ExerciseView
 from mlgen.questions.registry import kind_of
 from mlgen.questions.views import exercise_view
+from mlgen.render.figures.bitmaps import png_of
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table

@@ -38,7 +38,7 @@ class Columns:
         self._values = filled_cells(self._body, max(len(row.cells) for row in rows))
         self._meanings = column_meanings(self.header, self._body, len(self._values))
         names = self._named_several(name_column) if name_column else []
-        ids = [self._named(id_column)] if id_column else self._id_columns(names)
+        ids = [self.named(id_column)] if id_column else self._id_columns(names)
         # In a plain list, "Okafor, Sam" is one name as typed, not two columns.
         self.is_list = not ids and not names and self._is_list(is_text)
         # Joined in this order.
@@ -67,7 +67,7 @@ class Columns:
         titles = [self._title(at) for at, values in enumerate(self._values) if values]
         return f"The columns are: {', '.join(titles[:20])}{', ...' if titles[20:] else '.'}"
 
-    def _named(self, asked: str) -> int:
+    def named(self, asked: str, may_be_empty: bool = False) -> int:
         """The column with this heading, or this number."""
         found = self._headed(asked)
         if not found and re.fullmatch(r"\d{1,6}", asked) and 0 < int(asked) <= len(self._values):
@@ -78,13 +78,13 @@ class Columns:
         if len(found) > 1:
             numbers = " or ".join(str(column + 1) for column in found)
             raise MlgenError(f"several columns are headed '{asked}'. Give a number: {numbers}.")
-        if not self._values[found[0]]:
+        if not (self._values[found[0]] or may_be_empty):
             raise MlgenError(f"the column '{asked}' is empty. {self}")
         return found[0]
 
     def _named_several(self, asked: str) -> list[int]:
         whole = any(cell.casefold() == asked.casefold() for cell in self.header.cells)
-        return [self._named(each.strip()) for each in ([asked] if whole else asked.split(","))]
+        return [self.named(each.strip()) for each in ([asked] if whole else asked.split(","))]
 
     def _meaning(self, meaning: Meaning) -> list[int]:
         """The columns that are headed so and hold something, less any that repeat another."""

@@ -32,8 +32,8 @@ def why_no_student(row: Row, found: Student, columns: Columns, is_first: bool) -
         return "Canvas's test student" if columns.platform == "canvas" else f"{who} is a test user"
     if heading_key(role := row.cell(columns.role)) in phrases("staff"):
         return f"{who} has the role {role}"
-    if _HAS_LEFT.fullmatch(status := row.cell(columns.status)):
-        return f"{who} has the status {status}"
+    if has_left(row, columns):
+        return f"{who} has the status {row.cell(columns.status)}"
     # "Points Possible", in whatever language, is Canvas's row with no id above the students.
     is_points = columns.platform == "canvas" and is_first and not (found.id or "," in row.cells[0])
     if (
@@ -43,6 +43,10 @@ def why_no_student(row: Row, found: Student, columns: Columns, is_first: bool) -
     ):
         return f"not a student: {text}"
     return ""
+
+
+def has_left(row: Row, columns: Columns) -> bool:
+    return bool(_HAS_LEFT.fullmatch(row.cell(columns.status)))
 
 
 def _is_test_user(row: Row, found: Student, columns: Columns) -> bool:

@@ -17,10 +17,10 @@ from mlgen.roster.directory import Directory
 from mlgen.roster.full_names import SUFFIX, joined_name, turned_round
 from mlgen.roster.header_row import TITLE_ROWS, heading_strength
 from mlgen.roster.ids import id_from_name, identifier, is_destroyed, refuse_damaged_ids
-from mlgen.roster.non_students import why_no_student
+from mlgen.roster.non_students import has_left, why_no_student
 from mlgen.roster.repeats import without_repeats
 from mlgen.roster.webwork import headed_if_webwork
-from mlgen.spreadsheets import Row, open_sheets
+from mlgen.spreadsheets import Row, Sheet, open_sheets
 from mlgen.support.errors import MlgenError
 
 MAX_STUDENTS = 5_000
@@ -44,6 +44,12 @@ class Roster:
     students: list[Student] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Those whose status says that they have left.
+    left: list[Student] = field(default_factory=list)
+    # The table itself, for a reader of its other columns. A student may have several rows.
+    sheet: Sheet | None = None
+    columns: Columns | None = None
+    rows: list[tuple[Row, Student]] = field(default_factory=list)
 
 
 def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
@@ -61,6 +67,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
         if path.suffix.lower() not in (".xlsx", ".xlsm"):
             _refuse_split_cells(first, columns)
         roster = _Reader(columns).read(first)
+        roster.sheet, roster.columns = visible[sheets.index(first)], columns
         for number, rows in enumerate(sheets, 1):
             if rows is not first:
                 _refuse_more_students(number, rows, columns, roster)
@@ -85,8 +92,10 @@ class _Reader:
             student = Student(identifier(cell), name or None, self._accounts(row, name))
             if reason := why_no_student(row, student, self._columns, is_first=not found):
                 roster.skipped.append(Skipped(row.number, reason))
+                roster.left += [student] * bool(student.id and has_left(row, self._columns))
             else:
                 found.append((row.number, self._completed(row, student)))
+                roster.rows.append((row, found[-1][1]))
                 id_cells.append((row.number, cell))
         refuse_damaged_ids(id_cells)
         roster.students, repeats = without_repeats(found)

@@ -12,6 +12,7 @@ from mlgen.roster.ids import ACCOUNTS, accounts_differ, has_made_id, label, own_
 from mlgen.support.errors import MlgenError
 
 _SAY_WHO = "add a column headed 'Former id' to the roster, and give"
+HAVE_BOTH = "build once with both on the roster"
 
 
 class Pairing:
@@ -148,8 +149,7 @@ class Pairing:
 def _refuse_one_or_two(before: Student, now: Student) -> NoReturn:
     raise MlgenError(
         f"{label(before)} has left the roster and {label(now)} has joined it. If they are one "
-        f"student, {_SAY_WHO} {before.id} in that row. If they are two, build once with both on "
-        "the roster."
+        f"student, {_SAY_WHO} {before.id} in that row. If they are two, {HAVE_BOTH}."
     )
 
 

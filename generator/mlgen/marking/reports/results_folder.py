@@ -11,11 +11,9 @@ from mlgen.assignment.folder import Folder
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.record import RESULTS
-from mlgen.marking.uploads.canvas import canvas_upload
-from mlgen.marking.uploads.filling import Gradebook, filled_gradebook
-from mlgen.marking.uploads.moodle import moodle_upload
-from mlgen.marking.uploads.totals import Total, with_marks
-from mlgen.model.marks import some
+from mlgen.marking.uploads.files import upload_files, usual_maximum
+from mlgen.marking.uploads.filling import Gradebook
+from mlgen.marking.uploads.totals import Total
 from mlgen.support.workers import WorkerPool
 
 
@@ -45,18 +43,11 @@ class ResultsFolder:
                 held.append(sitting.student)
         if whom := ", ".join(strangers):
             self.notices.append(f"Not on the roster, so not in the uploads: {whom}.")
-        maxima = [marks.max_points for _, marks in marking.present]
-        out_of = max(set(maxima), key=lambda each: (maxima.count(each), each), default=0)
-        self.add("canvas.csv", canvas_upload(totals, column, out_of, marking.issued.enrolled))
-        filled = [filled_gradebook(download, totals, held, column, out_of)] if download else []
-        for upload in (moodle_upload(totals, column), *filled):
-            self.add(upload.file_name, upload.content)
-            self.notices += upload.notices
-        if over := [each.student.id for each in with_marks(totals) if each.is_over_full]:
-            self.notices.append(
-                f"Above full marks, by a bonus: {some(over)}. Moodle's files give them full marks, "
-                "as its import may stop at more. In Brightspace, set the item to Can Exceed."
-            )
+        out_of = usual_maximum([marks.max_points for _, marks in marking.present])
+        files, said = upload_files(totals, held, marking.issued.enrolled, column, out_of, download)
+        for name, content in files.items():
+            self.add(name, content)
+        self.notices += said
 
     def add_report(self, is_wanted: bool) -> None:
         marking = self._marking

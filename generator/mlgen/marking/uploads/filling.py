@@ -17,6 +17,7 @@ from mlgen.model.paper import Student
 from mlgen.roster.ids import label
 from mlgen.spreadsheets import Row, read_sheets
 from mlgen.support.errors import MlgenError
+from mlgen.support.files import Place
 
 _PLATFORMS = (CanvasDownload, BrightspaceDownload, BlackboardDownload, MoodleDownload)
 _TITLE_ROWS = 10
@@ -33,6 +34,14 @@ class Gradebook:
     # The column that the teacher chose, and its maximum for a download that does not tell it.
     column: str | None
     column_max: float | None
+
+
+def asked_gradebook(
+    path: Place | None, column: str | None, column_max: float | None
+) -> Gradebook | None:
+    if path is None and (column or column_max):
+        raise MlgenError("--column and --column-max describe a download. Add --gradebook FILE.")
+    return None if path is None else Gradebook(Path(path), column, column_max)
 
 
 def filled_gradebook(

@@ -23,8 +23,8 @@ _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
-def png_of(drawing: Drawing) -> bytes:
-    scale = ZOOM * _OVERSAMPLING
+def png_of(drawing: Drawing, zoom: int = ZOOM) -> bytes:
+    scale = zoom * _OVERSAMPLING
     width, height = (math.ceil(side) * scale for side in drawing.size)
     image = Image.new("L", (width, height), "white")
     left, top = (round(-side * scale) for side in drawing.corner)
@@ -38,7 +38,7 @@ def png_of(drawing: Drawing) -> bytes:
             image.paste(layer, frame)
     image = image.reduce(_OVERSAMPLING)
     for text in drawing.texts:
-        _write(image, text, drawing.corner)
+        _write(image, text, drawing.corner, zoom)
     content = io.BytesIO()
     image.save(content, "PNG")
     return content.getvalue()
@@ -74,16 +74,16 @@ def _dashed(points: list[Point], dashes: Sequence[float]) -> Iterator[list[Point
         yield dash
 
 
-def _write(image: Image.Image, text: Text, corner: Point) -> None:
-    runs = [(_font(name), "".join(letters)) for name, letters in groupby(text.text, _font_for)]
+def _write(image: Image.Image, text: Text, corner: Point, zoom: int) -> None:
+    em = FONT_SIZE * zoom
+    runs = [(_font(name, em), "".join(letters)) for name, letters in groupby(text.text, _font_for)]
     lengths = [font.getlength(letters) for font, letters in runs]
-    em = FONT_SIZE * ZOOM
     # The baseline runs through the middle of the strip, which leaves an em free at each end.
     strip, start = Image.new("L", (math.ceil(sum(lengths)) + 2 * em, 4 * em)), float(em)
     for (font, letters), length in zip(runs, lengths, strict=True):
         ImageDraw.Draw(strip).text((start, 2 * em), letters, 255, font, "ls")
         start += length
-    x, y = (text.x - corner[0]) * ZOOM, (text.y - corner[1]) * ZOOM
+    x, y = (text.x - corner[0]) * zoom, (text.y - corner[1]) * zoom
     before = em + _ANCHORS[text.anchor] * sum(lengths)
     if text.upright:
         place = round(x - 2 * em), round(y + before - strip.width)
@@ -105,9 +105,9 @@ def _letters(name: str) -> frozenset[int]:
 
 
 @cache
-def _font(name: str) -> ImageFont.FreeTypeFont:
+def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
     if name == _SHAPED_FONT and not features.check("raqm"):
         raise MlgenError(
             "Bengali in figures needs the FriBiDi library, which Pillow did not find. Install it."
         )
-    return ImageFont.truetype(FONTS / name, FONT_SIZE * ZOOM)
+    return ImageFont.truetype(FONTS / name, size)
