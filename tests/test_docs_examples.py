@@ -31,6 +31,12 @@ HOMEWORK = "homework --roster class.csv --name week-1 --families "
 # What a page takes for granted from an earlier one.
 BEFORE = {
     "answers.md": [HOMEWORK + "cohen-kappa"],
+    "course.md": [
+        HOMEWORK + "cohen-kappa",
+        "exam --roster class.csv --families cohen-kappa --title Midterm",
+        "grade output/week-1 --responses late.csv --no-feedback --no-report",
+        "grade output/midterm --responses late.csv --no-feedback --no-report",
+    ],
     "family-reference.md": ["new stats/my-test --bank my-bank"],
     "marking.md": [HOMEWORK + "cohen-kappa,bayes-rule,cuped,bootstrap"],
     "uploads.md": [
@@ -193,6 +199,12 @@ def imported_questions_are_set():
     assert [Path(each["family"]).stem for each in exercises] == ["norm", "sparsity"]
 
 
+def term_is_weighed():
+    rows = {row["ID"]: row for row in table("output/totals/totals.csv")}
+    assert (rows["00123"]["Total (%)"], rows["00123"]["Letter"]) == ("96.4", "A")
+    assert rows["1002"]["Status"] == "provisional"
+
+
 # Each file that a page shows must be seen to do its job.
 EFFECTS = {
     "week-3.txt": imported_questions_are_set,
@@ -210,6 +222,8 @@ EFFECTS = {
     "mixed.csv": class_has_two_languages,
     "new-class.csv": former_id_keeps_its_paper,
     "my-data.json": own_data_is_worked,
+    "ml.toml": term_is_weighed,
+    "project.csv": term_is_weighed,
     "grid.csv": grid_gives_the_marks,
     "overrides.csv": overrides_change_the_marks,
 }

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, authoring, families, grade, importing, online, roster
+from mlgen.cli import assignments, authoring, families, grade, importing, online, roster, totals
 from mlgen.support.errors import MlgenError
 
 
@@ -50,6 +50,7 @@ for _command in (
     assignments.init,
     roster.roster,
     grade.grade,
+    totals.totals,
     online.practice,
     online.export,
     importing.import_,

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mlgen.api.assignments import make_exam, make_homework, print_keys, start_exam_file
+from mlgen.api.totals import start_course_file
 from mlgen.cli import options, roster
 from mlgen.cli.api_command import command_for
 from mlgen.model.build_result import BuildResult
@@ -132,16 +133,24 @@ def key(result: BuildResult, recompute: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=options.NEW_FILE, default="exam.toml")
+@click.argument("file", type=options.NEW_FILE, required=False)
 @click.option(
     "--example",
     type=options.choice("ml-midterm", "deep-learning-final", "interview-screen"),
     help="A whole exam, ready to print.",
 )
-def init(file: Path, example: str | None) -> None:
-    """Write a commented exam FILE to edit. [default: exam.toml]"""
-    start_exam_file(file, example)
-    click.echo(f"Wrote {file}. Edit it, then run: mlgen exam {shell_word(file)}")
+@click.option("--course", is_flag=True, help="Write a course file, for `mlgen totals`.")
+def init(file: Path | None, example: str | None, course: bool) -> None:
+    """Write a commented exam FILE to edit. [default: exam.toml, or course.toml]"""
+    if course and example:
+        raise click.UsageError("The examples are exams. Leave out --example or --course.")
+    file = file or Path("course.toml" if course else "exam.toml")
+    if course:
+        start_course_file(file)
+    else:
+        start_exam_file(file, example)
+    command = "totals" if course else "exam"
+    click.echo(f"Wrote {file}. Edit it, then run: mlgen {command} {shell_word(file)}")
 
 
 def _report(result: BuildResult, made: str = "Papers") -> None:

@@ -28,6 +28,8 @@ class OutsideMarks(Strict, frozen=True, kw_only=True):
     file: str
     column: Line
     max_points: Annotated[float, Meta(gt=0, le=100_000)]
+    id_column: str | None = None
+    name_column: str | None = None
 
 
 class Category(Strict, frozen=True, kw_only=True):
@@ -119,11 +121,10 @@ def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
 
 
 def _home_of(key: str) -> str:
-    for kind, line in _TABLES.values():
-        if key in kind.__struct_fields__ and key != "name":
-            return f" It belongs under a line {line}, above any other line in [brackets]."
-    is_top = key in Course.__struct_fields__
-    return " It belongs at the top of the file, above the first line in [brackets]." * is_top
+    if key in Course.__struct_fields__:
+        return " It belongs at the top of the file, above the first line in [brackets]."
+    lines = (line for kind, line in _TABLES.values() if key in kind.__struct_fields__)
+    return "".join(f" It belongs just under a line {line}." for line in lines)
 
 
 def _explained(error: str) -> str:

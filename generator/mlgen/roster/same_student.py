@@ -32,7 +32,7 @@ class Pairing:
         self._pair(lambda now: self._if_same_person(now, by_id.get(now.id.casefold())))
         self._pair(self._by_account)
         self._pair(self._by_respelt_id)
-        self._has_new_kind_of_id = not any(each.id.casefold() in by_id for each in new)
+        self._has_new_kind_of_id = {*map(id_key, by_id)}.isdisjoint(map(id_key, self._now.students))
         self._pair(lambda now: self._by_name(now, self._before.named(now.name)))
         self._pair_similar_names([each for each in earlier if has_made_id(each)])
         self._refuse_lost_namesakes(earlier)
@@ -107,7 +107,7 @@ class Pairing:
     def _by_name(self, now: Student, named: Iterable[Student]) -> list[Student]:
         found = []
         for before in (each for each in named if each.id not in self._taken):
-            has_no_number = _lacks_number(now) or _lacks_number(before)
+            has_no_number = lacks_number(now) or lacks_number(before)
             if accounts_differ(now, before):
                 if not has_no_number:
                     continue
@@ -115,7 +115,7 @@ class Pairing:
                 found.append(before)
                 continue
             if before.id not in self._dropped:
-                _refuse_one_or_two(before, now)
+                refuse_one_or_two(before, now)
         return found
 
     def _pair_similar_names(self, named_only: list[Student]) -> None:
@@ -132,7 +132,7 @@ class Pairing:
         self._pair(agreeing)
         for now in (each for each in self._new if each.id not in self.was):
             for before in (each for each in similar(now) if _may_be_misspelt(each, now)):
-                _refuse_one_or_two(before, now)
+                refuse_one_or_two(before, now)
 
     def _refuse_lost_namesakes(self, earlier: Sequence[Student]) -> None:
         """Only their order tells namesakes without ids apart, so nothing says who has left."""
@@ -146,7 +146,7 @@ class Pairing:
                     )
 
 
-def _refuse_one_or_two(before: Student, now: Student) -> NoReturn:
+def refuse_one_or_two(before: Student, now: Student) -> NoReturn:
     raise MlgenError(
         f"{label(before)} has left the roster and {label(now)} has joined it. If they are one "
         f"student, {_SAY_WHO} {before.id} in that row. If they are two, {HAVE_BOTH}."
@@ -171,7 +171,7 @@ def _account_owners(
     return {account: each for each in earlier for account in own_accounts(each) - shared}
 
 
-def _lacks_number(student: Student) -> bool:
+def lacks_number(student: Student) -> bool:
     """Whether the id only stands in for a student number."""
     is_account = student.id in student.accounts.values() or "@" in student.id
     return is_account or has_made_id(student) or may_have_lost_digits(student.id)
