@@ -249,13 +249,16 @@ def test_an_unclear_mark_from_outside_is_refused(rows, message):
 
 def test_only_its_own_files_are_replaced():
     Path("course.toml").write_text(CATEGORY.format("All", 100) + PROJECT)
-    Path("project.csv").write_text("id,Project\n001,80%\n")
+    Path("project.csv").write_text("id,Project\n001,80%\n002,\n")
     out = Path("out")
     out.mkdir()
     shutil.copy(Path(__file__).parents[1] / "samples/mlgen-totals.json", out / ".mlgen-totals.json")
     for name in ("canvas-filled.csv", "mine.csv"):
         (out / name).write_text("old")
-    assert totals("course.toml --out out")[0]["001"]["points"] == 80
+    assert brief(totals("course.toml --out out")[0]) == {
+        "001": (80, 100, "final"),
+        "002": (0, 0, "provisional"),
+    }
     assert {"canvas-filled.csv", "mine.csv"} & {*names_in(out)} == {"mine.csv"}
     (out / "totals.csv").write_text("my notes")
     before = (out / "canvas.csv").read_bytes()

@@ -43,7 +43,7 @@ def _about_students(term: Term) -> Iterator[str]:
         advice = " If that is not the class, name it with --roster." * bool(term.newest)
         yield f"Dropped out, as they are not on {roster}, and in no upload: {some(left)}.{advice}"
     if others := [each.id for each in term.totals if each.status == "not enrolled"]:
-        yield f"With marks but on no roster, and in no upload: {some(others)}."
+        yield f"In a table of marks but on no roster, and in no upload: {some(others)}."
 
 
 def _about_assessment(

@@ -52,6 +52,9 @@ def read_outside_marks(asked: OutsideMarks, base: Path) -> tuple[Assessment, lis
     notices += [f"{path}: {_with_keys(each)}" for each in table.notes if "no names" not in each]
     if over := [k for k, each in found.items() if (each.points or 0) > asked.max_points + SLACK]:
         notices.append(f"Above full marks in {asked.column}, which count as a bonus: {some(over)}.")
+    if found:
+        most = asked.max_points
+        found = {s.id: found.get(s.id, Outcome(s, "to mark", None, most)) for s in table.students}
     origin = path.resolve(), column
     return Assessment(asked.column, path, asked.max_points, found, origin=origin), notices
 

@@ -50,7 +50,7 @@ class States:
             return "not yet due"
         if not assessment.is_marked:
             return "not marked yet"
-        # An empty cell in the teacher's own table may be a 0, or a mark that is still to come.
+        # No row in the teacher's own table may be a 0, or a mark that is still to come.
         return "to mark" if assessment.started is None else "missing"
 
     def _away(self, member: Member, assessment: Assessment) -> State | None:

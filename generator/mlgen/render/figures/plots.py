@@ -62,10 +62,15 @@ def figure_drawing(figure: Figure, narrow: bool = False) -> Drawing:
     return _Layout(figure, narrow).drawing() if figure.has_axes else diagram_drawing(figure)
 
 
+def plot_drawing(figure: Figure, size: Point) -> Drawing:
+    """For a plot that is not on a page, and so may be of any size."""
+    return _Layout(figure, False, size).drawing()
+
+
 class _Layout:
-    def __init__(self, figure: Figure, narrow: bool) -> None:
+    def __init__(self, figure: Figure, narrow: bool, size: Point = (_WIDTH, _HEIGHT)) -> None:
         self._narrow = narrow
-        width = _NARROW_WIDTH if narrow else _WIDTH
+        width = _NARROW_WIDTH if narrow else size[0]
         self._figure = figure
         self._bars = [mark for mark in figure.marks if mark.kind == "bars"]
         places = sorted({x for mark in self._bars for x in mark.x})
@@ -73,7 +78,7 @@ class _Layout:
         xs = [x for mark in figure.marks for x in mark.x]
         xs += [x + side * self._bar_pitch / 2 for x in places for side in (-1, 1)]
         ys = [y for mark in figure.marks for y in mark.y] + [0.0] * bool(self._bars)
-        self._x, self._y = _fitted(figure.x, xs, width), _fitted(figure.y, ys, _HEIGHT)
+        self._x, self._y = _fitted(figure.x, xs, width), _fitted(figure.y, ys, size[1])
         if figure.equal_scales:
             spans = self._x.high - self._x.low, self._y.high - self._y.low
             unit = min(width / spans[0], _EQUAL_SCALES_HEIGHT / spans[1])
