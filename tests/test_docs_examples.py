@@ -39,6 +39,10 @@ BEFORE = {
     ],
     "family-reference.md": ["new stats/my-test --bank my-bank"],
     "marking.md": [HOMEWORK + "cohen-kappa,bayes-rule,cuped,bootstrap"],
+    "new-terms.md": [
+        HOMEWORK + "cohen-kappa --due '15 January 2027, 17:00'",
+        "grade output/week-1 --responses answers.csv --no-feedback --no-report",
+    ],
     "uploads.md": [
         "exam --roster class.csv --families cohen-kappa --title Midterm",
         "grade output/midterm --responses late.csv --no-feedback --no-report",

@@ -1,8 +1,10 @@
 """The public function that marks a class. docs/marking.md describes it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mlgen.model.marks import ClassMarks
+from mlgen.planning.plan import names
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
 
@@ -20,6 +22,7 @@ def grade(
     column: str | None = None,
     column_max: float | None = None,
     forget: Places = (),
+    sat_twice: Sequence[str] | str = (),
     trust: bool = False,
     feedback: bool = True,
     report: bool = True,
@@ -29,7 +32,7 @@ def grade(
 ) -> ClassMarks:
     """Do what `mlgen grade` does: add the tables, mark the class and write `folder/marks`."""
     # A build needs none of these imports.
-    from mlgen.marking.grading import grade_class
+    from mlgen.marking.all_sittings import grade_sittings
     from mlgen.marking.options import GradeOptions
     from mlgen.marking.uploads.filling import asked_gradebook
     from mlgen.model.manifest import FILE_NAME
@@ -45,6 +48,7 @@ def grade(
         responses=as_paths(responses),
         points=as_paths(points),
         forget=as_paths(forget),
+        sat_twice=names(sat_twice),
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
         download=asked_gradebook(gradebook, column, column_max),
@@ -54,4 +58,4 @@ def grade(
         jobs=jobs,
         progress=progress,
     )
-    return grade_class(options)
+    return grade_sittings(options)

@@ -10,11 +10,12 @@ from mlgen.assignment.accommodations import accommodation_notices
 from mlgen.assignment.avoided_numbers import avoiding_notices
 from mlgen.assignment.editions import edition_notices
 from mlgen.assignment.folder import Folder, locked, removed_if_refused
-from mlgen.assignment.history import History
 from mlgen.assignment.installing import BeforeChange, install
+from mlgen.assignment.make_ups import make_ups_in, outdated_notices
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.reconcile import first_header, next_header, started_afresh
 from mlgen.assignment.request import BuildRequest
+from mlgen.assignment.siblings import Siblings
 from mlgen.assignment.sources import source_of
 from mlgen.assignment.staging import Stager
 from mlgen.generation.edit_notices import edit_notices
@@ -22,7 +23,8 @@ from mlgen.generation.notices import format_notices, language_notices, repeat_no
 from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
-from mlgen.model.paper import Role, Student
+from mlgen.model.paper import AssignmentKind, Role, Student
+from mlgen.planning.plan import Plan
 from mlgen.questions.omitting.faults import omission_notices
 from mlgen.roster import recognised
 from mlgen.support.errors import MlgenError
@@ -42,19 +44,24 @@ def build(
         else:
             header = first or first_header(request)
             history = started_afresh(request, folder, header, found)
-        recipients = list(_recipients(request, students, earlier))
+        recipients = list(recipients_of(request.kind, request.plan, students, earlier))
         if request.kind == "exam":
-            header = _for_exam(header, len(recipients), students)
+            header = for_exam(header, len(recipients), students)
         bank = request.bank.for_assignment(earlier)
         own = bank.own_ids & {slot.family for slot in header.slots}
         header = replace(header, own=sorted(own.union(header.own)))
-        generator = PaperGenerator(header, earlier, options.allow_repeats, bank)
+        make_ups = make_ups_in(path, header) if earlier else {}
+        siblings = Siblings(path, header, is_first_build=not earlier)
+        generator = PaperGenerator(
+            header, earlier, options.allow_repeats, bank, [*make_ups.values()], siblings.used
+        )
         with workers_for(len(recipients), options.jobs, options.progress) as workers:
             manifest, changes = generator.issue(recipients, workers), generator.changes
             if earlier:
                 refusals.refuse_redraw_left_in(request, history, earlier, manifest)
             elif not options.force:
-                refusals.refuse_foreign_files(request, manifest)
+                advice = "Choose another --out, or add --force to replace it."
+                refusals.refuse_foreign_files(path, manifest, advice)
             if earlier and not options.allow_repeats:
                 refusals.refuse_late_avoid(request, earlier, manifest)
                 if changes.new or changes.updated:
@@ -62,13 +69,16 @@ def build(
             stager = Stager(folder, manifest, workers)
             stager.everything(found, is_fresh_start=options.force)
         stager.result.changes = changes
-        stager.result.notices[:0] = [*notices, *bank.notices, *_notices(manifest)]
+        stager.result.notices[:0] = [*notices, *bank.notices, *paper_notices(manifest)]
         stager.result.notices += accommodation_notices(manifest, earlier)
+        stager.result.notices += [*siblings.notices, *generator.notices]
+        stager.result.notices += outdated_notices(path, header, make_ups)
         stager.result.notices += format_notices(header.slots, request.plan.format)
         stager.result.notices += omission_notices(header, bank)
         edits = edit_notices(earlier, manifest) if earlier else ()
         stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])
-        history = History(history.started, request.redraw, source_of(request))
+        history = replace(history, redrawn=request.redraw, source=source_of(request))
+        history = history if earlier else replace(history, beside=siblings.counted)
         return install(stager, earlier, history, True, before_change)
 
 
@@ -81,14 +91,13 @@ def _found_manifest(request: BuildRequest) -> Manifest | None:
         raise
 
 
-def _recipients(
-    request: BuildRequest, students: Sequence[Student], earlier: Manifest | None
+def recipients_of(
+    kind: AssignmentKind, plan: Plan, students: Sequence[Student], earlier: Manifest | None
 ) -> Iterator[Recipient]:
     def issued(role: Role) -> int:
         return sum(paper.header.role == role for paper in earlier.current()) if earlier else 0
 
-    plan = request.plan
-    if request.kind == "exam":
+    if kind == "exam":
         for letter in ascii_uppercase[: plan.versions or issued("version") or 1]:
             yield "version", Student(letter, None)
         return
@@ -97,7 +106,7 @@ def _recipients(
         yield "spare", Student(f"spare-{number + 1}", None)
 
 
-def _for_exam(header: ManifestHeader, versions: int, students: Sequence[Student]) -> ManifestHeader:
+def for_exam(header: ManifestHeader, versions: int, students: Sequence[Student]) -> ManifestHeader:
     """Its roster is in order of id, so that the order in the file changes nothing."""
     known = recognised(students, header.roster) if students else header.roster
     roster = sorted(known, key=lambda each: (len(each.id) * each.id.isdigit(), each.id))
@@ -106,7 +115,7 @@ def _for_exam(header: ManifestHeader, versions: int, students: Sequence[Student]
     )
 
 
-def _notices(manifest: Manifest) -> Iterator[str]:
+def paper_notices(manifest: Manifest) -> Iterator[str]:
     yield from (*avoiding_notices(manifest), *repeat_notices(manifest), *language_notices(manifest))
     header = manifest.header
     if any(each.language not in ("", header.design.language) for each in header.roster):

@@ -1,6 +1,7 @@
 """Which state of its question file, wording or pool each exercise has, and what is out of date."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -39,6 +40,21 @@ def changes_choice_of_files(request: BuildRequest, header: ManifestHeader, bank:
         bank.questions[name] != header.questions[name] for name in used
     )
     return bool(is_rescaled or _gone(request, used) or _not_set(request, used))
+
+
+def refuse_other_wordings(header: ManifestHeader, bank: Bank, folder: Path) -> None:
+    """For papers that are made from the manifest in `folder`, and must be worded as its are."""
+    for slot in header.slots:
+        bank.refuse_lacking(slot.family)
+        today = kind_of(slot).edition(slot, bank)
+        if slot.edition and is_built_in(today) and not is_built_in(slot.edition):
+            raise MlgenError(f"{folder} has your own wording of {slot.family}. Add its --bank.")
+
+
+def edited_wordings(header: ManifestHeader, bank: Bank) -> list[str]:
+    slots = (slot for slot in header.slots if slot.edition)
+    edited = (x.family for x in slots if is_edited(x.edition, kind_of(x).edition(x, bank)))
+    return list(dict.fromkeys(edited))
 
 
 def edition_notices(request: BuildRequest, header: ManifestHeader, bank: Bank) -> Iterator[str]:

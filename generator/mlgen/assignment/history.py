@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from mlgen.assignment.transaction import STATE
 from mlgen.model.manifest import FILE_NAME
@@ -27,6 +28,8 @@ class History(msgspec.Struct, frozen=True):
     started: float
     redrawn: list[int] = []
     source: Source | None = None
+    # The assignments that the first build kept clear of, so that a copy can draw as it did.
+    beside: list[str] = []
 
     @property
     def days(self) -> float:
@@ -42,7 +45,7 @@ def read_history(folder: Path) -> History:
         history = History(time.time())
         signs += [folder / "exam.pdf", *folder.glob("papers/*.pdf")]
     times = [path.stat().st_mtime for path in signs if path.exists()]
-    return History(min([history.started, *times]), history.redrawn, history.source)
+    return replace(history, started=min([history.started, *times]))
 
 
 def is_recent(note: Path) -> bool:

@@ -8,6 +8,7 @@ import msgspec
 from mlgen.assignment import deliveries
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.history import HISTORY_FILE, History
+from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import SPARE_COPY, write_manifest
 from mlgen.assignment.staging import Stager
 from mlgen.assignment.transaction import digest_of
@@ -41,6 +42,7 @@ def install(
             result.notices.insert(0, f"Those marks are out of date. Run: mlgen grade {folder.path}")
     if earlier is None and (path.exists() or (folder.path / SPARE_COPY).exists()):
         retire += [FILE_NAME, *_MARKING, deliveries.FILE_NAME, deliveries.COLLECTED]
+        retire += [each.name for each in make_up_folders(folder.path)]
         if digest_of(folder.path / SPARE_COPY) != digest_of(path):
             retire.append(SPARE_COPY)
     if manifest is not earlier:

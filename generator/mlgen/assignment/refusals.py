@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from mlgen.assignment.avoided_numbers import unread
 from mlgen.assignment.file_names import folder_name, printed_names
@@ -45,6 +46,11 @@ def refuse_other_assignment(
     request: BuildRequest, before: ManifestHeader, history: History
 ) -> None:
     plan, difference = request.plan, ""
+    if before.make_up_of:
+        raise MlgenError(
+            f"{request.folder} is a make-up. To change it, run `mlgen makeup` on the folder that "
+            "holds it."
+        )
     if before.design.kind != request.kind:
         difference = f"it was made by `mlgen {before.design.kind}`"
     elif plan.name and folder_name(plan.name) != folder_name(before.name):
@@ -107,14 +113,13 @@ def refuse_other_exercises(request: BuildRequest, before: list[Slot], slots: lis
     )
 
 
-def refuse_foreign_files(request: BuildRequest, manifest: Manifest) -> None:
-    folder, spare = request.folder, request.folder / SPARE_COPY
+def refuse_foreign_files(folder: Path, manifest: Manifest, advice: str) -> None:
+    spare = folder / SPARE_COPY
     restore = f" To go on with those papers, copy {spare} to {folder}." if spare.exists() else ""
     for name in printed_names(manifest):
         if (folder / name).exists():
             raise MlgenError(
-                f"{folder / name} exists, with no manifest beside it. "
-                f"Choose another --out, or add --force to replace it.{restore}"
+                f"{folder / name} exists, with no manifest beside it. {advice}{restore}"
             )
 
 

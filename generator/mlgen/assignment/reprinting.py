@@ -5,6 +5,7 @@ from pathlib import Path
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.history import read_history
 from mlgen.assignment.installing import BeforeChange, install
+from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.staging import Stager
 from mlgen.families.bank import Bank, open_bank
@@ -12,7 +13,7 @@ from mlgen.generation.recompute import recomputed
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
 from mlgen.questions.omitting.faults import omission_notices
-from mlgen.support.errors import MlgenError, suggestion
+from mlgen.support.errors import MlgenError, shell_word, suggestion
 from mlgen.support.workers import Progress, workers_for
 
 
@@ -43,6 +44,10 @@ def reprint_keys(
         stager.result.notices[:0] = notices + (bank.notices if bank else []) + new_ranges
         families = bank or open_bank().for_assignment(earlier)
         stager.result.notices += omission_notices(manifest.header, families)
+        stager.result.notices += [
+            f"A make-up has keys of its own. Run: mlgen key {shell_word(each)} --recompute"
+            for each in (make_up_folders(path) if bank else ())
+        ]
         # A key reprinted for a student who has left would keep the wrong answers.
         tidy = "keys" if changed or new_ranges else False
         return install(stager, earlier, read_history(path), tidy, before_change)

@@ -7,7 +7,17 @@ from typing import Any
 import click
 
 from mlgen import __version__
-from mlgen.cli import assignments, authoring, families, grade, importing, online, roster, totals
+from mlgen.cli import (
+    assignments,
+    authoring,
+    families,
+    grade,
+    importing,
+    online,
+    roster,
+    terms,
+    totals,
+)
 from mlgen.support.errors import MlgenError
 
 
@@ -47,6 +57,7 @@ for _command in (
     assignments.exam,
     assignments.homework,
     assignments.key,
+    terms.makeup,
     assignments.init,
     roster.roster,
     grade.grade,

@@ -79,7 +79,7 @@ _shared = options.together(
         help="Give everyone new numbers for exercise N.",
     ),
     options.avoid,
-    click.option("--allow-repeats", is_flag=True, help="Reuse numbers once a family has no more."),
+    options.allow_repeats,
     click.option("--force", is_flag=True, help="Start afresh, setting the old assignment aside."),
     options.jobs,
 )
@@ -97,7 +97,7 @@ def exam(result: BuildResult) -> None:
     mlgen exam --seed 42 --topics stats,boosting
     mlgen exam --topics all --minutes 90 --versions 4 --title Midterm --roster class.csv
     """
-    _report(result)
+    report(result)
 
 
 @command_for(make_homework)
@@ -114,7 +114,7 @@ def homework(result: BuildResult) -> None:
     \b
     mlgen homework --roster class.csv --topics stats,boosting --name week-1
     """
-    _report(result)
+    report(result)
 
 
 @command_for(print_keys)
@@ -129,7 +129,7 @@ def key(result: BuildResult, recompute: bool) -> None:
         click.echo(f"{each.student}  {each.part}: {each.before} -> {each.after}")
     if recompute:
         click.echo(f"Answers changed: {len(result.changed_answers) or 'none'}.")
-    _report(result, "Keys")
+    report(result, "Keys")
 
 
 @click.command()
@@ -153,7 +153,7 @@ def init(file: Path | None, example: str | None, course: bool) -> None:
     click.echo(f"Wrote {file}. Edit it, then run: mlgen {command} {shell_word(file)}")
 
 
-def _report(result: BuildResult, made: str = "Papers") -> None:
+def report(result: BuildResult, made: str = "Papers") -> None:
     click.echo(f"Exercises: {', '.join(result.exercises)}")
     changes = {what: ids for what, ids in vars(result.changes).items() if ids}
     if changes.keys() - {"new"}:

@@ -35,6 +35,12 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
     help="The filled points.csv, with marks given by hand. Repeat it for each marker's file.",
 )
 @click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this table.")
+@click.option(
+    "--sat-twice",
+    multiple=True,
+    metavar="[ID=]RULE",
+    help="With work in a make-up too, which mark counts: earlier, later or higher.",
+)
 @click.option("--trust", is_flag=True, help="Mark a table that seems to be another assignment's.")
 @_share("--slip-credit", "a common mistake that the key names", 0)
 @_share("--follow-through-credit", "right work from an earlier wrong answer", 1)
@@ -82,7 +88,16 @@ def _summary(marks: ClassMarks, results: Path) -> Iterator[str]:
 def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
     if marks.missing:
         yield f"Missing ({len(marks.missing)}): {some(marks.missing)}."
-    held = [student for student in marks.students if student.status == "to review"]
+    if waiting := marks.awaiting_make_up:
+        yield f"With a make-up to sit or to mark, and so not in the uploads: {some(waiting)}."
+    if marks.sat_twice:
+        yield (
+            f"With work in two sittings, and so not in the uploads: {some(marks.sat_twice)}. Say "
+            f"which counts: mlgen grade {results.parent} --sat-twice earlier, later or higher, or "
+            f"for one student --sat-twice {marks.sat_twice[0]}=later"
+        )
+    own = [student for student in marks.students if student.id not in marks.sat_twice]
+    held = [student for student in own if student.status == "to review"]
     doubts = {d.key: d for d in (*marks.unknown, *(d for each in held for d in each.doubts))}
     for doubt in list(doubts.values())[:MOST_LISTED]:
         yield f"To settle: {doubt.place}, id {doubt.id[:60]!r}: {doubt.reason}."

@@ -66,6 +66,9 @@ avoid = click.option(
     type=EXISTING_FOLDER,
     help="Keep out the numbers of this earlier exam or homework.",
 )
+allow_repeats = click.option(
+    "--allow-repeats", is_flag=True, help="Reuse numbers once a family has no more."
+)
 secret_seed = click.option(
     "--seed", help="Whoever guesses it can print the key. [default: long and random]"
 )

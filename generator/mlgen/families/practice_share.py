@@ -16,7 +16,7 @@ from mlgen.support.errors import FamilyError
 _SALT = "practice-193"
 _PRACTICE_ONE_IN = 10
 # Each release's sample exam is published with its key, so its numbers go to no other seed.
-_SAMPLE_SEED = "42"
+SAMPLE_SEED = "42"
 _SAMPLE_KEYS = {
     "2700a5a868ca6634",
     "4205d1c0d1f91598",
@@ -41,7 +41,7 @@ def graded_variants(family: Family, seed: str | int, *path: str | int) -> Iterat
     """The endless variants of one stream that a paper or an export may have."""
 
     def is_secret(variant: Variant) -> bool:
-        is_published = seed != _SAMPLE_SEED and _split_key(family, variant.given) in _SAMPLE_KEYS
+        is_published = seed != SAMPLE_SEED and _split_key(family, variant.given) in _SAMPLE_KEYS
         return not (is_published or is_for_practice(family, variant.given))
 
     stream = draw_variants(family, seed, *path)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
+from mlgen.generation.used_numbers import UsedNumbers
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.kind import Destination, Drawn, Taken, with_points
@@ -46,6 +47,8 @@ class FamilyJob:
     slots: list[SlotJob] = field(default_factory=list)
     # The digests that each paper holds already in this family's other slots.
     held: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    # What the course's other assignments have of this family.
+    elsewhere: UsedNumbers = field(default_factory=UsedNumbers)
 
 
 def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
@@ -70,7 +73,8 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
 
     def to(paper: str) -> Destination:
         language = job.usual_language if slot.has_own_words else job.languages[paper]
-        return Destination((*job.stream, paper, *slot.draw), language, job.held[paper])
+        path = (*job.stream, paper, *slot.draw)
+        return Destination(path, language, job.held[paper], job.elsewhere.seen_by(paper))
 
     for paper, (before, (content, fingerprint)) in each.to_adjust.items():
         earlier = kind_of(before)
@@ -93,7 +97,7 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
             raise _changed(slot.family, each.number) from None
         issued.append(drawn.fingerprint)
         yield paper, drawn
-    taken = Taken(issued, job.avoid, job.allow_repeats)
+    taken = Taken(issued, job.avoid, job.allow_repeats, job.elsewhere.givens)
     draws = kind.draw(slot, job.bank, map(to, each.to_draw), taken)
     for count, paper in enumerate(each.to_draw):
         try:

@@ -1,16 +1,18 @@
 """Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from mlgen.families.bank import Bank
 from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
+from mlgen.generation.used_numbers import FindUsed, paper_key
 from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
+from mlgen.questions.registry import kind_of
 from mlgen.questions.views import as_seen
 from mlgen.roster.id_changes import with_earlier_selves
 from mlgen.solver.draws import stream_seed
@@ -29,15 +31,26 @@ class _Exercises(msgspec.Struct):
 
 
 class PaperGenerator:
+    """`sittings` are the assignment's original and make-ups, whose papers count as issued too."""
+
     def __init__(
-        self, header: ManifestHeader, earlier: Manifest | None, allow_repeats: bool, bank: Bank
+        self,
+        header: ManifestHeader,
+        earlier: Manifest | None,
+        allow_repeats: bool,
+        bank: Bank,
+        sittings: Sequence[Manifest] = (),
+        find_used: FindUsed = lambda _: {},
     ) -> None:
         earlier = earlier or Manifest(header, [])
         self._header, self._allow_repeats, self._bank = header, allow_repeats, bank
         self._papers = {_key(p.header.role, p.header.student): p for p in earlier.papers}
         self._superseded = list(earlier.superseded)
         self._headers = earlier.paper_headers()
-        self._codes = {header.code for header in self._headers}
+        self._sat = [paper for each in sittings for paper in (*each.papers, *each.superseded)]
+        self._codes = {each.code for each in (*self._headers, *(p.header for p in self._sat))}
+        self._find_used = find_used
+        self.notices: list[str] = []
         self.changes = Changes()
 
     def issue(self, recipients: Sequence[Recipient], workers: WorkerPool) -> Manifest:
@@ -46,8 +59,10 @@ class PaperGenerator:
         wanted = {_key(*each): each for each in sorted(recipients, key=lambda each: _order(*each))}
         made: dict[tuple[int, str], Made] = {}
         languages = {key: self._language(student) for key, (_, student) in wanted.items()}
-        for results in workers.map(generate_exercises, self._jobs(languages), "Drawing"):
+        jobs = self._jobs(languages)
+        for results in workers.map(generate_exercises, jobs, "Drawing"):
             made.update(results)
+        self.notices += [notice for job in jobs for notice in _reuse_notices(job, made)]
         papers = [self._paper(key, *recipient, made) for key, recipient in wanted.items()]
         for key, paper in self._papers.items():
             if key not in wanted:
@@ -88,6 +103,10 @@ class PaperGenerator:
             )
             job = jobs.setdefault(slot.family, new)
             job.slots.append(self._slot_job(number, slot, job))
+        drawn = [each.slot for job in jobs.values() for each in job.slots if each.to_draw]
+        families = {slot.family for slot in drawn if kind_of(slot).has_numbers}
+        for family, used in self._find_used(families).items() if families else ():
+            jobs[family].elsewhere = used
         return [each for each in jobs.values() if any(s.to_draw or s.to_adjust for s in each.slots)]
 
     def _givens_to_avoid(self) -> defaultdict[str, set[str]]:
@@ -121,6 +140,11 @@ class PaperGenerator:
                 each.model = bytes(_exercises(paper)[place])
             needed.discard(key)
         each.to_draw = [key for key in job.languages if key in needed]
+        for paper in self._sat if each.to_draw else ():
+            for place, (other, fingerprint) in enumerate(paper.header.contents()):
+                each.issued += [fingerprint] * (other.family == slot.family)
+                if each.model is None and other == slot:
+                    each.model = bytes(_exercises(paper)[place])
         return each
 
     def _paper(
@@ -191,9 +215,16 @@ def _differs_only_in_key(
     return [*map(as_seen, old)] == [*map(as_seen, new)]
 
 
+def _reuse_notices(job: FamilyJob, made: dict[tuple[int, str], Made]) -> Iterator[str]:
+    for each in job.slots:
+        drawn = {paper: made[each.number, paper][1][0] for paper in each.to_draw}
+        if reused := job.elsewhere.reuse_in(drawn):
+            name = f"Exercise {each.number} ({each.slot.family})"
+            yield f"{name} has run out of new numbers. {reused}"
+
+
 def _key(role: Role, student: Student) -> str:
-    # As in a roster, ids that differ only in case are one student.
-    return f"{role}:{student.id.casefold() if role == 'student' else student.id}"
+    return paper_key(role, student.id)
 
 
 def _order(role: Role, student: Student) -> tuple[bool, int, str]:

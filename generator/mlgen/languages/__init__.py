@@ -15,6 +15,8 @@ from mlgen.support.errors import MlgenError
 from mlgen.support.locations import LANGUAGES, TEMPLATES
 
 ENGLISH = "en"
+# What a make-up adds to the title of its original.
+MAKE_UP = " (make-up)"
 _PLACE = re.compile(r"\{(\w+)\}")
 
 
@@ -70,6 +72,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """A heading that mlgen supplied is translated; the instructor's own stays as typed."""
         if minutes := re.fullmatch(r"(\d{1,4}) minutes", text):
             return self.say("minutes", count=int(minutes[1]))
+        if text.endswith(MAKE_UP):
+            return self.say("make_up_title", title=self.heading(text.removesuffix(MAKE_UP)))
         return self.stock_headings.get(text, text)
 
 

@@ -6,14 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from mlgen.assignment.folder import Folder, locked
+from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.sources import unapplied_edits
+from mlgen.assignment.transaction import STATE
 from mlgen.families.bank import Bank, open_bank
 from mlgen.marking import intake
 from mlgen.marking import record as records
 from mlgen.marking.changes import changes_between, results_of
 from mlgen.marking.class_marks import MarkedClass, mark_class, mark_script
 from mlgen.marking.inputs import overrides
+from mlgen.marking.make_ups.other_sittings import OtherSittings
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.options import GradeOptions
@@ -44,10 +47,11 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         manifest = read_manifest(path)
         bank = open_bank(options.own_banks).for_assignment(manifest)
         record = record_with_decisions(path, manifest)
-        policy = record.rules_with(options.flags, manifest.header.marking)
+        sittings = OtherSittings(manifest, record, options)
+        policy = record.rules_with(options.flags, sittings.inherited.policy)
         intake.forget(record, options)
         notices += intake.take_tables(record, manifest, options)
-        decisions = [*record.overrides, *record.reviewed]
+        decisions = [*sittings.voids, *record.overrides, *record.reviewed]
         rows = sum(len(batch.rows) for batch in record.tables)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
         with workers_for(load, options.jobs, options.progress) as workers:
@@ -61,15 +65,15 @@ def grade_class(options: GradeOptions) -> ClassMarks:
             if record.policy is None and not options.trust:
                 intake.refuse_lost_tables(marking, record)
             notices += _bank_notices(manifest, bank)
-            notices += _write_results(marking, record, policy, options, workers)
+            marks = _write_results(marking, record, policy, options, workers, sittings)
         if edited := unapplied_edits(path, manifest.header, bank):
-            marking.marks.notices.append(
+            marks.notices.append(
                 f"Edited since the papers were built: {some(edited)}. These marks use the earlier "
                 "keys, points and rubrics. To apply the edits, run your "
                 f"`mlgen {manifest.header.design.kind}` command with --update, and mark again."
             )
-    marking.marks.notices[:0] = notices
-    return marking.marks
+    marks.notices[:0] = notices
+    return marks
 
 
 def _check(options: GradeOptions) -> None:
@@ -94,18 +98,22 @@ def _mark_job(policy: Policy, bank: Bank, script: Script) -> list[PartMark]:
 
 
 def _other_assignments(folder: Path, manifest: Manifest) -> Iterator[tuple[str, Manifest]]:
-    """Those that this folder held before, those that it avoids, and those beside it."""
+    """Those in this folder, now or before, those that it avoids, and those around it."""
     home = folder.resolve()
     paths = [
+        *(each / FILE_NAME for each in make_up_folders(home)),
+        *[home.parent / FILE_NAME] * bool(manifest.header.make_up_of),
         *sorted(home.glob(f"replaced/*/{FILE_NAME}")),
         *(Path(each, FILE_NAME) for each in manifest.header.avoid),
         *sorted(home.parent.glob(f"*/{FILE_NAME}")),
     ]
-    others = [path for path in dict.fromkeys(paths) if path.parent != home]
+    others = [
+        path for path in dict.fromkeys(paths) if path.parent not in (home, home.parent / STATE)
+    ]
     for path in others[:_MOST_OTHER_ASSIGNMENTS]:
         with suppress(MlgenError, OSError):  # a neighbour need not be mlgen's, or readable
-            is_near = path.is_relative_to(home.parent)
-            name = path.parent.relative_to(home.parent) if is_near else path.parent
+            around = home.parent.parent if manifest.header.make_up_of else home.parent
+            name = path.parent.relative_to(around) if path.is_relative_to(around) else path.parent
             yield name.as_posix(), read_manifest(path)
 
 
@@ -125,39 +133,44 @@ def _write_results(
     policy: Policy,
     options: GradeOptions,
     workers: WorkerPool,
-) -> list[str]:
+    sittings: OtherSittings,
+) -> ClassMarks:
     path, marks, header = options.folder, marking.marks, marking.issued.manifest.header
     folder = Folder(path, "marked")
     has_record = (path / records.FILE_NAME).exists()
     _update_record(record, marking, policy)
-    record.column = record.column or column_title(
-        header.design.title, header.name, path.resolve().name
+    record.column = (
+        sittings.inherited.column
+        or record.column
+        or column_title(header.design.title, header.name, path.resolve().name)
     )
     review, record.listed = review_list(marks)
     results = ResultsFolder(folder, marking)
-    known = [*marking.issued.known, *(each.student for each in marking.sittings)]
-    results.add("gradebook.csv", csv_bytes(gradebook(marks, known)))
     results.add("review.csv", csv_bytes(review))
     if record.changes:
         heading = ["marking", "id", "name", "before", "after", "why"]
         results.add("changes.csv", csv_bytes([heading, *record.changes]))
-    results.add_uploads(record.column, options.download)
     results.add_report(options.report)
     results.add_feedback(options.feedback, workers)
+    counted, record.outcomes = sittings.counted(marking, outcomes_of(marking, results.feedback))
+    known = [*marking.issued.known, *(each.student for each in record.outcomes)]
+    results.add("gradebook.csv", csv_bytes(gradebook(counted, known)))
+    results.add_uploads(record.outcomes, record.column, options.download)
     rewrite = {}
     if not (path / overrides.FILE_NAME).exists():
         rewrite[overrides.FILE_NAME] = csv_bytes([overrides.HEADER])
     written = {**rewrite, REVIEW_LISTS[0]: csv_bytes(review), REVIEW_LISTS[1]: None}
     record.decision_digests = decision_digests(path, written)
-    record.outcomes, record.unclaimed = outcomes_of(marking, results.feedback), len(marks.unknown)
+    record.unclaimed = len(marks.unknown) + sittings.unclaimed
     rewrite[records.FILE_NAME] = record.encoded()
     outdated = [REVIEW_LISTS[1], *[f"{RESULTS}/gradebook.csv"] * bool(marks.changes)]
-    return results.notices + folder.install(
+    counted.notices[:0] = results.notices + folder.install(
         results.recipes,
         tidy=True,
         retire=outdated if has_record else [RESULTS],
         rewrite={name: folder.stage(name, content) for name, content in rewrite.items()},
     )
+    return counted
 
 
 def _update_record(record: MarkingRecord, marking: MarkedClass, policy: Policy) -> None:

@@ -1,7 +1,7 @@
 """What one run of `mlgen grade` is asked to do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlgen.marking.uploads.filling import Gradebook
@@ -11,13 +11,15 @@ from mlgen.support.workers import Progress
 @dataclass(frozen=True, kw_only=True)
 class GradeOptions:
     folder: Path
-    responses: Sequence[Path]
-    points: Sequence[Path]
-    forget: Sequence[Path]
-    trust: bool
+    responses: Sequence[Path] = ()
+    points: Sequence[Path] = ()
+    forget: Sequence[Path] = ()
+    trust: bool = False
     # The fields of the policy that were given this time.
-    flags: dict[str, float | bool]
-    download: Gradebook | None
+    flags: dict[str, float | bool] = field(default_factory=dict)
+    download: Gradebook | None = None
+    # Which sitting counts: a rule, or ID=rule.
+    sat_twice: Sequence[str] = ()
     feedback: bool
     report: bool
     own_banks: Sequence[Path]

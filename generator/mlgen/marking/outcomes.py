@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.inputs import overrides
 from mlgen.marking.issued_papers import IssuedPapers
-from mlgen.marking.record import RESULTS, read_record
+from mlgen.marking.make_ups.counting import read_make_ups, refuse_lost_make_ups
+from mlgen.marking.make_ups.inheriting import inherited_by
+from mlgen.marking.record import RESULTS, MarkingRecord, read_record
 from mlgen.marking.stored_decisions import REVIEW_LISTS
 from mlgen.model.manifest import Manifest
 from mlgen.model.outcome import Outcome
@@ -54,18 +56,34 @@ def decision_digests(folder: Path, written: Mapping[str, bytes | None] = {}) -> 
     return {name: sha256(each).hexdigest() for name, each in contents.items() if each is not None}
 
 
-def read_outcomes(folder: Path, manifest: Manifest) -> Outcomes | None:
-    """None if it was never marked. Marks that are out of date are refused."""
-    record = read_record(folder, manifest)
-    if not (record.results or record.outcomes or record.unclaimed):
-        return None
-    again = f"Run: mlgen grade {shell_word(folder)}"
+def why_out_of_date(folder: Path, manifest: Manifest, record: MarkingRecord) -> str:
+    """Empty for marks that still hold, or if there are none."""
+    if not record.is_marked:
+        return ""
     if not (record.decision_digests and (folder / RESULTS / "gradebook.csv").exists()):
-        raise MlgenError(f"The marks in {folder} are out of date. {again}")
+        return f"The marks in {folder} are out of date."
     now = decision_digests(folder)
     for name in DECISION_FILES:
         if now.get(name) != record.decision_digests.get(name):
-            raise MlgenError(f"{folder / name} has changed since the last marking. {again}")
+            return f"{folder / name} has changed since the last marking."
+    if record.make_ups != {k: each.digest for k, each in read_make_ups(folder, manifest).items()}:
+        return f"A make-up of {folder} has changed since the last marking."
+    if record.inherited != inherited_by(folder, manifest).digest:
+        return f"The original of {folder} has changed since the last marking."
+    return ""
+
+
+def read_outcomes(folder: Path, manifest: Manifest) -> Outcomes | None:
+    """With its make-ups' marks. None if it was never marked. Outdated marks are refused."""
+    record = read_record(folder, manifest)
+    if not record.is_marked:
+        return None
+    make_ups = read_make_ups(folder, manifest)
+    refuse_lost_make_ups(folder, record, make_ups)
+    sittings = [(each.folder, each.manifest, each.record) for each in make_ups.values()]
+    for sitting in (*sittings, (folder, manifest, record)):
+        if why := why_out_of_date(*sitting):
+            raise MlgenError(f"{why} Run: mlgen grade {shell_word(sitting[0])}")
     roster = IssuedPapers(manifest).enrolled
     if not roster:
         return Outcomes(record.column, record.outcomes, [], record.unclaimed)

@@ -1,9 +1,8 @@
 """marking.json: what marking remembers of an assignment from one run to the next."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -14,6 +13,7 @@ from mlgen.model.exercise import Record
 from mlgen.model.grid import Grid
 from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.manifest import Manifest
+from mlgen.model.marks import StudentMarks
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
@@ -26,6 +26,8 @@ FILE_NAME = "marking.json"
 RESULTS = "marks"
 
 Setting = float | bool | str | None
+# Which counts for a student who has work in two sittings.
+SittingRule = Literal["earlier", "later", "higher"]
 Rules = TypeVar("Rules", Policy, DeadlineRules)
 
 
@@ -69,10 +71,23 @@ class MarkingRecord(msgspec.Struct):
     outcomes: list[Outcome] = []
     unclaimed: int = 0
     decision_digests: dict[str, str] = {}
+    # An original's rules by id, or * for everyone, and a digest of each make-up that it counted.
+    sitting_rules: dict[str, SittingRule] = {}
+    make_ups: dict[str, str] = {}
+    # A make-up's marks and outcomes for the original to count, the ids that missed it, and a
+    # digest of what it took from the original.
+    marks: list[StudentMarks] = []
+    own_outcomes: list[Outcome] = []
+    absent: list[str] = []
+    inherited: str = ""
 
     @property
     def tables(self) -> list[Batch]:
         return [*self.batches, *(grid.batch for grid in self.grids)]
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.results or self.outcomes or self.unclaimed)
 
     def rules_with(self, flags: Mapping[str, Setting], in_exam_file: Rules) -> Rules:
         """The exam file's rules, changed by these flags and by those that are remembered."""
@@ -89,8 +104,7 @@ class MarkingRecord(msgspec.Struct):
 
 def read_record(folder: Path, manifest: Manifest) -> MarkingRecord:
     """With no record, the gradebook tells what the last marking gave, and on which papers."""
-    header, path = manifest.header, folder / FILE_NAME
-    assignment = sha256(msgspec.json.encode((header.seed, header.name))).hexdigest()[:16]
+    assignment, path = manifest.header.identity, folder / FILE_NAME
     if not path.exists():
         gradebook = folder / RESULTS / "gradebook.csv"
         results = results_in_gradebook(read_rows(gradebook)) if gradebook.exists() else []

@@ -39,3 +39,5 @@ class BuildResult:
     notices: list[str] = field(default_factory=list)
     changes: Changes = field(default_factory=Changes)
     changed_answers: list[ChangedAnswer] = field(default_factory=list)
+    # The ids of those who are to sit a make-up.
+    students: list[str] = field(default_factory=list)

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import repeat
 from typing import TypeVar
 
@@ -105,6 +106,13 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     own: list[str] = []
     # The text of each question file, by its path from the exam file.
     questions: dict[str, str] = {}
+    # For a make-up, the `identity` of the assignment whose marks it gives.
+    make_up_of: str = ""
+
+    @property
+    def identity(self) -> str:
+        """The same wherever the folder is moved or copied, and however it is updated."""
+        return sha256(msgspec.json.encode((self.seed, self.name))).hexdigest()[:16]
 
     @property
     def stream(self) -> tuple[str, str]:

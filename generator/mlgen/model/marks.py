@@ -9,7 +9,7 @@ from mlgen.model.exercise import Json, RubricItem
 
 Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review", "by hand"]
 Ruling = Literal["changed", "void"]
-Status = Literal["marked", "to review", "to mark", "missing", "excused"]
+Status = Literal["marked", "to review", "to mark", "missing", "excused", "make-up"]
 # Papers print points to two decimals.
 SLACK = 0.005
 MOST_LISTED = 20
@@ -157,6 +157,8 @@ class StudentMarks(Struct):
     is_past_cutoff: bool = False
     # Whether the work is missing, and the late policy makes that a final 0.
     counts_as_zero: bool = False
+    # The folder of the make-up that these marks are from, if they are from one.
+    sitting: str = ""
 
     @property
     def is_final(self) -> bool:
@@ -181,6 +183,10 @@ class ClassMarks(Struct):
     missing: list[str]
     notices: list[str]
     changes: list[Change] = []
+    # The ids of those with a make-up still to sit or to mark, and of those with work in two
+    # sittings and no rule to say which counts.
+    awaiting_make_up: list[str] = []
+    sat_twice: list[str] = []
 
 
 def points_text(points: float) -> str:

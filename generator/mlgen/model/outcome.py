@@ -15,3 +15,5 @@ class Outcome(Record, frozen=True):
     feedback: str = ""
     late_penalty: float = 0
     bonus: float = 0
+    # The folder of the make-up in which they have work, if the outcome is from one.
+    sitting: str = ""

@@ -24,6 +24,8 @@ class Destination(NamedTuple):
     path: tuple[str | int, ...]
     language: str
     held: Collection[str]
+    # The digests of givens that its student has had in other assignments.
+    seen: Collection[str] = ()
 
 
 class Taken(NamedTuple):
@@ -32,6 +34,8 @@ class Taken(NamedTuple):
     issued: Iterable[Fingerprint]
     avoid: Collection[str]
     allow_repeats: bool
+    # Givens of the course's other assignments, to be used only once no others are left.
+    last_resort: Collection[str] = ()
 
 
 class QuestionKind(Protocol):

@@ -19,7 +19,10 @@ class OutOfVariantsError(Exception):
 
 
 class UniqueSampler:
-    """Givens and lists of answers are known by their digests."""
+    """Givens and lists of answers are known by their digests.
+
+    Givens in `avoid` are never used. Those in `last_resort` are, once no others are left.
+    """
 
     def __init__(
         self,
@@ -28,12 +31,16 @@ class UniqueSampler:
         avoid: Iterable[str] = (),
         allow_repeats: bool = False,
         share: Share = graded_variants,
+        last_resort: Collection[str] = (),
     ) -> None:
         self._family = family
         self._answers_of = answers_of
         self._share = share
         self._allow_repeats = allow_repeats
         self._taken = set(avoid)
+        self._last_resort = last_resort
+        # Those of them that have been met and are not used here, with their answers.
+        self._passed_over: dict[str, tuple[str, Givens, str]] = {}
         self._out_of_givens = False
         self._answer_uses: Counter[str] = Counter()
         # How often a list of answers may be used; it rises when every list has been.
@@ -48,19 +55,44 @@ class UniqueSampler:
         self._taken.add(givens)
         self._answer_uses[answers] += 1
         self._reserve.get(answers, {}).pop(givens, None)
+        self._passed_over.pop(givens, None)
 
-    def sample(self, *path: str | int, besides: Collection[str] = ()) -> Variant:
-        """A variant from the stream at `path`. `besides` is what that paper already holds."""
+    def sample(
+        self, *path: str | int, besides: Collection[str] = (), seen: Collection[str] = ()
+    ) -> Variant:
+        """A variant from the stream at `path`.
+
+        `besides` is what that paper already holds, and `seen` what its student has had elsewhere.
+        """
         stream = self._share(self._family, *path)
-        variant = None if self._out_of_givens else self._fresh(stream, besides)
+        variant = None if self._out_of_givens else self._unused_elsewhere(stream, besides)
+        self._out_of_givens = variant is None
+        variant = variant or self._used_elsewhere(besides, seen)
         if variant is None:
-            self._out_of_givens = True
             if not self._allow_repeats:
                 raise OutOfVariantsError
             few = (next(stream) for _ in range(4))
             variant = min(few, key=lambda each: self._answer_uses[self._answers_of(each)])
         self.note(variant.given_key, self._answers_of(variant))
         return variant
+
+    def _unused_elsewhere(
+        self, stream: Iterator[Variant], besides: Collection[str]
+    ) -> Variant | None:
+        """Only what would be issued is looked up, so numbers that no paper gets change no draw."""
+        while (variant := self._fresh(stream, besides)) and variant.given_key in self._last_resort:
+            givens, answers = variant.given_key, self._answers_of(variant)
+            self._taken.add(givens)
+            self._reserve.get(answers, {}).pop(givens, None)
+            self._passed_over[givens] = answers, variant.given, variant.story
+        return variant
+
+    def _used_elsewhere(self, besides: Collection[str], seen: Collection[str]) -> Variant | None:
+        def cost(givens: str) -> tuple[bool, int]:
+            return givens in seen, self._answer_uses[self._passed_over[givens][0]]
+
+        best = min((x for x in self._passed_over if x not in besides), key=cost, default=None)
+        return solve_variant(self._family, *self._passed_over[best][1:]) if best else None
 
     def _fresh(self, stream: Iterator[Variant], besides: Collection[str]) -> Variant | None:
         if self._most_uses > 1:

@@ -52,11 +52,13 @@ class Worked(QuestionKind):
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
     ) -> Iterator[Drawn]:
         family, answers = _family(slot, bank), partial(self.answers, slot=slot)
-        sampler = UniqueSampler(family, answers, taken.avoid, taken.allow_repeats)
+        sampler = UniqueSampler(
+            family, answers, taken.avoid, taken.allow_repeats, last_resort=taken.last_resort
+        )
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
         for to in destinations:
-            variant = sampler.sample(*to.path, besides=to.held)
+            variant = sampler.sample(*to.path, besides=to.held, seen=to.seen)
             names = story_names_for(family, to.path, to.language)
             exercise = self.ask(variant, names, slot, to)
             yield self._drawn(_with_added(exercise, variant, slot, bank, to), variant, slot)

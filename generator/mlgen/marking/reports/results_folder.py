@@ -1,5 +1,6 @@
 """The files of marks/, staged so that they replace the last marking's all together."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from mlgen.marking.record import RESULTS
 from mlgen.marking.uploads.files import upload_files, usual_maximum
 from mlgen.marking.uploads.filling import Gradebook
 from mlgen.marking.uploads.totals import Total
+from mlgen.model.outcome import Outcome
 from mlgen.support.workers import WorkerPool
 
 
@@ -29,21 +31,24 @@ class ResultsFolder:
     def add(self, name: str, content: bytes) -> None:
         self.recipes[f"{RESULTS}/{name}"] = self._folder.stage(f"{RESULTS}/{name}", content)
 
-    def add_uploads(self, column: str, download: Gradebook | None) -> None:
+    def add_uploads(
+        self, outcomes: Sequence[Outcome], column: str, download: Gradebook | None
+    ) -> None:
         marking = self._marking
         # One user whom Moodle does not know aborts its whole import.
         enrolled = {student.id for student in marking.issued.enrolled}
         totals, held, strangers = [], [], []
-        for sitting, marks in zip(marking.sittings, marking.marks.students, strict=True):
-            if enrolled and marks.id not in enrolled:
-                strangers += [marks.id] * marks.handed_in
-            elif marks.status == "marked":
-                totals.append(Total(sitting.student, marks.points, marks.max_points))
-            elif marks.status != "missing":
-                held.append(sitting.student)
+        for each in outcomes:
+            if enrolled and each.student.id not in enrolled:
+                strangers += [each.student.id] * (each.status != "missing")
+            elif each.points is not None:
+                totals.append(Total(each.student, each.points, each.max_points))
+            elif each.status != "missing":
+                held.append(each.student)
         if whom := ", ".join(strangers):
             self.notices.append(f"Not on the roster, so not in the uploads: {whom}.")
-        out_of = usual_maximum([marks.max_points for _, marks in marking.present])
+        maxima = [marks.max_points for _, marks in marking.present]
+        out_of = usual_maximum(maxima or [each.max_points for each in totals])
         files, said = upload_files(totals, held, marking.issued.enrolled, column, out_of, download)
         for name, content in files.items():
             self.add(name, content)

@@ -39,8 +39,14 @@ def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
         rows.append(about + [earned.get(label, "") for label in labels])
     names = {each.id: each.name or "" for each in known}
     waiting = [each.id for each in marks.students if each.doubts and not each.handed_in]
-    for status, ids in (("to review", waiting), ("missing", marks.missing)):
+    shown = {*waiting, *(each.id for each in present)}
+    waiting += [each for each in marks.sat_twice if each not in shown]
+    to_come = [each for each in marks.awaiting_make_up if each not in shown]
+    for status, ids in (("to review", waiting), ("make-up", to_come), ("missing", marks.missing)):
         rows += [[each, names[each], "", status, *[""] * len(header[4:])] for each in ids]
+    sittings = {each.id: each.sitting for each in present if each.sitting}
+    if sittings:
+        return [[*header, "sitting"], *([*row, sittings.get(row[0], "")] for row in rows)]
     return [header, *rows]
 
 

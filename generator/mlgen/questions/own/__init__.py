@@ -45,7 +45,9 @@ class Own(QuestionKind):
     ) -> Iterator[Drawn]:
         family = self.family(slot.family, bank)
         allow_repeats = taken.allow_repeats or family.question.allows_repeats
-        sampler = UniqueSampler(family, asked_answers, taken.avoid, allow_repeats)
+        sampler = UniqueSampler(
+            family, asked_answers, taken.avoid, allow_repeats, last_resort=taken.last_resort
+        )
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
         for to in destinations:
@@ -53,7 +55,7 @@ class Own(QuestionKind):
                 yield self._drawn(slot, family, variant_with(family, {}), to)
                 continue
             try:
-                variant = sampler.sample(*to.path, besides=to.held)
+                variant = sampler.sample(*to.path, besides=to.held, seen=to.seen)
             except OutOfVariantsError:
                 raise MlgenError(
                     f"{slot.family} has too few sets of numbers to give each paper its own. Widen "

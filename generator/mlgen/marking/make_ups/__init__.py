@@ -1,0 +1,1 @@
+"""Make-ups: what they take from their original, and how their marks become its."""
