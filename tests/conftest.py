@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from helpers.toy_bank import write_bank
 from mlgen.families import bank, listing
+from mlgen.render.pages.measures import Measure, Measures
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +22,9 @@ def pytest_runtest_makereport(item):
     if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("no_skips"):
         report.outcome, report.longrepr = "failed", report.longrepr[-1]
     return report
+
+
+ONE_PAGE = Measures([Measure((1, 0, 0, 0), "title", 9, 9, 0, False, False)], 260, 260)
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +45,7 @@ def blank_pages(monkeypatch):
         pdf.save(content := BytesIO())
     for name in ("paper_pdf", "key_pdf", "marking_sheet_pdf"):
         monkeypatch.setattr(f"mlgen.assignment.printing.{name}", lambda *_: content.getvalue())
+    monkeypatch.setattr("mlgen.assignment.printing.measure", lambda *_: ONE_PAGE)
 
 
 @pytest.fixture

@@ -43,10 +43,16 @@ def named_copy(
     return replace(version, student=student, role="student"), design
 
 
+def in_own_size(design: PageSettings, student: Student) -> PageSettings:
+    """A number of pages that suits the class would not hold one student's large print."""
+    is_larger = student.large_print and not design.large_print
+    return replace(design, large_print=True, pages=0) if is_larger else design
+
+
 def own_settings(design: PageSettings, paper: Paper) -> PageSettings:
     """With the large print, duration and due time of the paper's student."""
     student, language = paper.student, load_language(paper.language)
-    design = replace(design, large_print=design.large_print or student.large_print)
+    design = in_own_size(design, student)
     time = _time_that_counts(student, design) or ExtraTime()
     if time.lengthens_exam and _is_timed(design):
         usual = minutes_in(design.duration) if design.duration else paper.minutes

@@ -66,8 +66,11 @@ def build(
                 refusals.refuse_late_avoid(request, earlier, manifest)
                 if changes.new or changes.updated:
                     refusals.refuse_unread_assignments(header)
+            if earlier and changes.updated and header.slots != earlier.header.slots:
+                manifest.header = replace(header, page_plans={})
             stager = Stager(folder, manifest, workers)
-            stager.everything(found, is_fresh_start=options.force)
+            may_replan = options.update or _has_new_heading(earlier, header)
+            stager.everything(found, is_fresh_start=options.force, may_replan=may_replan)
         stager.result.changes = changes
         stager.result.notices[:0] = [*notices, *bank.notices, *paper_notices(manifest)]
         stager.result.notices += accommodation_notices(manifest, earlier)
@@ -80,6 +83,12 @@ def build(
         history = replace(history, redrawn=request.redraw, source=source_of(request))
         history = history if earlier else replace(history, beside=siblings.counted)
         return install(stager, earlier, history, True, before_change)
+
+
+def _has_new_heading(earlier: Manifest | None, header: ManifestHeader) -> bool:
+    """Then every paper is printed again anyway. A second version is no reason to."""
+    before = earlier.header.design if earlier else header.design
+    return replace(before, shows_versions=header.design.shows_versions) != header.design
 
 
 def _found_manifest(request: BuildRequest) -> Manifest | None:

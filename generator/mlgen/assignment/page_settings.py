@@ -29,6 +29,8 @@ _AS_TYPED = (
     "formulas",
     "large_print",
     "fillable",
+    "layout",
+    "pages",
 )
 
 
@@ -37,6 +39,8 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
     changes = {key: value for key in _AS_TYPED if (value := getattr(plan, key)) is not None}
     if (duration := plan.duration or (plan.minutes if kind == "exam" else None)) is not None:
         changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
+    if plan.pages and base and not base.layout:
+        changes.setdefault("layout", "fitted")
     if plan.lang:
         changes["language"] = load_language(plan.lang).code
     if has_markup(plan):
@@ -52,7 +56,9 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
 
 def default_settings(kind: AssignmentKind, question_format: str | None) -> PageSettings:
     is_quick = kind_named(question_format).is_one_line
-    return PageSettings(kind=kind, title="Quick round" if is_quick else kind.title())
+    return PageSettings(
+        kind=kind, layout="fitted", title="Quick round" if is_quick else kind.title()
+    )
 
 
 def _logo(path: Path) -> str:

@@ -76,6 +76,9 @@ def next_header(
         kept = _kept_settings(request, before.design, selected, selection)
         design = planned_settings(request.plan, request.kind, kept)
         design = replace(design, images=before.design.images)
+        # Papers from before there were layouts keep their pages, unless one is asked for.
+        if not (before.design.layout or request.plan.layout or request.plan.pages):
+            design = replace(design, layout=None)
         header = replace(before, mlgen=__version__, design=design)
         bank = request.bank.for_assignment(earlier)
         has_other_files = request.options.update and changes_choice_of_files(request, before, bank)

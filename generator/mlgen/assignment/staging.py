@@ -1,12 +1,15 @@
 """Every file that a manifest stands for, made where it is missing or out of date."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, count
 from operator import call
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from mlgen.assignment.accommodations import named_copies, named_copy
 from mlgen.assignment.file_names import (
@@ -18,13 +21,16 @@ from mlgen.assignment.file_names import (
     paper_file_names,
     printed_names,
 )
+from mlgen.assignment.fixed_boxes import moved_box_notices
 from mlgen.assignment.folder import Folder
+from mlgen.assignment.page_plans import PagePlans, ReplannedError
 from mlgen.assignment.points_grid import blank_grid
 from mlgen.assignment.printing import print_paper, print_sheet
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.assignment.responses import blank_table
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.model.paper import PageSettings
 from mlgen.questions.registry import is_quick_round
 from mlgen.render.marking_sheet import marking_rows
 from mlgen.render.merge import MergeJob, merge, page_count
@@ -51,14 +57,26 @@ class Stager:
         self._base = design_recipe(self._design)
         everyone = [header.student for header in manifest.paper_headers()]
         self._unprintable = {(each.id, each.name) for each in unprintable(everyone)}
+        self._plans = PagePlans(manifest, workers)
+        # Whether this run has printed each paper, by the name of its file.
+        self._is_rendered: dict[str, bool] = {}
         self.recipes: dict[str, str] = {}
         self.retire: list[str] = []
         self.result = BuildResult(folder.path, [slot.family for slot in manifest.header.slots])
 
-    def everything(self, found: Manifest | None, *, is_fresh_start: bool) -> None:
+    def everything(self, found: Manifest | None, *, is_fresh_start: bool, may_replan: bool) -> None:
         """`found` is the manifest that the folder has now."""
-        self.publish("papers", "keys")
-        self._named_copies()
+        copies = list(self._named_copies())
+        self._plans.prepare(
+            [*map(self._printable, self._papers), *(p for _, p, _ in copies)], may_replan
+        )
+        while True:
+            with suppress(ReplannedError):
+                self._print([(paper, design, {"papers": name}) for name, paper, design in copies])
+                self.publish("papers", "keys")
+                break
+        self.manifest.header = replace(self.manifest.header, page_plans=self._plans.stored)
+        self.result.notices += [*self._plans.notices(), *self._moved_boxes()]
         for stem in _TABLES:
             self._table(stem, found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.
@@ -95,45 +113,67 @@ class Stager:
         self, papers: Sequence[StoredPaper], names: dict[str, list[str]]
     ) -> dict[str, list[Path]]:
         """Where each paper's PDFs now are, by kind."""
-        sources: dict[str, list[Path]] = {kind: [] for kind in names}
-        wanted: list[tuple[StoredPaper, dict[str, Path]]] = []
-        for index, paper in enumerate(papers):
-            content, targets = recipe_of(self._base, self._printed(paper)), {}
-            for kind, listed in names.items():
-                recipe = self.recipes[listed[index]] = recipe_of(content, kind)
-                found = self.folder.find(listed[index], recipe)
-                sources[kind].append(found or self.folder.staged(recipe))
-                if not found:
-                    targets[kind] = sources[kind][-1]
-            wanted += [(paper, targets)] if targets else []
-        jobs = (partial(print_paper, self._printed(each), self._design, to) for each, to in wanted)
-        list(self._workers.map(call, jobs, "Printing", len(wanted)))
+        files = [dict(zip(names, own, strict=True)) for own in zip(*names.values(), strict=True)]
+        self._print(
+            [(self._printable(p), self._design, f) for p, f in zip(papers, files, strict=False)]
+        )
         lost = [paper.header.student for paper in papers if self._is_unprintable(paper)]
         self.result.notices += font_notices(lost)
-        self.result.rendered, self.result.reused = len(wanted), len(papers) - len(wanted)
-        return sources
+        return {kind: [*map(self._source, listed)] for kind, listed in names.items()}
 
-    def _named_copies(self) -> None:
-        names, jobs = named_copy_names(self.manifest), []
+    def _print(self, papers: Sequence[tuple[StoredPaper, PageSettings, dict[str, str]]]) -> None:
+        """Each paper comes with the names of its files, by kind."""
+        wanted = []
+        for paper, design, names in papers:
+            plan, content = self._plans.of(paper.header), recipe_of(self._base, paper.content)
+            recipes = {
+                "papers": recipe_of(content, msgspec.json.encode(plan)),
+                "keys": recipe_of(content, "keys"),
+            }
+            targets = {k: to for k, name in names.items() if (to := self._target(name, recipes[k]))}
+            wanted += [(paper, design, targets, plan)] if targets else []
+            name = next(iter(names.values()))
+            self._is_rendered[name] = bool(targets) or self._is_rendered.get(name, False)
+        jobs = (partial(print_paper, bytes(job[0].content), *job[1:]) for job in wanted)
+        fits = self._workers.map(call, jobs, "Printing", len(wanted)) if papers else []
+        self._plans.revise([job[0] for job, fit in zip(wanted, fits, strict=True) if not fit])
+        self.result.rendered = sum(self._is_rendered.values())
+        self.result.reused = len(self._is_rendered) - self.result.rendered
+
+    def _source(self, name: str) -> Path:
+        staged = self.folder.staged(self.recipes[name])
+        return staged if staged.exists() else self.folder.path / name
+
+    def _named_copies(self) -> Iterator[tuple[str, StoredPaper, PageSettings]]:
+        names = named_copy_names(self.manifest)
         for student, version in named_copies(self.manifest):
             paper, design = named_copy(version.read(), student, self._design)
             paper, notice = with_printable_name(paper)
             self.result.notices += [notice] if notice else []
-            content = msgspec.json.encode(paper)
-            if target := self._target(names[student.id], recipe_of(self._base, content)):
-                jobs.append(partial(print_paper, content, design, {"papers": target}))
-        list(self._workers.map(call, jobs, "Named copies"))
-        self.result.rendered += len(jobs)
-        self.result.reused += len(names) - len(jobs)
+            yield names[student.id], StoredPaper.of(paper), design
+
+    def _moved_boxes(self) -> Iterator[str]:
+        if self._design.layout != "fixed":
+            return
+        alike = defaultdict(list)
+        for paper, name in zip(self._papers, own_names(self.manifest, "papers"), strict=False):
+            alike[self._plans.key(paper.header)].append(
+                (paper.header.student.id, self._source(name))
+            )
+        for papers in alike.values():
+            yield from moved_box_notices(papers, self._workers)
 
     def _is_unprintable(self, paper: StoredPaper) -> bool:
         return (paper.header.student.id, paper.header.student.name) in self._unprintable
 
-    def _printed(self, paper: StoredPaper) -> bytes:
+    def _printable(self, paper: StoredPaper) -> StoredPaper:
         """Recipes are made from this, so a paper is printed again once its font is installed."""
         if self._is_unprintable(paper):
-            return msgspec.json.encode(with_printable_name(paper.read())[0])
-        return bytes(paper.content)
+            return StoredPaper.of(with_printable_name(paper.read())[0])
+        return paper
+
+    def _printed(self, paper: StoredPaper) -> bytes:
+        return bytes(self._printable(paper).content)
 
     def _note_long_round(self, sources: dict[str, list[Path]]) -> None:
         if is_quick_round(self.manifest.header.slots) and not self._design.large_print:

@@ -9,7 +9,7 @@ from mlgen.api.totals import start_course_file
 from mlgen.cli import options, roster
 from mlgen.cli.api_command import command_for
 from mlgen.model.build_result import BuildResult
-from mlgen.planning.plan import MOST_EXERCISES, MOST_SPARES, MOST_VERSIONS
+from mlgen.planning.plan import MOST_EXERCISES, MOST_PAGES, MOST_SPARES, MOST_VERSIONS
 from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import shell_word
 
@@ -56,6 +56,13 @@ _shared = options.together(
     click.option("--date", help="Printed as typed."),
     click.option("--instructions", help="Replaces the usual instructions."),
     click.option("--page", type=options.choice("a4", "letter"), help="[default: a4]"),
+    click.option(
+        "--layout",
+        type=options.choice("fitted", "compact", "fixed", "flowing"),
+        help="Whole exercises (the default), no working space, each box in one place on every "
+        "paper, or no fitting.",
+    ),
+    options.number("--pages", 0, MOST_PAGES, "Fit each paper into N pages. 0 lifts that."),
     click.option(
         "--formulas",
         type=options.choice("given", "sheet", "none"),

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from mlgen.model.exercise import Blank, Json, RubricItem
+from mlgen.model.page_plan import PagePlan
 from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student, column_names
 from mlgen.support.errors import MlgenError
 
@@ -113,6 +114,8 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     def identity(self) -> str:
         """The same wherever the folder is moved or copied, and however it is updated."""
         return sha256(msgspec.json.encode((self.seed, self.name))).hexdigest()[:16]
+    # By a digest of the language, size of print, exercises and page settings that each is for.
+    page_plans: dict[str, PagePlan] = {}
 
     @property
     def stream(self) -> tuple[str, str]:

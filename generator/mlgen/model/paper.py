@@ -10,6 +10,8 @@ from mlgen.model.late_policy import DeadlineRules, LatePolicy
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
+# Flowing pages end wherever they are full. The others follow a plan.
+PageLayout = Literal["fitted", "compact", "fixed", "flowing"]
 AssignmentKind = Literal["exam", "homework"]
 # A version is shared by many students; a spare has no name until someone takes it.
 Role = Literal["student", "version", "spare"]
@@ -34,6 +36,10 @@ class PageSettings(Record, frozen=True):
     kind: AssignmentKind = "exam"
     shows_versions: bool = False
     large_print: bool = False
+    # None, which flows, for papers that were made before there was a choice.
+    layout: PageLayout | None = None
+    # How many pages a paper is to take, or 0.
+    pages: int = 0
     # Of the papers whose students have none of their own.
     language: str = "en"
     logo: str = ""
@@ -52,6 +58,10 @@ class PageSettings(Record, frozen=True):
 
     # Whether each answer box of a paper is a form field.
     fillable: bool = False
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.layout not in (None, "flowing")
 
 
 class Slot(Record, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mlgen.families.listing import DIFFICULTIES, Difficulty
 from mlgen.model.exercise import ConceptKind, Json
-from mlgen.model.paper import FormulaPlace, PageSize
+from mlgen.model.paper import FormulaPlace, PageLayout, PageSize
 from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.files import Place
@@ -17,6 +17,7 @@ from mlgen.support.files import Place
 MOST_EXERCISES = 100
 MOST_VERSIONS = 26
 MOST_SPARES = 500
+MOST_PAGES = 200
 
 Line = Annotated[str, Meta(max_length=150)]
 Text = Annotated[str, Meta(max_length=4000)]
@@ -95,6 +96,8 @@ class _PlainKeys(Strict, frozen=True, kw_only=True):
     instructions: Text | None = None
     page: PageSize | None = None
     formulas: FormulaPlace | None = None
+    layout: PageLayout | None = None
+    pages: Annotated[int, Meta(ge=0, le=MOST_PAGES)] | None = None
     lang: Line | None = None
     large_print: bool | None = None
     fillable: bool | None = None

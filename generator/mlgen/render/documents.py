@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
+from mlgen.model.page_plan import FLOWING, PagePlan
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round, kind_of
 from mlgen.questions.views import exercise_view
 from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.direction import isolated, mark_directions
-from mlgen.render.engine import page_pdf
+from mlgen.render.engine import Document, page_pdf
 from mlgen.render.formulas import plain_text
 from mlgen.render.html_tree import mark_written_text, parse_html
 from mlgen.render.images import FormulaImages
@@ -25,6 +26,7 @@ from mlgen.render.large_print.markup import LargePrintHtml
 from mlgen.render.large_print.tables import cut_wide_tables
 from mlgen.render.line_width import code_columns, fitted_tables, line_ems
 from mlgen.render.markup import Html
+from mlgen.render.pages.fitting import PaperPages
 from mlgen.render.ranges import accepted_range
 from mlgen.render.statistical_tables import statistical_table
 from mlgen.render.template_views import OverrideEnvironment, posed, working_space_mm
@@ -34,11 +36,19 @@ from mlgen.support.locations import TEMPLATES
 LINE_EMS = line_ems(PageSettings())
 
 
-def paper_pdf(paper: PaperView, design: PageSettings) -> bytes:
+def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
     if not isinstance(paper, PaperView):
         raise TypeError("Students get a view of the paper, which has no answers.")
     template = "quick_paper.html" if paper.is_quick else "paper.html"
-    printed = document_pdf(template, in_language(design, paper.language), paper=paper)
+    if design.layout == "compact":
+        paper = replace(paper, instruction=f"{paper.instruction}_compact")
+    design = in_language(design, paper.language)
+    css = _filled("layouts.css", design, {}) if design.is_fitted else ""
+    return PaperPages(_document(template, design, css, {"paper": paper}), paper, design)
+
+
+def paper_pdf(paper: PaperView, design: PageSettings, plan: PagePlan = FLOWING) -> bytes:
+    printed = paper_pages(paper, design).pdf(plan)
     if not design.fillable:
         return printed
     from mlgen.render.answer_boxes.fields import with_fields  # pikepdf is slow to import
@@ -68,6 +78,12 @@ def preview_pdf(exercise: Exercise, images: Mapping[str, str] | None = None) -> 
 
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:
     """`css` is the document's own stylesheet, on top of print.css."""
+    return page_pdf(*_document(template, design, css, values))
+
+
+def _document(
+    template: str, design: PageSettings, css: str, values: Mapping[str, object]
+) -> Document:
     images = FormulaImages(line_ems(design))
     html = (LargePrintHtml if design.large_print else Html)(
         images, design.images, code_columns(design)
@@ -77,7 +93,7 @@ def document_pdf(template: str, design: PageSettings, css: str = "", **values: o
     mark_directions(page)
     mark_written_text(page)
     cut_wide_tables(page, images, design.large_print)
-    return page_pdf(page, images, stylesheet(design, css), fast)
+    return Document(page, images, stylesheet(design, css), fast)
 
 
 def document_html(

@@ -3,10 +3,10 @@
 import gc
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element
 
 from mlgen.render.errors import LayoutError
@@ -14,6 +14,7 @@ from mlgen.render.images import DEPTH_CSS, FormulaImages
 from mlgen.support.errors import MlgenError
 
 if TYPE_CHECKING:
+    from mlgen.render.weasyprint.positions import Positions
     from mlgen.render.weasyprint.renderer import Renderer
 
 _NO_PANGO = r"""PDFs need the Pango library, which was not found. Install it, then run this again.
@@ -27,11 +28,32 @@ _NO_PANGO = r"""PDFs need the Pango library, which was not found. Install it, th
 Or run `pixi run mlgen` in a clone of mlgen, which brings its own Pango."""
 
 
-def page_pdf(page: Element, images: FormulaImages, css: str, fast: bool) -> bytes:
-    """Fast layout knows only the shipped stylesheets, so turn it off for any other."""
+class Document(NamedTuple):
+    page: Element
+    images: FormulaImages
+    css: str
+    # Fast layout knows only the shipped stylesheets, so turn it off for any other.
+    fast: bool
+
+
+def page_pdf(
+    page: Element,
+    images: FormulaImages,
+    css: str,
+    fast: bool,
+    adjust: "Callable[[Positions], None] | None" = None,
+) -> bytes:
+    """`adjust` may move what is laid out, before it is checked and painted."""
     renderer = _renderer()
     with _warnings_as_errors(), _collecting_garbage_once():
-        return renderer.pdf(page, images, DEPTH_CSS + css, fast)
+        return renderer.pdf(page, images, DEPTH_CSS + css, fast, adjust)
+
+
+def page_positions(page: Element, images: FormulaImages, css: str, fast: bool) -> "Positions":
+    """Laid out, but not painted."""
+    renderer = _renderer()
+    with _warnings_as_errors(), _collecting_garbage_once():
+        return renderer.positions(page, images, DEPTH_CSS + css, fast)
 
 
 @cache

@@ -78,6 +78,8 @@ class Reader:
     def _box(self, box: Any, container: Any, parent: Element) -> None:
         if isinstance(box, AbsolutePlaceholder):
             box = box._box
+        if box.element is not None and box.element.get("aria-hidden") == "true":
+            return
         if parent.role == "Link":  # what CSS adds to a link has an annotation of its own
             self.links.append((parent, self._page, box))
         if isinstance(box, boxes.TextBox):

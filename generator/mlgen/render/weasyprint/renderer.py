@@ -1,5 +1,6 @@
 """A page's tree laid out by WeasyPrint and written as a PDF."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -16,6 +17,7 @@ from mlgen.render.weasyprint.images import BlockImage, PaintedImage
 from mlgen.render.weasyprint.overflow import check_margins
 from mlgen.render.weasyprint.painter import Painter
 from mlgen.render.weasyprint.patches import FOOTER, patched
+from mlgen.render.weasyprint.positions import Positions
 from mlgen.render.weasyprint.tagging import add_tags
 from mlgen.support.locations import TEMPLATES
 
@@ -29,10 +31,23 @@ class Renderer:
         self._fetcher = weasyprint.URLFetcher(allowed_protocols=("file", "data"))
         self._sheets: dict[str, Any] = {}
 
-    def pdf(self, page: Element, images: FormulaImages, css: str, fast: bool) -> bytes:
+    def positions(self, page: Element, images: FormulaImages, css: str, fast: bool) -> Positions:
+        with patched() if fast else nullcontext():
+            return Positions(self._laid_out(page, images, css, fast))
+
+    def pdf(
+        self,
+        page: Element,
+        images: FormulaImages,
+        css: str,
+        fast: bool,
+        adjust: Callable[[Positions], None] | None = None,
+    ) -> bytes:
         self._painter.start_document()
         with patched() if fast else nullcontext():
             document = self._laid_out(page, images, css, fast)
+            if adjust:
+                adjust(Positions(document))
             check_margins(document)
             document.fonts = SubsetFonts()
             # Only the shipped templates are known to meet PDF/UA.
