@@ -64,7 +64,9 @@ class Stager:
         self.retire: list[str] = []
         self.result = BuildResult(folder.path, [slot.family for slot in manifest.header.slots])
 
-    def everything(self, found: Manifest | None, *, is_fresh_start: bool, may_replan: bool) -> None:
+    def everything(
+        self, found: Manifest | None, *, is_fresh_start: bool, may_replan: bool = False
+    ) -> None:
         """`found` is the manifest that the folder has now."""
         copies = list(self._named_copies())
         self._plans.prepare(

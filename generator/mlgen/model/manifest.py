@@ -109,13 +109,13 @@ class ManifestHeader(msgspec.Struct, frozen=True):
     questions: dict[str, str] = {}
     # For a make-up, the `identity` of the assignment whose marks it gives.
     make_up_of: str = ""
+    # By a digest of the language, size of print, exercises and page settings that each is for.
+    page_plans: dict[str, PagePlan] = {}
 
     @property
     def identity(self) -> str:
         """The same wherever the folder is moved or copied, and however it is updated."""
         return sha256(msgspec.json.encode((self.seed, self.name))).hexdigest()[:16]
-    # By a digest of the language, size of print, exercises and page settings that each is for.
-    page_plans: dict[str, PagePlan] = {}
 
     @property
     def stream(self) -> tuple[str, str]:
