@@ -164,6 +164,10 @@ def pool_supplies_its_short_answer():
     assert "inverted dropout" in text("output/own/exam.pdf")
 
 
+def named_copy_has_its_own_duration():
+    assert "75 minutes" in text("output/test-1/named-copies/1001_Ada-Bell.pdf")
+
+
 def class_has_two_languages():
     languages = [paper.get("language", "en") for paper in papers("output/week-1").values()]
     assert languages == ["en", "bn"]
@@ -224,6 +228,7 @@ EFFECTS = {
     "my-bank/concepts/my-dropout.toml": pool_supplies_its_short_answer,
     "my-bank/stats/my_test/examples.toml": example_is_checked,
     "mixed.csv": class_has_two_languages,
+    "needs.csv": named_copy_has_its_own_duration,
     "new-class.csv": former_id_keeps_its_paper,
     "my-data.json": own_data_is_worked,
     "ml.toml": term_is_weighed,

@@ -281,7 +281,7 @@ def test_a_pools_short_answer_takes_items():
 
 def test_a_bonus_counts_above_the_maximum_and_feedback_tells_it_all(room):
     room.grade([room.typed("007") | {"2b": "0.001"}])
-    marks = room.points(HEADER, "007,A B,,2,A,3", feedback=True, report=True)
+    marks = room.points(HEADER, "007,A B,,2,A,3", feedback="key", report=True)
     assert [(each.points, each.max_points) for each in marks.students] == [(13.5, 12)]
     assert list(room.table("marks/canvas.csv")[1].values())[-1] == "13.5"
     assert list(room.table("marks/moodle.csv")[0].values())[-1] == "100"

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
-from mlgen.model.marks import ClassMarks
+from mlgen.model.marks import ClassMarks, FeedbackKind
 from mlgen.planning.plan import names
+from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
 
@@ -24,7 +26,8 @@ def grade(
     forget: Places = (),
     sat_twice: Sequence[str] | str = (),
     trust: bool = False,
-    feedback: bool = True,
+    feedback: bool | FeedbackKind = True,
+    merge_feedback: bool | None = None,
     report: bool = True,
     bank: Places = (),
     jobs: int = 1,
@@ -37,6 +40,10 @@ def grade(
     from mlgen.marking.uploads.filling import asked_gradebook
     from mlgen.model.manifest import FILE_NAME
 
+    if isinstance(feedback, str) and feedback not in get_args(FeedbackKind):
+        raise MlgenError(f"There is no feedback '{feedback[:40]}'. Choose marks, lost or key.")
+    if merge_feedback and not feedback:
+        raise MlgenError("--merge-feedback needs the feedback. Leave out --no-feedback.")
     flags = {
         "slip_credit": slip_credit,
         "follow_through_credit": follow_through_credit,
@@ -52,7 +59,9 @@ def grade(
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
         download=asked_gradebook(gradebook, column, column_max),
-        feedback=feedback,
+        feedback=bool(feedback),
+        feedback_kind=feedback if isinstance(feedback, str) else None,
+        merge_feedback=merge_feedback,
         report=report,
         own_banks=as_paths(bank),
         jobs=jobs,

@@ -118,7 +118,7 @@ def recipients_of(
 def for_exam(header: ManifestHeader, versions: int, students: Sequence[Student]) -> ManifestHeader:
     """Its roster is in order of id, so that the order in the file changes nothing."""
     known = recognised(students, header.roster) if students else header.roster
-    roster = sorted(known, key=lambda each: (len(each.id) * each.id.isdigit(), each.id))
+    roster = sorted(known, key=lambda each: each.order)
     return replace(
         header, design=replace(header.design, shows_versions=versions > 1), roster=roster
     )

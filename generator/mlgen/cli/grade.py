@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any, get_args
 
 import click
 
 from mlgen.api import marking
 from mlgen.cli import options
 from mlgen.cli.api_command import command_for
-from mlgen.model.marks import MOST_LISTED, ClassMarks, counted, some
+from mlgen.model.marks import MOST_LISTED, ClassMarks, FeedbackKind, counted, some
 
 _off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
@@ -18,6 +19,17 @@ _off = partial(click.option, is_flag=True, callback=lambda _context, _flag, give
 def _share(flag: str, what: str, default: int) -> options.Decorator:
     text = f"What {what} earns, from 0 to 1. [at first: {default}]"
     return click.option(flag, type=click.FloatRange(0, 1), metavar="SHARE", help=text)
+
+
+def _feedback(*names: str, **more: Any) -> options.Decorator:
+    """Two flags give the one keyword."""
+    return click.option(
+        *names,
+        "feedback",
+        type=options.choice(*get_args(FeedbackKind), "none"),
+        callback=lambda _context, _flag, kind: kind != "none" and (kind or True),
+        **more,
+    )
 
 
 @command_for(marking.grade)
@@ -51,7 +63,16 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
     help="Give each entry of a vector, matrix or select-all its share. [at first: no]",
 )
 @options.gradebook
-@_off("--no-feedback", "feedback", help="Skip the students' feedback PDFs.")
+@_feedback(
+    "--feedback",
+    help="Marks alone, with the working where points were lost, or the whole key. [at first: lost]",
+)
+@click.option(
+    "--merge-feedback/--no-merge-feedback",
+    default=None,
+    help="Also put everyone's feedback in one file to print. [at first: no]",
+)
+@_feedback("--no-feedback", flag_value="none", help="Skip the students' feedback PDFs.")
 @_off("--no-report", "report", help="Skip the class report.")
 @options.bank
 @options.jobs
@@ -59,7 +80,8 @@ def _share(flag: str, what: str, default: int) -> options.Decorator:
 def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
     """Mark the assignment in DIR, from responses, marks by hand or both, into DIR/marks.
 
-    Tables and credits are remembered. To settle what is in doubt, fill in DIR/marks/review.csv;
+    Tables, credits and the kind of feedback are remembered.
+    To settle what is in doubt, fill in DIR/marks/review.csv;
     to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
     """
     results = (folder if folder.is_dir() else folder.parent) / "marks"

@@ -49,6 +49,9 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         record = record_with_decisions(path, manifest)
         sittings = OtherSittings(manifest, record, options)
         policy = record.rules_with(options.flags, sittings.inherited.policy)
+        record.feedback_kind = options.feedback_kind or record.feedback_kind
+        if options.merge_feedback is not None:
+            record.merges_feedback = options.merge_feedback
         intake.forget(record, options)
         notices += intake.take_tables(record, manifest, options)
         decisions = [*sittings.voids, *record.overrides, *record.reviewed]
@@ -151,7 +154,13 @@ def _write_results(
         heading = ["marking", "id", "name", "before", "after", "why"]
         results.add("changes.csv", csv_bytes([heading, *record.changes]))
     results.add_report(options.report)
-    results.add_feedback(options.feedback, workers)
+    results.add_feedback(options.feedback, record.feedback_kind, workers)
+    if record.merges_feedback:
+        results.add_merged_feedback(options.feedback)
+    if options.feedback_kind and "feedback.html" in header.design.templates:
+        results.notices.append(
+            "Your own feedback.html decides what lost and key show, but not marks."
+        )
     counted, record.outcomes = sittings.counted(marking, outcomes_of(marking, results.feedback))
     known = [*marking.issued.known, *(each.student for each in record.outcomes)]
     results.add("gradebook.csv", csv_bytes(gradebook(counted, known)))

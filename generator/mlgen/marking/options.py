@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlgen.marking.uploads.filling import Gradebook
+from mlgen.model.marks import FeedbackKind
 from mlgen.support.workers import Progress
 
 
@@ -21,6 +22,9 @@ class GradeOptions:
     # Which sitting counts: a rule, or ID=rule.
     sat_twice: Sequence[str] = ()
     feedback: bool
+    # None unless they were given this time.
+    feedback_kind: FeedbackKind | None = None
+    merge_feedback: bool | None = None
     report: bool
     own_banks: Sequence[Path]
     jobs: int

@@ -13,7 +13,7 @@ from mlgen.model.exercise import Record
 from mlgen.model.grid import Grid
 from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.manifest import Manifest
-from mlgen.model.marks import StudentMarks
+from mlgen.model.marks import FeedbackKind, StudentMarks
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
 from mlgen.model.submission import Batch
@@ -71,6 +71,8 @@ class MarkingRecord(msgspec.Struct):
     outcomes: list[Outcome] = []
     unclaimed: int = 0
     decision_digests: dict[str, str] = {}
+    feedback_kind: FeedbackKind = "lost"
+    merges_feedback: bool = False
     # An original's rules by id, or * for everyone, and a digest of each make-up that it counted.
     sitting_rules: dict[str, SittingRule] = {}
     make_ups: dict[str, str] = {}

@@ -10,6 +10,8 @@ from mlgen.model.exercise import Json, RubricItem
 Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review", "by hand"]
 Ruling = Literal["changed", "void"]
 Status = Literal["marked", "to review", "to mark", "missing", "excused", "make-up"]
+# A page of marks: alone, with the working of the parts that lost points, or with the whole key.
+FeedbackKind = Literal["marks", "lost", "key"]
 # Papers print points to two decimals.
 SLACK = 0.005
 MOST_LISTED = 20

@@ -130,6 +130,11 @@ class Student(Record, frozen=True):
     large_print: bool = False
     extra_time: str = ""
 
+    @property
+    def order(self) -> tuple[int, str]:
+        """By id, with 9 before 10."""
+        return len(self.id) * self.id.isdigit(), self.id
+
 
 class Policy(Record, frozen=True):
     """The share of its points that an answer earns when it is not simply right."""

@@ -38,7 +38,7 @@ class Concept(QuestionKind):
     """`Slot.family` names the pool. A fingerprint lists ideas, which the paper's others avoid."""
 
     instruction = "answer_concepts"
-    is_asked_whole = is_written = True
+    is_asked_whole = is_written = has_self_contained_parts = True
 
     def images(self, slot: Slot, bank: Bank) -> Mapping[str, str]:
         return find_pool(bank, slot.family).images if slot.family in bank.own_ids else {}

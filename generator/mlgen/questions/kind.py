@@ -55,6 +55,8 @@ class QuestionKind(Protocol):
     is_written: bool = False
     # Whether it is a file of the instructor's, of any length and difficulty, asked as it stands.
     is_from_file: bool = False
+    # Whether the key of each part can be read without the other parts or the list of options.
+    has_self_contained_parts: bool = False
     # The phrase, in templates/languages, that says how to answer a paper of only this kind.
     instruction: str = "answer_in_boxes"
 

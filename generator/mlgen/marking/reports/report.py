@@ -8,31 +8,29 @@ import numpy as np
 from msgspec.structs import replace
 
 from mlgen.languages import ENGLISH
-from mlgen.marking.matching.sittings import Sitting
 from mlgen.marking.reports import statistics
+from mlgen.marking.reports.comparisons import FEWEST
 from mlgen.marking.reports.copying import find_matches
+from mlgen.marking.reports.fairness import ReportedClass
 from mlgen.marking.reports.printing import marking_pdf
 from mlgen.model.exercise import Axis, Figure, PlotLayer
 from mlgen.model.manifest import Manifest
-from mlgen.model.marks import StudentMarks
 from mlgen.support.files import write_atomically
 
 _COMMONEST_SLIPS = 10
 _LABELLED_PARTS = 8
+_SMALL_GROUP = 20
 _HARD, _WEAK = 0.4, 0.15
 
 
-def print_report(
-    manifest: Manifest, present: Sequence[tuple[Sitting, StudentMarks]], to: Path
-) -> None:
+def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
     # Titles and slips are quoted from the first paper that has them, so English ones go first.
-    present = sorted(present, key=lambda pair: pair[0].paper.header.language != ENGLISH)
-    # A submission in doubt may be on the wrong paper, so only the copying screen sees it.
-    sound = [marks for _, marks in present if not marks.doubts]
-    students = sound or [marks for _, marks in present]
-    complete = [each for each in students if not any(part.is_awaited for part in each.parts)]
-    scored = [each for each in complete or students if each.max_points]
-    percents = [100 * each.points / each.max_points for each in scored] or [0]
+    present, sound = (
+        sorted(pairs, key=lambda pair: pair[0].paper.header.language != ENGLISH)
+        for pairs in (reported.present, reported.sound)
+    )
+    students = [marks for _, marks in sound]
+    percents = [100 * each.raw_points / each.max_points for _, each in reported.scored] or [0]
     parts = statistics.part_statistics(students)
     every_part = [part for each in students for part in each.parts]
     # Some may have sat a superseded paper, with exercises that have since been taken off.
@@ -46,7 +44,14 @@ def print_report(
         count=len(students),
         in_doubt=len(present) - len(students),
         to_review=sum(len(part.to_review) or part.is_disputed for part in every_part),
-        incomplete=len(students) - len(complete),
+        incomplete=sum(any(part.is_awaited for part in each.parts) for each in students),
+        dropped=reported.dropped,
+        excused=reported.excused,
+        is_adjusted=any(each.late_penalty or each.bonus for each in students),
+        versions=reported.versions,
+        sections=reported.sections,
+        fewest=FEWEST,
+        small=_SMALL_GROUP,
         bonus_labels={part.label for part in every_part if part.is_bonus},
         shared_labels={part.label for part in every_part if part.is_share},
         wrong_words=statistics.wrong_words([each for each in present if not each[1].doubts]),

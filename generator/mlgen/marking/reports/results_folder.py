@@ -12,9 +12,11 @@ from mlgen.assignment.folder import Folder
 from mlgen.assignment.recipes import design_recipe, recipe_of
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.record import RESULTS
+from mlgen.marking.reports.fairness import reported_class
 from mlgen.marking.uploads.files import upload_files, usual_maximum
 from mlgen.marking.uploads.filling import Gradebook
 from mlgen.marking.uploads.totals import Total
+from mlgen.model.marks import FeedbackKind
 from mlgen.model.outcome import Outcome
 from mlgen.support.workers import WorkerPool
 
@@ -55,16 +57,19 @@ class ResultsFolder:
         self.notices += said
 
     def add_report(self, is_wanted: bool) -> None:
-        marking = self._marking
-        papers = (paper.content for paper in marking.issued.manifest.papers)
-        marks = msgspec.json.encode(marking.marks.students)
+        """An unfair version is told even where no report is wanted."""
+        manifest, reported = self._marking.issued.manifest, reported_class(self._marking)
+        self.notices += reported.versions.findings
+        papers = (paper.content for paper in manifest.papers)
+        students = [(each.student.accounts, marks) for each, marks in reported.present]
+        marks = msgspec.json.encode([students, reported.dropped, reported.excused])
         recipe = recipe_of(design_recipe(self._design), marks, *papers)
-        if target := self._target("report.pdf", recipe, is_wanted and bool(marking.present)):
+        if target := self._target("report.pdf", recipe, is_wanted and bool(reported.present)):
             from mlgen.marking.reports.report import print_report  # needs Pango
 
-            print_report(marking.issued.manifest, marking.present, target)
+            print_report(manifest, reported, target)
 
-    def add_feedback(self, is_wanted: bool, workers: WorkerPool) -> None:
+    def add_feedback(self, is_wanted: bool, kind: FeedbackKind, workers: WorkerPool) -> None:
         """A submission in doubt gets none: it might show one student's key to another."""
         present = self._marking.present
         # Students share a version's code, so their place in the table tells like names apart.
@@ -74,17 +79,35 @@ class ResultsFolder:
         ]
         design, wanted = design_recipe(self._design), []
         for (sitting, marks), name in zip(present, paper_file_names(headers), strict=True):
-            shown = replace(marks, paper=sitting.code)
-            recipe = recipe_of(design, sitting.paper.content, msgspec.json.encode(shown))
+            shown, student = replace(marks, paper=sitting.code), sitting.student
+            own = msgspec.json.encode([kind, shown, student.large_print, student.extra_time])
+            recipe = recipe_of(design, sitting.paper.content, own)
             is_certain = sitting.has_version and not marks.doubts
             if is_certain and (to := self._target(f"feedback/{name}", recipe, is_wanted)):
-                wanted.append((sitting.paper, shown, to))
+                wanted.append((sitting.paper, student, shown, to))
             if (path := f"{RESULTS}/feedback/{name}") in self.recipes:
                 self.feedback[marks.id] = path
         if wanted:
             from mlgen.marking.reports.feedback import print_feedback  # needs Pango
 
-            list(workers.map(partial(print_feedback, self._design), wanted, "Feedback"))
+            list(workers.map(partial(print_feedback, self._design, kind), wanted, "Feedback"))
+
+    def add_merged_feedback(self, is_wanted: bool) -> None:
+        students = (each.student for each in self._marking.sittings)
+        names = {
+            f"{each.id} {each.name or ''}".strip(): self.feedback[each.id]
+            for each in sorted(students, key=lambda each: each.order)
+            if each.id in self.feedback
+        }
+        recipe = recipe_of("merged", *(self.recipes[name] for name in names.values()))
+        if names and (target := self._target("feedback-to-print.pdf", recipe, is_wanted)):
+            from mlgen.render.merge import MergeJob, merge
+
+            found = {name: self._folder.find(name, self.recipes[name]) for name in names.values()}
+            parts = [
+                (title, found[name] or self._folder.path / name) for title, name in names.items()
+            ]
+            merge(MergeJob(parts, target))
 
     def _target(self, name: str, recipe: str, is_wanted: bool) -> Path | None:
         """Where to print it, if at all. One that is not wanted stays only while it is true."""
