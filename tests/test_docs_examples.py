@@ -213,6 +213,13 @@ def term_is_weighed():
     assert rows["1002"]["Status"] == "provisional"
 
 
+def exceptions_are_applied():
+    run("grade output/week-1 --no-feedback --no-report")
+    rows = {row["id"]: row for row in table("output/week-1/marks/gradebook.csv")}
+    assert rows["1002"]["status"] == "excused"
+    assert (rows["1003"]["days_late"], rows["1003"]["bonus"]) == ("1", "1.5")
+
+
 # Each file that a page shows must be seen to do its job.
 EFFECTS = {
     "week-3.txt": imported_questions_are_set,
@@ -233,6 +240,7 @@ EFFECTS = {
     "my-data.json": own_data_is_worked,
     "ml.toml": term_is_weighed,
     "project.csv": term_is_weighed,
+    "output/week-1/exceptions.csv": exceptions_are_applied,
     "grid.csv": grid_gives_the_marks,
     "overrides.csv": overrides_change_the_marks,
 }

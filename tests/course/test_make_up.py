@@ -221,3 +221,14 @@ def test_it_needs_no_files_and_names_a_question_that_cannot_change():
         Path(name).unlink()
     assert "Exercise 1 (proof.md) draws no numbers" in run("makeup hw")
     assert points(papers(MAKE_UP)["A"]) == points(papers()["A"]) == [[5], [2, 8]]
+
+
+def test_it_takes_the_place_of_a_zero_or_of_excused_work():
+    homework("--families apples,pears --due '2024-01-15 17:00 UTC' --missing zero")
+    (HOME / "exceptions.csv").write_text("id,excused\n001,yes")
+    hand_in(HOME, "001", blank=["2c"])
+    assert uploaded() == {"001": "EX", "002": "0", "003": "0"}
+    run("makeup hw --students 001,002")
+    hand_in(MAKE_UP, "001", "002")
+    assert uploaded() == {"001": "14", "002": "14", "003": "0"}
+    assert uploaded(MAKE_UP) == {"001": "14", "002": "14"}

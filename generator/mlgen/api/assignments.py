@@ -57,6 +57,7 @@ def start_exam_file(file: Path, example: str | None = None) -> None:
 
 def _make(kind: AssignmentKind, options: BuildOptions, trial_size: int | None) -> BuildResult:
     from mlgen.assignment.building import build
+    from mlgen.marking.deadlines import refuse_unusable_deadline
     from mlgen.marking.stored_decisions import before_papers_change
     from mlgen.roster import read_roster, trial_class
 
@@ -67,6 +68,8 @@ def _make(kind: AssignmentKind, options: BuildOptions, trial_size: int | None) -
         students += roster.students
         notices = [f"Skipped row {row} of {options.roster}: {why}" for row, why in roster.skipped]
         notices += roster.notes
-    result = build(BuildRequest(kind, options), students, before_papers_change)
+    result = build(
+        BuildRequest(kind, options), students, before_papers_change, refuse_unusable_deadline
+    )
     result.notices[:0] = notices
     return result

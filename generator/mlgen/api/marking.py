@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from mlgen.model.marks import ClassMarks, FeedbackKind
-from mlgen.planning.plan import names
+from mlgen.planning.exam_file import read_plan
+from mlgen.planning.plan import PlanOptions, names
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 from mlgen.support.workers import Progress
@@ -20,6 +21,14 @@ def grade(
     follow_through_credit: float | None = None,
     few_digits_credit: float | None = None,
     credit_by_entry: bool | None = None,
+    due: str | None = None,
+    zone: str | None = None,
+    grace: str | None = None,
+    late_per_day: float | None = None,
+    late_share_of: str | None = None,
+    cutoff: str | None = None,
+    missing: str | None = None,
+    day_first: bool | None = None,
     gradebook: Place | None = None,
     column: str | None = None,
     column_max: float | None = None,
@@ -50,6 +59,9 @@ def grade(
         "few_digits_credit": few_digits_credit,
         "credit_by_entry": credit_by_entry,
     }
+    late = {"grace": grace, "per_day": late_per_day, "share_of": late_share_of, "cutoff": cutoff}
+    plan = read_plan(None, PlanOptions(due=due, zone=zone, late=late, missing=missing))
+    timing = {"due": plan.due, "zone": plan.zone, "day_first": day_first} | plan.late_keys
     options = GradeOptions(
         folder=Path(folder).parent if Path(folder).name == FILE_NAME else Path(folder),
         responses=as_paths(responses),
@@ -58,6 +70,7 @@ def grade(
         sat_twice=names(sat_twice),
         trust=trust,
         flags={name: value for name, value in flags.items() if value is not None},
+        deadline_flags={name: value for name, value in timing.items() if value is not None},
         download=asked_gradebook(gradebook, column, column_max),
         feedback=bool(feedback),
         feedback_kind=feedback if isinstance(feedback, str) else None,

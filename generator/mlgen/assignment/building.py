@@ -1,6 +1,6 @@
 """Making an exam or homework: check the folder, draw the papers, and print what is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from mlgen.generation.notices import format_notices, language_notices, repeat_no
 from mlgen.generation.papers import PaperGenerator, Recipient
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
-from mlgen.model.paper import AssignmentKind, Role, Student
+from mlgen.model.paper import AssignmentKind, PageSettings, Role, Student
 from mlgen.planning.plan import Plan
 from mlgen.questions.omitting.faults import omission_notices
 from mlgen.roster import recognised
@@ -32,7 +32,10 @@ from mlgen.support.workers import workers_for
 
 
 def build(
-    request: BuildRequest, students: Sequence[Student], before_change: BeforeChange
+    request: BuildRequest,
+    students: Sequence[Student],
+    before_change: BeforeChange,
+    check_design: Callable[[PageSettings], None] | None = None,
 ) -> BuildResult:
     path, options = request.folder, request.options
     first = None if (path / FILE_NAME).exists() else first_header(request)
@@ -44,6 +47,8 @@ def build(
         else:
             header = first or first_header(request)
             history = started_afresh(request, folder, header, found)
+        if check_design:
+            check_design(header.design)
         recipients = list(recipients_of(request.kind, request.plan, students, earlier))
         if request.kind == "exam":
             header = for_exam(header, len(recipients), students)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mlgen.assignment.transaction import STATE
-from mlgen.model.manifest import FILE_NAME
+from mlgen.model.manifest import FILE_NAME, Manifest
 
 HISTORY_FILE = f"{STATE}/history-1.json"
 DAY = 24 * 3600
@@ -30,6 +30,8 @@ class History(msgspec.Struct, frozen=True):
     source: Source | None = None
     # The assignments that the first build kept clear of, so that a copy can draw as it did.
     beside: list[str] = []
+    # When each student was added who was not in the first class, by their id at that time.
+    joined: dict[str, float] = {}
 
     @property
     def days(self) -> float:
@@ -46,6 +48,16 @@ def read_history(folder: Path) -> History:
         signs += [folder / "exam.pdf", *folder.glob("papers/*.pdf")]
     times = [path.stat().st_mtime for path in signs if path.exists()]
     return replace(history, started=min([history.started, *times]))
+
+
+def with_joiners(history: History, folder: Path, earlier: Manifest, manifest: Manifest) -> History:
+    before, after = (
+        [*each.header.roster, *(h.student for h in each.paper_headers() if h.role == "student")]
+        for each in (earlier, manifest)
+    )
+    known = {each.id for each in before}
+    new = [each.id for each in after if known and known.isdisjoint((each.id, *each.former_ids))]
+    return replace(history, joined=dict.fromkeys(new, time.time()) | read_history(folder).joined)
 
 
 def is_recent(note: Path) -> bool:

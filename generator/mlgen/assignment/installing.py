@@ -7,7 +7,7 @@ import msgspec
 
 from mlgen.assignment import deliveries
 from mlgen.assignment.folder import Folder
-from mlgen.assignment.history import HISTORY_FILE, History
+from mlgen.assignment.history import HISTORY_FILE, History, with_joiners
 from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import SPARE_COPY, write_manifest
 from mlgen.assignment.staging import Stager
@@ -17,7 +17,14 @@ from mlgen.model.manifest import FILE_NAME, Manifest
 from mlgen.questions.registry import kind_of
 
 # What marking keeps in the folder, all of it about the papers that the manifest has.
-_MARKING = ("marks", "overrides.csv", "overrides.xlsx", "marking.json")
+_MARKING = (
+    "marks",
+    "overrides.csv",
+    "overrides.xlsx",
+    "exceptions.csv",
+    "exceptions.xlsx",
+    "marking.json",
+)
 # Ties marking's decisions to the earlier papers. It returns its staged records, which go in with
 # the rest, and its outdated files, which are set aside.
 BeforeChange = Callable[[Folder, Manifest], tuple[dict[str, str], list[str]]]
@@ -33,6 +40,8 @@ def install(
     """`earlier` is None unless the build continues it."""
     folder, manifest, result = staged.folder, staged.manifest, staged.result
     path, retire = folder.path / FILE_NAME, staged.retire
+    if earlier:
+        history = with_joiners(history, folder.path, earlier, manifest)
     rewrite = {HISTORY_FILE: folder.stage(HISTORY_FILE, msgspec.json.encode(history))}
     if earlier and _changes_marks(earlier, manifest):
         marking_records, outdated_marks = before_change(folder, earlier)
@@ -40,6 +49,9 @@ def install(
         retire += outdated_marks
         if outdated_marks:
             result.notices.insert(0, f"Those marks are out of date. Run: mlgen grade {folder.path}")
+    elif earlier and earlier.header.design.deadline_rules != manifest.header.design.deadline_rules:
+        again = f"The deadline has changed since the marking. Run: mlgen grade {folder.path}"
+        result.notices += [again] * (folder.path / "marks").exists()
     if earlier is None and (path.exists() or (folder.path / SPARE_COPY).exists()):
         retire += [FILE_NAME, *_MARKING, deliveries.FILE_NAME, deliveries.COLLECTED]
         retire += [each.name for each in make_up_folders(folder.path)]

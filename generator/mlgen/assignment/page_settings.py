@@ -11,6 +11,7 @@ from PIL import Image
 
 from mlgen.assignment.written_texts import has_markup
 from mlgen.languages import load_language
+from mlgen.model.late_policy import LatePolicy
 from mlgen.model.paper import AssignmentKind, PageSettings
 from mlgen.planning.plan import Plan
 from mlgen.questions.registry import kind_named
@@ -24,6 +25,7 @@ _AS_TYPED = (
     "title",
     "date",
     "due",
+    "zone",
     "instructions",
     "page",
     "formulas",
@@ -41,6 +43,8 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
         changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
     if plan.pages and base and not base.layout:
         changes.setdefault("layout", "fitted")
+    if plan.late:
+        changes["late"] = replace((base and base.late) or LatePolicy(), **plan.late_keys)
     if plan.lang:
         changes["language"] = load_language(plan.lang).code
     if has_markup(plan):

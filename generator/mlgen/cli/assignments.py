@@ -6,7 +6,7 @@ import click
 
 from mlgen.api.assignments import make_exam, make_homework, print_keys, start_exam_file
 from mlgen.api.totals import start_course_file
-from mlgen.cli import options, roster
+from mlgen.cli import late, options, roster
 from mlgen.cli.api_command import command_for
 from mlgen.model.build_result import BuildResult
 from mlgen.planning.plan import MOST_EXERCISES, MOST_PAGES, MOST_SPARES, MOST_VERSIONS
@@ -111,7 +111,8 @@ def exam(result: BuildResult) -> None:
 @_class
 @options.number("--students", 1, 5000, "An invented class.")
 @_shared
-@click.option("--due", help="Printed as typed.")
+@click.option("--due", help="Printed as typed. A full date is the deadline: '2027-01-15 17:00'.")
+@late.zone_and_policy
 @options.number("--spares", 0, MOST_SPARES, "Extra, unnamed papers.")
 def homework(result: BuildResult) -> None:
     """Make a different paper and key for every student, from flags or an exam FILE.

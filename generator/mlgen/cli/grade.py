@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from mlgen.api import marking
-from mlgen.cli import options
+from mlgen.cli import late, options
 from mlgen.cli.api_command import command_for
 from mlgen.model.marks import MOST_LISTED, ClassMarks, FeedbackKind, counted, some
 
@@ -73,6 +73,13 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
     help="Also put everyone's feedback in one file to print. [at first: no]",
 )
 @_feedback("--no-feedback", flag_value="none", help="Skip the students' feedback PDFs.")
+@click.option("--due", metavar="TIME", help="The due time, if it is not as the papers say.")
+@late.zone_and_policy
+@click.option(
+    "--day-first/--month-first",
+    default=None,
+    help="How to read 03/04, where a table does not show.",
+)
 @_off("--no-report", "report", help="Skip the class report.")
 @options.bank
 @options.jobs
@@ -80,9 +87,10 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
 def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
     """Mark the assignment in DIR, from responses, marks by hand or both, into DIR/marks.
 
-    Tables, credits and the kind of feedback are remembered.
+    Tables, rules and the kind of feedback are remembered.
     To settle what is in doubt, fill in DIR/marks/review.csv;
-    to change a mark or void a part, add a row to DIR/overrides.csv. Then run `mlgen grade DIR`.
+    to change a mark or void a part, add a row to DIR/overrides.csv; for an extension, excused work
+    or a bonus, one to DIR/exceptions.csv. Then run `mlgen grade DIR`.
     """
     results = (folder if folder.is_dir() else folder.parent) / "marks"
     if as_json:
@@ -136,7 +144,7 @@ def _loose_ends(marks: ClassMarks, results: Path) -> Iterator[str]:
 
 
 def _by_hand(marks: ClassMarks, folder: Path) -> Iterator[str]:
-    present = [student for student in marks.students if student.handed_in and not student.doubts]
+    present = [student for student in marks.students if student.has_answers_to_mark]
     parts = [part for student in present for part in student.parts if part.is_unmarked]
     if awaited := Counter(part.label for part in parts if part.is_awaited):
         ids = [each.id for each in present if any(part.is_awaited for part in each.parts)]

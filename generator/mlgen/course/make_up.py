@@ -27,11 +27,10 @@ from mlgen.families.bank import Bank
 from mlgen.languages import MAKE_UP
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.schedule import Deadlines
-from mlgen.marking.late.times import read_delay
 from mlgen.marking.outcomes import read_outcomes
 from mlgen.marking.record import read_record
 from mlgen.model.build_result import BuildResult
-from mlgen.model.late_policy import LatePolicy
+from mlgen.model.late_policy import LatePolicy, read_delay
 from mlgen.model.manifest import Manifest, ManifestHeader
 from mlgen.model.paper import Student
 from mlgen.planning.exam_file import checked_plan

@@ -31,21 +31,38 @@ class Result(Record, frozen=True):
     parts: dict[str, PartResult]
     # A total that still lacks marks by hand is none.
     is_incomplete: bool = False
+    # Why the total does not come from any work, if it does not.
+    exception: str = ""
+    raw_points: str = ""
+    late_penalty: str = "0"
+    bonus: str = "0"
 
 
 def results_of(students: Sequence[StudentMarks]) -> list[Result]:
     return [
-        Result(
-            each.id,
-            each.name,
-            each.paper,
-            f"{points_text(each.points)} of {points_text(each.max_points)}",
-            {part.label: _part_result(part) for part in each.parts},
-            any(part.is_awaited for part in each.parts),
-        )
-        for each in students
-        if each.handed_in
+        _result(s) for s in students if s.handed_in or s.counts_as_zero or s.status == "excused"
     ]
+
+
+def _result(marks: StudentMarks) -> Result:
+    is_excused, parts = marks.status == "excused", marks.parts * marks.handed_in
+    amounts = {name: getattr(marks, name) for name in ("raw_points", "late_penalty", "bonus")}
+    return Result(
+        marks.id,
+        marks.name,
+        marks.paper * marks.handed_in,
+        "excused"
+        if is_excused
+        else f"{points_text(marks.points)} of {points_text(marks.max_points)}",
+        {part.label: _part_result(part) for part in parts},
+        any(part.is_awaited for part in parts) and not is_excused,
+        "you excused them" if is_excused else "missing work counts as zero" * marks.counts_as_zero,
+        **{
+            name: points_text(each)
+            for name, each in amounts.items()
+            if marks.late_penalty or marks.bonus
+        },
+    )
 
 
 def results_in_gradebook(rows: Sequence[Row]) -> list[Result]:
@@ -76,7 +93,13 @@ def changes_between(
         student = None if old.id in now else directory.find(old.id)
         earlier[student.id if student else old.id] = old
     changes = [
-        Change(name, old.name, old.total, None, "no submission of theirs counts any more")
+        Change(
+            name,
+            old.name,
+            old.total,
+            None,
+            _lapse(old) or "no submission of theirs counts any more",
+        )
         for name, old in earlier.items()
         if name not in now
     ]
@@ -86,11 +109,30 @@ def changes_between(
                 why = "a part has no mark by hand"
                 changes.append(Change(new.id, new.name, old_total.total, None, why))
         elif new.id not in earlier:
-            changes.append(Change(new.id, new.name, None, new.total, "newly marked"))
+            why = new.exception or "; ".join(["newly marked", *_adjustments(None, new)])
+            changes.append(Change(new.id, new.name, None, new.total, why))
         elif (old := earlier[new.id]).total != new.total:
-            why = "; ".join(_reasons(old, new, _rule_change(*policies)))
+            reasons = (
+                [_lapse(old)] if old.exception else _reasons(old, new, _rule_change(*policies))
+            )
+            why = new.exception or "; ".join([*reasons, *_adjustments(old, new)])
             changes.append(Change(new.id, new.name, old.total, new.total, why))
     return changes
+
+
+def _lapse(old: Result) -> str:
+    if old.total == "excused":
+        return "they are no longer excused"
+    return "the zero for missing work no longer stands" * bool(old.exception)
+
+
+def _adjustments(old: Result | None, new: Result) -> Iterator[str]:
+    if new.raw_points:
+        yield f"raw mark {new.raw_points}"
+    for name in ("late_penalty", "bonus"):
+        was, now = getattr(old, name, "0"), getattr(new, name)
+        if (was, now) != ("0", "0"):
+            yield f"{name.replace('_', ' ')} {f'from {was} to ' * (was != now)}{now}"
 
 
 def _part_result(part: PartMark) -> PartResult:

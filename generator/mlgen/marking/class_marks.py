@@ -1,13 +1,18 @@
 """A class's marks, from its manifest, submissions and decisions. Nothing here is I/O."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
 
 from mlgen.marking.by_hand.combining import with_hand_marks
 from mlgen.marking.by_hand.entries import Entry, EntryReader
 from mlgen.marking.by_hand.waiting import HandMarked
 from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late.adjusting import Adjuster, Timeline
+from mlgen.marking.late.lateness import Stage
+from mlgen.marking.late.notices import late_notices
 from mlgen.marking.lost_points import lost_points_notices
 from mlgen.marking.marker import Marker
 from mlgen.marking.matching.claims import MarkScripts, Script
@@ -32,6 +37,8 @@ class MarkedClass:
     issued: IssuedPapers
     # What is wrong with each grid's cells, by its name.
     faults: dict[str, list[str]]
+    # When time runs out for the next student whose missing work will then count as zero.
+    next_zero: datetime | None = None
 
     @property
     def present(self) -> list[tuple[Sitting, StudentMarks]]:
@@ -53,15 +60,17 @@ def mark_class(
     mark: MarkScripts,
     others: OtherAssignments = tuple,
     grids: Sequence[Grid] = (),
+    timeline: Timeline | None = None,
 ) -> MarkedClass:
     """`mark` applies `mark_script` to each script, in this process or in workers."""
     issued, mark_once = IssuedPapers(manifest), _remembering(mark)
     matching = Matching(issued, batches, row_decisions, mark_once, others, grids)
     directory = Directory([*issued.known, *(each.student for each in matching.sittings.values())])
     subjects = [_subject(each, directory, matching) for each in part_decisions]
+    adjuster = Adjuster(timeline or Timeline.with_no_deadline(), matching, row_decisions)
     sittings = list(matching.sittings.values())
-    marked = mark_once([(each.paper, each.answers) for each in sittings])
-    automatic = dict(zip(matching.sittings, marked, strict=True))
+    scripts = [(each.paper, each.answers) for each in sittings]
+    automatic = dict(zip(matching.sittings, mark_once(scripts), strict=True))
     usual = issued.usual([each.paper for each in sittings if each.has_work])
     by_student: dict[str, list[PartDecision]] = {name: [] for name in matching.sittings}
     kept, notices = [], matching.notices
@@ -83,20 +92,24 @@ def mark_class(
     reader, by_hand = EntryReader(issued), HandMarked(sittings, issued)
     unsure = {row for each in sittings if not each.has_version for row in each.grid_rows}
     entries = {r: reader.read(r, grid, r not in unsure) for r, grid in matching.grid_rows.items()}
-    students = []
-    for each in sittings:
-        own = [entry for row in each.grid_rows if not row.doubts for entry in entries[row]]
-        name = each.student.id
-        students.append(
-            _student_marks(each, automatic[name], own, by_student[name], by_hand, issued)
-        )
+
+    def raw_marks(sitting: Sitting, stage: Stage) -> StudentMarks:
+        own = [entry for row in sitting.grid_rows if not row.doubts for entry in entries[row]]
+        [parts] = mark_once([(stage.paper, stage.answers)])
+        then = replace(sitting, paper=stage.paper, answers=stage.answers)
+        return _student_marks(then, parts, own, by_student[sitting.student.id], by_hand, issued)
+
+    students = [adjuster.final(each, partial(raw_marks, each)) for each in sittings]
     notices += [*reader.notices, *_grid_notices(sittings, issued)]
     notices += lost_points_notices(sittings, students)
+    notices += late_notices(adjuster, students)
     here = {each.id for each in students if each.status != "missing"}
     expected = issued.enrolled or [each.student for each in sittings]
     missing = [student.id for student in expected if student.id not in here]
     marks = ClassMarks(students, matching.unknown, missing, notices)
-    return MarkedClass(marks, sittings, kept, matching.misfits, issued, reader.faults)
+    return MarkedClass(
+        marks, sittings, kept, matching.misfits, issued, reader.faults, adjuster.next_zero
+    )
 
 
 def _remembering(mark: MarkScripts) -> MarkScripts:
@@ -107,7 +120,7 @@ def _remembering(mark: MarkScripts) -> MarkScripts:
         keys = [(p, frozenset(each for each in typed.items() if each[1])) for p, typed in scripts]
         new = {key: script for key, script in zip(keys, scripts, strict=True) if key not in known}
         # Handed on as they come, so that the caller works while the workers do.
-        marked = zip(new, mark(list(new.values())), strict=True)
+        marked = zip(new, mark(list(new.values())) if new else (), strict=True)
         for key in keys:
             known.update([] if key in known else [next(marked)])
             yield known[key]

@@ -1,12 +1,22 @@
 """An assignment's deadlines, as its papers, its marking and its exceptions have them now."""
 
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import astuple
+
+from mlgen.assignment.history import read_history
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late.adjusting import Timeline
 from mlgen.marking.late.exceptions import read_exceptions
 from mlgen.marking.late.schedule import Deadlines
-from mlgen.marking.record import read_record
+from mlgen.marking.record import MarkingRecord, read_record
+from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.manifest import Manifest
+from mlgen.model.paper import PageSettings
 
 
 def read_deadlines(folder: Path, manifest: Manifest) -> Deadlines:
@@ -18,3 +28,37 @@ def read_deadlines(folder: Path, manifest: Manifest) -> Deadlines:
     if students:
         deadlines.refuse_unplaced()
     return deadlines
+
+
+def refuse_unusable_deadline(design: PageSettings) -> None:
+    """Before any paper is printed with it."""
+    if design.zone or design.late:
+        Deadlines(design.deadline_rules, design.kind)
+
+
+def timeline_of(
+    folder: Path,
+    deadlines: Deadlines,
+    sent: Mapping[str, datetime],
+    record: MarkingRecord,
+    read_before: Collection[str],
+) -> Timeline:
+    """The record notes when it read its new submissions: those not among `read_before`."""
+    now = datetime.now(UTC)
+    if sent:
+        record.first_read = {
+            k: now for k in record.keys if k not in read_before
+        } | record.first_read
+    joined = {k: datetime.fromtimestamp(t, UTC) for k, t in read_history(folder).joined.items()}
+    return Timeline(deadlines, now, sent, joined, record.first_read)
+
+
+def deadline_digest(record: MarkingRecord, manifest: Manifest) -> str:
+    """Of all that moves the due time of a student who was marked, but for the exceptions."""
+    rules = record.rules_with({}, manifest.header.design.deadline_rules)
+    if rules == DeadlineRules():
+        return ""
+    marked = {each.student.id for each in record.outcomes}
+    known = (each for each in IssuedPapers(manifest).known if each.id in marked)
+    extra = sorted((each.id, each.extra_time) for each in known if each.extra_time and rules.due)
+    return sha256(msgspec.json.encode((astuple(rules), extra))).hexdigest()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from mlgen.assignment.deliveries import keys_sent_at
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import read_manifest
@@ -15,7 +16,10 @@ from mlgen.marking import intake
 from mlgen.marking import record as records
 from mlgen.marking.changes import changes_between, results_of
 from mlgen.marking.class_marks import MarkedClass, mark_class, mark_script
+from mlgen.marking.deadlines import deadline_digest, timeline_of
 from mlgen.marking.inputs import overrides
+from mlgen.marking.late import exceptions
+from mlgen.marking.late.schedule import Deadlines
 from mlgen.marking.make_ups.other_sittings import OtherSittings
 from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
@@ -38,6 +42,8 @@ from mlgen.support.workers import WorkerPool, workers_for
 # Marking this many students takes about as long as printing one paper.
 _STUDENTS_A_PAPER = 50
 _MOST_OTHER_ASSIGNMENTS = 30
+# The instructor's tables, which are made empty where they are lacking.
+_HEADERS = {overrides.FILE_NAME: overrides.HEADER, exceptions.FILE_NAME: exceptions.HEADER}
 
 
 def grade_class(options: GradeOptions) -> ClassMarks:
@@ -52,8 +58,13 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         record.feedback_kind = options.feedback_kind or record.feedback_kind
         if options.merge_feedback is not None:
             record.merges_feedback = options.merge_feedback
+        design, read_before = manifest.header.design, set(record.keys)
+        rules = record.rules_with(options.deadline_flags, design.deadline_rules)
+        deadlines = Deadlines(rules, design.kind, exceptions.read_exceptions(path))
+        sent = keys_sent_at(path)
         intake.forget(record, options)
-        notices += intake.take_tables(record, manifest, options)
+        notices += intake.take_tables(record, manifest, options, bool(rules.due or sent))
+        timeline = timeline_of(path, deadlines, sent, record, read_before)
         decisions = [*sittings.voids, *record.overrides, *record.reviewed]
         rows = sum(len(batch.rows) for batch in record.tables)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
@@ -61,7 +72,14 @@ def grade_class(options: GradeOptions) -> ClassMarks:
             mark = partial(workers.map, partial(_mark_job, policy, bank), label="Marking")
             others = partial(_other_assignments, path, manifest)
             marking = mark_class(
-                manifest, record.batches, decisions, record.rows, mark, others, record.grids
+                manifest,
+                record.batches,
+                decisions,
+                record.rows,
+                mark,
+                others,
+                record.grids,
+                timeline,
             )
             intake.refuse_misfits(marking, record, options)
             intake.refuse_unsound_grids(marking, record, options)
@@ -73,7 +91,7 @@ def grade_class(options: GradeOptions) -> ClassMarks:
             marks.notices.append(
                 f"Edited since the papers were built: {some(edited)}. These marks use the earlier "
                 "keys, points and rubrics. To apply the edits, run your "
-                f"`mlgen {manifest.header.design.kind}` command with --update, and mark again."
+                f"`mlgen {design.kind}` command with --update, and mark again."
             )
     marks.notices[:0] = notices
     return marks
@@ -89,7 +107,7 @@ def _check(options: GradeOptions) -> None:
     for path in (*options.responses, *options.points, *download):
         if path.resolve().is_relative_to(results.resolve()):
             raise MlgenError(f"Marking rewrites {results}. Move {path.name} out of it.")
-    for misplaced in results.glob("overrides.*"):
+    for misplaced in (*results.glob("overrides.*"), *results.glob("exceptions.*")):
         raise MlgenError(f"{misplaced} is not read there. Move it to {options.folder}.")
     open_bank(options.own_banks)
     if not (options.folder / FILE_NAME).is_file():
@@ -165,12 +183,14 @@ def _write_results(
     known = [*marking.issued.known, *(each.student for each in record.outcomes)]
     results.add("gradebook.csv", csv_bytes(gradebook(counted, known)))
     results.add_uploads(record.outcomes, record.column, options.download)
-    rewrite = {}
-    if not (path / overrides.FILE_NAME).exists():
-        rewrite[overrides.FILE_NAME] = csv_bytes([overrides.HEADER])
+    rewrite = {
+        name: csv_bytes([row]) for name, row in _HEADERS.items() if not (path / name).exists()
+    }
     written = {**rewrite, REVIEW_LISTS[0]: csv_bytes(review), REVIEW_LISTS[1]: None}
     record.decision_digests = decision_digests(path, written)
     record.unclaimed = len(marks.unknown) + sittings.unclaimed
+    record.deadline_digest = deadline_digest(record, marking.issued.manifest)
+    record.next_zero = marking.next_zero
     rewrite[records.FILE_NAME] = record.encoded()
     outdated = [REVIEW_LISTS[1], *[f"{RESULTS}/gradebook.csv"] * bool(marks.changes)]
     counted.notices[:0] = results.notices + folder.install(

@@ -4,6 +4,7 @@ from mlgen.marking.by_hand.grid_file import read_grid
 from mlgen.marking.by_hand.stored_grids import stored_path, with_grid
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.inputs.table import read_table
+from mlgen.marking.late.resent import with_first_sendings
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import MarkingRecord
 from mlgen.marking.stored_tables import received, with_batch
@@ -27,18 +28,28 @@ def forget(record: MarkingRecord, options: GradeOptions) -> None:
             raise MlgenError(f"No responses or marks came from a file called {path.name}.{known}")
         gone += found
     forgotten = {row.key for batch in gone for row in batch.rows}
-    record.rows = {key: each for key, each in record.rows.items() if key not in forgotten}
+    record.rows = {
+        key: each for key, each in record.rows.items() if key.partition("-")[0] not in forgotten
+    }
     record.batches = [batch for batch in record.batches if batch not in gone]
     record.grids = [grid for grid in record.grids if grid.batch not in gone]
 
 
-def take_tables(record: MarkingRecord, manifest: Manifest, options: GradeOptions) -> list[str]:
+def take_tables(
+    record: MarkingRecord, manifest: Manifest, options: GradeOptions, do_times_count: bool
+) -> list[str]:
     notices, superseded = [], len(manifest.superseded)
     for path in options.responses:
         rows = list(received(read_table(path, options.trust), superseded))
         batch = Batch(path.name, rows, options.trust)
-        record.batches, said = with_batch(record.batches, batch, record.listed)
+        before = record.batches
+        record.batches, said = with_batch(before, batch, record.listed)
         notices += said
+        if do_times_count:
+            record.batches, said = with_first_sendings(
+                before, record.batches, batch.name, record.listed
+            )
+            notices += said
     for path in options.points:
         grid, unread = read_grid(path, options.folder, superseded, options.trust)
         if not any(row.submission.filled for row in grid.batch.rows):

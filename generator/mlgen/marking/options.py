@@ -18,6 +18,8 @@ class GradeOptions:
     trust: bool = False
     # The fields of the policy that were given this time.
     flags: dict[str, float | bool] = field(default_factory=dict)
+    # Likewise, of the due time and the late policy.
+    deadline_flags: dict[str, float | bool | str] = field(default_factory=dict)
     download: Gradebook | None = None
     # Which sitting counts: a rule, or ID=rule.
     sat_twice: Sequence[str] = ()

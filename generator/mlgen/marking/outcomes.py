@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from mlgen.marking.class_marks import MarkedClass
+from mlgen.marking.deadlines import deadline_digest
 from mlgen.marking.inputs import overrides
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late import exceptions
+from mlgen.marking.late.schedule import is_after
 from mlgen.marking.make_ups.counting import read_make_ups, refuse_lost_make_ups
 from mlgen.marking.make_ups.inheriting import inherited_by
 from mlgen.marking.record import RESULTS, MarkingRecord, read_record
@@ -20,7 +24,13 @@ from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError, shell_word
 
 # The files in which the instructor changes marks.
-DECISION_FILES = (overrides.FILE_NAME, overrides.WORKBOOK, *REVIEW_LISTS)
+DECISION_FILES = (
+    overrides.FILE_NAME,
+    overrides.WORKBOOK,
+    exceptions.FILE_NAME,
+    exceptions.WORKBOOK,
+    *REVIEW_LISTS,
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +51,11 @@ def outcomes_of(marking: MarkedClass, feedback: Mapping[str, str]) -> list[Outco
         Outcome(
             sitting.student,
             marks.status,
-            marks.points if marks.status == "marked" else None,
+            marks.points if marks.is_final else None,
             marks.max_points,
             feedback.get(marks.id, ""),
+            marks.late_penalty,
+            marks.bonus,
         )
         for sitting, marks in zip(marking.sittings, marking.marks.students, strict=True)
     ]
@@ -66,6 +78,10 @@ def why_out_of_date(folder: Path, manifest: Manifest, record: MarkingRecord) -> 
     for name in DECISION_FILES:
         if now.get(name) != record.decision_digests.get(name):
             return f"{folder / name} has changed since the last marking."
+    if deadline_digest(record, manifest) != record.deadline_digest:
+        return f"A deadline of {folder} has changed since the last marking."
+    if record.next_zero and is_after(datetime.now(UTC), record.next_zero):
+        return f"Time has run out for missing work in {folder}, and more may have come in."
     if record.make_ups != {k: each.digest for k, each in read_make_ups(folder, manifest).items()}:
         return f"A make-up of {folder} has changed since the last marking."
     if record.inherited != inherited_by(folder, manifest).digest:

@@ -1,6 +1,7 @@
 """marking.json: what marking remembers of an assignment from one run to the next."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -82,6 +83,11 @@ class MarkingRecord(msgspec.Struct):
     own_outcomes: list[Outcome] = []
     absent: list[str] = []
     inherited: str = ""
+    # A digest of the deadlines that it applied, and when another missing student's time is over.
+    deadline_digest: str = ""
+    next_zero: datetime | None = None
+    # When each submission was first read, by its key, once any student's key had gone out.
+    first_read: dict[str, datetime] = {}
 
     @property
     def tables(self) -> list[Batch]:
@@ -90,6 +96,10 @@ class MarkingRecord(msgspec.Struct):
     @property
     def is_marked(self) -> bool:
         return bool(self.results or self.outcomes or self.unclaimed)
+
+    @property
+    def keys(self) -> list[str]:
+        return [row.key for batch in self.batches for row in batch.rows]
 
     def rules_with(self, flags: Mapping[str, Setting], in_exam_file: Rules) -> Rules:
         """The exam file's rules, changed by these flags and by those that are remembered."""

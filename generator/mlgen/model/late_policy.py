@@ -3,6 +3,8 @@
 from typing import Literal
 
 from mlgen.model.exercise import Record
+from mlgen.model.extra_time import ExtraTime, read_extra_time
+from mlgen.support.errors import MlgenError
 
 ShareOf = Literal["maximum", "mark"]
 Missing = Literal["zero", "no mark"]
@@ -22,6 +24,12 @@ class LatePolicy(Record, frozen=True):
     def penalises(self) -> bool:
         return bool(self.per_day or self.cutoff)
 
+    @property
+    def cutoff_kind(self) -> Literal["at_once", "delay", "date"]:
+        """How the paper words it."""
+        delay = read_delay(self.cutoff)
+        return "date" if delay is None else "at_once" if delay == ExtraTime() else "delay"
+
 
 class DeadlineRules(LatePolicy, frozen=True):
     """What the papers say, with whatever `mlgen grade` has been told since."""
@@ -30,3 +38,12 @@ class DeadlineRules(LatePolicy, frozen=True):
     zone: str = ""
     # How to read 03/04 in a table that does not show it.
     day_first: bool | None = None
+
+
+def read_delay(typed: str) -> ExtraTime | None:
+    """A length of time, such as `2 days` or `0`. None for any other text."""
+    try:
+        delay = ExtraTime() if typed.strip() == "0" else read_extra_time(typed)
+    except MlgenError:
+        return None
+    return None if delay.share else delay

@@ -163,6 +163,10 @@ class StudentMarks(Struct):
     sitting: str = ""
 
     @property
+    def has_answers_to_mark(self) -> bool:
+        return self.handed_in and not self.doubts and self.status != "excused"
+
+    @property
     def is_final(self) -> bool:
         return self.status == "marked" or self.counts_as_zero
 

@@ -1,5 +1,6 @@
 """Papers and how they are printed. Like the records, these are a stored format."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -17,6 +18,7 @@ AssignmentKind = Literal["exam", "homework"]
 Role = Literal["student", "version", "spare"]
 # Digests of an exercise's givens and of its answers, by which others are kept different.
 Fingerprint = tuple[str, str]
+_OWN_ZONE = re.compile(r"[a-z]/[a-z]|\b(utc|gmt|aoe)\b|:\d\d ?(z\b|[-+]\d\d:?\d\d)", re.IGNORECASE)
 
 
 class PageSettings(Record, frozen=True):
@@ -51,6 +53,11 @@ class PageSettings(Record, frozen=True):
     has_markup: bool = False
     zone: str = ""
     late: LatePolicy | None = None
+
+    @property
+    def due_zone(self) -> str:
+        """To print beside the due time, unless that names its own."""
+        return "" if _OWN_ZONE.search(self.due) else self.zone
 
     @property
     def deadline_rules(self) -> DeadlineRules:

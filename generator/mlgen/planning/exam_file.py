@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from mlgen.planning.plan import Choice, Marking, Plan, PlanOptions, Section, is_set, names
+from mlgen.planning.plan import Choice, Late, Marking, Plan, PlanOptions, Section, is_set, names
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
 
@@ -17,9 +17,11 @@ FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
 _FILE_KEYS = ("logo", "css", "templates")
 _QUESTION_KEYS = ("file", "folder", "add")
-_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind")
+_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind", "share_of")
 _LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
+_RULES: dict[str, type[msgspec.Struct]] = {"marking": Marking, "late": Late}
+_LATE_FLAGS = ("grace", "late_per_day", "late_share_of", "cutoff", "missing")
 # An option that names one key of a group replaces all of that group in the file.
 _ALTERNATIVES = (("topics", "families", *_TABLES), ("count", "minutes"))
 _TYPE_NAMES = {
@@ -36,6 +38,11 @@ _ALLOWED = {
     "format": "worked, choice or quick",
     "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",
+    "late.per_day": "a share from 0 to 1, such as 0.1 for 10% a day",
+    "late.share_of": "maximum or mark",
+    "late.missing": '"zero" or "no mark"',
+    "late.grace": 'a length of time in quotes, such as "15 min"',
+    "late.cutoff": 'a date, or a length of time in quotes, such as "3 days"',
     "marking.credit_by_entry": "true or false",
     **dict.fromkeys(
         ("marking.slip_credit", "marking.follow_through_credit", "marking.few_digits_credit"),
@@ -47,13 +54,15 @@ _ALLOWED = {
 def read_plan(file: Path | None, options: PlanOptions) -> Plan:
     """Options that are set win over the file's keys."""
     given = {key: value for key in Plan.__struct_fields__ if is_set(value := getattr(options, key))}
+    late = {key.removeprefix("late_"): getattr(options, key) for key in _LATE_FLAGS}
+    if late := {key: value for key, value in late.items() if value is not None}:
+        given["late"] = {**(options.late or {}), **late}
     stored = _read_file(file) if file else {}
     overruled = {key for group in _ALTERNATIVES if given.keys() & group for key in group}
     stored = {key: value for key, value in stored.items() if key not in overruled}
     paths = {key: str(given[key]) for key in _FILE_KEYS if key in given}
     given = _tidied(given | paths, Plan, "The options")
-    if "marking" in given:
-        given["marking"] = stored.get("marking", {}) | given["marking"]
+    given |= {key: stored.get(key, {}) | given[key] for key in _RULES if key in given}
     return checked_plan(stored | given, "The options")
 
 
@@ -118,14 +127,18 @@ def _tidied_value(key: str, value: Any, where: str) -> Any:
         return [
             _tidied(each, _TABLES[key], f"{where}, {key} {n}") for n, each in enumerate(tables, 1)
         ]
-    if key == "marking":
+    if key in _RULES:
         if not isinstance(value, Mapping):
-            raise MlgenError(
-                f"{where}: 'marking' is one table, which starts with a line [marking]."
-            )
-        return _tidied(value, Marking, f"{where}, [marking]")
+            raise MlgenError(f"{where}: '{key}' is one table, which starts with a line [{key}].")
+        return _tidied(value, _RULES[key], f"{where}, [{key}]")
+    if key == "missing" and isinstance(value, str):
+        return re.sub("[-_]", " ", value).strip().lower()
     if key in _QUESTION_KEYS:
         return [*map(_as_text, value)] if isinstance(value, list | tuple) else _as_text(value)
+    if key in ("due", "cutoff") and isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "minutes")
+    if key in ("grace", "cutoff") and value == 0:
+        return "0"
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().replace("T", " ")
     if key in _LIST_KEYS and isinstance(value, str):
@@ -144,9 +157,14 @@ def _lowered(value: object) -> object:
 
 
 def _key_advice(key: str, kind: type[msgspec.Struct]) -> str:
-    if key in Marking.__struct_fields__:
-        return " It belongs under a line [marking]."
-    if kind is not Plan and key in Plan.__struct_fields__ and (kind is Marking or key != "count"):
+    for name, table in _RULES.items():
+        if key.removeprefix("late_") in table.__struct_fields__ and kind is not table:
+            return f" It belongs under a line [{name}]."
+    if (
+        kind is not Plan
+        and key in Plan.__struct_fields__
+        and (kind in _RULES.values() or key != "count")
+    ):
         return " It belongs at the top of the file, above the first line in [brackets]."
     if kind is not Choice and key in Choice.__struct_fields__:
         advice = f" It belongs under a line [[{'section.' if kind is Section else ''}exercise]]."

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mlgen.families.listing import DIFFICULTIES, Difficulty
 from mlgen.model.exercise import ConceptKind, Json
+from mlgen.model.late_policy import Missing, ShareOf
 from mlgen.model.paper import FormulaPlace, PageLayout, PageSize
 from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import MlgenError, suggestion
@@ -85,6 +86,16 @@ class Marking(Strict, frozen=True, kw_only=True):
     credit_by_entry: bool | None = None
 
 
+class Late(Strict, frozen=True, kw_only=True):
+    """The [late] table. `LatePolicy` has the defaults."""
+
+    grace: Line | None = None
+    per_day: Share | None = None
+    share_of: ShareOf | None = None
+    cutoff: Line | None = None
+    missing: Missing | None = None
+
+
 class _PlainKeys(Strict, frozen=True, kw_only=True):
     """The keys that a plan holds just as a caller gives them."""
 
@@ -99,6 +110,7 @@ class _PlainKeys(Strict, frozen=True, kw_only=True):
     layout: PageLayout | None = None
     pages: Annotated[int, Meta(ge=0, le=MOST_PAGES)] | None = None
     lang: Line | None = None
+    zone: Line | None = None
     large_print: bool | None = None
     fillable: bool | None = None
     versions: Annotated[int, Meta(ge=1, le=MOST_VERSIONS)] | None = None
@@ -126,6 +138,13 @@ class PlanOptions(_PlainKeys, frozen=True, kw_only=True):
     exercise: Sequence[Table] | Table = ()
     section: Sequence[Table] | Table = ()
     marking: Table | None = None
+    late: Table | None = None
+    # The keys of `late` again, as flags name them.
+    grace: str | None = None
+    late_per_day: float | None = None
+    late_share_of: str | None = None
+    cutoff: str | datetime.date | None = None
+    missing: str | None = None
 
 
 class Plan(_PlainKeys, frozen=True, kw_only=True):
@@ -140,6 +159,12 @@ class Plan(_PlainKeys, frozen=True, kw_only=True):
     exercise: tuple[Choice, ...] = ()
     section: tuple[Section, ...] = ()
     marking: Marking | None = None
+    late: Late | None = None
+
+    @property
+    def late_keys(self) -> Json:
+        """Those that are set."""
+        return dict(to_builtins(self.late) or {})
 
     @property
     def choices(self) -> list[Choice]:

@@ -23,6 +23,12 @@ _HEADINGS = {
 }
 _YES = ("yes", "y", "x", "true", "1", "ex", "excused", "exempt", "✓", "হ্যাঁ")
 _NO = ("", "no", "n", "false", "0", "-", "না")
+_DATE_AND_CLOCK = r".+,\d\d?([:.]\d\d|([:.]\d\d)? ?[ap]m)"
+_CUT_AT_A_COMMA = {
+    "bonus": r"\+?\d+,\d\d?",
+    "extension": _DATE_AND_CLOCK,
+    "handed_in": _DATE_AND_CLOCK,
+}
 _MOST_ROWS = 20_000
 _MOST_BONUS = 10_000
 
@@ -93,14 +99,17 @@ def _row(place: str, keys: list[str], row: Row) -> ExceptionRow | None:
         return None
     if not student:
         raise MlgenError(f"{place} has no id. Give one, or {EVERYONE} for everyone.")
-    after_bonus = row.cell(keys.index("bonus") + 1) if bonus else ""
-    points = _bonus(place, bonus, after_bonus)
+    for key, cell, after in zip(keys, row.cells, row.cells[1:], strict=False):
+        if re.fullmatch(_CUT_AT_A_COMMA.get(key, "(?!)"), f"{cell},{after}".casefold()):
+            raise MlgenError(
+                f"{place}: '{cell[:40]},{after}' may be one value, cut in two at the comma. Put "
+                "quotes round it, or write it with no comma."
+            )
+    points = _bonus(place, bonus)
     return ExceptionRow(place, student, extension, tidied(excused) in _YES, points, handed_in)
 
 
-def _bonus(place: str, typed: str, next_cell: str) -> float:
-    if re.fullmatch(r"\+?\d+,\d{1,2}", f"{typed},{next_cell}"):
-        raise MlgenError(f"{place}: the bonus may be cut in two. Write {typed}.{next_cell}.")
+def _bonus(place: str, typed: str) -> float:
     numeral = read_numeral(tidied(typed[:40]) or "0")
     is_points = numeral and re.fullmatch("|p(oin)?ts?|marks?", numeral.unit.strip())
     if not (numeral and is_points) or numeral.is_percent:

@@ -12,12 +12,11 @@ from mlgen.marking.late.times import (
     LAST_ZONE,
     UnclearTimeError,
     delayed,
-    read_delay,
     read_due,
     read_zone,
 )
 from mlgen.model.extra_time import ExtraTime, read_extra_time
-from mlgen.model.late_policy import DeadlineRules
+from mlgen.model.late_policy import DeadlineRules, read_delay
 from mlgen.model.paper import AssignmentKind, Student
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError
@@ -34,6 +33,7 @@ class Terms:
     extension: ExceptionRow | None
     is_excused: bool
     bonus: float
+    has_own_bonus: bool
     handed_in: ExceptionRow | None
 
     def days_late(self, time: datetime) -> int:
@@ -91,6 +91,11 @@ class Deadlines:
         """Whether a due text is printed that is no full date."""
         return bool(self.why_unclear)
 
+    @property
+    def shown_zone(self) -> tzinfo | None:
+        """For `astimezone`, to which None is this computer's."""
+        return self.zone if self.has_zone else None
+
     def find_students(self, students: Iterable[Student]) -> None:
         """Give the rows to these students. `unplaced` then has those that name none of them."""
         directory = Directory(students)
@@ -117,9 +122,7 @@ class Deadlines:
         shared, own = self._rows.get(EVERYONE, []), self._rows.get(student.id, [])
         extra, extension = read_extra_time(student.extra_time), _only(own, "extension")
         due = self._extended(self.due, _only(shared, "extension"))
-        due = self._extended(
-            due and delayed(due, ExtraTime(days=extra.days, hours=extra.hours)), extension
-        )
+        due = self._extended(due and delayed(due, extra.for_due), extension)
         until, cutoff = due and delayed(due, self._grace), None
         if until and isinstance(self._cutoff, ExtraTime):
             cutoff = delayed(until, self._cutoff)
@@ -131,6 +134,7 @@ class Deadlines:
             extension,
             any(row.is_excused for row in (*shared, *own)),
             sum(row.bonus for row in (*shared, *own)),
+            any(row.bonus for row in own),
             _only(own, "handed_in") or _only(shared, "handed_in"),
         )
 

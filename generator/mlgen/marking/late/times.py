@@ -7,7 +7,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from mlgen.marking.inputs.timestamps import YEAR_LAST, Moment, plain_time, read_time
-from mlgen.model.extra_time import ExtraTime, read_extra_time
+from mlgen.model.extra_time import ExtraTime
 from mlgen.support.errors import MlgenError, suggestion
 
 # A time on this clock has passed everywhere on Earth.
@@ -131,15 +131,6 @@ def _is_clock_of(moment: Moment, zone: tzinfo | None) -> bool:
     if moment.offset is None:
         return (zone.tzname(moment.start) or "").casefold() == moment.zone
     return zone.utcoffset(moment.start) == moment.offset
-
-
-def read_delay(typed: str) -> ExtraTime | None:
-    """A length of time, such as `2 days` or `0`. None for any other text."""
-    try:
-        delay = ExtraTime() if typed.strip() == "0" else read_extra_time(typed)
-    except MlgenError:
-        return None
-    return None if delay.share else delay
 
 
 def delayed(time: datetime, delay: ExtraTime) -> datetime:

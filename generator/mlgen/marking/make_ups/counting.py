@@ -101,7 +101,8 @@ def with_make_ups(
     waiting, sat_twice = list[str](), list[str]()
     for name, later in works.items():
         own = students.get(name)
-        first = [_Work(results[name], own)] if own and (own.handed_in or own.doubts) else []
+        has_sat = own and (own.handed_in or own.doubts) and own.status != "excused"
+        first = [_Work(results[name], own)] if has_sat else []
         ids = (name, *later[0].outcome.student.former_ids, EVERYONE)
         counted = _counted([*first, *later], next((rules[x] for x in ids if x in rules), None))
         if counted and counted.marks:

@@ -67,7 +67,7 @@ def inherited_by(folder: Path, manifest: Manifest) -> Inherited:
     def current(typed: str) -> str:
         return student.id if (student := roster.find(typed)) else typed
 
-    worked = {current(each.id) for sitting in results for each in sitting}
+    worked = {current(each.id) for sitting in results for each in sitting if not each.exception}
     ids = worked if not roster.students else {x.id for x in IssuedPapers(manifest).known}
     return Inherited(
         record.policy or header.marking,

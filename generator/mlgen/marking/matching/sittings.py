@@ -34,6 +34,8 @@ class Sitting:
     has_version: bool = True
     # On the printing that the student held, if that is known. `paper` may be a reprint.
     code: str = ""
+    # The submissions that `answers` come from.
+    claims: list[Claim] = field(default_factory=list)
 
     @property
     def has_work(self) -> bool:
@@ -166,7 +168,7 @@ class Matching:
             self.notices.append(f"{student.id} has {len(counted)} submissions. {rule}")
         if paper.header.slots != self.issued.manifest.header.slots:
             self.notices.append(f"{student.id} is marked on {paper.header.code}, an earlier paper.")
-        return Sitting(student, paper, answers)
+        return Sitting(student, paper, answers, claims=counted)
 
     def _doubt_other_lengths(self, sittings: Mapping[str, Sitting]) -> None:
         """An upload has one maximum, and scaling a shorter paper up to it is a person's choice."""

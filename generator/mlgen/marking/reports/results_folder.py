@@ -18,6 +18,7 @@ from mlgen.marking.uploads.filling import Gradebook
 from mlgen.marking.uploads.totals import Total
 from mlgen.model.marks import FeedbackKind
 from mlgen.model.outcome import Outcome
+from mlgen.roster.ids import label
 from mlgen.support.workers import WorkerPool
 
 
@@ -45,10 +46,17 @@ class ResultsFolder:
                 strangers += [each.student.id] * (each.status != "missing")
             elif each.points is not None:
                 totals.append(Total(each.student, each.points, each.max_points))
+            elif each.status == "excused":
+                totals.append(Total(each.student, 0, each.max_points, is_excused=True))
             elif each.status != "missing":
                 held.append(each.student)
         if whom := ", ".join(strangers):
             self.notices.append(f"Not on the roster, so not in the uploads: {whom}.")
+        if excused := [label(each.student) for each in totals if each.is_excused]:
+            self.notices.append(
+                f"Excused: {'; '.join(excused)}. Canvas's files say EX. In Moodle, Brightspace "
+                "or Blackboard, exclude or exempt them by hand."
+            )
         maxima = [marks.max_points for _, marks in marking.present]
         out_of = usual_maximum(maxima or [each.max_points for each in totals])
         files, said = upload_files(totals, held, marking.issued.enrolled, column, out_of, download)

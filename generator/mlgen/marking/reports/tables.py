@@ -17,6 +17,7 @@ _REVIEW_HEADER = (
 )
 _LONGEST_ANSWER = 2000
 _AUTOMATIC = "automatic "
+_ADJUSTMENTS = ("raw_points", "days_late", "late_penalty", "bonus")
 
 
 def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
@@ -24,30 +25,41 @@ def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
     present = [student for student in marks.students if student.handed_in]
     cells = [dict(_part_cells(student)) for student in present]
     labels = sorted({label for each in cells for label in each}, key=_column_order)
-    header = ["id", "name", "paper", "status", "points", "max_points", "percent", *labels]
+    header = ["id", "name", "paper", "status", "points", "max_points", "percent"]
+    is_adjusted = any(each.days_late or each.bonus for each in present)
+    header += [*_ADJUSTMENTS * is_adjusted, *labels]
+    header += ["sitting"] * any(each.sitting for each in present)
     rows = []
     for student, earned in zip(present, cells, strict=True):
-        points, most = student.points, student.max_points
-        totals = [
-            points_text(points),
-            points_text(most),
-            points_text(100 * points / most) if most else "",
-        ]
-        if any(part.is_awaited for part in student.parts):
-            totals[0] = totals[2] = ""
-        about = [student.id, student.name or "", student.paper, student.status, *totals]
-        rows.append(about + [earned.get(label, "") for label in labels])
+        about = {"id": student.id, "name": student.name or "", "paper": student.paper}
+        rows.append(
+            about
+            | {"status": student.status, "sitting": student.sitting}
+            | _totals(student)
+            | earned
+        )
     names = {each.id: each.name or "" for each in known}
-    waiting = [each.id for each in marks.students if each.doubts and not each.handed_in]
-    shown = {*waiting, *(each.id for each in present)}
-    waiting += [each for each in marks.sat_twice if each not in shown]
-    to_come = [each for each in marks.awaiting_make_up if each not in shown]
-    for status, ids in (("to review", waiting), ("make-up", to_come), ("missing", marks.missing)):
-        rows += [[each, names[each], "", status, *[""] * len(header[4:])] for each in ids]
-    sittings = {each.id: each.sitting for each in present if each.sitting}
-    if sittings:
-        return [[*header, "sitting"], *([*row, sittings.get(row[0], "")] for row in rows)]
-    return [header, *rows]
+    absent = [each for each in marks.students if not each.handed_in]
+    statuses: dict[str, str] = {s.id: s.status for s in absent if s.doubts or s.status == "excused"}
+    zeros = {each.id: _totals(each) for each in absent if each.counts_as_zero}
+    statuses |= dict.fromkeys(marks.sat_twice, "to review")
+    statuses |= dict.fromkeys(marks.awaiting_make_up, "make-up")
+    statuses |= dict.fromkeys(marks.missing, "missing")
+    shown = {each.id for each in present}
+    for name, status in statuses.items():
+        if name not in shown:
+            rows.append({"id": name, "name": names[name], "status": status} | zeros.get(name, {}))
+    return [header, *([row.get(column, "") for column in header] for row in rows)]
+
+
+def _totals(student: StudentMarks) -> dict[str, str]:
+    found = {name: getattr(student, name) for name in ("points", "max_points", *_ADJUSTMENTS)}
+    if student.max_points:
+        found["percent"] = 100 * student.points / student.max_points
+    lacking = ["points", "percent", "late_penalty", "bonus"] * (student.status == "excused")
+    if any(part.is_awaited for part in student.parts):
+        lacking += ["points", "percent", "raw_points", "late_penalty"]
+    return {name: points_text(each) for name, each in found.items() if name not in lacking}
 
 
 def _part_cells(student: StudentMarks) -> Iterator[tuple[str, str]]:
@@ -89,7 +101,7 @@ def _submission_row(doubt: Doubt) -> dict[str, str]:
 
 def _answer_rows(student: StudentMarks) -> Iterator[dict[str, str]]:
     """Answers wait until it is known whose they are, and to which paper."""
-    parts = student.parts if student.handed_in and not student.doubts else []
+    parts = student.parts if student.has_answers_to_mark else []
     about = {
         "id": student.id,
         "name": student.name or "",

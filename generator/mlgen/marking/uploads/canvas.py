@@ -24,7 +24,7 @@ def canvas_upload(
     everyone = {each.id: each for each in (*classmates, *(total.student for total in totals))}
     bearers = Counter(spelling(each.name or "") for each in everyone.values())
     rows = []
-    for total in with_marks(totals):
+    for total in with_marks(totals, CanvasDownload.takes_excused):
         student, accounts = total.student, total.student.accounts
         canvas_id = accounts.get("canvas_id", "")
         # With no id that it knows, Canvas takes the first student of that name. This makes it ask.
@@ -37,6 +37,7 @@ def canvas_upload(
 
 class CanvasDownload(Download):
     platform = "Canvas"
+    takes_excused = True
 
     @staticmethod
     def recognises(rows: list[Row]) -> bool:

@@ -28,6 +28,8 @@ class Download(ABC):
     suffix: ClassVar[str] = ".csv"
     # Whether a bonus may take a mark above the column's maximum.
     may_exceed: ClassVar[bool] = True
+    # Whether its import reads EX as excused.
+    takes_excused: ClassVar[bool] = False
 
     header: list[str]
     students: list[Row]

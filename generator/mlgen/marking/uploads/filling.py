@@ -62,7 +62,9 @@ def filled_gradebook(
             )
     except MlgenError as error:
         raise MlgenError(f"{asked.path}: {error}") from None
-    return _filled(download, chosen, maximum, rows, with_marks(totals), held)
+    return _filled(
+        download, chosen, maximum, rows, with_marks(totals, download.takes_excused), held
+    )
 
 
 def _read_download(path: Path) -> Download:
@@ -112,7 +114,7 @@ def _filled(
             left_out[refused[at]].append(label(total.student))
             continue
         table.append(cells)
-        if before not in _NO_MARK and number_in(before) != float(cells[-1]):
+        if before not in _NO_MARK and number_in(before) != number_in(cells[-1]):
             replaced.append(f"{label(total.student)} from {before} to {cells[-1]}")
     standing = [
         f"{label(each)} {old[each.id]}" for each in held if old.get(each.id, "") not in _NO_MARK

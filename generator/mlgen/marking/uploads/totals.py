@@ -15,12 +15,15 @@ class Total:
     student: Student
     points: float
     max_points: float
+    is_excused: bool = False
 
     @property
     def is_over_full(self) -> bool:
         return self.points > self.max_points + SLACK
 
     def scaled_to(self, out_of: float, may_exceed: bool = True) -> str:
+        if self.is_excused:
+            return "EX"
         points = self.points if may_exceed else min(self.points, self.max_points)
         return points_text(points * out_of / self.max_points)
 
@@ -32,9 +35,9 @@ class Upload:
     notices: list[str]
 
 
-def with_marks(totals: Iterable[Total]) -> list[Total]:
+def with_marks(totals: Iterable[Total], takes_excused: bool = False) -> list[Total]:
     """The others get no row, since an empty cell erases a mark that is already there."""
-    return [total for total in totals if total.max_points]
+    return [total for total in totals if (takes_excused if total.is_excused else total.max_points)]
 
 
 def student_number(student: Student) -> str:
