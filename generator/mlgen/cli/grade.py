@@ -36,9 +36,10 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--responses",
-    type=options.EXISTING_FILE,
+    type=click.Path(exists=True, path_type=Path),
     multiple=True,
-    help="The filled responses.csv, as CSV or xlsx, or a form's export. It adds to earlier ones.",
+    help="The filled responses.csv, a form's export, or filled PDFs: one, a folder or a zip. "
+    "It adds to earlier ones.",
 )
 @click.option(
     "--points",
@@ -46,7 +47,7 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
     multiple=True,
     help="The filled points.csv, with marks given by hand. Repeat it for each marker's file.",
 )
-@click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this table.")
+@click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this file.")
 @click.option(
     "--sat-twice",
     multiple=True,

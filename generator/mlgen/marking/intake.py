@@ -1,17 +1,25 @@
 """Taking tables and grids into the record, and refusing those that cannot be marked."""
 
+from pathlib import Path
+
 from mlgen.marking.by_hand.grid_file import read_grid
 from mlgen.marking.by_hand.stored_grids import stored_path, with_grid
 from mlgen.marking.class_marks import MarkedClass
+from mlgen.marking.inputs.files import holds_files, read_files
+from mlgen.marking.inputs.files.walking import source_name
 from mlgen.marking.inputs.table import read_table
 from mlgen.marking.late.resent import with_first_sendings
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import MarkingRecord
+from mlgen.marking.stored_files import with_files
 from mlgen.marking.stored_tables import received, with_batch
 from mlgen.model.manifest import Manifest
-from mlgen.model.submission import Batch
+from mlgen.model.submission import Batch, Submission
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError, suggestion
+
+# Fewer papers of another assignment may be their students' mistakes, and not the instructor's.
+_FEWEST_FOREIGN = 3
 
 
 def forget(record: MarkingRecord, options: GradeOptions) -> None:
@@ -20,7 +28,7 @@ def forget(record: MarkingRecord, options: GradeOptions) -> None:
     for path in options.forget:
         place = stored_path(path, options.folder)
         found = [grid.batch for grid in record.grids if grid.path == place]
-        for name in (path.as_posix(), path.name):
+        for name in (path.as_posix(), source_name(path)):
             found = found or [batch for batch in record.tables if batch.name == name]
         if not found:
             so_far = f" Those read so far: {', '.join(names) or 'none'}."
@@ -39,7 +47,17 @@ def take_tables(
     record: MarkingRecord, manifest: Manifest, options: GradeOptions, do_times_count: bool
 ) -> list[str]:
     notices, superseded = [], len(manifest.superseded)
+    files: dict[str, list[Submission]] = {}
+    codes = {header.code for header in manifest.paper_headers()}
     for path in options.responses:
+        if holds_files(path):
+            # Files of one name that are given together are different students', or are rivals.
+            same_name = files.setdefault(source_name(path), [])
+            same_name += _files_of_assignment(path, codes, options)
+            batch = Batch(source_name(path), list(received(same_name, superseded)), options.trust)
+            record.batches, said = with_files(record.batches, batch)
+            notices += said
+            continue
         rows = list(received(read_table(path, options.trust), superseded))
         batch = Batch(path.name, rows, options.trust)
         before = record.batches
@@ -59,9 +77,26 @@ def take_tables(
     if not (record.tables or record.overrides or options.forget):
         raise MlgenError(
             f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv and "
-            "name that with --responses, or its points.csv and name that with --points."
+            "name that, or the filled PDFs, with --responses, "
+            "or its points.csv and name that with --points."
         )
     return notices
+
+
+def _files_of_assignment(path: Path, codes: set[str], options: GradeOptions) -> list[Submission]:
+    if options.folder.resolve().is_relative_to(path.resolve()):
+        raise MlgenError(
+            f"{path} holds the assignment itself, with its keys. Put what the students handed in "
+            "in a folder of its own."
+        )
+    submissions = read_files(path, codes)
+    papers = [each.paper for each in submissions if each.paper]
+    if len(papers) >= _FEWEST_FOREIGN and codes.isdisjoint(papers) and not options.trust:
+        raise MlgenError(
+            f"{source_name(path)} seems not to be for this assignment: all its papers are "
+            "another's. Nothing was marked. To put them all in review, add --trust."
+        )
+    return submissions
 
 
 def refuse_unsound_grids(
@@ -90,7 +125,8 @@ def refuse_misfits(marking: MarkedClass, record: MarkingRecord, options: GradeOp
                 f"Check the file against {options.folder / 'responses.csv'}, or add --trust if "
                 "it is the right one. A table of marks goes with --points."
             )
-    if options.responses and not (marking.present or marking.marks.unknown):
+    has_files = any(batch.has_files for batch in record.batches)
+    if options.responses and not (marking.present or marking.marks.unknown or has_files):
         raise MlgenError(f"{options.responses[0]} has no answers. Fill it in, and save it.")
 
 

@@ -18,6 +18,10 @@ def received(submissions: Sequence[Submission], superseded: int) -> Iterator[Rec
     seen: Counter[bytes] = Counter()
     for each in submissions:
         content = msgspec.json.encode((sender_of(each), each.name, each.paper, each.filled))
+        if each.file:
+            content += msgspec.json.encode(
+                (each.sender.key, each.digest and each.file, each.digest)
+            )
         seen[content] += 1
         # It starts with a letter, so that a spreadsheet leaves it alone.
         key = "r" + sha256(content + b"%d" % seen[content]).hexdigest()[:12]
@@ -36,7 +40,9 @@ def with_batch(
     def is_corrected(row: Received) -> bool:
         """Whether the same answers now stand in its place, under another id or paper."""
         old, now = row.submission, by_place.get((row.submission.sheet, row.submission.row))
-        return bool(now and now.filled == old.filled and are_alike(now.name, old.name))
+        return bool(
+            now and not old.file and now.filled == old.filled and are_alike(now.name, old.name)
+        )
 
     def uncorrected(old: Batch) -> Iterator[Received]:
         for row in old.rows:
@@ -47,7 +53,8 @@ def with_batch(
                 is_renamed = old.name == new.name and now != sender_of(row.submission)
                 yield replace(row, now_under=now[0]) if is_renamed else row
 
-    original = next((old for old in reversed(batches) if _is_copied(old, new, by_sender)), None)
+    tables = (old for old in reversed(batches) if not old.has_files)
+    original = next((old for old in tables if _is_copied(old, new, by_sender)), None)
     if original is None:
         earlier = [replace(old, rows=list(uncorrected(old))) for old in batches]
         return [*(old for old in earlier if old.rows), new], []

@@ -1,6 +1,25 @@
 """What one student handed in at one time, whatever it came in. This is a stored format."""
 
+from typing import Literal
+
 from mlgen.model.exercise import Record
+
+# Why a file's answers cannot be read, or not all of them.
+Fault = Literal[
+    "", "not a PDF", "flattened", "written over", "unfilled", "damaged", "locked", "too large",
+    "a link", "absent", "several papers", "another assignment",
+]  # fmt: skip
+
+
+class Sender(Record, frozen=True):
+    """Who handed a file in, as a learning system tells it, whoever's paper the file is."""
+
+    # The same for all of one sender's files, such as `Moodle 12`. Empty if nothing is known.
+    key: str = ""
+    name: str = ""
+    id: str = ""
+    email: str = ""
+    canvas_id: str = ""
 
 
 class Submission(Record, frozen=True, kw_only=True):
@@ -27,9 +46,17 @@ class Submission(Record, frozen=True, kw_only=True):
     is_late: bool = False
     # By column, such as `1b.2`. A box left empty is here, and one that the source lacks is not.
     answers: dict[str, str]
+    # The rest is for a handed-in file: its path in the source, which may be the file itself.
+    file: str = ""
+    sender: Sender = Sender()
+    fault: Fault = ""
+    # Tells one faulty file from the next of the same name.
+    digest: str = ""
 
     @property
     def place(self) -> str:
+        if self.file:
+            return ", ".join(dict.fromkeys((self.source, self.file)))
         return ", ".join(filter(None, (self.source, self.sheet, f"row {self.row}")))
 
     @property
@@ -50,9 +77,13 @@ class Received(Record, frozen=True):
 
 
 class Batch(Record, frozen=True):
-    """The submissions of one file."""
+    """The submissions of one table, folder or zip."""
 
     name: str
     rows: list[Received]
     # The instructor has said that these are this assignment's, however poorly they fit.
     is_trusted: bool = False
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.rows and self.rows[0].submission.file)

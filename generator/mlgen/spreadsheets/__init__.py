@@ -8,7 +8,16 @@ from mlgen.spreadsheets.text import text_rows
 from mlgen.spreadsheets.writing import Table, csv_bytes
 from mlgen.support.errors import MlgenError
 
-__all__ = ["Row", "Sheet", "Table", "csv_bytes", "open_sheets", "read_rows", "read_sheets"]
+__all__ = [
+    "Row",
+    "Sheet",
+    "Table",
+    "csv_bytes",
+    "open_sheets",
+    "read_rows",
+    "read_sheets",
+    "sheets_of",
+]
 
 MAX_MEGABYTES = 20
 
@@ -29,7 +38,11 @@ def read_sheets(path: Path) -> Iterator[list[Row]]:
 def open_sheets(path: Path) -> list[Sheet]:
     """Each sheet that holds anything. The reader checks the cells that it will use."""
     with path.open("rb") as file:
-        content = file.read(MAX_MEGABYTES * 2**20 + 1)
+        return sheets_of(file.read(MAX_MEGABYTES * 2**20 + 1), path)
+
+
+def sheets_of(content: bytes, path: Path) -> list[Sheet]:
+    """`path` is what messages call it."""
     if len(content) > MAX_MEGABYTES * 2**20:
         raise MlgenError(f"{path} is over {MAX_MEGABYTES} MB. Remove the columns you do not need.")
     if content.startswith(b"PK\x03\x04"):

@@ -57,7 +57,8 @@ class HandMarked:
                 return replace(blank, verdict="by hand", note=note)
             if blank.column not in sitting.answers:
                 return replace(blank, verdict="by hand" if is_by_hand else "review", note=NO_COLUMN)
-            if sitting.student.id in self._untyped.get(box, ()):
+            is_own_typing = any(claim.submission.file for claim in sitting.claims)
+            if sitting.student.id in self._untyped.get(box, ()) and not is_own_typing:
                 note = TYPING_STOPS if box in self._typed else NEVER_TYPED
                 return replace(blank, verdict="by hand", note=note)
             return blank

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.matching.fit import Trial
 from mlgen.model.manifest import StoredPaper
@@ -45,7 +47,8 @@ class Claim:
     @property
     def is_anonymous(self) -> bool:
         """Whether one slip in a typed id could make it somebody else's."""
-        return not (self.submission.name or any(self.submission.accounts))
+        submission = self.submission
+        return not (submission.name or any(submission.accounts) or submission.file)
 
     def doubt(self, reason: str) -> None:
         """Nothing is doubted about a submission that a person has already looked at."""
@@ -59,3 +62,15 @@ def by_student(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
         if claim.student:
             groups.setdefault(claim.student.id, []).append(claim)
     return groups
+
+
+def without_repeats(claims: Sequence[Claim]) -> list[Claim]:
+    """A file in two downloads counts once. The later one knows better whether it was late."""
+    first: dict[object, Claim] = {}
+    for claim in claims:
+        submission = claim.submission
+        same = (claim.received.key, submission.time) if submission.file else claim
+        if (kept := first.setdefault(same, claim)) is not claim:
+            described = replace(kept.submission, is_late=submission.is_late)
+            kept.received = replace(kept.received, submission=described)
+    return list(first.values())

@@ -1,7 +1,7 @@
 """One student's submissions put together: for each blank, the newest answer counts."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from mlgen.marking.inputs.submission_order import oldest_first
 from mlgen.marking.issued_papers import IssuedPapers, owner_of
@@ -81,6 +81,15 @@ def merged(own: Sequence[Claim], issued: IssuedPapers) -> tuple[StoredPaper, dic
 def _in_order(own: Sequence[Claim]) -> list[Claim]:
     is_one_paper = len({claim.paper for claim in own}) == 1
     if is_one_paper and not any(_disagreements(*pair) for pair in combinations(own, 2)):
+        return list(own)
+    for one, other in permutations([claim for claim in own[-20:] if claim.submission.file], 2):
+        sent = {one.submission.time, other.submission.time}
+        if (len(sent) == 1 or None in sent) and _disagreements(one, other):
+            one.doubt(
+                f"{other.submission.place} has other answers, and no time shows which is newer; "
+                "type ok for the one that counts, and ignore for the other"
+            )
+    if any(claim.doubts and claim.submission.file for claim in own):
         return list(own)
     ordered = oldest_first([claim.submission for claim in own])
     if ordered is None:

@@ -88,7 +88,8 @@ def strange_columns(claims: Sequence[Claim], issued: IssuedPapers) -> tuple[list
 
 
 def _is_open(claim: Claim) -> bool:
-    return claim.decision is None and not claim.batch.is_trusted
+    """A PDF says which paper it is, so answers that fit nothing are simply wrong."""
+    return claim.decision is None and not (claim.batch.is_trusted or claim.submission.file)
 
 
 def _holds_marks(claims: Sequence[Claim]) -> bool:

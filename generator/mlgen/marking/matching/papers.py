@@ -65,7 +65,8 @@ class PaperMatcher:
         claim.paper = stated_paper(claim, issued)
         any_paper = issued.as_it_was(issued.manifest.papers[0], claim.received.superseded)
         editions = issued.editions(claim.paper or any_paper)
-        return editions[:1] if claim.decision and claim.decision.paper else editions
+        is_stamped = claim.submission.file and issued.by_code(claim.submission.paper) is editions[0]
+        return editions[:1] if is_stamped or (claim.decision and claim.decision.paper) else editions
 
     def _choose_editions(self, tried: dict[Claim, list[Trial]]) -> None:
         """The first is the one expected. The other rows of the same file tip the balance."""

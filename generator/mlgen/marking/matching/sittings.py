@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching import other_assignments
-from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
+from mlgen.marking.matching.claims import Claim, MarkScripts, by_student, without_repeats
+from mlgen.marking.matching.file_faults import doubt_doubtful_forms, weigh_unread_files
+from mlgen.marking.matching.file_senders import identify_files
 from mlgen.marking.matching.grid_misfits import misfit_of_grid
 from mlgen.marking.matching.grid_rows import doubt_other_papers, grid_paper, newest_paper
 from mlgen.marking.matching.merging import doubt_several_senders, merged
@@ -65,14 +67,16 @@ class Matching:
         every, directory = self._claims(batches, decisions), Directory(issued.known)
         every_row = self._claims([grid.batch for grid in grids], decisions)
         identify([*every, *every_row], directory)
+        identify_files(every, issued, directory, others)
         for claim in (each for each in every if each.received.now_under):
             claim.doubt(f"the file now has these answers under {claim.received.now_under}")
         claims = [claim for claim in every if claim.submission.filled]
+        doubt_doubtful_forms(claims, issued)
         PaperMatcher(issued, mark).match(claims)
         place_strangers(claims, issued)
         doubt_shared_spares(claims)
         other_assignments.doubt_other_assignments(claims, others, mark)
-        for batch in batches:
+        for batch in (each for each in batches if not each.has_files):
             self._judge_file(batch, [claim for claim in claims if claim.batch is batch])
         self._groups = by_student(claims)
         absent = [student for student in issued.enrolled if student.id not in self._groups]
@@ -89,7 +93,9 @@ class Matching:
             self.sittings[name] = answered.get(name) or Sitting(
                 first.student, stated_paper(first, issued) or issued.manifest.papers[0]
             )
-        for claim in (each for each in (*claims, *rows) if each.doubts):
+        unread = [claim for claim in every if claim.submission.file and not claim.submission.filled]
+        self.notices += weigh_unread_files(unread, self.sittings, batches, issued)
+        for claim in (each for each in (*unread, *claims, *rows) if each.doubts):
             self._list_doubt(claim)
         for name, sitting in self.sittings.items():
             own = [*self._groups.get(name, []), *sitting.grid_rows]
@@ -131,6 +137,7 @@ class Matching:
 
     def _claims(self, batches: Sequence[Batch], decided: Mapping[str, RowDecision]) -> list[Claim]:
         every = [Claim(row, batch, decided.get(row.key)) for batch in batches for row in batch.rows]
+        every = without_repeats(every)
         ignored = [claim for claim in every if claim.decision and claim.decision.is_ignored]
         if places := "; ".join(claim.submission.place for claim in ignored):
             undo = "To undo it, --forget the table and give it anew."
@@ -197,7 +204,7 @@ class Matching:
             place=submission.place,
             row=submission.row,
             id=claim.typed_id,
-            name=submission.name,
+            name=submission.name or _name_on_file(claim, likeliest),
             reason="; ".join(claim.doubts),
             student=likeliest.id if likeliest else "",
             paper=self.issued.name_of(paper) if paper and (is_own_edition or not owner) else "",
@@ -210,3 +217,8 @@ class Matching:
             would_count = is_news and (is_second_row or not student)
             if doubt not in sitting.doubts and (would_count or not sitting.has_work):
                 sitting.doubts.append(doubt)
+
+
+def _name_on_file(claim: Claim, student: Student | None) -> str:
+    submission = claim.submission
+    return submission.file and ((student.name if student else "") or submission.sender.name)
