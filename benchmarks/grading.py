@@ -1,21 +1,25 @@
 """Time `mlgen grade` on a simulated class, PDFs aside; or count whom it holds or flags.
 
-python benchmarks/grading.py [--students 1000] [--classes 0] [--held 0] [--out DIR]
+python benchmarks/grading.py [--students 1000] [--classes 0] [--held 0] [--pdfs] [--out DIR]
 """
 
 import random
 import resource
+import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from collections import Counter
 from fractions import Fraction
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 
 import click
+import pikepdf
 from msgspec.structs import replace
 
 from mlgen import __version__
@@ -36,6 +40,8 @@ from mlgen.model.manifest import FILE_NAME, FORMAT, Manifest, ManifestHeader, St
 from mlgen.model.marks import PartMark, StudentMarks
 from mlgen.model.paper import PageSettings, Paper, Slot, Student
 from mlgen.model.submission import Batch, Submission
+from mlgen.questions.views import paper_view
+from mlgen.render.documents import paper_pdf
 from mlgen.spreadsheets import csv_bytes
 
 FAMILIES = (
@@ -115,21 +121,43 @@ def draw_class(
     return Manifest(header, [*map(StoredPaper.of, papers)]), works
 
 
-def time_marking(manifest: Manifest, works: list[Work], folder: Path) -> None:
+def time_marking(manifest: Manifest, works: list[Work], folder: Path, pdfs: bool) -> None:
     write_manifest(manifest, folder / FILE_NAME)
     dice, (header, *rows) = random.Random(1), blank_table(manifest)
     for row, work in zip(rows, works, strict=True):
         typed = answers(work, dice)
         row[:] = [typed.get(column, cell) for column, cell in zip(header, row, strict=True)]
     (folder / "responses.csv").write_bytes(csv_bytes([header, *rows]))
+    print(f"{len(rows)} students, {len(typed)} blanks each")
+    from_table = timed_grade(folder, "responses.csv")
+    if pdfs:
+        with zipfile.ZipFile(folder / "moodle.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for number, (paper, row) in enumerate(zip(manifest.papers, rows, strict=True)):
+                name = f"{paper.header.student.name}_{number}_assignsubmission_file/paper.pdf"
+                archive.writestr(name, filled_pdf(paper, dict(zip(header, row, strict=True))))
+        (folder / "marking.json").unlink()
+        shutil.rmtree(folder / "marks")
+        if timed_grade(folder, "moodle.zip") != from_table:
+            raise click.ClickException("The PDFs and the table give different marks.")
+
+
+def filled_pdf(paper: StoredPaper, typed: dict[str, str]) -> bytes:
+    printed = paper_pdf(paper_view(paper.read()), PageSettings(fillable=True))
+    with pikepdf.open(BytesIO(printed)) as pdf:
+        for field in pdf.Root.AcroForm.Fields.as_list():
+            field.V = typed[str(field.T)]
+        pdf.save(out := BytesIO())
+    return out.getvalue()
+
+
+def timed_grade(folder: Path, responses: str) -> bytes:
+    """Returns the gradebook."""
     command = [sys.executable, "-m", "mlgen", "grade", str(folder), "--no-feedback", "--no-report"]
-    start = time.perf_counter()
-    subprocess.run([*command, "--responses", str(folder / "responses.csv")], check=True)
-    elapsed, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        f"{len(rows)} students, {len(typed)} blanks each: {elapsed:.1f} s elapsed, "
-        f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU"
-    )
+    start, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([*command, "--responses", str(folder / responses)], check=True)
+    elapsed, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"{responses}: {elapsed:.1f} s elapsed, {sum(after[:2]) - before:.1f} s of CPU")
+    return (folder / "marks/gradebook.csv").read_bytes()
 
 
 def marked(work: Work, typed: dict[str, str]) -> list[list[PartMark]]:
@@ -193,9 +221,16 @@ def count_held(classes: int, size: int, exercises: int, versions: int) -> None:
 @click.option("--classes", default=0, help="Screen this many classes of 300, and time nothing.")
 @click.option("--held", default=0, help="Count who is held for review in this many classes.")
 @click.option("--versions", default=0, help="Screen an exam with this many versions.")
+@click.option("--pdfs", is_flag=True, help="Time the same answers as a zip of filled PDFs too.")
 @click.option("--out", type=click.Path(path_type=Path), help="Keep the timed class here.")
 def main(
-    students: int, exercises: int, classes: int, held: int, versions: int, out: Path | None
+    students: int,
+    exercises: int,
+    classes: int,
+    held: int,
+    versions: int,
+    pdfs: bool,
+    out: Path | None,
 ) -> None:
     if held:
         count_held(held, students, exercises, versions)
@@ -205,7 +240,7 @@ def main(
         screen_classes(manifest.papers, works, classes)
         return
     with TemporaryDirectory() as scratch:
-        time_marking(manifest, works, out or Path(scratch))
+        time_marking(manifest, works, out or Path(scratch), pdfs)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from PIL import Image
 
 from helpers.classroom import Classroom, write_rows
 from helpers.command_line import families, manifest, papers, points, run, table, text
+from helpers.filling import by_pikepdf, zipped
 from helpers.manual import PAGES, blocks, text_of, without_runner
 from mlgen.checks.examples import checked_examples
 from mlgen.families.family import load_family
@@ -98,7 +99,15 @@ def run_mlgen(words):
         path = Path(words[words.index("--responses") + 1])
         room = Classroom(Path(words[1]))
         everyone = room.everyone() or [room.perfect("A", id="00123")]
-        write_rows(path, everyone[:1] if path.stem == "answers" else everyone)
+        if path.suffix == ".zip":
+            printed = sorted((room.folder / "papers").iterdir())
+            filled = {
+                each.name: by_pikepdf(each.read_bytes(), row)
+                for each, row in zip(printed, everyone, strict=True)
+            }
+            path.write_bytes(zipped(filled))
+        else:
+            write_rows(path, everyone[:1] if path.stem == "answers" else everyone)
     if "my-bank" in words:  # a process reads a bank once, and the pages edit theirs
         subprocess.run([sys.executable, "-m", "mlgen", *words], check=True)
     else:

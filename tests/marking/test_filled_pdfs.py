@@ -13,9 +13,12 @@ from pikepdf import Dictionary, Name
 from helpers.classroom import Classroom, answers_to, build, lost
 from helpers.command_line import run
 from helpers.filling import by_pdfium, by_pikepdf, by_pypdf, edited, printed_to_pdf, zipped
-from mlgen import grade, make_exam
+from mlgen import draw_exercise, grade, make_exam
 from mlgen.marking.inputs.files import read_files
 from mlgen.marking.inputs.files.filled_pdf import read_form
+from mlgen.marking.reading import read_answer
+from mlgen.questions.views import blank_view
+from mlgen.render.answer_boxes.fields import listed_options
 from mlgen.support.errors import MlgenError
 
 ROSTER = """id,name,email
@@ -25,6 +28,7 @@ ROSTER = """id,name,email
 """
 ADA, RINA, CY = "10007", "10008", "10009"
 FAMILIES = ["svd-low-rank", "two-proportion-z-test"]
+OPTION_FAMILIES = ["two-proportion-z-test", "multiple-testing", "mcnemar-test"]
 PHOTO = b"\xff\xd8\xff\xe0 a photo"
 
 
@@ -182,6 +186,17 @@ def test_a_learning_systems_zip_is_marked(room, names):
     assert lost(room.mark(path)) == {ADA: 0, RINA: 0, CY: 0}
 
 
+@pytest.mark.parametrize("language", ["en", "bn"])
+def test_each_option_in_a_fields_list_reads_as_that_option(language):
+    exercises = [draw_exercise(each, 1, lang=language) for each in OPTION_FAMILIES]
+    asked = [(e, p, b) for e in exercises for p in e.parts for b in p.blanks if b.options]
+    assert len(asked) >= len(exercises)
+    for exercise, part, blank in asked:
+        texts = listed_options(blank_view(blank))
+        read = [read_answer(text, blank, part.prompt, exercise.statement).value for text in texts]
+        assert read == [option.value for option in blank.options]
+
+
 def test_lateness_and_times_come_from_the_platform_alone(room):
     files = {"bellada_LATE_71_1_hw.pdf": room.filled(ADA), "vandamcy_73_3_hw.pdf": room.filled(CY)}
     files["vandamcy_73_4_x.zip"] = zipped({"submissions.csv": "file,time\nhw.pdf,2020-01-01"})
@@ -210,7 +225,7 @@ FAULTS = {
     "locked": (lambda r: locked(r.filled(ADA), "secret"), "password"),
     "someone else's": (lambda r: r.filled(CY), "sent by Ada Bell (10007), but is the paper of Cy"),
     "a page lost": (
-        lambda r: pages_only(edited(r.filled(ADA), lambda p: p.pages.remove(p=2))),
+        lambda r: edited(r.filled(ADA), lambda p: p.pages.remove(p=2)),
         "lost",
     ),
 }

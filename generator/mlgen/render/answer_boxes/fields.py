@@ -70,7 +70,7 @@ def _field(place: BoxPlace, blank: BlankView | None, size: int) -> Dictionary:
     field = Dictionary(Type=Name.Annot, Subtype=Name.Widget, F=_PRINTS, FT=Name.Tx, Ff=_NO_SPELLING)
     # The whole name is on the widget, where it survives a program that drops parents.
     field.T, field.Rect, field.DA = place.column, [round(x, 2) for x in inside], _style(size)
-    if blank and (options := _options(blank)):
+    if blank and (options := listed_options(blank)):
         field.FT, field.Opt, field.Ff = Name.Ch, options, _COMBO | _EDITABLE | _NO_SPELLING
         field.DA = _style(max(min(size, int(2 * box.width / max(map(len, options)))), 6))
     elif blank and blank.kind == "prose":
@@ -80,7 +80,7 @@ def _field(place: BoxPlace, blank: BlankView | None, size: int) -> Dictionary:
     return field
 
 
-def _options(blank: BlankView) -> list[str]:
+def listed_options(blank: BlankView) -> list[str]:
     """As a student would type each."""
     values = [str(option.value) for option in blank.options]
     if blank.kind == "letters":

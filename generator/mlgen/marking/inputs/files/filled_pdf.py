@@ -1,7 +1,6 @@
 """The answers in a paper's form fields, however a viewer or a library saved them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from io import BytesIO
@@ -17,9 +16,11 @@ from mlgen.model.submission import Fault
 
 _COLUMN = re.compile(r"\d{1,3}[a-z](\.\d{1,3})?")
 _LONGEST_TEXT, _LONGEST_IDENTITY = 20_000, 200
-_MOST_OBJECTS, _MOST_PARENTS = 20_000, 10
+_MOST_OBJECTS, _MOST_PARENTS, _MOST_EMPTY = 20_000, 10, 500
 # What a student adds in place of filling a field. A highlight or a link says nothing.
 _WRITING = ("/FreeText", "/Ink", "/Stamp", "/Text")
+# An annotation, with its page's number.
+_Note = tuple[int, Object]
 
 
 class Form(NamedTuple):
@@ -54,16 +55,25 @@ def read_form(content: bytes, codes: Collection[str]) -> Form:
 
 
 def _form(pdf: pikepdf.Pdf) -> tuple[Form, set[str]]:
-    pages = [_listed(page.obj, "/Annots") for page in islice(pdf.pages, _MOST_OBJECTS)]
-    widgets = [each for notes in pages for each in notes if each.get("/Subtype") == Name.Widget]
-    values: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    stamped = set[str]()
+    on_pages = (
+        (number, note)
+        for number, page in enumerate(islice(pdf.pages, _MOST_OBJECTS))
+        for note in _listed(page.obj, "/Annots")
+    )
+    widgets, writing = list[_Note](), list[_Note]()
+    for number, note in islice(on_pages, _MOST_OBJECTS):
+        if (kind := note.get("/Subtype")) == Name.Widget or kind in _WRITING:
+            (widgets if kind == Name.Widget else writing).append((number, note))
+    # Only what a page still shows counts. Flattening may leave the form's own list behind.
+    shown = {_full_name([*_with_parents(note)]): (number, note) for number, note in widgets}
+    values, stamped = {name: dict[str, None]() for name in shown}, set[str]()
     # A program may update either the page's widget or the form's field, or drop the form.
-    for field in islice((*widgets, *_fields(pdf)), _MOST_OBJECTS):
+    for field in (*(note for _, note in widgets), *_fields(pdf)):
         line = [*_with_parents(field)]
-        values[_full_name(line)].update({_text(each.get("/V")): None for each in line})
-        labels = (_text(each.get(key)) for each in line for key in ("/TU", "/NM"))
-        stamped |= stamped_codes(" ".join(labels))
+        if (name := _full_name(line)) in values:
+            values[name].update({_text(each.get("/V")): None for each in line})
+            labels = (_text(each.get(key)) for each in line for key in ("/TU", "/NM"))
+            stamped |= stamped_codes(" ".join(labels))
     # Two values for one box read as a hedge, which goes to review.
     typed = {name: " or ".join(filter(None, texts)) for name, texts in values.items()}
     answers = {name: text for name, text in typed.items() if _COLUMN.fullmatch(name)}
@@ -72,21 +82,21 @@ def _form(pdf: pikepdf.Pdf) -> tuple[Form, set[str]]:
         stamped = stamped_codes(_text(info.get("/Keywords")))
     own_id = typed["id"][:_LONGEST_IDENTITY] if "id" in typed else None
     name = typed.get("name", "")[:_LONGEST_IDENTITY]
-    return Form("", answers, own_id, name, _fault(answers, pages)), stamped
+    return Form("", answers, own_id, name, _fault(answers, shown, writing)), stamped
 
 
-def _fault(answers: dict[str, str], pages: list[list[Object]]) -> Fault:
+def _fault(answers: dict[str, str], shown: dict[str, _Note], writing: list[_Note]) -> Fault:
     if not answers:
         return "flattened"
-    writing = [[each for each in notes if each.get("/Subtype") in _WRITING] for notes in pages]
     if not any(answers.values()):
-        return "written over" if any(writing) else "unfilled"
-    for notes, written in zip(pages, writing, strict=True):
-        for note in notes if written else ():
-            is_empty = answers.get(_full_name([*_with_parents(note)])) == ""
-            if is_empty and any(_overlap(note, each) for each in written):
-                return "written over"
-    return ""
+        return "written over" if writing else "unfilled"
+    empty = [shown[column] for column, text in answers.items() if not text][:_MOST_EMPTY]
+    is_covered = any(
+        page == other_page and _overlap(box, note)
+        for page, box in empty
+        for other_page, note in writing
+    )
+    return "written over" if is_covered else ""
 
 
 def _overlap(one: Object, other: Object) -> bool:
