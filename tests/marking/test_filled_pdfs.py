@@ -28,7 +28,7 @@ ROSTER = """id,name,email
 """
 ADA, RINA, CY = "10007", "10008", "10009"
 FAMILIES = ["svd-low-rank", "two-proportion-z-test"]
-OPTION_FAMILIES = ["two-proportion-z-test", "multiple-testing", "mcnemar-test"]
+OPTION_FAMILIES = ["metropolis-hastings", "difference-in-differences", "symmetric-eigen"]
 PHOTO = b"\xff\xd8\xff\xe0 a photo"
 
 
