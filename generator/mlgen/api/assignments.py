@@ -55,19 +55,27 @@ def start_exam_file(file: Path, example: str | None = None) -> None:
     Output(file).write((TEMPLATES / source).read_bytes())
 
 
+def read_class(
+    file: Place | None, id_column: str | None, name_column: str | None
+) -> tuple[list[Student], list[str]]:
+    """The students, and notices about their list."""
+    from mlgen.roster import read_roster
+
+    if file is None:
+        return [], []
+    roster = read_roster(Path(file), id_column, name_column)
+    skipped = [f"Skipped row {row} of {file}: {why}" for row, why in roster.skipped]
+    return [*roster.students], [*skipped, *roster.notes]
+
+
 def _make(kind: AssignmentKind, options: BuildOptions, trial_size: int | None) -> BuildResult:
     from mlgen.assignment.building import build
     from mlgen.marking.deadlines import refuse_unusable_deadline
     from mlgen.marking.stored_decisions import before_papers_change
-    from mlgen.roster import read_roster, trial_class
+    from mlgen.roster import trial_class
 
-    students: list[Student] = [] if trial_size is None else [*trial_class(trial_size, "trial")]
-    notices = []
-    if options.roster is not None:
-        roster = read_roster(Path(options.roster), options.id_column, options.name_column)
-        students += roster.students
-        notices = [f"Skipped row {row} of {options.roster}: {why}" for row, why in roster.skipped]
-        notices += roster.notes
+    students, notices = read_class(options.roster, options.id_column, options.name_column)
+    students += [] if trial_size is None else trial_class(trial_size, "trial")
     result = build(
         BuildRequest(kind, options), students, before_papers_change, refuse_unusable_deadline
     )

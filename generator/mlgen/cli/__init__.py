@@ -58,6 +58,7 @@ for _command in (
     assignments.homework,
     assignments.key,
     terms.makeup,
+    terms.new_term,
     assignments.init,
     roster.roster,
     grade.grade,

@@ -1,7 +1,7 @@
 """The course file: how a term's marks add up. This is a stored format."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from glob import glob
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -79,6 +79,13 @@ def read_course(file: Path) -> Course:
     if fault := _category_fault(course) or _letter_fault(course.letters):
         raise MlgenError(f"{file}: {fault}")
     return course
+
+
+def course_file_among(paths: Sequence[Path]) -> Path | None:
+    files = [each for each in paths if each.suffix.lower() == ".toml" and not each.is_dir()]
+    if files and len(paths) > 1:
+        raise MlgenError(f"Name either a course file or folders, not {files[0]} and more.")
+    return files[0] if files else None
 
 
 def is_pattern(entry: str) -> bool:

@@ -100,6 +100,7 @@ def _header(
         design=replace(original.design, title=original.design.title + MAKE_UP),
         roster=[],
         make_up_of=original.identity,
+        page_plans={},
     )
     dates = {key: getattr(earlier.header.design, key) if earlier else "" for key in ("date", "due")}
     for key, was in dates.items():
@@ -116,6 +117,7 @@ def _header(
         questions, own = before.questions | header.questions, sorted({*before.own, *header.own})
         slots = slots_like(original, before)
         header = replace(header, design=design, questions=questions, own=own, slots=slots)
+        header = replace(header, page_plans=before.page_plans if slots == before.slots else {})
     elif earlier:
         header = replace(earlier.header, roster=[])
     return replace(header, mlgen=__version__, design=replace(header.design, **dates))

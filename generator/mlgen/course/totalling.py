@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mlgen.course.assessments import Assessment, copy_notices, read_assignments
-from mlgen.course.course_file import Course, read_course
+from mlgen.course.course_file import Course, course_file_among, read_course
 from mlgen.course.folders import assignment_folders
 from mlgen.course.notices import term_notices
 from mlgen.course.outside_marks import read_listed, read_outside_marks
@@ -35,7 +35,7 @@ class TotalsOptions:
 
 
 def total_term(options: TotalsOptions) -> TermTotals:
-    file = _course_file(options.paths)
+    file = course_file_among(options.paths)
     course, base = (read_course(file), file.parent) if file else (PLAIN_SUM, Path())
     named = [each.assignments for each in course.category] if file else [[*map(str, options.paths)]]
     folders, notices = assignment_folders(named, base)
@@ -64,13 +64,6 @@ def total_term(options: TotalsOptions) -> TermTotals:
     write_results(out, files)
     notices += said
     return TermTotals(term.totals, [each.name for each in term.assessments], out, [*files], notices)
-
-
-def _course_file(paths: Sequence[Path]) -> Path | None:
-    files = [each for each in paths if each.suffix.lower() == ".toml" and not each.is_dir()]
-    if files and len(paths) > 1:
-        raise MlgenError(f"Name either a course file or folders, not {files[0]} and more.")
-    return files[0] if files else None
 
 
 def _beside(folder: Path) -> Path:

@@ -67,9 +67,13 @@ class Bank:
         return as_id(typed) in self._folders
 
     def for_assignment(self, manifest: Manifest | None) -> "Bank":
-        issued = manifest.families() if manifest else {}
-        stored = tuple(manifest.header.questions.items()) if manifest else ()
-        return _opened(self.roots, frozenset(issued.items()), self._files, stored)
+        if not manifest:
+            return self.as_issued({}, {})
+        return self.as_issued(manifest.families(), manifest.header.questions)
+
+    def as_issued(self, families: Mapping[str, bool], questions: Mapping[str, str]) -> "Bank":
+        issued, stored = frozenset(families.items()), tuple(questions.items())
+        return _opened(self.roots, issued, self._files, stored)
 
     def with_questions(self, files: Mapping[str, str]) -> "Bank":
         return _opened(self.roots, self._issued, tuple(files.items()), self._stored)

@@ -41,3 +41,14 @@ class BuildResult:
     changed_answers: list[ChangedAnswer] = field(default_factory=list)
     # The ids of those who are to sit a make-up.
     students: list[str] = field(default_factory=list)
+
+
+@dataclass
+class NewTerm:
+    folder: Path
+    # How far the dates have moved, if they have.
+    days: int | None
+    # What this run copied, and the assignments that it made or gave a class.
+    files: list[Path]
+    assignments: list[BuildResult]
+    notices: list[str]

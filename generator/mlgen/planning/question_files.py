@@ -34,9 +34,13 @@ def read_question_file(path: Path) -> Prepared:
 
 def planned_questions(plan: Plan, home: Path) -> dict[str, Prepared]:
     """The text and pictures of each file that exists, by its path from `home`."""
+    return {name: read_question_file(home / name) for name in planned_files(plan, home)}
+
+
+def planned_files(plan: Plan, home: Path) -> list[str]:
     names = [name for choice in plan.choices for name in _named(choice)]
     names += [_tidied(choice.add) for choice in plan.choices if choice.add]
-    return {name: read_question_file(home / name) for each in names for name in _files(each, home)}
+    return [name for each in names for name in _files(each, home)]
 
 
 def unpicked_files(plan: Plan, bank: Bank) -> list[str]:

@@ -36,7 +36,7 @@ class Picture(NamedTuple):
 
 
 def read_picture(typed: str, folder: Path) -> Picture:
-    path = _inside(typed, folder)
+    path = picture_path(typed, folder)
     is_svg = path.suffix.lower() == ".svg"
     if path.stat().st_size > (most := _MOST_SVG_BYTES if is_svg else _MOST_BYTES):
         raise PictureError(f"is over the limit of {most // 10**6} MB. Save it as a smaller PNG.")
@@ -46,7 +46,7 @@ def read_picture(typed: str, folder: Path) -> Picture:
     return Picture(sha256(content).hexdigest()[:16], address, width, height)
 
 
-def _inside(typed: str, folder: Path) -> Path:
+def picture_path(typed: str, folder: Path) -> Path:
     name = typed.replace("\\", "/")
     name = name if not re.search(r"%[0-9A-F]{2}", name) else unquote(name)
     is_elsewhere = ":" in name or "\0" in name or PureWindowsPath(name).root

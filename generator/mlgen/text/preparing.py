@@ -6,7 +6,7 @@ Comments are dropped, TeX commands written out, and each picture becomes
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from mlgen.text.checking import refuse_unprintable
 from mlgen.text.errors import TextError
 from mlgen.text.macros import Macros
 from mlgen.text.parsing import PICTURE
-from mlgen.text.pictures import MM_A_UNIT, PictureError, read_picture
+from mlgen.text.pictures import MM_A_UNIT, PictureError, picture_path, read_picture
 from mlgen.text.spans import blanked, spans
 
 _MOST_PICTURES = 50
@@ -51,6 +51,15 @@ def images_in(texts: Iterable[str], images: Mapping[str, str]) -> dict[str, str]
     """Those that these prepared texts show."""
     digests = (each for text in texts for each in re.findall(rf"\]\({PICTURE}(\w+)", text))
     return {digest: images[digest] for digest in digests if digest in images}
+
+
+def picture_files(text: str, folder: Path) -> list[Path]:
+    """Those in the folder that a text, as it was typed, shows."""
+    files = []
+    for found in _PICTURE.finditer(text):
+        with suppress(PictureError):
+            files.append(folder / picture_path(found["name"], folder).relative_to(folder.resolve()))
+    return files
 
 
 class Source:

@@ -1,0 +1,1 @@
+"""Copying a course to a new term. It starts in `copying.py`."""
