@@ -232,3 +232,22 @@ def test_it_takes_the_place_of_a_zero_or_of_excused_work():
     hand_in(MAKE_UP, "001", "002")
     assert uploaded() == {"001": "14", "002": "14", "003": "0"}
     assert uploaded(MAKE_UP) == {"001": "14", "002": "14"}
+
+
+def test_it_has_the_late_policy_from_its_own_due_time_and_a_lost_bonus_is_named():
+    Path("hw.toml").write_text(
+        'families = "apples"\ndue = "2020-01-15 17:00"\nzone = "UTC"\n'
+        '[late]\nmissing = "zero"\nper_day = 0.1\ncutoff = "2020-01-18"\n'
+    )
+    homework("hw.toml")
+    Classroom(HOME).grade([Classroom(HOME).perfect("001", Timestamp="2020-01-15 10:00")])
+    assert "has no cut-off" in run("makeup hw --due '2020-02-01 17:00'")
+    assert uploaded() == {"001": "7"}
+    Classroom(MAKE_UP).grade([Classroom(MAKE_UP).perfect("002", Timestamp="2020-02-02 10:00")])
+    assert uploaded() == {"001": "7", "002": "6.3", "003": "0"}
+    assert uploaded(MAKE_UP) == {"002": "6.3"}
+    (HOME / "exceptions.csv").write_text("id,bonus\n002,1\n")
+    assert "not added to the make-up marks of 002" in run(f"grade hw {QUIET}")
+    run("new-term hw --out next --shift 7d")
+    assert manifest("next/hw")["design"]["late"]["cutoff"] == "2020-01-25"
+    assert 'cutoff = "2020-01-25"' in Path("next/hw.toml").read_text()

@@ -51,7 +51,7 @@ def old_term(monkeypatch):
         Path("week.toml").write_text(EXAM_FILE)
         midterm = Path("output/midterm").resolve().as_posix()
         Path("course.toml").write_text(COURSE_FILE.format(midterm))
-        homework("week.toml", {"1": "Ada", "2": "Ben"}, "output/week-1")
+        homework("week.toml", {"1": "Old Hand", "2": "Ben"}, "output/week-1")
         run("exam --families apples --title Midterm --versions 2 --roster class.csv --date Monday")
         room = Classroom(Path("output/week-1"))
         room.grade([room.perfect("1") | {"2a": ""}], slip_credit=0.5)
@@ -81,7 +81,7 @@ def test_a_course_is_copied_with_its_files_and_without_its_people(old_term, monk
     assert "date" not in midterm["design"]
     copied = files("new")
     assert not [name for name in copied if "/marks/" in name or name.endswith("marking.json")]
-    assert not [name for name, content in copied.items() if b"Ada" in content]
+    assert not [name for name, content in copied.items() if b"Old Hand" in content]
     assert {"questions/a.md", "questions/b.md", "questions/plot.png", "art/logo.png"} < {*copied}
     assert '2028, 17:00"  # before the lecture' in copied["week.toml"].decode()
     assert "typed" not in copied["week.toml"].decode()

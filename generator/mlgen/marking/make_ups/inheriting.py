@@ -13,7 +13,7 @@ from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.record import read_record
 from mlgen.marking.uploads.titles import column_title
 from mlgen.model.manifest import Manifest, ManifestHeader
-from mlgen.model.marks import some
+from mlgen.model.marks import FeedbackKind, some
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
 from mlgen.roster.directory import Directory
@@ -28,6 +28,7 @@ class Inherited(msgspec.Struct, frozen=True):
     decisions: list[PartDecision] = []
     # Those of its students who have work in another sitting too.
     sat_twice: list[str] = []
+    feedback_kind: FeedbackKind = "lost"
 
     @property
     def digest(self) -> str:
@@ -74,6 +75,7 @@ def inherited_by(folder: Path, manifest: Manifest) -> Inherited:
         record.column or column_title(header.design.title, header.name, home.resolve().name),
         decisions,
         sorted(each for each in ids if current(each) in worked),
+        record.feedback_kind,
     )
 
 

@@ -1,18 +1,21 @@
 """What one folder's marking needs from its make-ups, or from its original."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from mlgen.assignment.make_ups import outdated_notices
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.deadlines import read_deadlines
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late.exceptions import read_exceptions
+from mlgen.marking.late.schedule import Deadlines
 from mlgen.marking.make_ups import counting
 from mlgen.marking.make_ups.inheriting import inheritance_notices, inherited_by
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import MarkingRecord
+from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.manifest import Manifest
-from mlgen.model.marks import ClassMarks
+from mlgen.model.marks import ClassMarks, some
 from mlgen.model.outcome import Outcome
 from mlgen.support.errors import MlgenError
 
@@ -32,6 +35,8 @@ class OtherSittings:
         record.sitting_rules |= counting.sitting_rules(options.sat_twice, known)
         self.inherited = inherited_by(folder, manifest)
         self.voids = self.inherited.voids(record.overrides)
+        if self.inherited.column and not record.is_marked:
+            record.feedback_kind = self.inherited.feedback_kind
         self.unclaimed = sum(each.record.unclaimed for each in self._make_ups.values())
         record.make_ups = {name: each.digest for name, each in self._make_ups.items()}
         record.inherited = self.inherited.digest
@@ -48,9 +53,11 @@ class OtherSittings:
         marks.notices += self._notices
         if not self._manifest.header.make_up_of:
             known = marking.issued.known
-            return counting.with_make_ups(
+            marks, counted = counting.with_make_ups(
                 marks, outcomes, self._make_ups, record.sitting_rules, known
             )
+            marks.notices += self._bonus_notices(counted)
+            return marks, counted
         deadlines, now = read_deadlines(self._folder, self._manifest), datetime.now(UTC)
         record.marks, record.own_outcomes = marks.students, list(outcomes)
         # Nobody has missed it before their due time.
@@ -60,3 +67,13 @@ class OtherSittings:
             if each.id in marks.missing and (deadlines.release_time(each) or now) <= now
         ]
         return marks, self.inherited.for_uploads(outcomes)
+
+    def _bonus_notices(self, outcomes: Sequence[Outcome]) -> Iterator[str]:
+        if without := [each.student for each in outcomes if each.sitting and not each.bonus]:
+            rows, kind = read_exceptions(self._folder), self._manifest.header.design.kind
+            terms = Deadlines(DeadlineRules(), kind, rows, without).terms
+            if lost := [each.id for each in without if terms(each).bonus]:
+                yield (
+                    f"A bonus here is not added to the make-up marks of {some(lost)}. To give it, "
+                    "add it to the make-up's exceptions.csv."
+                )
