@@ -9,11 +9,12 @@ from mlgen.model.extra_time import ExtraTime, minutes_in, read_extra_time
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import some
 from mlgen.model.paper import PageSettings, Paper, Student
-from mlgen.solver.draws import stream_seed
 
 
 def version_for(student: Student, manifest: Manifest) -> StoredPaper:
     """The same whoever else is in the class, and under a corrected id."""
+    from mlgen.solver.draws import stream_seed  # imports NumPy, which --help does not need
+
     first_id = (*student.former_ids, student.id)[0].casefold()
     return max(
         manifest.current(),
