@@ -50,7 +50,9 @@ def test_commands_and_flags_exist(page):
     of_scripts = {f for each in scripts for f in FLAG.findall((ROOT / each).read_text("utf-8"))}
     for code in code_in(page):
         known = EVERY_FLAG | of_scripts | PIP_FLAGS
-        if command := re.match(r"mlgen( export(?= [a-z]))?( [a-z][a-z-]*)?(?= |$)", code):
+        if command := re.match(
+            r"mlgen( (?:export|send|collect)(?= [a-z]))?( [a-z][a-z-]*)?(?= |$)", code
+        ):
             assert command[0] in FLAGS, code
             known, code = FLAGS[command[0]], code.partition(" #")[0]
         assert OTHER_PROGRAM.match(code) or set(FLAG.findall(code)) <= known, code

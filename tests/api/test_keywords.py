@@ -11,6 +11,7 @@ from PIL import Image
 
 import mlgen
 from helpers.command_line import files, manifest, names_in, run
+from mlgen.api.sending import find_connection
 from mlgen.assignment import reconcile
 from mlgen.cli import main
 from mlgen.cli.api_command import ApiCommand
@@ -33,6 +34,7 @@ def test_every_argument_has_a_name_and_a_type(function):
 @pytest.mark.parametrize("command", [each for each in COMMANDS if isinstance(each, ApiCommand)])
 def test_every_flag_is_a_keyword_of_its_function(command):
     flags = {each.name for each in command.params} - {"as_json", "wording"}  # ways to print
+    flags -= {"send", "yes", *inspect.signature(find_connection).parameters}  # a second call
     assert flags <= inspect.signature(command.function).parameters.keys()
 
 

@@ -17,6 +17,11 @@ def recipe_of(*ingredients: str | bytes | msgspec.Raw) -> str:
     return digest.hexdigest()[:32]
 
 
+def content_digest(value: object) -> str:
+    """Unlike a recipe, it is the same in every release."""
+    return recipe_of(msgspec.json.encode(value, order="deterministic"))
+
+
 def design_recipe(design: PageSettings) -> str:
     """What every PDF of an assignment depends on."""
     return recipe_of(_templates_digest(), msgspec.json.encode(design))

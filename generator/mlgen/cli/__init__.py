@@ -15,6 +15,7 @@ from mlgen.cli import (
     importing,
     online,
     roster,
+    sending,
     terms,
     totals,
 )
@@ -61,6 +62,8 @@ for _command in (
     terms.new_term,
     assignments.init,
     roster.roster,
+    sending.send,
+    sending.collect,
     grade.grade,
     totals.totals,
     online.practice,

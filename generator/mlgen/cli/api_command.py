@@ -16,15 +16,16 @@ class ApiCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         assert self.callback is not None
         taken = signature(self.function).parameters
-        for_report = list(signature(self.callback).parameters)[1:]
-        keywords = {k: v for k, v in ctx.params.items() if k in taken or k not in for_report}
+        named = signature(self.callback).parameters
+        keywords = {k: v for k, v in ctx.params.items() if k in taken}
+        for_report = {k: v for k, v in ctx.params.items() if k in named or k not in taken}
         if "progress" in taken:
-            keywords["progress"] = _progress_bar
-        self.callback(self.function(**keywords), *(ctx.params[name] for name in for_report))
+            keywords["progress"] = progress_bar
+        self.callback(self.function(**keywords), **for_report)
 
 
 def command_for(function: Callable[..., object]) -> Callable[[Callable[..., None]], ApiCommand]:
-    """The decorated function receives the result, and after it any flags that it names."""
+    """The decorated function receives the result, the flags it names, and any the API lacks."""
 
     def decorate(report: Callable[..., None]) -> ApiCommand:
         command = click.command(cls=ApiCommand)(report)
@@ -34,7 +35,7 @@ def command_for(function: Callable[..., object]) -> Callable[[Callable[..., None
     return decorate
 
 
-def _progress_bar(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
+def progress_bar(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
     hidden = length < 2 or not sys.stderr.isatty()
     with click.progressbar(
         items, length, f"{label:13}", hidden, show_pos=True, file=sys.stderr

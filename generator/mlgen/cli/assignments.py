@@ -1,12 +1,13 @@
 """Commands that make assignments: exam, homework, key and init."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from mlgen.api.assignments import make_exam, make_homework, print_keys, start_exam_file
 from mlgen.api.totals import start_course_file
-from mlgen.cli import late, options, roster
+from mlgen.cli import late, options, roster, sending
 from mlgen.cli.api_command import command_for
 from mlgen.model.build_result import BuildResult
 from mlgen.planning.plan import MOST_EXERCISES, MOST_PAGES, MOST_SPARES, MOST_VERSIONS
@@ -97,7 +98,8 @@ _shared = options.together(
 @_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
 @options.number("--versions", 1, MOST_VERSIONS, "Versions A, B, ...")
-def exam(result: BuildResult) -> None:
+@sending.after_building
+def exam(result: BuildResult, **to_send: Any) -> None:
     """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).
 
     \b
@@ -105,6 +107,7 @@ def exam(result: BuildResult) -> None:
     mlgen exam --topics all --minutes 90 --versions 4 --title Midterm --roster class.csv
     """
     report(result)
+    sending.send_built(result.folder, **to_send)
 
 
 @command_for(make_homework)
@@ -114,7 +117,8 @@ def exam(result: BuildResult) -> None:
 @click.option("--due", help="Printed as typed. A full date is the deadline: '2027-01-15 17:00'.")
 @late.zone_and_policy
 @options.number("--spares", 0, MOST_SPARES, "Extra, unnamed papers.")
-def homework(result: BuildResult) -> None:
+@sending.after_building
+def homework(result: BuildResult, **to_send: Any) -> None:
     """Make a different paper and key for every student, from flags or an exam FILE.
 
     Run it again with a changed roster: nobody's numbers change, and only new papers are made.
@@ -123,6 +127,7 @@ def homework(result: BuildResult) -> None:
     mlgen homework --roster class.csv --topics stats,boosting --name week-1
     """
     report(result)
+    sending.send_built(result.folder, **to_send)
 
 
 @command_for(print_keys)

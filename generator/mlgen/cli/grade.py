@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,8 +11,6 @@ from mlgen.api import marking
 from mlgen.cli import late, options
 from mlgen.cli.api_command import command_for
 from mlgen.model.marks import MOST_LISTED, ClassMarks, FeedbackKind, counted, some
-
-_off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 
 
 def _share(flag: str, what: str, default: int) -> options.Decorator:
@@ -81,7 +78,7 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
     default=None,
     help="How to read 03/04, where a table does not show.",
 )
-@_off("--no-report", "report", help="Skip the class report.")
+@options.off("--no-report", "report", help="Skip the class report.")
 @options.bank
 @options.jobs
 @options.as_json
@@ -93,6 +90,10 @@ def grade(marks: ClassMarks, folder: Path, as_json: bool) -> None:
     to change a mark or void a part, add a row to DIR/overrides.csv; for an extension, excused work
     or a bonus, one to DIR/exceptions.csv. Then run `mlgen grade DIR`.
     """
+    report(marks, folder, as_json)
+
+
+def report(marks: ClassMarks, folder: Path, as_json: bool = False) -> None:
     results = (folder if folder.is_dir() else folder.parent) / "marks"
     if as_json:
         options.echo_json(marks.students)

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -31,15 +31,20 @@ def number(flag: str, least: int, most: int, text: str, default: int | None = No
     return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=text)
 
 
-def _names(flag: str, complete: Callable[..., list[str]], text: str) -> Decorator:
+def names_option(flag: str, complete: Callable[..., list[str]] | None, text: str) -> Decorator:
     return click.option(
         flag, multiple=True, callback=split_names, metavar="A,B", shell_complete=complete, help=text
     )
 
 
-topics = _names("--topics", completion.topics, "Topics, as `mlgen list` shows them, or `all`.")
-families = _names("--families", completion.families, "Families, by id.")
-difficulty = _names("--difficulty", completion.difficulties, "Only easy, medium or hard families.")
+topics = names_option(
+    "--topics", completion.topics, "Topics, as `mlgen list` shows them, or `all`."
+)
+families = names_option("--families", completion.families, "Families, by id.")
+difficulty = names_option(
+    "--difficulty", completion.difficulties, "Only easy, medium or hard families."
+)
+off = partial(click.option, is_flag=True, callback=lambda _context, _flag, given: not given)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs = click.option(
     "--jobs",

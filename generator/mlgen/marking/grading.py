@@ -179,7 +179,8 @@ def _write_results(
         results.notices.append(
             "Your own feedback.html decides what lost and key show, but not marks."
         )
-    counted, record.outcomes = sittings.counted(marking, outcomes_of(marking, results.feedback))
+    outcomes = outcomes_of(marking, results.feedback, record.feedback_kind)
+    counted, record.outcomes = sittings.counted(marking, outcomes)
     known = [*marking.issued.known, *(each.student for each in record.outcomes)]
     results.add("gradebook.csv", csv_bytes(gradebook(counted, known)))
     results.add_uploads(record.outcomes, record.column, options.download)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from mlgen.assignment.recipes import content_digest
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.deadlines import deadline_digest
 from mlgen.marking.inputs import overrides
@@ -19,6 +20,7 @@ from mlgen.marking.make_ups.inheriting import inherited_by
 from mlgen.marking.record import RESULTS, MarkingRecord, read_record
 from mlgen.marking.stored_decisions import REVIEW_LISTS
 from mlgen.model.manifest import Manifest
+from mlgen.model.marks import FeedbackKind, StudentMarks
 from mlgen.model.outcome import Outcome
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError, shell_word
@@ -45,7 +47,9 @@ class Outcomes:
     unclaimed: int
 
 
-def outcomes_of(marking: MarkedClass, feedback: Mapping[str, str]) -> list[Outcome]:
+def outcomes_of(
+    marking: MarkedClass, feedback: Mapping[str, str], kind: FeedbackKind
+) -> list[Outcome]:
     """`feedback` has the path of each student's PDF, by id."""
     return [
         Outcome(
@@ -56,8 +60,20 @@ def outcomes_of(marking: MarkedClass, feedback: Mapping[str, str]) -> list[Outco
             feedback.get(marks.id, ""),
             marks.late_penalty,
             marks.bonus,
+            digest=content_digest([kind, sitting.code, sitting.student.large_print, _shown(marks)]),
         )
         for sitting, marks in zip(marking.sittings, marking.marks.students, strict=True)
+    ]
+
+
+def _shown(marks: StudentMarks) -> object:
+    """Field by field, so that one added in a later release does not look like a change."""
+    return (marks.points, marks.late_penalty), [
+        (
+            (part.label, part.points, part.max_points, part.slip, part.note, part.items_given),
+            [(blank.typed, blank.verdict, blank.key) for blank in part.blanks],
+        )
+        for part in marks.parts
     ]
 
 

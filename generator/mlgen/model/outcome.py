@@ -17,3 +17,5 @@ class Outcome(Record, frozen=True):
     bonus: float = 0
     # The folder of the make-up in which they have work, if the outcome is from one.
     sitting: str = ""
+    # Of what their feedback says, by which `mlgen send` knows that it has changed.
+    digest: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlgen.spreadsheets.rows import MAX_COLUMNS, Row, Sheet, filled_rows
-from mlgen.spreadsheets.text import text_rows
+from mlgen.spreadsheets.text import text_rows, untouched_rows
 from mlgen.spreadsheets.writing import Table, csv_bytes
 from mlgen.support.errors import MlgenError
 
@@ -17,6 +17,7 @@ __all__ = [
     "read_rows",
     "read_sheets",
     "sheets_of",
+    "verbatim_rows",
 ]
 
 MAX_MEGABYTES = 20
@@ -25,6 +26,16 @@ MAX_MEGABYTES = 20
 def read_rows(path: Path) -> list[Row]:
     """The rows that hold anything, with cells trimmed. Of a workbook, the first sheet in use."""
     return next(read_sheets(path), [])
+
+
+def verbatim_rows(path: Path) -> list[list[str]]:
+    """With a text file's cells exactly as they are, for a table that goes back to its maker."""
+    from mlgen.spreadsheets.decoding import decoded
+
+    sheets = open_sheets(path)
+    if sheets and sheets[0].name:
+        return [row.cells for row in read_rows(path)]
+    return untouched_rows(decoded(path.read_bytes(), path))
 
 
 def read_sheets(path: Path) -> Iterator[list[Row]]:

@@ -13,11 +13,12 @@ from mlgen.support.errors import MlgenError
 
 # On a tie the earlier wins, since names and numbers often hold commas.
 _SEPARATORS = "\t;,|"
+_STATED_SEPARATOR = re.compile(r'"?sep=(.)')  # Excel's hint
 
 
 def text_rows(text: str, path: Path) -> Iterator[Row]:
     lines = io.StringIO(text, newline=None).readlines()
-    if stated := re.match(r'"?sep=(.)', text):  # Excel's hint
+    if stated := _STATED_SEPARATOR.match(text):
         lines[0] = ""
     # The empty line at the end is a row of its own, unless an open quote swallows it.
     reader = csv.reader(
@@ -35,6 +36,13 @@ def text_rows(text: str, path: Path) -> Iterator[Row]:
             f'{path}, row {number}: a cell opens a quote (") that is never closed, or is far too '
             "long. Close the quote or remove it."
         ) from None
+
+
+def untouched_rows(text: str) -> list[list[str]]:
+    """Of a text that `text_rows` accepts."""
+    lines = io.StringIO(text, newline="").readlines()
+    stated = _STATED_SEPARATOR.match(text)
+    return list(csv.reader(lines, delimiter=stated[1] if stated else _separator(lines)))
 
 
 def _separator(lines: list[str]) -> str:

@@ -1,0 +1,1 @@
+"""Getting papers, feedback and marks to their owners, and their work back."""

@@ -1,0 +1,1 @@
+"""Sending and collecting through Canvas's API."""
