@@ -8,7 +8,7 @@ import pytest
 from openpyxl import load_workbook
 from PIL import Image
 
-from helpers.classroom import build, build_exam
+from helpers.classroom import Classroom, build, build_exam
 from helpers.command_line import invoke, names_in, refusal, run, table
 
 pytestmark = pytest.mark.usefixtures("toys", "blank_pages")
@@ -87,7 +87,7 @@ def test_what_could_lose_marks_or_count_them_twice_is_refused():
     answer(room, {"001": 7})
     assert "Did you mean 'hw-1'" in refusal("totals output/hw1")
     assert "holds some" in refusal("totals output")
-    shutil.copytree("output/hw-1", "output/backup")
+    shutil.copytree("output/hw-1", "output/backup", copy_function=shutil.copy)
     assert "copies of one assignment" in refusal("totals output/*")
     Path("output/backup/manifest.json").unlink()
     assert "There is no output/backup/manifest.json" in refusal("totals output/*")
@@ -145,6 +145,35 @@ def test_work_is_missing_only_when_it_is_over_and_nobody_elses():
     room.grade([{"id": "77777", "1a": "5"}], "stray.csv", trust=True)
     assert [each["status"] for each in totals()[0].values()] == ["so far", *["provisional"] * 2]
     assert uploaded() == {"001": "12"}
+
+
+def test_exceptions_decide_what_is_owed():
+    room = homework("hw", {}, due="2020-03-01 17:00 UTC")
+    homework("hw", {}, CLASS + "004,Di\n005,Ed\n006,Flo\n", due="2020-03-01 17:00 UTC")
+    (room.folder / "exceptions.csv").write_text(
+        "id,extension,excused,bonus,handed_in\n001,,,2,\n002,,yes,,\n003,,,,2020-03-01 09:00\n"
+        "005,1 day,,,\n006,2099-01-01,,,\n"
+    )
+    answer(room, {"001": 7, "002": 1})
+    assert [(*states(each), each["percent"]) for each in totals()[0].values()] == [
+        ("marked", 128.57),
+        ("excused", None),
+        ("to mark", None),
+        ("before joining", None),
+        ("missing", 0),
+        ("not yet due", None),
+    ]
+
+
+def test_a_make_up_counts_once_and_only_with_its_original():
+    homework("hw", {"001": 7, "002": 7})
+    run("makeup output/hw")
+    assert brief(totals()[0])["003"] == (0, 0, "provisional")
+    answer(Classroom(Path("output/hw/make-up")), {"003": 5})
+    assert brief(totals("output/* output/hw/make-up")[0])["003"] == (5, 7, "final")
+    assert "is a make-up. Name" in refusal("totals output/hw/make-up")
+    shutil.copytree("output/hw/make-up", "output/second-try")
+    assert "moved or renamed" in refusal("totals output/*")
 
 
 def test_ids_that_changed_are_followed_and_doubt_is_named():

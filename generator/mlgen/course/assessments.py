@@ -1,17 +1,18 @@
 """What a total is added up from: an assignment's last marking, or a column kept outside mlgen."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import combinations
 from pathlib import Path
 from statistics import mode
 
 from mlgen.assignment.history import read_history
 from mlgen.assignment.manifest_file import read_manifest
-from mlgen.marking.deadlines import read_deadlines
+from mlgen.marking.deadlines import joining_times, read_deadlines
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late.adjusting import Timeline
 from mlgen.marking.outcomes import read_outcomes
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Student
@@ -32,8 +33,7 @@ class Assessment:
     started: float | None = None
     # How many submissions in its review list belong to nobody so far.
     unclaimed: int = 0
-    # After when work that is not there is missing.
-    closes: Callable[[Student], datetime | None] = lambda _: None
+    timeline: Timeline | None = None
     # What only a copy of it shares: what its numbers were drawn from, or its file and column.
     origin: object = None
 
@@ -71,6 +71,11 @@ def copy_notices(assignments: Sequence[Assessment]) -> Iterator[str]:
 
 def _read(folder: Path, has_namesake: bool) -> Assessment:
     manifest = read_manifest(folder)
+    if manifest.header.make_up_of:
+        raise MlgenError(
+            f"{folder} is a make-up ('{manifest.header.name}') that was moved or renamed. Put it "
+            "back in its original's folder, where its marks count."
+        )
     issued, marking = IssuedPapers(manifest), read_outcomes(folder, manifest)
     outcomes = [*marking.enrolled, *marking.others] if marking else []
     maxima = [each.max_points for each in outcomes if each.status == "marked"]
@@ -83,7 +88,7 @@ def _read(folder: Path, has_namesake: bool) -> Assessment:
         issued.enrolled,
         read_history(folder).started,
         marking.unclaimed if marking else 0,
-        read_deadlines(folder, manifest).release_time,
+        Timeline(read_deadlines(folder, manifest), datetime.now(UTC), joined=joining_times(folder)),
         (manifest.header.stream, manifest.header.slots),
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from mlgen.assignment.make_ups import sitting_of
 from mlgen.assignment.manifest_file import SPARE_COPY
 from mlgen.course.course_file import MOST_ASSIGNMENTS, is_pattern, named_paths
 from mlgen.marking import record
@@ -58,7 +59,7 @@ def _why_passed_over(path: Path, everything: set[Path]) -> str:
     if not path.is_dir():
         return "which is a file"
     owner = path.resolve().parent
-    if path.resolve().match("make-up*") and (owner / FILE_NAME).exists():
+    if sitting_of(path.resolve().name) and (owner / FILE_NAME).exists():
         if owner not in everything:
             raise MlgenError(f"{path} is a make-up. Name {owner}, which has its marks too.")
         return f"a make-up whose marks count as those of {owner.name}"

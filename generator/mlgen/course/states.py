@@ -1,19 +1,18 @@
 """How one assessment stands for one student."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import cast
 
 from mlgen.course.assessments import Assessment
 from mlgen.course.members import Member
+from mlgen.marking.decisions import EVERYONE
+from mlgen.marking.late.adjusting import Timeline
+from mlgen.marking.late.schedule import is_after
+from mlgen.model.paper import Student
 from mlgen.model.totals import AssignmentMark, State
 
 
 class States:
-    def __init__(
-        self, assessments: Sequence[Assessment], members: Sequence[Member], now: datetime
-    ) -> None:
-        self._now = now
+    def __init__(self, assessments: Sequence[Assessment], members: Sequence[Member]) -> None:
         self._rostered = [each for each in assessments if each.roster]
         strangers = [each for each in members if not each.is_listed]
         # The ids in each table with no roster that are nobody's, and so may be mistyped.
@@ -30,24 +29,25 @@ class States:
             return AssignmentMark(
                 assessment.name,
                 category,
-                cast(State, outcome.status),
+                outcome.status,
                 outcome.points,
                 outcome.max_points if outcome.status == "marked" else assessment.max_points,
                 outcome.late_penalty,
                 outcome.bonus,
             )
         state = self._without_work(member, assessment)
-        points = (outcome and outcome.points) or 0 if state == "missing" else None
+        points = 0.0 if state == "missing" else None
         return AssignmentMark(assessment.name, category, state, points, assessment.max_points)
 
     def _without_work(self, member: Member, assessment: Assessment) -> State:
         if assessment not in member.rosters and (away := self._away(member, assessment)):
             return away
-        if assessment.unclaimed or assessment in self.strangers:
+        student = member.selves.get(assessment, member.student)
+        state = _by_deadline(student, assessment.timeline) if assessment.timeline else None
+        if state != "excused" and (assessment.unclaimed or assessment in self.strangers):
             return "to review"
-        closes = assessment.closes(member.selves.get(assessment, member.student))
-        if closes and closes > self._now:
-            return "not yet due"
+        if state:
+            return state
         if not assessment.is_marked:
             return "not marked yet"
         # No row in the teacher's own table may be a 0, or a mark that is still to come.
@@ -66,3 +66,17 @@ class States:
             return "after leaving"
         is_for_others = assessment.roster or not member.is_listed
         return "not on its roster" if is_for_others else None
+
+
+def _by_deadline(student: Student, timeline: Timeline) -> State | None:
+    """Why a student with no work is not missing it, if they are not."""
+    terms = timeline.deadlines.terms(student)
+    end = terms.cutoff or terms.on_time_until
+    if terms.is_excused:
+        return "excused"
+    if terms.handed_in and terms.handed_in.student != EVERYONE:
+        return "to mark"
+    if timeline.joined_late(student, terms):
+        return "before joining"
+    has_time = not is_after(timeline.now, end) if end else terms.extension
+    return "not yet due" if has_time else None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
 
 from mlgen.course.arithmetic import added, letter_for, rounded, score_of, weigh
@@ -52,14 +51,12 @@ class Term:
         return [t.percent for t in self.totals if t.status in UPLOADED and t.percent is not None]
 
 
-def add_up(
-    course: Course, groups: Sequence[Sequence[Assessment]], roster: Roster | None, now: datetime
-) -> Term:
+def add_up(course: Course, groups: Sequence[Sequence[Assessment]], roster: Roster | None) -> Term:
     assessments = [each for group in groups for each in group]
     members, newest = course_members(assessments, roster)
     members = [each for each in members if each.is_enrolled or each.selves]
     members.sort(key=lambda each: not each.is_enrolled)
-    states, totals = States(assessments, members, now), []
+    states, totals = States(assessments, members), []
     for member in members:
         marks = [
             [states.mark(member, each, category.name) for each in group]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from mlgen.course.assessments import Assessment, copy_notices, read_assignments
@@ -53,7 +52,7 @@ def total_term(options: TotalsOptions) -> TermTotals:
     if roster:
         notices += [f"Skipped row {row} of the roster: {why}" for row, why in roster.skipped]
         notices += roster.notes
-    term = add_up(course, groups, roster, datetime.now(UTC))
+    term = add_up(course, groups, roster)
     notices += term_notices(term)
     uploads, said = _uploads(term, options.download)
     files = {"totals.xlsx": workbook_bytes(term, notices), "totals.csv": _csv(term)}

@@ -49,8 +49,11 @@ def timeline_of(
         record.first_read = {
             k: now for k in record.keys if k not in read_before
         } | record.first_read
-    joined = {k: datetime.fromtimestamp(t, UTC) for k, t in read_history(folder).joined.items()}
-    return Timeline(deadlines, now, sent, joined, record.first_read)
+    return Timeline(deadlines, now, sent, joining_times(folder), record.first_read)
+
+
+def joining_times(folder: Path) -> dict[str, datetime]:
+    return {k: datetime.fromtimestamp(t, UTC) for k, t in read_history(folder).joined.items()}
 
 
 def deadline_digest(record: MarkingRecord, manifest: Manifest) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mlgen.marking.decisions import EVERYONE, RowDecision
 from mlgen.marking.late.lateness import Lateness, LateWork, Stage
-from mlgen.marking.late.schedule import Deadlines, is_after
+from mlgen.marking.late.schedule import Deadlines, Terms, is_after
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.late_policy import DeadlineRules
@@ -28,6 +28,11 @@ class Timeline:
     joined: Mapping[str, datetime] = field(default_factory=dict)
     # By a submission's key: when it was first read, if any key had gone out by then.
     first_read: Mapping[str, datetime] = field(default_factory=dict)
+
+    def joined_late(self, student: Student, terms: Terms) -> bool:
+        """With an extension of their own, the instructor has decided their time."""
+        joined, due = _time_of(student, self.joined), terms.on_time_until
+        return bool(joined and due and is_after(joined, due)) and not terms.extension
 
     @classmethod
     def with_no_deadline(cls) -> "Timeline":
@@ -117,9 +122,7 @@ class Adjuster:
         return self.timeline.first_read.get(claim.received.key, sent) > sent
 
     def _joined_late(self, work: LateWork) -> bool:
-        """With an extension of their own, the instructor has decided their time."""
-        joined, due = _time_of(work.sitting.student, self.timeline.joined), work.terms.on_time_until
-        return bool(joined and due and is_after(joined, due)) and not work.terms.extension
+        return self.timeline.joined_late(work.sitting.student, work.terms)
 
     def _gets_zero(self, work: LateWork) -> bool:
         name, terms = work.sitting.student.id, work.terms
