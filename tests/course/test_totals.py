@@ -1,6 +1,7 @@
 """Each toy exercise has parts worth 1, 2 and 4 points."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -121,6 +122,14 @@ def test_joiners_dropouts_and_reviews_are_shown_as_such():
     found, _ = totals("output/* --roster class.csv")
     assert (found["003"]["status"], found["004"]["status"]) == ("final", "dropped out")
     assert states(found["003"])[1] == "not on its roster"
+
+
+def test_an_old_assignment_that_is_updated_does_not_become_the_newest():
+    homework("hw-1", {"001": 7})
+    homework("hw-2", {"004": 7}, CLASS + "004,Di Eze\n")
+    os.utime("output/hw-1/manifest.json", (10**9, 10**9))
+    homework("hw-1", {}, update=True)
+    assert states(totals()[0]["004"]) == ["before joining", "marked"]
 
 
 def test_neither_a_resit_nor_a_trial_makes_dropouts():

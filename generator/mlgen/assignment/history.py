@@ -32,6 +32,12 @@ class History(msgspec.Struct, frozen=True):
     beside: list[str] = []
     # When each student was added who was not in the first class, by their id at that time.
     joined: dict[str, float] = {}
+    # What `started` was at first, once the numbers have been kept on purpose.
+    first_started: float | None = None
+
+    @property
+    def first_built(self) -> float:
+        return self.first_started or self.started
 
     @property
     def days(self) -> float:

@@ -70,7 +70,7 @@ def next_header(
     with refusals.refusing_guessable_seed(request, before):
         refusals.refuse_other_assignment(request, before, history)
         if refusals.refuse_old_papers(request, folder, history):
-            history = replace(history, started=time.time())
+            history = replace(history, started=time.time(), first_started=history.first_built)
         selected = checked_plan(before.request, str(folder.path / FILE_NAME))
         selection = request.plan.selection(selected)
         kept = _kept_settings(request, before.design, selected, selection)

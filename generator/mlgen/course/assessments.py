@@ -86,7 +86,7 @@ def _read(folder: Path, has_namesake: bool) -> Assessment:
         mode(maxima or printed or [0]),
         {each.student.id: each for each in outcomes},
         issued.enrolled,
-        read_history(folder).started,
+        read_history(folder).first_built,
         marking.unclaimed if marking else 0,
         Timeline(read_deadlines(folder, manifest), datetime.now(UTC), joined=joining_times(folder)),
         (manifest.header.stream, manifest.header.slots),
