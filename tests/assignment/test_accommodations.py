@@ -6,6 +6,7 @@ from helpers.command_line import files, givens, papers, run, table, text
 from mlgen.assignment.accommodations import own_settings
 from mlgen.assignment.file_names import paper_files
 from mlgen.assignment.manifest_file import read_manifest
+from mlgen.model.late_policy import LatePolicy
 from mlgen.model.paper import PageSettings, Paper, Student
 
 pytestmark = pytest.mark.usefixtures("toys")
@@ -70,3 +71,30 @@ def test_an_exam_has_a_named_copy_outside_the_stack():
 def test_a_duration_is_worked_out_only_where_it_is_plain(usual, extra, own):
     paper = Paper(Student("1", None, extra_time=extra), "", [], exercises=[])
     assert own_settings(PageSettings(duration=usual), paper).duration == own
+
+
+@pytest.mark.parametrize(
+    ("usual", "zone", "language", "own"),
+    [
+        (
+            "27 Mar 2027 5 pm",
+            "Europe/London",
+            "en",
+            "Monday 29 March 2027, 17:00 (Europe/London)",
+        ),
+        ("2027-01-15 17:00 +06:00", "", "en", "Sunday 17 January 2027, 17:00 (UTC+06:00)"),
+        ("30 January 2027", "", "bn", "২০২৭-০২-০১, ২৩:৫৯"),
+    ],
+)
+def test_a_full_due_time_is_moved(usual, zone, language, own):
+    paper = Paper(Student("1", None, extra_time="2 days"), "", [], language=language, exercises=[])
+    design = own_settings(PageSettings(kind="homework", due=usual, zone=zone), paper)
+    assert (design.due, design.due_zone) == (own, "")
+
+
+@pytest.mark.parametrize(("day", "kind"), [(16, "at_once"), (20, "date")])
+def test_a_printed_cut_off_is_not_before_the_own_due_time(day, kind):
+    paper = Paper(Student("1", None, extra_time="2 days"), "", [], exercises=[])
+    late = LatePolicy(cutoff=f"2027-01-{day}")
+    design = PageSettings(kind="homework", due="2027-01-15", zone="Asia/Dhaka", late=late)
+    assert own_settings(design, paper).late.cutoff_kind == kind

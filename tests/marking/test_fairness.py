@@ -64,12 +64,13 @@ def test_the_summary_and_the_report_tell_an_unfair_version(tmp_path):
 
 
 @pytest.mark.usefixtures("blank_pages")
-def test_the_report_leaves_out_those_who_left(room):
+def test_the_report_leaves_out_those_who_left_or_are_excused(room):
     room.grade(
         [room.perfect("007"), *(room.perfect(each) | {"1a": "-"} for each in ("008", "009"))]
     )
     room.rebuild(roster="id,name\n007,Ada Bell\n008,রিনা\n")
+    (room.folder / "exceptions.csv").write_text("id,excused\n008,yes\n")
     room.grade(report=True)
     report = room.text("marks/report.pdf")
-    for words in ("2 students handed in", "not on the roster: 1"):
+    for words in ("1 student handed in", "not on the roster: 1", "excused: 1", "100% 100% 100%"):
         assert words in report

@@ -1,14 +1,16 @@
 """The papers of students with large print or extra time. No other student's paper shows them."""
 
 from collections.abc import Iterator
+from datetime import UTC
 
 from msgspec.structs import replace
 
-from mlgen.languages import Language, load_language
+from mlgen.languages import ENGLISH, Language, load_language
 from mlgen.model.extra_time import ExtraTime, minutes_in, read_extra_time
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import some
 from mlgen.model.paper import PageSettings, Paper, Student
+from mlgen.times.due_times import UnclearTimeError, delayed, read_due, read_zone
 
 
 def version_for(student: Student, manifest: Manifest) -> StoredPaper:
@@ -60,7 +62,7 @@ def own_settings(design: PageSettings, paper: Paper) -> PageSettings:
         longer = f"{design.duration} +{_in_words(time.for_exam, language)}"
         design = replace(design, duration=f"{time.lengthened(usual)} minutes" if usual else longer)
     if time.delay and design.due:
-        design = replace(design, due=f"{design.due} +{_in_words(time.for_due, language)}")
+        design = _with_later_due(design, time.for_due, language)
     return design
 
 
@@ -88,6 +90,21 @@ def accommodation_notices(manifest: Manifest, earlier: Manifest | None) -> Itera
         had = {name for name, student in before.items() if getattr(student, field)}
         if lost := [each.id for each in students if each.id in had and not getattr(each, field)]:
             yield f"This roster no longer gives {field.replace('_', ' ')} to {some(lost)}."
+
+
+def _with_later_due(design: PageSettings, delay: ExtraTime, language: Language) -> PageSettings:
+    zone = read_zone(design.zone) if design.zone else None
+    try:
+        usual = read_due(design.due, zone)
+    except UnclearTimeError:
+        return replace(design, due=f"{design.due} +{_in_words(delay, language)}")
+    due, late = delayed(usual.replace(tzinfo=usual.tzinfo or UTC), delay), design.late
+    # A cut-off never comes before their own due time.
+    if late and late.cutoff_kind == "date" and read_due(late.cutoff, zone or due.tzinfo) < due:
+        late = replace(late, cutoff="0")
+    day = f"{due:%A} {due.day} {due:%B %Y}" if language.code == ENGLISH else f"{due:%Y-%m-%d}"
+    text = language.digits(f"{day}, {due:%H:%M}") + f" ({due.tzinfo})" * bool(usual.tzinfo)
+    return replace(design, due=text, zone="", late=late)
 
 
 def _enrolled(manifest: Manifest) -> list[Student]:

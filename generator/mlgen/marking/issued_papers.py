@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from mlgen.marking.numerals import tidied
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.paper import PaperHeader, Slot, Student, column_names
 from mlgen.model.points import Worth
+from mlgen.support.typed_text import tidied
 
 # A student, a version or a spare: whatever keeps its name when its paper is replaced.
 Owner = tuple[str, str]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from mlgen.marking.late.times import UnclearTimeError, read_due, read_zone
 from mlgen.model.late_policy import read_delay
 from mlgen.model.paper import PageSettings
 from mlgen.support.errors import MlgenError
+from mlgen.times.due_times import UnclearTimeError, read_due, read_zone
 
 _MOST_DAYS = 3660
 _SHIFT = re.compile(r"\+?(\d{1,4}) ?(?:(w|weeks?)|d|days?)")

@@ -2,8 +2,9 @@
 
 import re
 
-from mlgen.marking.numerals import DATE, read_numeral, tidied
+from mlgen.marking.numerals import DATE, read_numeral
 from mlgen.marking.reading.numbers import DAYS_OF_1930
+from mlgen.support.typed_text import tidied
 
 _NUMBER = re.compile(r"([-+]?[\d.,]+|(?:\d+ )?\d/\d)(?: ?(?:p(?:oin)?ts?|marks?))?")
 _BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;+&.]")

@@ -7,11 +7,11 @@ from pathlib import Path
 from mlgen.marking.by_hand.stored_grids import stored_path
 from mlgen.marking.inputs.headings import column_named, exercise_named
 from mlgen.marking.inputs.table import TableKind, tables_in
-from mlgen.marking.numerals import tidied
 from mlgen.marking.stored_tables import received
 from mlgen.model.grid import Grid, Heading
 from mlgen.model.submission import Batch
 from mlgen.support.errors import MlgenError
+from mlgen.support.typed_text import tidied
 
 _POINTS = r"(?:points?|pts?|marks?|score)"
 _AMOUNT = r"\d+(?:[.,]\d+)?"

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from string import ascii_lowercase
 
 from mlgen.languages import languages
-from mlgen.marking.numerals import tidied
 from mlgen.roster.headings import heading_key
+from mlgen.support.typed_text import tidied
 
 # Listed, since any word would let in "Points 1a" and "Room 2b".
 _QUESTION = (

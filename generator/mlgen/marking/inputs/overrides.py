@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from mlgen.marking.decisions import EVERYONE, Action, PartDecision
 from mlgen.marking.inputs.headings import column_named
-from mlgen.marking.numerals import read_numeral, tidied
+from mlgen.marking.numerals import read_numeral
 from mlgen.roster.directory import id_key
 from mlgen.roster.headings import heading_key
 from mlgen.spreadsheets import read_sheets
 from mlgen.support.errors import MlgenError
+from mlgen.support.typed_text import tidied
 
 FILE_NAME = "overrides.csv"
 WORKBOOK = "overrides.xlsx"

@@ -6,10 +6,10 @@ from pathlib import Path
 from mlgen.marking.decisions import PartDecision, RowDecision
 from mlgen.marking.inputs.overrides import Cells, decision_rows, part_decision
 from mlgen.marking.issued_papers import IssuedPapers
-from mlgen.marking.numerals import tidied
 from mlgen.marking.record import Listed, MarkingRecord
 from mlgen.roster.directory import id_key, is_rounded, may_have_lost_digits
 from mlgen.support.errors import MlgenError
+from mlgen.support.typed_text import tidied
 
 _ACCEPTING = ("ok", "okay", "yes", "y", "accept", "confirm")
 _IGNORING = ("ignore", "skip", "delete")

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise, product
 
 from msgspec.structs import replace
 
-from mlgen.marking.inputs.timestamps import YEAR_LAST, Moment, plain_time, read_time
 from mlgen.model.submission import Submission
+from mlgen.times.timestamps import YEAR_LAST, Moment, plain_time, read_time
 
 _MINUTE = timedelta(minutes=1)
 # The world's clocks run from 12 hours behind UTC to 14 ahead.

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlgen.marking.decisions import EVERYONE
-from mlgen.marking.numerals import read_numeral, tidied
+from mlgen.marking.numerals import read_numeral
 from mlgen.roster.headings import ID_MEANINGS, NAME_MEANINGS, heading_key, meaning_of
 from mlgen.spreadsheets import Row, read_sheets
 from mlgen.support.errors import MlgenError
+from mlgen.support.typed_text import tidied
 
 FILE_NAME = "exceptions.csv"
 WORKBOOK = "exceptions.xlsx"

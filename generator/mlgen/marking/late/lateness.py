@@ -10,13 +10,13 @@ from typing import NamedTuple
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.schedule import Deadlines, is_after
-from mlgen.marking.late.times import Span, span_of
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.merging import merged
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.model.late_policy import LatePolicy
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import Doubt
+from mlgen.times.due_times import Span, span_of
 
 _QUESTIONS = ("time", "key", "lower", "joined")
 _IF_OK = "Type ok to take what is best for the student, or give `handed_in` in exceptions.csv"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mlgen.marking.late.adjusting import Adjuster
-from mlgen.marking.late.times import FULL_DATE, has_own_zone
 from mlgen.model.marks import StudentMarks, points_text, some
+from mlgen.times.due_times import FULL_DATE, has_own_zone
 
 
 def late_notices(adjuster: Adjuster, students: Sequence[StudentMarks]) -> Iterator[str]:

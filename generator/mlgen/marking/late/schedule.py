@@ -7,7 +7,12 @@ from datetime import datetime, tzinfo
 
 from mlgen.marking.decisions import EVERYONE
 from mlgen.marking.late.exceptions import ExceptionRow
-from mlgen.marking.late.times import (
+from mlgen.model.extra_time import ExtraTime, read_extra_time
+from mlgen.model.late_policy import DeadlineRules, read_delay
+from mlgen.model.paper import AssignmentKind, Student
+from mlgen.roster.directory import Directory
+from mlgen.support.errors import MlgenError
+from mlgen.times.due_times import (
     FULL_DATE,
     LAST_ZONE,
     UnclearTimeError,
@@ -15,11 +20,6 @@ from mlgen.marking.late.times import (
     read_due,
     read_zone,
 )
-from mlgen.model.extra_time import ExtraTime, read_extra_time
-from mlgen.model.late_policy import DeadlineRules, read_delay
-from mlgen.model.paper import AssignmentKind, Student
-from mlgen.roster.directory import Directory
-from mlgen.support.errors import MlgenError
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from mlgen.marking.numerals import DATE, tidied, without_noise
+from mlgen.marking.numerals import DATE, without_noise
 from mlgen.marking.reading.choices import read_choice, read_letters
 from mlgen.marking.reading.notation import in_plain_notation
 from mlgen.marking.reading.numbers import Reading, read_cells, read_number
@@ -12,6 +12,7 @@ from mlgen.marking.vocabulary import WORDS, any_word, portable
 from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Json
 from mlgen.solver.numbers import round_significant
+from mlgen.support.typed_text import tidied
 
 __all__ = ["BY_RUBRIC", "LONGEST_ANSWER", "Reading", "as_typed", "asks_for_percent", "read_answer"]
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_lowercase
 
-from mlgen.marking.numerals import DATE, NOT_A_UNIT, tidied
+from mlgen.marking.numerals import DATE, NOT_A_UNIT
 from mlgen.marking.reading.notation import in_plain_notation, without_markup
 from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, prose_of
 from mlgen.marking.vocabulary import LETTER, WORDS
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Option
+from mlgen.support.typed_text import tidied
 
 _TRUTHS = dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
 _ORDINALS = ("first", "second", "third", "fourth")

@@ -7,9 +7,10 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from mlgen.marking.numerals import NOT_A_UNIT, tidied
+from mlgen.marking.numerals import NOT_A_UNIT
 from mlgen.marking.vocabulary import LETTER, UNITS, WORDS, Unit, any_word, portable
 from mlgen.model.exercise import Blank
+from mlgen.support.typed_text import tidied
 
 _PER = any_word(["per", "a", "an", "each", "every", "one", "প্রতি", "এক"])
 # A word, and whether "per" comes before it.

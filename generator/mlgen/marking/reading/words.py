@@ -1,10 +1,10 @@
 """A word or short phrase, held against the spellings that are right."""
 
-from mlgen.marking.numerals import tidied
 from mlgen.marking.reading.notation import without_markup
 from mlgen.marking.reading.numbers import Reading
 from mlgen.marking.vocabulary import portable
 from mlgen.model.exercise import Blank
+from mlgen.support.typed_text import tidied
 
 NEAR_MISS = "close to the right word, but not the same"
 QUOTES_AND_STOP = portable(r"""["'`“”„«»]|[.!।]+(?=["'`“”„«» ]*$)""")

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from mlgen.marking.inputs.timestamps import YEAR_LAST, Moment, plain_time, read_time
 from mlgen.model.extra_time import ExtraTime
 from mlgen.support.errors import MlgenError, suggestion
+from mlgen.times.timestamps import YEAR_LAST, Moment, plain_time, read_time
 
 # A time on this clock has passed everywhere on Earth.
 LAST_ZONE = timezone(timedelta(hours=-12), "AoE")

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from mlgen.marking.numerals import tidied
 from mlgen.roster.forms import SERIAL_DAY
+from mlgen.support.typed_text import tidied
 
 YEAR_FIRST = re.compile(r"(?<![\d:.])(\d{4}) ?[-/.] ?(\d\d?) ?[-/.] ?(\d\d?)(?!\d)(?:\.|t(?=\d))?")
 YEAR_LAST = re.compile(r"(?<![\d:.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])\.?")

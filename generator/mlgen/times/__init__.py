@@ -1,0 +1,1 @@
+"""Times as people and platforms write them."""
