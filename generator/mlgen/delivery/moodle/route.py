@@ -43,7 +43,7 @@ class MoodleRoute(FileRoute):
         if outcome.points is None:
             raise HeldError("they are excused, which you must set in Moodle's gradebook")
         if not self._worksheet.maximum:
-            raise HeldError("the worksheet has no maximum grade, so takes no mark in points")
+            raise HeldError("the worksheet has no maximum grade: it has a scale, or was edited")
         total = Total(outcome.student, outcome.points, outcome.max_points)
         # Moodle skips a grade above the maximum. It reads a decimal point in every language.
         text = total.scaled_to(self._worksheet.maximum, may_exceed=False)

@@ -25,8 +25,9 @@ class Worksheet:
         )
         if not (start := next(starts, 0)):
             raise MlgenError(
-                f"{path} is not a grading worksheet. In the Moodle assignment's settings, turn on "
-                "'Offline grading worksheet', then download it from the list of submissions."
+                f"{path} is not a grading worksheet as Moodle writes it, with a participant's "
+                "number first in every row. In the assignment's settings, turn on 'Offline grading "
+                "worksheet', then download it and give it unchanged."
             )
         self._header = rows[start - 1]
         width = len(self._header)
