@@ -28,10 +28,9 @@ def make_compact(exercise: Element, images: FormulaImages, is_large: bool) -> No
         needed = 100 * _ems(boxes, images) / _LINE_EMS
         if width := next((each for each in _WIDTHS if each >= needed), 0):
             row = Element("div", {"class": "beside"})
-            asking = SubElement(row, "div", {"class": "asking", "style": f"width: {100 - width}%"})
-            asking.append(prompt)
-            row.append(boxes)
-            add_style(boxes, f"padding-top: 0; margin-left: {100 - width}%")
+            SubElement(row, "div").append(prompt)
+            SubElement(row, "div", {"style": f"width: {width}%"}).append(boxes)
+            add_style(boxes, "padding-top: 0")
             place = [*exercise].index(prompt)
             exercise[place : place + 2] = [row]
 

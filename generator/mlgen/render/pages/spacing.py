@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mlgen.render.weasyprint.positions import Positions
 
 # More than this many times the usual space would make a short part look like a long one.
-_MOST_SHARE = 2.5
+_MOST_SHARE = 2
 
 
 def shared_space(
