@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from mlgen.model.exercise import Json
 from mlgen.model.manifest import StoredPaper
@@ -33,7 +33,7 @@ class _Stored(msgspec.Struct, gc=False):
     exercises: list[msgspec.Raw]
 
 
-def longest_papers(papers: Sequence[StoredPaper]) -> list[bytes]:
+def longest_papers(papers: Sequence[StoredPaper]) -> list[StoredPaper]:
     """One has each exercise with the most characters, and one each with the most rows."""
     best: list[dict[int, tuple[tuple[int, int], bytes]]] = [{}, {}]
     for paper in papers:
@@ -44,8 +44,9 @@ def longest_papers(papers: Sequence[StoredPaper]) -> list[bytes]:
                     found[place] = length, bytes(stored)
     header = max((each.header for each in papers), key=lambda each: len(each.student.name or ""))
     chosen = ([msgspec.Raw(content) for _, content in found.values()] for found in best)
+    header = replace(header, code="")
     made = (msgspec.json.encode({**asdict(header), "exercises": each}) for each in chosen)
-    return list(dict.fromkeys(made))
+    return [*map(StoredPaper, dict.fromkeys(made))]
 
 
 def _size(exercise: _Exercise) -> tuple[int, int]:

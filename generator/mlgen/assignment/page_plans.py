@@ -1,7 +1,7 @@
 """The page plan of each paper of a build: made once, kept in the manifest, and seldom changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import call
 
@@ -37,8 +37,9 @@ class PagePlans:
         self.stored, self._issued = dict(manifest.header.page_plans), {*manifest.header.page_plans}
         self._settings = recipe_of(msgspec.json.encode(replace(self._design, **_IGNORED)))
         self._groups: dict[str, list[StoredPaper]] = defaultdict(list)
-        self._measured: dict[str, dict[bytes, Measures]] = defaultdict(dict)
-        self._changed: set[str] = set()
+        self._tallest: dict[str, Measures] = {}
+        self._measured: set[str] = set()
+        self._has_changed = False
 
     def prepare(self, papers: Sequence[StoredPaper], may_change: bool) -> None:
         """`may_change` the plans of papers that students may have, if others do not fit them."""
@@ -60,25 +61,27 @@ class PagePlans:
 
     def revise(self, misfits: Sequence[StoredPaper]) -> None:
         """Raises ReplannedError if there are any."""
-        wanted: dict[str, list[bytes]] = defaultdict(list)
+        wanted: dict[str, list[StoredPaper]] = {}
         for paper in misfits:
-            key, content = self.key(paper.header), bytes(paper.content)
-            if content in self._measured[key] or (key in self._issued and not self._may_change):
+            key = self.key(paper.header)
+            is_kept = key in self._issued and not self._may_change
+            if is_kept or _name(paper.header) in self._measured:
                 self._set_apart(key, paper)
             else:
-                wanted[key] += [content] if key in wanted else [*self._samples(key), content]
+                wanted[key] = [*(wanted.get(key) or self._samples(key)), paper]
         self._plan(wanted)
         if misfits:
             raise ReplannedError
 
     def notices(self) -> Iterator[str]:
-        if self._changed:
+        if self._has_changed:
             yield "Every paper's pages were planned again, so that all fit. Print them all again."
         if apart := [paper.header.student.id for key in self._groups for paper in self._apart(key)]:
             yield (
                 f"The paper of {some(apart)} is too long for the others' pages, so its pages or "
-                "boxes differ: staple and scan it by itself. To lay out every paper again, add "
-                "--update."
+                "boxes differ: staple and scan it by itself."
+                + " To lay out every paper again, add --update."
+                * (not self._tallest)
             )
         for keys in map(self._siblings, self._groups):
             if len({self.stored[key].count for key in keys}) > 1:
@@ -92,67 +95,72 @@ class PagePlans:
 
     def key(self, header: PaperHeader) -> str:
         """The same for papers that share a plan."""
-        design = self._design_of(header)
+        design = in_own_size(self._design, header.student)
         slots = [replace(slot, edition="", add_edition="") for slot in header.slots]
         own = header.language, design.large_print, slots
         return recipe_of(self._settings, msgspec.json.encode(own))[:16]
 
-    def _design_of(self, header: PaperHeader) -> PageSettings:
-        return in_own_size(self._design, header.student)
+    def _design_of(self, key: str) -> PageSettings:
+        return in_own_size(self._design, self._groups[key][0].header.student)
 
     def _siblings(self, key: str) -> list[str]:
         """The groups with its language and size of print. Their exercises are in other orders."""
-        firsts = {each: papers[0].header for each, papers in self._groups.items()}
-        kinds = {k: (h.language, self._design_of(h).large_print) for k, h in firsts.items()}
+        kinds = {
+            each: (papers[0].header.language, self._design_of(each).large_print)
+            for each, papers in self._groups.items()
+        }
         return [each for each in kinds if kinds[each] == kinds[key]]
 
     def _apart(self, key: str) -> list[StoredPaper]:
         return [each for each in self._groups[key] if _name(each.header) in self.stored[key].apart]
 
-    def _samples(self, key: str) -> list[bytes]:
+    def _samples(self, key: str) -> list[StoredPaper]:
         """Fixed boxes cannot give way to a longer text, so there every paper is measured."""
-        papers = self._groups[key]
+        if key in self._tallest:
+            return []
         if self._design.layout == "fixed":
-            return [bytes(paper.content) for paper in papers]
-        apart = self._apart(key) if key in self.stored else []
-        return [*longest_papers(papers), *(bytes(paper.content) for paper in apart)]
+            return list(self._groups[key])
+        return longest_papers(self._groups[key]) + (self._apart(key) if key in self.stored else [])
 
-    def _measures(self, contents: Sequence[bytes]) -> Iterable[Measures]:
-        jobs = [partial(printing.measure, content, self._design) for content in contents]
-        return self._workers.map(call, jobs, "Measuring") if jobs else ()
+    def _measure(self, samples: dict[str, list[StoredPaper]]) -> None:
+        papers = [(key, paper) for key in samples for paper in samples[key]]
+        jobs = (partial(printing.measure, bytes(each.content), self._design) for _, each in papers)
+        found = self._workers.map(call, jobs, "Measuring", len(papers)) if papers else ()
+        for (key, paper), measures in zip(papers, found, strict=True):
+            self._tallest[key] = tallest([self._tallest.get(key, measures), measures])
+            self._measured.add(_name(paper.header))
 
-    def _plan(self, samples: dict[str, list[bytes]]) -> None:
-        new = [(k, each) for k in samples for each in samples[k] if each not in self._measured[k]]
-        for (key, content), found in zip(new, self._measures([c for _, c in new]), strict=True):
-            self._measured[key][content] = found
-        planners = {}
-        for key in samples:
-            if (measures := tallest([*self._measured[key].values()])).pieces:
-                planners[key] = PagePlanner(measures, self._design_of(self._groups[key][0].header))
-            else:
-                self.stored[key] = FLOWING
-        plans = {key: self._counted(key, each, each.plan()) for key, each in planners.items()}
-        if over := [
-            k
-            for k in plans
-            if 0 < self._design_of(self._groups[k][0].header).pages < plans[k].count
-        ]:
-            least = max(self._counted(k, planners[k], planners[k].shortest()).count for k in over)
-            raise MlgenError(too_few_pages(self._design, least))
+    def _plan(self, samples: dict[str, list[StoredPaper]]) -> None:
+        self._measure(samples)
+        self.stored |= {key: FLOWING for key in samples if not self._tallest[key].pieces}
+        planners = {
+            key: PagePlanner(self._tallest[key], self._design_of(key))
+            for key in samples
+            if self._tallest[key].pieces
+        }
+        plans = {key: self._within_limit(key, planner) for key, planner in planners.items()}
+        if over := [plans[k].count for k in plans if 0 < self._design_of(k).pages < plans[k].count]:
+            raise MlgenError(too_few_pages(self._design, max(over)))
         for key, plan in plans.items():
             siblings = self._siblings(key)
             kept = [self.stored[each].count for each in siblings if each not in plans]
             count = max(kept or [plans[each].count for each in siblings])
-            if plan.count != count:
-                plan = self._counted(key, planners[key], planners[key].plan_of(count) or plan)
+            if plan.count != count and (alike := planners[key].plan_of(count)):
+                plan = self._counted(key, planners[key], alike)
             if key in self._issued and plan != replace(self.stored[key], apart={}):
-                self._changed.add(key)
+                self._has_changed = True
             self.stored[key] = plan
+
+    def _within_limit(self, key: str, planner: PagePlanner) -> PagePlan:
+        """Or else the shortest."""
+        plan = self._counted(key, planner, planner.plan())
+        is_over = 0 < self._design_of(key).pages < plan.count
+        return self._counted(key, planner, planner.shortest()) if is_over else plan
 
     def _counted(self, key: str, planner: PagePlanner, plan: PagePlan) -> PagePlan:
         if not planner.has_overlong_piece:
             return plan
-        sample = next(iter(self._measured[key]))
+        sample = bytes(self._groups[key][0].content)
         return replace(plan, count=printing.count_pages(sample, self._design, plan))
 
     def _set_apart(self, key: str, paper: StoredPaper) -> None:
@@ -160,8 +168,7 @@ class PagePlans:
         shared, content = self.stored[key], bytes(paper.content)
         own = replace(shared, apart={})
         if printing.count_pages(content, self._design, own) != shared.count:
-            design = self._design_of(paper.header)
-            planner = PagePlanner(printing.measure(content, self._design), design)
+            planner = PagePlanner(printing.measure(content, self._design), self._design_of(key))
             own = planner.plan_of(shared.count) or planner.plan()
         apart = shared.apart | {_name(paper.header): replace(own, count=0)}
         self.stored[key] = replace(shared, apart=apart)
