@@ -288,6 +288,21 @@ def test_a_listing_gives_senders_and_times(room):
         room.mark(saved("pdfs", {"submissions.csv": b"name,time\na,b"}))
 
 
+def test_a_late_file_is_penalised_even_if_its_answers_are_copied_into_a_table(room):
+    listing = f"file,id,time\na.pdf,{ADA},2020-03-01 18:00\nb.jpg,{CY},2020-03-01 18:00\n"
+    files = {"a.pdf": room.filled(ADA), "b.jpg": PHOTO, "submissions.csv": listing.encode()}
+    flagged = saved("canvas.zip", {"দাসরিনা_LATE_72_2_hw.pdf": room.filled(RINA)})
+    rules = {"due": "2020-03-01 12:00", "zone": "UTC", "late_per_day": 0.5, "missing": "zero"}
+    half = room.papers[ADA].points / 2
+    assert lost(room.mark(saved("in", files), flagged, **rules)) == {
+        ADA: half,
+        RINA: None,
+        CY: None,
+    }
+    assert "it is late, and has no time" in room.reasons()
+    assert lost(room.grade([room.perfect(CY)]))[CY] == half
+
+
 def test_two_pdfs_that_disagree_with_no_times_wait_for_a_choice(room):
     paths = saved("a/hw.pdf", room.filled(ADA)), saved("b/hw.pdf", room.filled(ADA, {"2b": "7"}))
     assert lost(room.mark(*paths)) == {ADA: None}

@@ -77,8 +77,7 @@ def take_tables(
     if not (record.tables or record.overrides or options.forget):
         raise MlgenError(
             f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv and "
-            "name that, or the filled PDFs, with --responses, "
-            "or its points.csv and name that with --points."
+            "name that, or filled PDFs, with --responses; or its points.csv, with --points."
         )
     return notices
 

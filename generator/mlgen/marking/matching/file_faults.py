@@ -78,7 +78,7 @@ def weigh_unread_files(
     notices = [f"Not read, as their students' answers are elsewhere: {some(passed_over)}."]
     nobodys = some([each.submission.file for each in unread if not each.student])
     warning = f"A student who is shown as missing may have sent one of these: {nobodys}."
-    return notices * bool(passed_over) + [warning] * bool(nobodys)
+    return notices * bool(passed_over) + [warning] * bool(nobodys and issued.enrolled)
 
 
 def _lend_time(unread: Claim, sitting: Work) -> None:

@@ -65,12 +65,15 @@ def _form(pdf: pikepdf.Pdf) -> tuple[Form, set[str]]:
         if (kind := note.get("/Subtype")) == Name.Widget or kind in _WRITING:
             (widgets if kind == Name.Widget else writing).append((number, note))
     # Only what a page still shows counts. Flattening may leave the form's own list behind.
-    shown = {_full_name([*_with_parents(note)]): (number, note) for number, note in widgets}
+    lines = [[*_with_parents(note)] for _, note in widgets]
+    names = [*map(_full_name, lines)]
+    shown = dict(zip(names, widgets, strict=True))
     values, stamped = {name: dict[str, None]() for name in shown}, set[str]()
     # A program may update either the page's widget or the form's field, or drop the form.
-    for field in (*(note for _, note in widgets), *_fields(pdf)):
-        line = [*_with_parents(field)]
-        if (name := _full_name(line)) in values:
+    seen = {note.objgen for _, note in widgets if note.is_indirect}
+    others = [[*_with_parents(field)] for field in _fields(pdf) if field.objgen not in seen]
+    for name, line in zip([*names, *map(_full_name, others)], lines + others, strict=True):
+        if name in values:
             values[name].update({_text(each.get("/V")): None for each in line})
             labels = (_text(each.get(key)) for each in line for key in ("/TU", "/NM"))
             stamped |= stamped_codes(" ".join(labels))
