@@ -78,7 +78,7 @@ def test_a_paper_and_its_key_print_as_written(sources, flags):
         next(number for number, page in enumerate(pages("o/exam.pdf")) if words in page)
         for words in ("What is printed?", "[bonus: 1]")
     )
-    assert after - asked == 2
+    assert after - asked == 3  # two pages of room lie between
     with pikepdf.open("o/exam.pdf") as pdf:
         tags = [each for each in pdf.objects if isinstance(each, pikepdf.Dictionary)]
         assert "/Code" in [each.get("/S") for each in tags]
