@@ -43,11 +43,13 @@ def test_a_new_kind_is_planned_printed_keyed_and_marked_with_no_other_change():
 
 
 @pytest.mark.parametrize("style", FORMATS)
-def test_a_stored_exercise_is_of_its_slots_kind(toys, style):
-    homework(f"--families apples --format {style}", {"1": "Ada"})
+def test_a_stored_exercise_is_of_its_slots_kind(style):
+    family = next(each.id for each in mlgen.list_families() if style in each.formats)
+    homework(f"--families {family} --format {style}", {"1": "Ada"})
     paper = read_manifest(Path("hw")).papers[0].read()
     assert kind_of(paper.exercises[0]) is kind_of(paper.slots[0])
-    assert "format" not in manifest()["papers"][0]["exercises"][0]
+    is_apparent = style in ("worked", "choice", "quick")
+    assert ("format" not in manifest()["papers"][0]["exercises"][0]) == is_apparent
 
 
 def kind_reads(code):
@@ -61,7 +63,7 @@ def kind_reads(code):
 
 def test_only_the_questions_package_asks_which_kind_it_has():
     assert kind_reads("slot.format == a.concept == plan.format") == ["slot.format", "a.concept"]
-    allowed = ("questions/", "model/paper.py", "planning/plan.py")
+    allowed = ("questions/", "model/paper.py", "planning/plan.py", "planning/variant_options.py")
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
     reads = {
         name: found

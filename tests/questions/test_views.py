@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from helpers.papers import CONCEPTS, RELEASED, paper_of
 from mlgen.families.bank import open_bank
 from mlgen.model.paper import PageSettings, Slot
-from mlgen.questions.registry import FORMATS
+from mlgen.questions.registry import FORMATS, has_format
 from mlgen.questions.views import exercise_view, paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
 from mlgen.support.errors import MlgenError
@@ -48,7 +48,9 @@ def with_other_answers(paper):
 
 @pytest.mark.parametrize("style", [*FORMATS, "concept"])
 def test_a_view_has_no_secret_field_and_does_not_change_with_the_answers(style):
-    families = [Slot(listing.id, format=style) for listing in open_bank()]
+    families = [
+        Slot(listing.id, format=style) for listing in open_bank() if has_format(listing, style)
+    ]
     paper = paper_of(CONCEPTS if style == "concept" else families)
     assert {"answer", "given", "fingerprints"} <= field_names(msgspec.to_builtins(paper))
     assert not SECRET & field_names(msgspec.to_builtins(paper_view(paper)))

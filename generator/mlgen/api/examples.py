@@ -4,15 +4,17 @@ import secrets
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from mlgen.api.families import draw_exercise, list_families, solve_exercise
 from mlgen.families.bank import open_bank
+from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import fallback_notices, load_language
 from mlgen.model.exercise import Exercise
-from mlgen.model.paper import PageSettings
-from mlgen.planning.plan import AnyNames
-from mlgen.questions.registry import kind_of
+from mlgen.model.paper import PageSettings, Slot
+from mlgen.planning.plan import AnyNames, names
+from mlgen.questions.registry import kind_of, refuse_lacking_format
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
 from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
@@ -46,6 +48,7 @@ def make_example(
     given: Mapping[str, object] | None = None,
     *,
     seed: str | None = None,
+    format: str | None = None,
     lang: str | None = None,
     bank: Places = (),
     pdf: Path | None = None,
@@ -55,12 +58,14 @@ def make_example(
 
     output = Output(pdf, PREVIEW) if pdf else None
     if names_a_file(family):
+        if format:
+            raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
         if given is not None:
             raise MlgenError(f"{family} draws its own numbers. Use mlgen show, or edit them in it.")
         return _question_example(Path(family), seed, lang, output)
     if given is None:
-        seed = _example_seed(family, secrets.token_hex(3), bank) if seed is None else seed
-        exercise = draw_exercise(family, seed, lang=lang, bank=bank)
+        seed = _example_seed(family, secrets.token_hex(3), format, bank) if seed is None else seed
+        exercise = draw_exercise(family, seed, format=format, lang=lang, bank=bank)
     else:
         exercise = solve_exercise(family, given, lang=lang, bank=bank)
     with _locating_errors(exercise, bank):
@@ -81,16 +86,21 @@ def make_catalogue(
     topics: AnyNames = (),
     families: AnyNames = (),
     seed: str,
+    format: str | None = None,
     lang: str | None = None,
     bank: Places = (),
 ) -> tuple[int, list[str]]:
     """Returns the number of families, and notices."""
+    from mlgen.planning.selection import Selector
     from mlgen.render.documents import document_pdf
 
     output = Output(out, CATALOGUE)
+    selector = Selector(open_bank(as_paths(bank)), "", DIFFICULTIES, style=format or "worked")
+    chosen = [each.id for each in selector.every(names(topics), names(families))]
+    draw = partial(draw_exercise, format=format, lang=lang, bank=bank)
     entries = [
-        (each, draw_exercise(each.id, _example_seed(each.id, seed, bank), lang=lang, bank=bank))
-        for each in list_families(topics, families, bank=bank)
+        (each, draw(each.id, _example_seed(each.id, seed, format, bank)))
+        for each in list_families(families=chosen, bank=bank)
     ]
     title, language = "Catalogue of exercise families", load_language(lang).code
     settings = PageSettings(course="mlgen", title=title, language=language)
@@ -116,11 +126,14 @@ def _question_example(
     return Example(exercise, (), fallback_notices([exercise], lang), seed)
 
 
-def _example_seed(family: str, seed: str, bank: Places) -> str:
+def _example_seed(family: str, seed: str, style: str | None, bank: Places) -> str:
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import example_seed
+    from mlgen.questions.single import shown_variant
 
-    return example_seed(load_family(open_bank(as_paths(bank)).find(family)), seed)
+    refuse_lacking_format(listing := open_bank(as_paths(bank)).find(family), style)
+    shown = partial(shown_variant, slot=Slot(listing.id, format=style or "worked"))
+    return example_seed(load_family(listing), seed, shown)
 
 
 def _locating_errors(exercise: Exercise, bank: Places) -> AbstractContextManager[None]:

@@ -7,7 +7,10 @@ from pathlib import Path
 from mlgen.families.bank import announced, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
+from mlgen.model.paper import Slot
 from mlgen.planning.plan import AnyNames, difficulties, names
+from mlgen.questions.registry import formats_of, refuse_lacking_format
+from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 
 
@@ -19,6 +22,7 @@ class FamilySummary:
     difficulty: str
     minutes: int
     points: int
+    formats: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ def list_families(
             each.metadata.difficulty,
             each.metadata.minutes,
             each.metadata.points,
+            formats_of(each),
         )
         for each in announced(open_bank(as_paths(bank))).select(names(topics), names(families))
         if each.metadata.difficulty in levels
@@ -64,18 +69,27 @@ def list_pools(topics: AnyNames = (), bank: Places = ()) -> list[PoolSummary]:
 
 
 def draw_exercise(
-    family: Place, seed: int | str, *, lang: str | None = None, bank: Places = ()
+    family: Place,
+    seed: int | str,
+    *,
+    format: str | None = None,
+    lang: str | None = None,
+    bank: Places = (),
 ) -> Exercise:
     """Of a family or a question file. The same seed gives the same exercise within a release."""
     from mlgen.families.family import load_family
-    from mlgen.families.single_exercise import seeded_exercise
     from mlgen.planning.typed_questions import names_a_file, open_question
     from mlgen.questions.own.variants import seeded_question
+    from mlgen.questions.single import shown_exercise
 
     if names_a_file(family := str(family)):
+        if format:
+            raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
         return seeded_question(open_question(Path(family)).family, str(seed))
     listing = announced(open_bank(as_paths(bank))).find(family)
-    return seeded_exercise(load_family(listing), str(seed), load_language(lang).code)
+    refuse_lacking_format(listing, format)
+    slot = Slot(listing.id, format=format or "worked")
+    return shown_exercise(load_family(listing), str(seed), slot, load_language(lang).code)
 
 
 def solve_exercise(

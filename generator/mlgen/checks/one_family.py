@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
+from itertools import chain, islice, starmap
 
 from mlgen.checks.accepted_slips import accepted_slip_faults
 from mlgen.checks.arithmetic import arithmetic_faults, float_faults
@@ -14,6 +14,7 @@ from mlgen.checks.choice import choice_faults
 from mlgen.checks.free_marks import free_mark_faults
 from mlgen.checks.giveaways import giveaway_faults
 from mlgen.checks.given_columns import GivenColumns
+from mlgen.checks.kinds import kind_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import confirms_slips, load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.checks.prose import prose_faults
@@ -119,6 +120,7 @@ def check_family(family: Family, variants: int, draws: int = 0) -> Report:
     except Exception as error:
         report.faults.append(Fault("crash", described(error, family.folder)))
         return report
+    report.faults += starmap(Fault, islice(kind_faults(family, variants), _MOST_FAULTS))
     report.spread = list(variety.spread())
     report.distinct_givens, report.answer_lists = len(variety.givens), len(variety.answer_lists)
     return report

@@ -9,6 +9,7 @@ import click
 from mlgen.api.authoring import Checks, Started, check_bank, new_family
 from mlgen.cli import completion, options
 from mlgen.cli.api_command import command_for
+from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import shell_word
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ def report_lines(report: "Report", bank_flags: str, with_spread: bool) -> Iterat
         yield f"     {fault.check}: {fault.message}"
         if fault.seed is not None:
             flags = f"--seed {fault.seed}{bank_flags}{_lang_flag(fault.language)}"
+            flags += f" --format {fault.check}" * (fault.check in FORMATS)
             yield f"       see: mlgen show {shell_word(report.family)} {flags}"
         elif not Path(report.family).suffix:  # a question file's fault names its line
             yield f"       see: mlgen check {report.family}{bank_flags}"

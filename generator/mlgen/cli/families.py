@@ -41,7 +41,7 @@ def list_(
         options.echo_json(found)
     elif found:
         # The title goes last, since it is long.
-        fields = [*(name for name in found[0] if name != "title"), "title"]
+        fields = [*(name for name in found[0] if name not in ("title", "formats")), "title"]
         headings = ["Pool" if concepts else "Family", *map(str.title, fields[1:])]
         rows = [headings, *([_cell(each[name]) for name in fields] for each in found)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -56,6 +56,7 @@ def _cell(value: object) -> str:
 @command_for(make_example)
 @click.argument("family", shell_complete=completion.families)
 @click.option("--seed", help="Any text; the same seed gives the same exercise. [default: random]")
+@options.family_format
 @options.bank
 @options.lang
 @options.as_json
@@ -104,6 +105,7 @@ def solve(
 @options.topics
 @options.families
 @click.option("--seed", default="catalogue", help="Another seed shows other variants.")
+@options.family_format
 @click.option("--out", type=options.NEW_FILE, default="output/catalogue.pdf", show_default=True)
 @options.bank
 @options.lang

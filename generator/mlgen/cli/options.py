@@ -12,6 +12,7 @@ import msgspec
 
 from mlgen.cli import completion
 from mlgen.planning.plan import names
+from mlgen.questions.registry import FORMATS
 from mlgen.support.workers import available_cores
 
 Command = Callable[..., Any]
@@ -82,6 +83,11 @@ variant_count = number("--variants", 1, 500, "Variants of each family.", default
 
 def choice(*allowed: str) -> click.Choice[str]:
     return click.Choice(allowed, case_sensitive=False)
+
+
+family_format = click.option(
+    "--format", type=choice(*FORMATS), help="How each family is asked. [default: worked]"
+)
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -48,6 +48,8 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     read_off: tuple[str, ...] = ()
     # What decides whether a variant is for practice pages or for papers.
     practice: Literal["numbers", "givens", "none"] = "numbers"
+    # Formats in which the family cannot be asked, though they need no file of its own.
+    lacks: tuple[str, ...] = ()
     format: int = FORMAT
 
     def precision_of(self, part: str) -> int:
@@ -96,6 +98,11 @@ class Listing:
         later = self.metadata.later_givens
         texts = map(read_utf8, self.wordings.values()) if later and self.rewording else ()
         return () if all(f"given.{name}" in text for text in texts for name in later) else later
+
+    def kind_file(self, name: str) -> Path | None:
+        """A file such as predict.toml, if it has one. A rewording's comes first."""
+        paths = (folder / name for folder in (self.rewording, self.folder) if folder)
+        return next(filter(Path.is_file, paths), None)
 
     def language_for(self, wanted: str) -> str:
         return wanted if wanted in self.wordings else ENGLISH

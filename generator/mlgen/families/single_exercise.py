@@ -1,6 +1,6 @@
 """One finished exercise, from a seed or from the user's own numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from mlgen.families.error_locations import locating_errors
 from mlgen.families.exercise_builder import compose
@@ -20,12 +20,14 @@ def seeded_variant(family: Family, seed: str) -> Variant:
     return next(draw_variants(family, seed, "show"))
 
 
-def example_seed(family: Family, seed: str) -> str:
+def example_seed(
+    family: Family, seed: str, shown: Callable[[Family, str], Variant] = seeded_variant
+) -> str:
     """A seed like this one whose variant no paper can have, if the family keeps any such."""
     if family.metadata.practice == "none":
         return seed
     seeds = (f"{seed}-{number}" for number in range(_MOST_SEEDS))
-    fits = (each for each in seeds if is_for_practice(family, seeded_variant(family, each).given))
+    fits = (each for each in seeds if is_for_practice(family, shown(family, each).given))
     return next(fits, seed)
 
 

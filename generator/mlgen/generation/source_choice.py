@@ -78,17 +78,23 @@ def _added_parts(source: Source) -> str:
 
 def _families(bank: Bank, options: VariantOptions) -> list[Source]:
     """Every family named, and every family of the topics, once each."""
-    selector, topics = Selector(bank, "", difficulties(options.difficulty)), options.topics
+    selector = Selector(bank, "", difficulties(options.difficulty), style=options.style)
+    topics = options.topics
     if options.concepts:
         of_pools = {topic for pool in pools_of(bank).values() for topic in pool.topics}
         topics = [each for each in topics if as_id(each) not in of_pools.difference(bank.topics())]
     if not topics and not options.families:
         return []
-    if not (listings := [*filter(selector.suits, bank.select(topics, options.families))]):
-        raise selector.nothing_suits()
     return [
-        FamilySource(id=x.id, name=x.id, topic=x.topic, level=x.metadata.difficulty, listing=x)
-        for x in listings
+        FamilySource(
+            id=x.id,
+            name=x.id,
+            topic=x.topic,
+            level=x.metadata.difficulty,
+            listing=x,
+            slot=options.slot_of(x.id),
+        )
+        for x in selector.every(topics, options.families)
     ]
 
 

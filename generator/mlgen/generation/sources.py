@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlgen.families.exercise_builder import compose
 from mlgen.families.family import load_family
 from mlgen.families.listing import Listing
-from mlgen.families.single_exercise import story_names_for
 from mlgen.families.variant import digest, draw_variants
 from mlgen.generation.variant_sets import DrawnVariant, Issued, Wanted, wanted_variants
 from mlgen.languages import ENGLISH, load_language
 from mlgen.model.exercise import ConceptKind, Exercise
+from mlgen.model.paper import Slot
 from mlgen.questions.concept import SIZES, draw_question
 from mlgen.questions.own.family import QuestionFamily, question_family
 from mlgen.questions.own.variants import composed, variant_with
 from mlgen.questions.pools import Pool
 from mlgen.questions.registry import kind_of
+from mlgen.questions.single import asked
 from mlgen.solver.draws import Draw
 from mlgen.support.errors import FamilyError
 
@@ -76,19 +76,20 @@ class Source:
 @dataclass(kw_only=True)
 class FamilySource(Source):
     listing: Listing
+    # How it is asked.
+    slot: Slot
 
     def samples(self, wanted: Wanted) -> list[Sample]:
-        variants = wanted_variants(load_family(self.listing), wanted, self.issued)
+        variants = wanted_variants(load_family(self.listing), wanted, self.issued, slot=self.slot)
         return [self._worded(each, wanted) for each in variants]
 
     def why_no_practice(self) -> str:
         return 'family.toml says practice = "none"' * (self.listing.metadata.practice == "none")
 
     def _worded(self, drawn: DrawnVariant, wanted: Wanted) -> Sample:
-        names = story_names_for(drawn.variant.family, drawn.path, wanted.language)
-        exercise = compose(drawn.variant, names, wanted.language)
+        exercise = asked(drawn.variant, self.slot, drawn.path, wanted.language)
         needs_english = exercise.language != ENGLISH and not wanted.for_practice
-        english = compose(drawn.variant, names) if needs_english else None
+        english = asked(drawn.variant, self.slot, drawn.path, ENGLISH) if needs_english else None
         return Sample(exercise, drawn.path, english, self.issued.has_answers_of(drawn))
 
 

@@ -11,7 +11,8 @@ from mlgen.families.practice_share import graded_variants, practice_variants
 from mlgen.families.variant import Variant
 from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.registry import kind_of
-from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
+from mlgen.questions.single import family_kind
+from mlgen.questions.unique_sampler import OutOfVariantsError, Share, UniqueSampler
 from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError
 
@@ -53,11 +54,17 @@ class Issued:
 
 
 def wanted_variants(
-    family: Family, wanted: Wanted, issued: Issued, allow_fewer: bool = False
+    family: Family,
+    wanted: Wanted,
+    issued: Issued,
+    allow_fewer: bool = False,
+    slot: Slot | None = None,
 ) -> list[DrawnVariant]:
     """Clear of issued givens. For practice, clear of issued answers too while others last."""
     count, stream = wanted.variants, wanted.stream
-    draw = partial(draw_variant_set, family, avoid=issued.givens, for_practice=wanted.for_practice)
+    draw = partial(
+        draw_variant_set, family, avoid=issued.givens, for_practice=wanted.for_practice, slot=slot
+    )
     drawn = list(draw(count, *stream, allow_fewer=allow_fewer))
     if not wanted.for_practice:
         return drawn
@@ -75,12 +82,14 @@ def draw_variant_set(
     avoid: Collection[str] = (),
     for_practice: bool = False,
     allow_fewer: bool = False,
+    slot: Slot | None = None,
 ) -> Iterator[DrawnVariant]:
     """Variants with distinct givens, and distinct answers while those last.
 
     `stream` is the seed, then the use and any name. Asking for more keeps the first ones.
     """
-    share = practice_variants if for_practice else graded_variants
+    share: Share = practice_variants if for_practice else graded_variants
+    share = family_kind(slot).askable(share, slot) if slot else share
     sampler = UniqueSampler(family, asked_answers, avoid, share=share)
     for index in range(count):
         # A paper's stream has its role in this place, so that no name can make the two agree.

@@ -16,6 +16,8 @@ BlankKind = Literal[
     "number", "count", "choice", "vector", "matrix", "direction", "letters", "word", "prose"
 ]
 ConceptKind = Literal["single-choice", "true-false", "select-all", "short-answer"]
+# What a part asks of a student: to substitute, to reason, to read a result, or to choose a method.
+Asks = Literal["compute", "reason", "interpret", "choose"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -159,6 +161,8 @@ class Part(Record, frozen=True):
     space_mm: float | None = None
     # From a question file, after the parts of a family.
     is_added: bool = False
+    # None on papers that were made before parts were labelled.
+    asks: Asks | None = None
 
     @property
     def is_lettered(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from mlgen.planning.plan import Choice, Late, Marking, Plan, PlanOptions, Section, is_set, names
+from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
 
@@ -35,7 +36,7 @@ _TYPE_NAMES = {
 _ALLOWED = {
     "page": "a4 or letter",
     "formulas": "given, sheet or none",
-    "format": "worked, choice or quick",
+    "format": f"one of {', '.join(FORMATS)}",
     "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",
     "late.per_day": "a share from 0 to 1, such as 0.1 for 10% a day",

@@ -9,7 +9,7 @@ from mlgen.families.bank import Bank
 from mlgen.families.listing import DIFFICULTIES, Listing
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import MOST_EXERCISES
-from mlgen.questions.registry import kind_of
+from mlgen.questions.registry import has_format, kind_of, refuse_lacking_format
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
 
@@ -36,13 +36,30 @@ class Selector:
         self._uses.update(found)
         return found
 
-    def groups(self, topics: Sequence[str], families: Sequence[str] = ()) -> Groups:
+    def every(self, topics: Sequence[str], families: Sequence[str]) -> list[Listing]:
+        """Those named and those of the topics, once each; with neither, all."""
+        offered = {*chain(*self.groups(topics if topics or families else ["all"], families))}
+        return [each for each in self.bank.select(topics, families) if each in offered]
+
+    def groups(
+        self, topics: Sequence[str], families: Sequence[str] = (), style: str = ""
+    ) -> Groups:
+        """A topic's families that lack the format are passed over, and a named one is refused."""
+        style = style or self.style
         groups = [self.bank.in_topic(topic) for topic in topics]
         if any(topic.lower() == "all" for topic in topics):
             homes = sorted({listing.topic for listing in self.bank}, key=self._rank)
             groups = [[each for each in self.bank if each.topic == home] for home in homes]
             groups.sort(key=lambda group: all(each.id not in self.kept for each in group))
         groups += [[self.bank.find(name) for name in families]]
+        for listing in groups[-1]:
+            refuse_lacking_format(listing, style)
+        groups = [[each for each in group if has_format(each, style)] for group in groups]
+        if not any(groups):
+            raise MlgenError(
+                f"No family of {', '.join(topics)} has questions in the format '{style}'. "
+                "Choose another topic or format; `mlgen list --json` gives each family's formats."
+            )
         suitable = [[each for each in group if self.suits(each)] for group in groups]
         if not any(suitable):
             raise self.nothing_suits()

@@ -19,7 +19,7 @@ from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficult
 from mlgen.planning.question_files import question_slots
 from mlgen.planning.selection import Selector
 from mlgen.questions.omitting.faults import refuse_unanswerable
-from mlgen.questions.registry import kind_named, kind_of
+from mlgen.questions.registry import kind_named, kind_of, refuse_lacking_format
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
@@ -48,7 +48,7 @@ def plan_slots(
             return found
         if choice.concepts or choice.pools or choice.kind:
             return concepts.slots(choice)
-        return [_slot(listing, choice, plan, bank) for listing in _chosen(choice, selector)]
+        return [_slot(listing, choice, plan, bank) for listing in _chosen(choice, plan, selector)]
 
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
         slots += _headed(section, [slot for each in section.exercise for slot in chosen(each)])
@@ -88,6 +88,8 @@ def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[L
             )
         return []
     named = list(filter(selector.suits, selector.named(families)))
+    for listing in named:
+        refuse_lacking_format(listing, selector.style)
     if not topics and not named:
         raise selector.nothing_suits()
     if kind_named(plan.format).is_one_line and not count:
@@ -131,7 +133,7 @@ def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
     return slots
 
 
-def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
+def _chosen(choice: Choice, plan: Plan, selector: Selector) -> list[Listing]:
     topics, families = names(choice.topics), names(choice.family or ()) + names(choice.families)
     if not topics and not families:
         raise MlgenError(
@@ -139,7 +141,7 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
         )
     if not topics and not choice.pick:
         return selector.named(families)
-    groups, pick = selector.groups(topics, families), choice.pick or 1
+    groups, pick = selector.groups(topics, families, plan.format_for(choice)), choice.pick or 1
     if pick > (offered := len({*chain(*groups)})):
         raise MlgenError(
             f"'pick = {pick}' has only {offered} to pick from ({', '.join(topics + families)}). "
@@ -149,6 +151,7 @@ def _chosen(choice: Choice, selector: Selector) -> list[Listing]:
 
 
 def _slot(listing: Listing, choice: Choice, plan: Plan, bank: Bank) -> Slot:
+    refuse_lacking_format(listing, plan.format_for(choice))
     slot = Slot(listing.id, format=plan.format_for(choice))
     omits = choice.omit and not kind_of(slot).is_one_line
     omit = _part_names(listing, names(choice.omit)) if omits else ()

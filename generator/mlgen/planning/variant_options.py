@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mlgen.model.paper import Slot
 from mlgen.support.files import Places
 from mlgen.support.workers import Progress
 
@@ -25,7 +26,15 @@ class VariantOptions(Struct, frozen=True, kw_only=True):
     avoid: Sequence[Path] = ()
     bank: Sequence[Path] = ()
     lang: str | None = None
+    format: str | None = None
     progress: Progress | None = None
+
+    @property
+    def style(self) -> str:
+        return self.format or "worked"
+
+    def slot_of(self, family: str) -> Slot:
+        return Slot(family, format=self.style)
 
 
 class PracticeOptions(VariantOptions, frozen=True, kw_only=True):

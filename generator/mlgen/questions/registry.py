@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 
 from msgspec.structs import replace
 
+from mlgen.families.listing import Listing
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Slot
 from mlgen.questions.kind import QuestionKind
@@ -17,6 +18,8 @@ FORMATS = {
     "choice": "mlgen.questions.choice:MultipleChoice",
     "quick": "mlgen.questions.quick:Quick",
 }
+# The file that a family needs for a format. It has any other format, unless family.toml `lacks` it.
+NEEDED_FILES = {"predict": "predict.toml", "reverse": "reverse.toml"}
 # The format of a question from the instructor's own file.
 OWN = "own"
 
@@ -34,6 +37,28 @@ def kind_named(name: str | None) -> QuestionKind:
     if name not in FORMATS:
         raise MlgenError(f"This mlgen has no questions in the format '{name}'. Upgrade mlgen.")
     return _loaded(FORMATS[name])
+
+
+def formats_of(listing: Listing) -> tuple[str, ...]:
+    """Told without importing the family or any kind."""
+    return tuple(
+        name
+        for name in FORMATS
+        if name not in listing.metadata.lacks
+        and (name not in NEEDED_FILES or listing.kind_file(NEEDED_FILES[name]))
+    )
+
+
+def has_format(listing: Listing, name: str | None) -> bool:
+    return name not in FORMATS or name in formats_of(listing)
+
+
+def refuse_lacking_format(listing: Listing, name: str | None) -> None:
+    if not has_format(listing, name):
+        raise MlgenError(
+            f"{listing.id} has no questions in the format '{name}'. Choose another family, or one "
+            f"of its formats: {', '.join(formats_of(listing))}."
+        )
 
 
 def with_format(exercise: Exercise, slot: Slot) -> Exercise:

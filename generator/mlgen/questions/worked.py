@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from mlgen.families.bank import Bank
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.family import Family, load_family
 from mlgen.families.listing import Listing
+from mlgen.families.practice_share import graded_variants
 from mlgen.families.single_exercise import seeded_variant, story_names_for
 from mlgen.families.variant import Variant, digest, solve_variant
 from mlgen.model.acceptance import shape_of
@@ -18,10 +20,11 @@ from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
 from mlgen.questions.mending import CannotKeepError, edition_of
 from mlgen.questions.omitting.working import without
+from mlgen.questions.registry import NEEDED_FILES
 from mlgen.questions.rewording.added_parts import AddedFile, apart, followed_by, own_kind
 from mlgen.questions.rewording.replacing import composer_for, draws_by_story, in_story
-from mlgen.questions.unique_sampler import UniqueSampler
-from mlgen.support.errors import GivenError, MlgenError
+from mlgen.questions.unique_sampler import PATIENCE, Share, UniqueSampler
+from mlgen.support.errors import FamilyError, GivenError, MlgenError
 from mlgen.support.format_versions import read_utf8
 
 StoryNames = Mapping[str, str]
@@ -43,17 +46,22 @@ class Worked(QuestionKind):
         if slot.family not in bank:
             return ""
         listing = bank.find(slot.family)
-        paths = [each for each in listing.wordings.values() if each.parent == listing.rewording]
+        files = [
+            *listing.wordings.values(),
+            *filter(None, map(listing.kind_file, self.files(slot))),
+        ]
+        paths = [each for each in files if each.parent == listing.rewording]
         is_own = bool(paths) or listing.id in bank.own_ids
-        paths = paths if paths and listing.is_built_in else [*listing.wordings.values()]
+        paths = paths if paths and listing.is_built_in else files
         return edition_of([*map(read_utf8, paths)], is_own)
 
     def draw(
         self, slot: Slot, bank: Bank, destinations: Iterable[Destination], taken: Taken
     ) -> Iterator[Drawn]:
         family, answers = _family(slot, bank), partial(self.answers, slot=slot)
+        share = self.askable(graded_variants, slot)
         sampler = UniqueSampler(
-            family, answers, taken.avoid, taken.allow_repeats, last_resort=taken.last_resort
+            family, answers, taken.avoid, taken.allow_repeats, share, taken.last_resort
         )
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
@@ -74,6 +82,8 @@ class Worked(QuestionKind):
         if slot.story not in ("", issued.story["name"]) and draws_by_story(family):
             raise CannotKeepError(f"some have numbers that suit another story than '{slot.story}'")
         variant, names = _solved_again(family, issued)
+        if not self.can_ask(variant, slot):
+            raise CannotKeepError(f"some have numbers that do not suit the format '{slot.format}'")
         names = names if keeps_words else story_names_for(family, to.path, to.language)
         exercise = self.ask(variant, names, slot, to)
         if keeps_words and before.format == slot.format:
@@ -112,6 +122,23 @@ class Worked(QuestionKind):
 
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         return own_kind().pose(part, exercise) if part.is_added else super().pose(part, exercise)
+
+    def files(self, slot: Slot) -> list[str]:
+        """The family's files, besides its wording, whose edits --update applies."""
+        return [NEEDED_FILES[slot.format]] if slot.format in NEEDED_FILES else []
+
+    def can_ask(self, variant: Variant, slot: Slot) -> bool:
+        """Whether these numbers suit the kind. Others are passed over wherever it draws."""
+        return True
+
+    def askable(self, share: Share, slot: Slot) -> Share:
+        def variants(family: Family, *path: str | int) -> Iterator[Variant]:
+            stream, suits = share(family, *path), partial(self.can_ask, slot=slot)
+            while variant := next(filter(suits, islice(stream, PATIENCE)), None):
+                yield variant
+            raise FamilyError(f"{family.id} draws no numbers that suit the format '{slot.format}'.")
+
+        return variants
 
     def answers(self, variant: Variant, slot: Slot) -> str:
         """A digest of the answers that the slot asks for, which papers should not share."""
