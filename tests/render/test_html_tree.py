@@ -1,8 +1,9 @@
-"""lxml reads the shipped pages as a browser's parser does, and edits of the tree lose nothing."""
+"""Pages are read as WeasyPrint's own parser reads them, and edits of the tree lose nothing."""
 
 from xml.etree.ElementTree import tostring
 
 import pytest
+import tinyhtml5
 
 import mlgen
 from mlgen.model.paper import PageSettings, preview_paper
@@ -14,20 +15,20 @@ from mlgen.render.large_print.tables import cut_wide_tables
 
 
 def outline(element):
-    """Without the <tbody> that a browser adds, or the white space around elements."""
+    """Without the white space around elements."""
     inside = [*(element.text or "").split()]
     for child in element:
         inside += outline(child) + (child.tail or "").split()
-    return inside if element.tag == "tbody" else [(element.tag, element.attrib), *inside, "/"]
+    return [(element.tag, element.attrib), *inside, "/"]
 
 
 @pytest.mark.parametrize("form", ["worked", "choice", "quick"])
 def test_both_parsers_read_the_shipped_pages_alike(form, tmp_path, monkeypatch):
     pages = []
 
-    def parsed(html, fast):
+    def parsed(html):
         pages.append(html)
-        return parse_html(html, fast)
+        return parse_html(html)
 
     monkeypatch.setattr(documents, "parse_html", parsed)
     (tmp_path / "class.csv").write_text("id,name\n7,Zoé <b>O'Neil</b> &amp; অনন্যা", "utf-8")
@@ -41,12 +42,21 @@ def test_both_parsers_read_the_shipped_pages_alike(form, tmp_path, monkeypatch):
     )
     assert len(pages) == 3
     for html in pages:
-        assert outline(parse_html(html, True)) == outline(parse_html(html, False))
+        assert outline(parse_html(html)) == outline(
+            tinyhtml5.parse(html, namespace_html_elements=False)
+        )
+
+
+def test_loose_markup_and_a_drawing_are_read_alike():
+    html = """<p hidden>a<!-- b -->c<div><b>d<i>e</b>f</i><table><td>g</table>
+    <svg viewBox="0 0 9 9"><linearGradient id=x /><use xlink:href="#x"/></svg>h"""
+    uncommented = tinyhtml5.parse(html.replace("<!-- b -->", ""), namespace_html_elements=False)
+    assert outline(parse_html(html)) == outline(uncommented)
 
 
 def test_what_follows_a_control_character_or_a_huge_logo_is_kept():
     html = f'<p>a\x00b\x0bc<img src="data:,{"x" * 11_000_000}">end</p><p>next</p>'
-    assert "".join(parse_html(html, True).itertext()).endswith("cendnext")
+    assert "".join(parse_html(html).itertext()).endswith("cendnext")
 
 
 def test_the_bytes_do_not_depend_on_what_was_printed_before():
@@ -56,7 +66,7 @@ def test_the_bytes_do_not_depend_on_what_was_printed_before():
 
 
 def test_a_name_in_a_users_own_markup_gets_its_direction():
-    page = parse_html("<P><BDI class=name>דנה &amp; ברקן</BDI>", False)
+    page = parse_html("<P><BDI class=name>דנה &amp; ברקן</BDI>")
     mark_directions(page)
     name = page.find(".//bdi")
     assert (name.get("class"), name.text) == ("name rtl", "\u2067דנה & ברקן\u2069")
@@ -65,7 +75,7 @@ def test_a_name_in_a_users_own_markup_gets_its_direction():
 def test_a_wide_table_in_a_users_own_markup_is_cut_and_loses_nothing():
     cells = [f"cell{number}" for number in range(20)]
     rows = f"<tr class=top><th>{'<th>'.join(cells)}<tr><td>{'<td>'.join(cells)}"
-    page = parse_html(f"<table id=t>{rows}</table>after", False)
+    page = parse_html(f"<table id=t>{rows}</table>after")
     cut_wide_tables(page, FormulaImages(25))
     assert len(page.findall(".//table")) > 1
     for tag in ("th", "td"):

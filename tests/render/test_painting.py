@@ -8,7 +8,7 @@ import pytest
 from scipy.ndimage import maximum_filter
 
 import mlgen
-from helpers.pages import html_pdf
+from helpers.pages import html_pdf, weasyprints_layout
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.render.documents import document_pdf
 from mlgen.render.errors import LayoutError
@@ -62,9 +62,8 @@ def test_a_painted_formula_matches_its_svg(tex):
 def test_fast_layout_matches_weasyprints_own_layout(family, template):
     paper = preview_paper([mlgen.draw_exercise(family, 1)])
     fast = document_pdf(template, PageSettings(), paper=paper)
-    slow = document_pdf(
-        template, PageSettings(css="/* Any CSS turns fast layout off. */"), paper=paper
-    )
+    with weasyprints_layout():
+        slow = document_pdf(template, PageSettings(), paper=paper)
     assert fast != slow
     assert sorted(words(fast)) == sorted(words(slow))
     pages = len(pypdfium2.PdfDocument(slow))

@@ -13,7 +13,7 @@ import pikepdf
 import pytest
 
 import mlgen
-from helpers.pages import html_pdf
+from helpers.pages import html_pdf, weasyprints_layout
 from mlgen.model.paper import PageSettings, preview_paper
 from mlgen.questions.views import paper_view
 from mlgen.render.documents import key_pdf, paper_pdf
@@ -21,7 +21,7 @@ from mlgen.render.formulas import typeset
 from mlgen.render.merge import MergeJob, merge
 
 FAMILIES = ("cohen-kappa", "kaplan-meier", "two-proportion-z-test")
-ROUTES = {"fast": "", "weasyprint": "/* Any CSS turns fast layout off. */"}
+ROUTES = ("fast", "weasyprint")
 PAINTS = {"Tj", "TJ", "f", "f*", "S", "s", "B", "B*", "b", "Do", "sh"}
 needs_poppler = pytest.mark.skipif(not shutil.which("pdfinfo"), reason="needs poppler-utils")
 
@@ -111,11 +111,12 @@ def paper():
 
 @pytest.fixture(scope="module")
 def pdfs(paper):
-    return {
-        (route, name): make(shown, PageSettings(title="Quiz <1> & co", css=css))
-        for route, css in ROUTES.items()
-        for name, make, shown in (("paper", paper_pdf, paper_view(paper)), ("key", key_pdf, paper))
-    }
+    made, design = {}, PageSettings(title="Quiz <1> & co")
+    for route in ROUTES:
+        with weasyprints_layout(route != "fast"):
+            made[route, "paper"] = paper_pdf(paper_view(paper), design)
+            made[route, "key"] = key_pdf(paper, design)
+    return made
 
 
 @pytest.mark.parametrize("route", ROUTES)

@@ -88,12 +88,11 @@ def _document(
     html = (LargePrintHtml if design.large_print else Html)(
         images, design.images, code_columns(design)
     )
-    fast = not (design.css or design.templates)
-    page = parse_html(document_html(template, design, html, values), fast)
+    page = parse_html(document_html(template, design, html, values))
     mark_directions(page)
     mark_written_text(page)
     cut_wide_tables(page, images, design.large_print)
-    return Document(page, images, stylesheet(design, css), fast)
+    return Document(page, images, stylesheet(design, css))
 
 
 def document_html(

@@ -3,6 +3,7 @@
 import gc
 import logging
 import re
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
@@ -32,28 +33,25 @@ class Document(NamedTuple):
     page: Element
     images: FormulaImages
     css: str
-    # Fast layout knows only the shipped stylesheets, so turn it off for any other.
-    fast: bool
 
 
 def page_pdf(
     page: Element,
     images: FormulaImages,
     css: str,
-    fast: bool,
     adjust: "Callable[[Positions], None] | None" = None,
 ) -> bytes:
     """`adjust` may move what is laid out, before it is checked and painted."""
     renderer = _renderer()
     with _warnings_as_errors(), _collecting_garbage_once():
-        return renderer.pdf(page, images, DEPTH_CSS + css, fast, adjust)
+        return renderer.pdf(page, images, DEPTH_CSS + css, adjust)
 
 
-def page_positions(page: Element, images: FormulaImages, css: str, fast: bool) -> "Positions":
+def page_positions(page: Element, images: FormulaImages, css: str) -> "Positions":
     """Laid out, but not painted."""
     renderer = _renderer()
     with _warnings_as_errors(), _collecting_garbage_once():
-        return renderer.positions(page, images, DEPTH_CSS + css, fast)
+        return renderer.positions(page, images, DEPTH_CSS + css)
 
 
 @cache
@@ -70,6 +68,8 @@ class _Collector(logging.Handler):
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self.messages: list[str] = []
+        own = threading.get_ident()
+        self.addFilter(lambda record: record.thread == own)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.messages.append(re.sub(r"(data:[^,]*),[^'\"]*", r"\1", record.getMessage()))

@@ -72,12 +72,12 @@ class Formula:
         found = _SPEECH.search(self.svg if reworded == self.tex else typeset(reworded, False).svg)
         return corrected(found[1]) if found else ""
 
-    def shapes(self) -> tuple[list[tuple[int, str, str, str]], list[tuple[str, ...]]] | None:
+    def shapes(self) -> tuple[list[tuple[str, str, str, str]], list[tuple[str, ...]]] | None:
         """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""
         found = _DRAWING.search(self.svg)
         drawing = found[1] if found else ""
         glyphs = [
-            (int(glyph), x or moved_x, y or moved_y, scale or "1")
+            (glyph, x or moved_x, y or moved_y, scale or "1")
             for glyph, x, y, moved_x, moved_y, scale in _GLYPH.findall(drawing)
         ]
         rules = _RULE.findall(drawing)

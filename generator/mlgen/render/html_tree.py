@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 from typing import Any
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, SubElement
 
-import lxml.etree
 import tinyhtml5
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _WRITTEN = ("exercise written", "instructions", "section")
 # Such as a web address, which may be longer than a line.
@@ -14,20 +14,34 @@ _LONG_WORD = re.compile(r"\S{40}")
 _INLINE = ("img", "code", "em", "strong", "s", "br")
 
 
-class _Builder(TreeBuilder):
-    def start(self, tag: str, attributes: Any, /) -> Element:
-        """lxml gives a mapping of its own, where ElementTree needs a dict."""
-        return super().start(tag, dict(attributes))
-
-
-def parse_html(html: str, fast: bool) -> Element:
-    """lxml is for the shipped templates. It does not repair HTML or read SVG as a browser would."""
-    if fast:
-        parser = lxml.etree.HTMLParser(target=_Builder(), encoding="utf-8", huge_tree=True)
-        page: Element = lxml.etree.fromstring(html.encode(), parser)
-    else:
-        page = tinyhtml5.parse(html, namespace_html_elements=False)
+def parse_html(html: str) -> Element:
+    """As a browser would read it."""
+    root = LexborHTMLParser(html).root
+    assert root
+    page = Element("html", {name: value or "" for name, value in root.attributes.items()})
+    _copy_children(root, page)
     return page
+
+
+def _copy_children(node: LexborNode, parent: Element) -> None:
+    last = None
+    for child in node.iter(include_text=True):
+        tag = child.tag or "-"
+        if tag == "-text":
+            if last is None:
+                parent.text = (parent.text or "") + (child.text_content or "")
+            else:
+                last.tail = (last.tail or "") + (child.text_content or "")
+        elif tag == "svg":  # WeasyPrint needs the namespaces that its own parser gives
+            last = tinyhtml5.parse(child.html, namespace_html_elements=False)[1][0]
+            parent.append(last)
+        elif tag[0] != "-":
+            attributes: Any = child.attributes
+            if None in attributes.values():
+                attributes = {name: value or "" for name, value in attributes.items()}
+            last = SubElement(parent, tag, attributes)
+            if tag != "img":
+                _copy_children(child, last)
 
 
 def mark_written_text(page: Element) -> None:

@@ -10,8 +10,8 @@ from markupsafe import escape
 
 from mlgen.render.answer_boxes.drawing import Box, box_graphic
 from mlgen.render.fast_layout.drawings import drawing_graphic
+from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.graphic import Graphic, formula_graphic
-from mlgen.render.fast_layout.words import UnsupportedError
 from mlgen.render.figures.drawing import FONT_SIZE, Drawing
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, typeset
 from mlgen.render.tags import END_MARK, Tag, pdf_text
@@ -22,7 +22,7 @@ DEPTH_CSS = "".join(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Image:
     """Without a graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
@@ -63,10 +63,6 @@ class FormulaImages:
         return self._tag(
             Image(address, tag, width, height, drawing, graphic, Tag("Figure", (None,)))
         )
-
-    def graphic(self, address: str) -> Graphic | None:
-        image = self.by_address.get(address)
-        return image.marked_graphic if image else None
 
     def _tag(self, image: Image) -> str:
         self.by_address[image.address] = image

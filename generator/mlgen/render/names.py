@@ -26,9 +26,9 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")
 def printable(text: str) -> bool:
     if set(map(ord, text)) <= _shipped_letters():
         return True
-    page = parse_html(f'<div class="identity">{escape(text)}', fast=True)
+    page = parse_html(f'<div class="identity">{escape(text)}')
     try:
-        page_pdf(page, FormulaImages(LINE_EMS), stylesheet(PageSettings()), fast=True)
+        page_pdf(page, FormulaImages(LINE_EMS), stylesheet(PageSettings()))
     except LayoutError:
         return False
     return True

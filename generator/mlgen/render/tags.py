@@ -6,8 +6,16 @@ number of each mark, and its tags list the marks in the same order.
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 TEXT_MARK, END_MARK = "/Span<</MCID %d>>BDC ", " EMC "
+_ROLES = {
+    "p": "P", "section": "Sect", "blockquote": "BlockQuote", "ul": "L", "ol": "L", "li": "LI",
+    "table": "Table", "tr": "TR", "th": "TH", "td": "TD", "caption": "Caption", "a": "Link",
+    "pre": "P", "code": "Code",
+}  # fmt: skip
+_RANKS = {f"H{rank}": rank for rank in range(1, 7)}
+_ROLES |= {role.lower(): role for role in _RANKS}
 
 
 class Tag(NamedTuple):
@@ -19,6 +27,14 @@ class Tag(NamedTuple):
 
 
 Tags = tuple[Tag | None, ...]
+
+
+def role_of(element: ElementTree.Element) -> str | None:
+    return "H2" if element.get("class") == "section-title" else _ROLES.get(element.tag)
+
+
+def language_entry(element: ElementTree.Element) -> str:
+    return "/Lang" + pdf_text(language) if (language := element.get("lang")) else ""
 
 
 def artifact(operators: str) -> str:
@@ -50,10 +66,6 @@ class Element:
         self.children: list[Element | tuple[int, int] | Link] = []
         self.number = 0
 
-    def add(self, role: str, page: int, entries: str = "") -> "Element":
-        self.children.append(child := Element(role, page, entries))
-        return child
-
 
 class Link(NamedTuple):
     """A link's annotation, by its page and object number."""
@@ -69,6 +81,15 @@ class Structure:
         self.document = Element("Document", 0)
         self._owners: list[list[Element]] = [[] for _ in range(pages)]
         self._links: list[Element] = []
+        self._heading_ranks: list[int] = []
+
+    def add(self, parent: Element, role: str, page: int, entries: str = "") -> Element:
+        if rank := _RANKS.get(role):
+            # Levels may not be skipped, so a heading is one below the nearest that outranks it.
+            self._heading_ranks = [*(each for each in self._heading_ranks if each < rank), rank]
+            role = f"H{len(self._heading_ranks)}"
+        parent.children.append(child := Element(role, page, entries))
+        return child
 
     def mark(self, parent: Element, page: int, tags: Tags = (None,)) -> range:
         """Add the tags, and return the numbers of their marks."""
@@ -79,7 +100,7 @@ class Structure:
                 parent.children.append((page, len(owners)))
                 owners.append(parent)
             else:
-                self.mark(parent.add(tag.role, page, tag.entries), page, tag.children)
+                self.mark(self.add(parent, tag.role, page, tag.entries), page, tag.children)
         return range(first, len(owners))
 
     def link(self, parent: Element, link: Link) -> int:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mlgen.render.fast_layout.drawings import label_graphic
 from mlgen.render.fast_layout.graphic import Graphic, formula_graphic, rule
-from mlgen.render.fast_layout.inline import Inline, line_graphic
 from mlgen.render.formulas import BOX_GAP, BOX_HEIGHT, UNITS_PER_EM, Formula, empty_boxes
 from mlgen.render.tags import pdf_text
 
@@ -34,7 +34,7 @@ class Box(NamedTuple):
 
 def box_graphic(box: Box) -> Graphic:
     size = _LARGE if box.is_large else _SMALL
-    text = line_graphic(Inline((box.name,), 0, UNITS_PER_EM).chunks, UNITS_PER_EM, marked=False)
+    text = label_graphic(box.name)
     width, height = text.width * size + 2 * _PADDING, _DIGIT_HEIGHT * size + 2 * _PADDING
 
     def name_at(x: float, y: float, shade: float) -> str:

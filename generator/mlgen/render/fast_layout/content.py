@@ -1,70 +1,44 @@
-"""What is in a paragraph or table, as plain values by which its layout can be cached."""
+"""What is in a paragraph or cell, as plain values by which its layout can be cached."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
-from mlgen.render.fast_layout.graphic import Graphic
-from mlgen.render.fast_layout.words import UnsupportedError, has_letters
+from mlgen.render.fast_layout.faces import UnsupportedError
+from mlgen.render.fast_layout.look import Look
 
-# Gives the graphic of the formula at an address, if it has one.
-Images = Callable[[str], Graphic | None]
+if TYPE_CHECKING:
+    from mlgen.render.images import Image
 
-# <bdi> needs nothing, since the shipped text fonts run only left to right.
-_TAGS = {"b", "strong", "i", "em", "code", "br", "bdi"}
-_SPAN_CLASSES = {"points", "blank", "option", "boxed", "mono"}
-_CELL_ATTRIBUTES = ({"scope": "row"}, {"class": "left"}, {"class": "right"})
+# Text, or an element's look with its image or its own content.
+Content = tuple["str | tuple[Look, Image | Content]", ...]
 
-
-class Span(NamedTuple):
-    """`kind` is the element's tag, or its class."""
-
-    kind: str
-    content: "Content"
+_INLINE = {"inline", "inline-block", "float", "break"}
 
 
-Content = tuple[str | Graphic | Span, ...]
-
-
-class Cell(NamedTuple):
-    tag: str
-    heads_row: bool
-    alignment: str
-    content: Content
-
-
-Rows = tuple[tuple[Cell, ...], ...]
-
-
-def read_content(element: Element, images: Images) -> Content:
-    items: list[str | Graphic | Span | None] = [element.text]
+def read_content(
+    element: Element, looks: Mapping[Element, Look], images: "Mapping[str, Image]"
+) -> Content:
+    own = looks[element]
+    items: list[str | tuple[Look, Image | Content]] = [element.text] if element.text else []
     for child in element:
-        items += _read_child(child, images), child.tail
-    if not all(has_letters(each) for each in items if isinstance(each, str)):
+        look = looks[child]
+        if look.display == "image" and look.is_plain and child.get("src") in images:
+            items.append((look, images[child.attrib["src"]]))
+        elif look.display in _INLINE and look.is_plain:
+            items.append((look, read_content(child, looks, images)))
+        elif look.display != "none":
+            raise UnsupportedError
+        if child.tail:
+            items.append(child.tail)
+    if own.before or own.after:
+        return (*_generated(own.before), *items, *_generated(own.after))
+    return tuple(items)
+
+
+def _generated(words: tuple[Look | None, str] | None) -> Content:
+    if not words:
+        return ()
+    if not words[0]:
         raise UnsupportedError
-    return tuple(filter(None, items))
-
-
-def read_rows(table: Element, images: Images) -> Rows:
-    rows = [row for each in table for row in (each if each.tag in ("thead", "tbody") else [each])]
-    if any(row.tag != "tr" or row.attrib for row in rows) or len(set(map(len, rows))) != 1:
-        raise UnsupportedError
-    return tuple([tuple([_read_cell(cell, images) for cell in row]) for row in rows])
-
-
-def _read_child(child: Element, images: Images) -> Graphic | Span:
-    kind = child.get("class", "")
-    if child.tag == "img" and (graphic := images(child.get("src", ""))):
-        return graphic
-    if child.tag in _TAGS and not child.attrib:
-        return Span(child.tag, read_content(child, images))
-    if child.tag in ("span", "code") and kind in _SPAN_CLASSES and len(child.attrib) == 1:
-        return Span(kind, read_content(child, images))
-    raise UnsupportedError
-
-
-def _read_cell(cell: Element, images: Images) -> Cell:
-    if cell.tag not in ("td", "th") or cell.attrib not in ({}, *_CELL_ATTRIBUTES):
-        raise UnsupportedError
-    alignment = cell.get("class", "center")
-    return Cell(cell.tag, "scope" in cell.attrib, alignment, read_content(cell, images))
+    return ((words[0], (words[1],)),)

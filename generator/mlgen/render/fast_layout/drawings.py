@@ -1,7 +1,9 @@
 """A drawing as a graphic, whose em is the drawing's font size."""
 
+from functools import lru_cache
+
+from mlgen.render.fast_layout.faces import LABELS
 from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
-from mlgen.render.fast_layout.inline import Chunk, line_graphic
 from mlgen.render.fast_layout.words import shaped
 from mlgen.render.figures.drawing import FONT_SIZE, Drawing, Shape, Text
 from mlgen.render.formulas import UNITS_PER_EM
@@ -13,7 +15,7 @@ _ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 def drawing_graphic(drawing: Drawing) -> Graphic:
     unit = _UNITS_PER_PIXEL
     (left, top), (width, height) = drawing.corner, drawing.size
-    graphics = [_label(each.text) for each in drawing.texts]
+    graphics = [label_graphic(each.text) for each in drawing.texts]
     operators = [
         f"{unit:.3f} 0 0 {-unit:.3f} {-left * unit:.0f} {top * unit:.0f} cm ",
         *(_shape(shape, drawing) for shape in drawing.shapes),
@@ -22,9 +24,13 @@ def drawing_graphic(drawing: Drawing) -> Graphic:
     return Graphic(width * unit, 0, height * unit, "".join(operators), glyphs_of(graphics))
 
 
-def _label(text: str) -> Graphic:
-    """It is not marked, since the whole drawing is one figure."""
-    return line_graphic([Chunk([*shaped(text, 0)])], UNITS_PER_EM, marked=False)
+@lru_cache(maxsize=1000)
+def label_graphic(text: str) -> Graphic:
+    """One line in the shipped fonts. It is not marked, since it is part of a figure."""
+    words = shaped(text, LABELS)
+    shown = "".join(f"/{word.face.name} {UNITS_PER_EM} Tf[{word.shown}]TJ" for word in words)
+    glyphs = frozenset().union(*(word.glyphs for word in words))
+    return Graphic(sum(word.width for word in words), 0, 0, f"BT{shown} ET " * bool(words), glyphs)
 
 
 def _shape(shape: Shape, drawing: Drawing) -> str:

@@ -1,20 +1,20 @@
-"""A graphic: something ready to paint. Lengths are thousandths of an em, with y upwards."""
+"""A graphic: something ready to paint, with y upwards.
+
+Lengths are thousandths of an em in a formula or figure, and pixels in a paragraph or table.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mlgen.render.fast_layout.faces import MATH, Face
 from mlgen.render.formulas import UNITS_PER_EM, Formula
 from mlgen.render.tags import Tags
 
-# Faces are numbered. Text adds 1 for italic and 2 for bold; Bengali has no italic.
-ITALIC, BOLD, MATH, MONO, BENGALI = 1, 2, 4, 5, 6
-# As in print.css.
-MONO_SIZE = 890
-Glyph = tuple[int, int]
+Glyph = tuple[Face, int]
 
 
 class Graphic(NamedTuple):
-    """PDF operators drawn from the left end of a baseline. They name face 2 as `/@2`."""
+    """PDF operators drawn from the left end of a baseline."""
 
     width: float
     height: float
@@ -24,23 +24,25 @@ class Graphic(NamedTuple):
     tags: Tags = ()
 
     def at(self, x: float, y: float) -> str:
-        return f"q 1 0 0 1 {x:.0f} {y:.0f} cm {self.operators} Q "
-
-
-def select_face(face: int) -> str:
-    return f"/@{face} {MONO_SIZE if face == MONO else UNITS_PER_EM} Tf "
+        return f"q 1 0 0 1 {x:.2f} {y:.2f} cm {self.operators} Q "
 
 
 def rule(x: float, y: float, width: float, height: float) -> str:
-    return f"{x:.0f} {y:.0f} {width:.0f} {height:.0f} re f "
+    return f"{x:.2f} {y:.2f} {width:.2f} {height:.2f} re f "
 
 
 def glyphs_of(graphics: Iterable[Graphic]) -> frozenset[Glyph]:
-    return frozenset().union(*(graphic.glyphs for graphic in graphics))
+    return frozenset().union(*[graphic.glyphs for graphic in graphics])
 
 
-def tags_of(graphics: Iterable[Graphic]) -> Tags:
-    return tuple([tag for graphic in graphics for tag in graphic.tags])
+class _MathGlyphs(dict[str, tuple[str, Glyph]]):
+    """What shows each glyph of the maths font, by its number. Formulas share these."""
+
+    def __missing__(self, number: str) -> tuple[str, Glyph]:
+        return self.setdefault(number, (f"Tm<{int(number):04x}>Tj", (MATH, int(number))))
+
+
+_MATH_GLYPHS = _MathGlyphs()
 
 
 def formula_graphic(formula: Formula) -> Graphic | None:
@@ -51,8 +53,10 @@ def formula_graphic(formula: Formula) -> Graphic | None:
     glyphs, rules = shapes
     operators = "".join([" ".join(each) + " re f " for each in rules])
     if glyphs:
-        placed = [f"{size} 0 0 {size} {x} {y} Tm<{glyph:04x}>Tj" for glyph, x, y, size in glyphs]
-        operators += f"BT{select_face(MATH)}{' '.join(placed)} ET"
-    used = frozenset([(MATH, glyph[0]) for glyph in glyphs])
+        placed = [
+            f"{size} 0 0 {size} {x} {y} {_MATH_GLYPHS[glyph][0]}" for glyph, x, y, size in glyphs
+        ]
+        operators += f"BT/{MATH.name} {UNITS_PER_EM} Tf {' '.join(placed)} ET"
+    used = frozenset([_MATH_GLYPHS[glyph[0]][1] for glyph in glyphs])
     graphic = Graphic(formula.width, formula.height, formula.depth, operators, used)
     return graphic._replace(operators=graphic.at(-formula.left, 0)) if formula.left else graphic

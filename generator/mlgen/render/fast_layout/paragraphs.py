@@ -1,75 +1,183 @@
-"""Paragraphs broken into lines."""
+"""A paragraph's or cell's content, cut into chunks and set in lines."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+import math
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from mlgen.render.fast_layout.content import Content
-from mlgen.render.fast_layout.graphic import Graphic, glyphs_of, tags_of
-from mlgen.render.fast_layout.inline import Chunk, Inline, line_graphic, word_gap
-from mlgen.render.fast_layout.words import UnsupportedError
+from mlgen.render.fast_layout.faces import UnsupportedError
+from mlgen.render.fast_layout.graphic import Graphic
+from mlgen.render.fast_layout.lines import (
+    SLACK,
+    Atom,
+    Chunk,
+    Lines,
+    break_lines,
+    line_width,
+    word_chunk,
+)
+from mlgen.render.fast_layout.look import Look, TextStyle
+from mlgen.render.formulas import UNITS_PER_EM
 
-ALIGNMENT = {"left": 0.0, "start": 0.0, "center": 0.5, "right": 1.0, "end": 1.0}
-# As in print.css.
-_NOTE_GAP = 1000
+if TYPE_CHECKING:
+    from mlgen.render.images import Image
 
-
-class BlockStyle(NamedTuple):
-    """What CSS says of a block, in thousandths of its em."""
-
-    width: float
-    leading: float
-    indent: float
-    alignment: str
-    face: int
-    # Whether <i> is italic.
-    slants: bool
+# Spaces, and the places where a line may break without one.
+_BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
+_SPACES = re.compile(r"([ \t\n]+)")
+_EMPTY, _NEW_LINE = Chunk(), Chunk(starts_line=True)
 
 
 # Much of a class's text is the same for all.
-@lru_cache(maxsize=2700)
-def paragraph_graphic(content: Content, style: BlockStyle) -> Graphic:
+@lru_cache(maxsize=3000)
+def paragraph_graphic(content: Content, look: Look, width: float) -> Graphic:
     """The graphic hangs from its top left corner."""
-    inline = Inline(content, style.face, style.leading, style.slants)
-    reserved = inline.note.width + _NOTE_GAP if inline.note else 0
-    first_width = style.width - style.indent - reserved
-    lines = line_graphics(inline, first_width, style.width, style)
-    parts, y = [], 0.0
-    for number, line in enumerate(lines):
-        start, room = (0, style.width) if number else (style.indent, first_width)
-        if line.width > room + 1:
-            raise UnsupportedError
-        parts.append(
-            line.at(start + ALIGNMENT[style.alignment] * (room - line.width), y - line.height)
-        )
-        y -= line.height + line.depth
-    if inline.note:
-        parts.append(inline.note.at(style.width - inline.note.width, -lines[0].height))
-        lines.append(inline.note)
-    return Graphic(style.width, 0, -y, "".join(parts), glyphs_of(lines), tags_of(lines))
+    return Paragraph(content, look, width).lines(width).graphic(width)
 
 
-def line_graphics(
-    inline: Inline, first_width: float, width: float, style: BlockStyle
-) -> list[Graphic]:
-    lines = list(break_lines(inline.chunks, first_width, width))
-    for line, following in pairwise(lines):
-        if following[0].space_before or following[0].starts_line:
-            line.append(word_gap(style.face))
-    if inline.note:
-        lines[-1].append(word_gap(style.face))
-    return [line_graphic(line, style.leading) for line in lines]
+class Paragraph:
+    """`room` is the most that its lines can get."""
+
+    def __init__(self, content: Content, look: Look, room: float) -> None:
+        assert look.text
+        self._look, self._style, self._room = look, look.text, room
+        self._chunks = [_EMPTY]
+        # What floats at the right of the first line.
+        self._note: Atom | None = None
+        self._add(content, look.text)
+
+    @cached_property
+    def widest(self) -> float:
+        """The width at which no line needs to break."""
+        first, *others = map(line_width, break_lines(self._chunks, math.inf, math.inf))
+        return max([first + self._look.indent + (self._note.width if self._note else 0), *others])
+
+    @property
+    def narrowest(self) -> float:
+        return max([chunk.width for chunk in self._chunks]) if self._style.wraps else self.widest
+
+    def lines(self, width: float, keeps_words_apart: bool = False) -> Lines:
+        """With `keeps_words_apart`, what is read next does not run on from the last word."""
+        look, note, drawn = self._look, self._note, Lines(self._style, self._look.alignment)
+        if not note and not any(chunk.atoms or chunk.starts_line for chunk in self._chunks):
+            return drawn
+        x, room = look.indent, width - look.indent - (note.width if note else 0)
+        limits = (room, width) if self._style.wraps else (math.inf, math.inf)
+        lines = break_lines(self._chunks, *limits)
+        last = _NEW_LINE if note or keeps_words_apart else None
+        for line, after in zip(lines, [*[each[0] for each in lines[1:]], last], strict=True):
+            drawn.add(line, x, room, after)
+            if note and note.height + note.depth > drawn.height + 1:
+                raise UnsupportedError
+            x, room = 0, width
+        if note:
+            drawn.draw([note], width - note.width, drawn.baselines[0])
+        return drawn
+
+    def _add(self, content: Content, style: TextStyle) -> None:
+        for item in content:
+            if isinstance(item, str):
+                self._extend(_text_chunks(item, style))
+                continue
+            look, inside = item
+            assert look.text
+            if not isinstance(inside, tuple):
+                self._join(_image_atom(inside, look, self._room))
+            elif look.display == "break":
+                self._chunks.append(_NEW_LINE)
+            elif look.display == "inline":
+                self._gap(look.margin.left + look.padding.left)
+                self._add(inside, look.text)
+                self._gap(look.margin.right + look.padding.right)
+            elif look.display == "inline-block":
+                atom = _block_atom(inside, look, self._room)
+                self._extend((_EMPTY, Chunk((atom,), atom.width), _EMPTY))
+            elif self._note or len(self._chunks) > 1 or self._chunks[0].atoms:
+                raise UnsupportedError
+            else:
+                self._note = _block_atom(inside, look, self._room)
+
+    def _gap(self, width: float) -> None:
+        if width:
+            self._join(Atom(width, 0, 0, "", ""))
+
+    def _join(self, atom: Atom) -> None:
+        atoms, width, space, starts_line, _ = self._chunks[-1]
+        self._chunks[-1] = Chunk((*atoms, atom), width + atom.width, space, starts_line)
+
+    def _extend(self, new: tuple[Chunk, ...]) -> None:
+        """The first goes on from the last chunk, with no break between them."""
+        chunks, first = self._chunks, new[0]
+        atoms, width, space, starts_line, _ = chunks[-1]
+        if first.atoms:
+            chunks[-1] = Chunk(atoms + first.atoms, width + first.width, space, starts_line)
+        elif not atoms and len(new) > 1:  # two breaks in a row are one
+            second = new[1]
+            space = space or second.space_before
+            chunks[-1] = Chunk(second.atoms, second.width, space, starts_line, second.cuts)
+            chunks += new[2:]
+            return
+        chunks += new[1:]
 
 
-def break_lines(chunks: Sequence[Chunk], first_width: float, width: float) -> Iterator[list[Chunk]]:
-    line: list[Chunk] = []
-    room = first_width
-    for chunk in chunks:
-        space = chunk.space_before.width if chunk.space_before and line else 0
-        if chunk.starts_line or (line and chunk.atoms and space + chunk.width > room):
-            yield line
-            line, room, space = [], width, 0
-        line.append(chunk)
-        room -= space + chunk.width
-    yield line
+@lru_cache(maxsize=4000)
+def _text_chunks(text: str, style: TextStyle) -> tuple[Chunk, ...]:
+    first, *rest = (_BREAK if style.wraps else _SPACES).split(style.transform(text))
+    chunks, space = [word_chunk(first, style)], None
+    for between, word in zip(rest[::2], rest[1::2], strict=True):
+        space = word_chunk(" ", style).atoms[0] if between.isspace() else space
+        if len(chunks) > 1 and not chunks[-1].atoms:
+            chunks.pop()
+        atoms, width, *_ = word_chunk(word, style)
+        cuts = partial(_cuts, word, style) if style.hyphenate else None
+        chunks.append(Chunk(atoms, width, space, False, cuts))
+        space = None if atoms else space
+    return tuple(chunks)
+
+
+def _cuts(word: str, style: TextStyle) -> Iterator[tuple[Chunk, Chunk]]:
+    assert style.hyphenate
+    for place in reversed(style.hyphenate(word.rstrip(".,;:?!)"))):
+        yield word_chunk(word[:place] + "\N{HYPHEN}", style), word_chunk(word[place:], style)
+
+
+def _image_atom(image: "Image", look: Look, room: float) -> Atom:
+    assert look.text
+    assert not isinstance(look.vertical_align, str)
+    graphic, scale = image.marked_graphic, look.text.size / UNITS_PER_EM
+    if not graphic:
+        raise UnsupportedError
+    width, _, depth, operators, glyphs, tags = graphic
+    if width * scale > (most := look.max_width.within(room)):
+        scale = most / width
+    rise, placing = look.vertical_align, _scaling(look.text.colour, scale)
+    top, baseline = rise + image.height * scale, rise + depth * scale
+    return Atom(width * scale, top, -rise, "", operators, glyphs, tags, placing, baseline)
+
+
+@lru_cache(maxsize=64)
+def _scaling(colour: str, scale: float) -> str:
+    return f"{colour} {scale:.6f} 0 0 {scale:.6f}"
+
+
+@lru_cache(maxsize=1000)
+def _block_atom(content: Content, look: Look, room: float) -> Atom:
+    """An inline block stands on its last baseline, or if it has none on its lower edge."""
+    assert not isinstance(look.vertical_align, str)
+    margin, inset, most = look.margin, look.inset, look.room_in(room)
+    paragraph = Paragraph(content, look, most)
+    width = most if look.width else min(paragraph.widest, most)
+    lines = paragraph.lines(width, keeps_words_apart=True)
+    inside = lines.graphic(width)
+    if look.height is not None and inside.depth > look.height + SLACK:
+        raise UnsupportedError
+    width += inset.left + inset.right
+    height = inset.top + (look.height or inside.depth) + inset.bottom
+    top = inset.top + lines.baselines[-1] if lines.baselines else height + margin.bottom
+    top += look.vertical_align
+    operators = look.frame(margin.left, top, width, height)
+    operators += inside.at(margin.left + inset.left, top - inset.top)
+    sizes = margin.left + width + margin.right, top + margin.top, height - top + margin.bottom
+    return Atom(*sizes, "", operators, inside.glyphs, inside.tags)

@@ -1,73 +1,148 @@
 """Tables laid out in columns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+from xml.etree.ElementTree import Element
 
-from mlgen.render.fast_layout.content import Cell, Rows
-from mlgen.render.fast_layout.graphic import BOLD, Graphic, glyphs_of, rule, tags_of
-from mlgen.render.fast_layout.inline import Inline
-from mlgen.render.fast_layout.paragraphs import ALIGNMENT, BlockStyle, line_graphics
-from mlgen.render.fast_layout.words import UnsupportedError
-from mlgen.render.tags import Tag, artifact, heading_scope
+from mlgen.render.fast_layout.content import Content, read_content
+from mlgen.render.fast_layout.faces import UnsupportedError
+from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
+from mlgen.render.fast_layout.look import Look
+from mlgen.render.fast_layout.paragraphs import Paragraph
+from mlgen.render.fast_layout.shared_borders import share_borders
+from mlgen.render.tags import Tag, heading_scope
 
-# As in print.css.
-_CELL_SIDES, _CELL_ENDS, _HEADING_RULE = 600, 130, 40
+if TYPE_CHECKING:
+    from mlgen.render.images import Image
+
+_SHARE_ABOVE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
+
+
+class Cell(NamedTuple):
+    look: Look
+    content: Content
+    is_heading: bool
+    heads_row: bool
+
+
+class Row(NamedTuple):
+    group: Look
+    look: Look
+    cells: tuple[Cell, ...]
+
+
+def read_rows(
+    table: Element, looks: Mapping[Element, Look], images: "Mapping[str, Image]"
+) -> tuple[Row, ...]:
+    def shown(parent: Element, display: str) -> list[Element]:
+        children = [each for each in parent if looks[each].display != "none"]
+        if not all(looks[each].display == display and looks[each].is_plain for each in children):
+            raise UnsupportedError
+        return children
+
+    def cell(each: Element) -> Cell:
+        if each.get("colspan") or each.get("rowspan"):
+            raise UnsupportedError
+        content = read_content(each, looks, images)
+        return Cell(looks[each], content, each.tag == "th", each.get("scope") == "row")
+
+    groups = shown(table, "rows")
+    rows = tuple(
+        Row(looks[group], looks[row], tuple([cell(each) for each in shown(row, "cell")]))
+        for group in groups
+        for row in shown(group, "row")
+    )
+    # A table without headings only arranges things, and is tagged so.
+    has_headings = any(each.is_heading for row in rows for each in row.cells)
+    is_in_order = all(each.tag != "thead" for each in groups[1:])
+    if not has_headings or not is_in_order or len({len(row.cells) for row in rows}) != 1:
+        raise UnsupportedError
+    return rows
 
 
 @lru_cache(maxsize=300)
-def table_graphic(rows: Rows, style: BlockStyle) -> Graphic:
-    """The graphic hangs from its top left corner."""
-    cells = [[_cell_lines(cell, style) for cell in row] for row in rows]
-    widths = [
-        max(line.width for cell in column for line in cell) for column in zip(*cells, strict=True)
-    ]
-    width = sum(widths) + 2 * _CELL_SIDES * len(widths)
-    if width > style.width:
+def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, Graphic]:
+    """The table's look once its borders are settled, and what hangs inside them."""
+    grid = [[cell.look for cell in row.cells] for row in rows]
+    if look.spacing is None:
+        look, grid = share_borders(look, [(row.look, row.group) for row in rows], grid)
+    across, down = look.spacing or (0, 0)
+    texts = [[_paragraph(cell.content, cell.look) for cell in row.cells] for row in rows]
+    widths = _column_widths(grid, texts, look.room_in(room) - across * (len(grid[0]) + 1), look)
+    *lefts, width = accumulate([each + across for each in widths], initial=across)
+    parts, top, graphics, tags = [], down, [], []
+    for row, looks, paragraphs in zip(rows, grid, texts, strict=True):
+        cells = [*map(_cell, paragraphs, looks, widths)]
+        drops, height = _drops(looks, cells)
+        parts += [each.fill(across, -top, width - 2 * across, height) for each in row[:2]]
+        for own, (graphic, _), left, wide, drop in zip(
+            looks, cells, lefts, widths, drops, strict=True
+        ):
+            parts.append(own.frame(left, -top, wide, height))
+            parts.append(graphic.at(left + own.inset.left, -top - drop))
+            graphics.append(graphic)
+        tags.append(Tag("TR", tuple(map(_cell_tag, row.cells, graphics[-len(cells) :]))))
+        top += height + down
+    return look, Graphic(width, 0, top, "".join(parts), glyphs_of(graphics), tuple(tags))
+
+
+@lru_cache(maxsize=2000)
+def _paragraph(content: Content, look: Look) -> Paragraph:
+    if look.width or look.max_width.pixels < math.inf:
         raise UnsupportedError
-    parts, y = [], 0.0
-    for row, lines in zip(rows, cells, strict=True):
-        is_heading = row[0].tag == "th" and not row[0].heads_row
-        alignments = [ALIGNMENT[cell.alignment] for cell in row]
-        placed, height = _row(lines, widths, alignments, is_heading, y - _CELL_ENDS)
-        y -= height + 2 * _CELL_ENDS + is_heading * _HEADING_RULE
-        parts += [*placed, artifact(rule(0, y, width, _HEADING_RULE)) if is_heading else ""]
-    glyphs = glyphs_of(line for row in cells for cell in row for line in cell)
-    return Graphic(width, 0, -y, "".join(parts), glyphs, tuple(map(_row_tag, rows, cells)))
+    return Paragraph(content, look, 1e6)
 
 
-def _row_tag(row: Sequence[Cell], cells: Sequence[list[Graphic]]) -> Tag:
-    tags = [
-        Tag(name.upper(), tags_of(lines), heading_scope(heads_row) if name == "th" else "")
-        for (name, heads_row, _, _), lines in zip(row, cells, strict=True)
-    ]
-    return Tag("TR", tuple(tags))
+@lru_cache(maxsize=2000)
+def _cell(paragraph: Paragraph, look: Look, width: float) -> tuple[Graphic, float]:
+    """What is in a cell, and how far its first baseline is below the cell's top."""
+    lines = paragraph.lines(inside := width - look.inset.left - look.inset.right)
+    return lines.graphic(inside), look.inset.top + (lines.baselines[0] if lines.baselines else 0)
 
 
-def _row(
-    cells: Sequence[list[Graphic]],
-    widths: Sequence[float],
-    alignments: Sequence[float],
-    is_heading: bool,
-    top: float,
-) -> tuple[list[str], float]:
-    """Headings stand on the row's floor; other cells share their first baseline."""
-    heights = [sum(line.height + line.depth for line in cell) for cell in cells]
-    baseline = max(cell[0].height for cell in cells)
-    drops = [
-        max(heights) - own if is_heading else baseline - cell[0].height
-        for cell, own in zip(cells, heights, strict=True)
-    ]
-    parts, x = [], float(_CELL_SIDES)
-    for cell, width, alignment, drop in zip(cells, widths, alignments, drops, strict=True):
-        y = top - drop
-        for line in cell:
-            parts.append(line.at(x + alignment * (width - line.width), y - line.height))
-            y -= line.height + line.depth
-        x += width + 2 * _CELL_SIDES
-    return parts, max(drop + own for drop, own in zip(drops, heights, strict=True))
+def _column_widths(
+    grid: Sequence[Sequence[Look]], texts: Sequence[Sequence[Paragraph]], room: float, table: Look
+) -> list[float]:
+    def widths(measure: str) -> list[float]:
+        sizes = [
+            [
+                getattr(text, measure) + look.inset.left + look.inset.right
+                for look, text in zip(*row, strict=True)
+            ]
+            for row in zip(grid, texts, strict=True)
+        ]
+        return [*map(max, zip(*sizes, strict=True))]
+
+    widest = widths("widest")
+    if 0 < sum(widest) <= room:
+        return [each * room / sum(widest) for each in widest] if table.width else widest
+    narrowest = widths("narrowest")
+    if not 0 < sum(narrowest) <= room:
+        raise UnsupportedError
+    share = (room - sum(narrowest)) / (sum(widest) - sum(narrowest))
+    return [least + share * (most - least) for least, most in zip(narrowest, widest, strict=True)]
 
 
-def _cell_lines(cell: Cell, style: BlockStyle) -> list[Graphic]:
-    inline = Inline(cell.content, style.face | BOLD * cell.heads_row, style.leading, style.slants)
-    return line_graphics(inline, math.inf, math.inf, style)
+def _drops(
+    looks: Sequence[Look], cells: Sequence[tuple[Graphic, float]]
+) -> tuple[list[float], float]:
+    """How far below the row's top each cell's content begins, and the row's height."""
+    pairs = [*zip(looks, cells, strict=True)]
+    baseline = max([own for look, (_, own) in pairs if look.vertical_align == 0], default=0)
+    drops, heights = [], []
+    for look, (graphic, own) in pairs:
+        drops.append(look.inset.top + (baseline - own if look.vertical_align == 0 else 0))
+        heights.append(drops[-1] + graphic.depth + look.inset.bottom)
+    height = max(heights)
+    for index, look in enumerate(looks):
+        drops[index] += _SHARE_ABOVE.get(str(look.vertical_align), 0) * (height - heights[index])
+    return drops, height
+
+
+def _cell_tag(cell: Cell, graphic: Graphic) -> Tag:
+    if cell.is_heading:
+        return Tag("TH", graphic.tags, heading_scope(cell.heads_row))
+    return Tag("TD", graphic.tags)

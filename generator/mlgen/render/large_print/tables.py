@@ -1,14 +1,13 @@
 """Tables that are too wide for the page, as many are in large print, cut into runs of columns."""
 
-import math
 from collections.abc import Sequence
 from copy import deepcopy
 from xml.etree.ElementTree import Element
 
 from mlgen.render.fast_layout.content import read_content
-from mlgen.render.fast_layout.inline import Inline, line_graphic
-from mlgen.render.fast_layout.paragraphs import break_lines
-from mlgen.render.fast_layout.words import UnsupportedError
+from mlgen.render.fast_layout.faces import BOLD, LABELS, UnsupportedError
+from mlgen.render.fast_layout.look import Look, TextStyle
+from mlgen.render.fast_layout.paragraphs import Paragraph
 from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.images import FormulaImages
 from mlgen.render.line_width import column_runs
@@ -19,6 +18,17 @@ _USUAL_TABLE_EMS, _INDENT_EMS = 46.5, 3
 # A column of words is wrapped to about this before its table is cut.
 _WRAPPED_EMS = 9
 _CHARACTER_EMS = 0.6
+# How each tag is measured, before there is a stylesheet. A pixel is an em.
+_TEXT = TextStyle(LABELS, 1, 0, 0)
+_PLAIN = Look("inline", text=_TEXT)
+_LOOKS = {
+    "img": Look("image", text=_TEXT),
+    "br": Look("break", text=_TEXT),
+    **dict.fromkeys(("b", "strong"), Look("inline", text=_TEXT._replace(typeface=BOLD))),
+    **dict.fromkeys(("td", "th", "i", "em", "span", "bdi"), _PLAIN),
+    "code": Look("inline", text=_TEXT._replace(size=1.2)),
+}
+_OTHER = Look("other")
 
 
 def cut_wide_tables(page: Element, images: FormulaImages, is_large: bool = True) -> None:
@@ -41,6 +51,8 @@ def _cut(table: Element, images: FormulaImages, ems: float) -> list[Element]:
         for column in zip(*rows, strict=True)
     ]
     runs = column_runs(widths, ems, repeats_first=widths[0] < ems / 2)
+    if len(runs) == 1:
+        return [table]
     # Runs of about one length read better than full ones and a stub.
     for room in range(int(ems / 2), int(ems)):
         even = column_runs(widths, room, repeats_first=widths[0] < ems / 2)
@@ -62,12 +74,11 @@ def _with_columns(table: Element, run: Sequence[int]) -> Element:
 
 def _least_ems(cell: Element, images: FormulaImages) -> float:
     """How narrow a cell can be and still read well."""
+    looks = {each: _LOOKS.get(each.tag, _OTHER) for each in cell.iter()}
     try:
-        chunks = Inline(read_content(cell, images.graphic), 0, UNITS_PER_EM).chunks
+        text = Paragraph(read_content(cell, looks, images.by_address), _PLAIN, 1e6)
     except UnsupportedError:
         words = _CHARACTER_EMS * len("".join(cell.itertext()))
         found = [images.by_address.get(each.get("src", "")) for each in cell.iter("img")]
         return min(words, _WRAPPED_EMS) + sum(each.width for each in found if each) / UNITS_PER_EM
-    lines = break_lines(chunks, math.inf, math.inf)
-    natural = max(line_graphic(line, UNITS_PER_EM).width for line in lines) / UNITS_PER_EM
-    return max(min(natural, _WRAPPED_EMS), *(chunk.width / UNITS_PER_EM for chunk in chunks))
+    return max(min(text.widest, _WRAPPED_EMS), text.narrowest)

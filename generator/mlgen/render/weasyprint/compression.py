@@ -1,11 +1,11 @@
 """Quicker compression, for one PDF. pydyf always uses zlib's slowest level."""
 
-import zlib
 from typing import Any
 
 import pydyf
+from isal import isal_zlib
 
-_LEVEL = 3
+_LEVEL = 2
 
 
 def compress_quickly(pdf: Any) -> None:
@@ -17,6 +17,6 @@ def compress_quickly(pdf: Any) -> None:
 
 def _compressed(item: Any) -> Any:
     if isinstance(item, pydyf.Stream) and item.compress:
-        item.stream = [zlib.compress(b"\n".join(map(pydyf._to_bytes, item.stream)), _LEVEL)]
+        item.stream = [isal_zlib.compress(b"\n".join(map(pydyf._to_bytes, item.stream)), _LEVEL)]
         item.extra, item.compress = {**item.extra, "Filter": "/FlateDecode"}, False
     return item

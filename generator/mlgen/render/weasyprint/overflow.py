@@ -5,6 +5,7 @@ from typing import Any
 from weasyprint.formatting_structure import boxes
 
 from mlgen.render.errors import LayoutError
+from mlgen.render.weasyprint.images import strip_in
 
 # CSS pixels by which a box may stray before it counts as off the page.
 _SLACK = 1.5
@@ -19,7 +20,21 @@ def check_margins(document: Any) -> None:
         for box in area.children[0].descendants():
             if isinstance(box, _MEASURED) and not getattr(box, "text", "").isspace():
                 x, y = box.border_box_x(), box.border_box_y()
-                if x < left or x + box.border_width() > right or y + box.border_height() > bottom:
+                # Fast layout has seen that what a strip holds is between the margins.
+                is_aside = not strip_in(box) and (x < left or x + box.border_width() > right)
+                if is_aside or y + box.border_height() > bottom:
                     text = getattr(box, "text", "") or box.element.get("alt")
                     what = text or f"a <{box.element_tag}>"
                     raise LayoutError(f"On page {number}, '{what}' would not fit. Shorten it.")
+
+
+def strips_fit(document: Any) -> bool:
+    """Whether each strip has the width that it was set in, as it may not if pages differ."""
+
+    def fit(box: Any) -> bool:
+        return all(
+            abs(box.width - child.replacement.width) <= _SLACK if strip_in(child) else fit(child)
+            for child in box.children
+        )
+
+    return all(fit(page._page_box) for page in document.pages)

@@ -1,75 +1,54 @@
 """Graphics painted straight onto WeasyPrint's page, as glyphs of the fonts that it embeds."""
 
-from functools import cache
+from copy import copy
 from typing import Any
 
-from tinycss2.color4 import Color
-from weasyprint.text.line_break import Layout
-
-from mlgen.render.fast_layout.graphic import BENGALI, BOLD, ITALIC, MATH, MONO, Glyph, Graphic
-from mlgen.render.fast_layout.inline import line_graphic, word_gap
-from mlgen.render.fast_layout.words import glyph_facts
+from mlgen.render.fast_layout.drawings import label_graphic
+from mlgen.render.fast_layout.faces import Face
+from mlgen.render.fast_layout.graphic import Glyph, Graphic
 from mlgen.render.figures.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
-
-_FAMILIES = {0: "text", MATH: "math", MONO: "mono", BENGALI: "bengali"}
+from mlgen.render.weasyprint.fonts import SubsetFonts
+from mlgen.render.weasyprint.typefaces import Typefaces
 
 
 class Painter:
-    """Paints with the fonts of one FontConfiguration."""
+    """Paints one document. `fonts` is to be that document's."""
 
-    def __init__(self) -> None:
-        # Pango's font for each face, and the layout that keeps it alive.
-        self._faces: dict[int, tuple[Any, Any]] = {}
-        self._fonts: dict[int, Any] = {}
+    def __init__(self, typefaces: Typefaces) -> None:
+        self._typefaces = typefaces
+        self.fonts = SubsetFonts()
+        self._fonts: dict[Face, Any] = {}
+        # The name in the PDF of each shipped face in use.
+        self._names: dict[str, str] = {}
         self._registered: set[Glyph] = set()
 
-    def start_document(self) -> None:
-        self._fonts, self._registered = {}, set()
-
-    def paint(
-        self, stream: Any, graphic: Graphic, scale: float, style: Any, at: Point = (0, 0)
-    ) -> None:
-        for glyph in sorted(graphic.glyphs - self._registered):
-            face, number = glyph
-            if face not in self._fonts:
-                self._fonts[face], _ = stream.add_font(self._pango_font(face, style))
-            font = self._fonts[face]
-            font.widths[number], font.to_unicode[number] = glyph_facts(glyph)
-            self._registered.add(glyph)
+    def paint(self, stream: Any, graphic: Graphic, scale: float = 1, at: Point = (0, 0)) -> None:
+        if new := graphic.glyphs - self._registered:
+            self._register(new)
         operators = graphic.operators
-        for face, font in self._fonts.items():
-            operators = operators.replace(f"/@{face}", f"/{font.hash}")
-        baseline = at[1] + graphic.height * scale
-        placing = f"{scale:.6f} 0 0 {-scale:.6f} {at[0]:.3f} {baseline:.3f} cm "
-        fill = _fill(style["color"].space, *style["color"].coordinates)
-        stream.stream.append(f"q {fill}{placing}{operators} Q".encode())
+        for name, known_as in self._names.items():
+            operators = operators.replace(name, known_as)
+        placing = f"{scale:.6g} 0 0 {-scale:.6g} {at[0]:.3f} {at[1] + graphic.height * scale:.3f}"
+        stream.stream.append(f"q {placing} cm {operators} Q".encode())
 
     def paint_space(self, stream: Any, text: Any) -> None:
         """A space after a box of WeasyPrint's text, which drops the one at a line's end."""
-        size = text.style["font_size"]
-        end = text.position_x + text.width, text.position_y + text.baseline - size
-        self.paint(stream, _space(), size / UNITS_PER_EM, text.style, end)
+        end = text.position_x + text.width, text.position_y + text.baseline
+        self.paint(stream, label_graphic(" "), text.style["font_size"] / UNITS_PER_EM, end)
 
-    def _pango_font(self, face: int, like: Any) -> Any:
-        if face not in self._faces:
-            style = like.copy()
-            plain = max(each for each in _FAMILIES if each <= face)
-            family, emphasis = _FAMILIES[plain], face - plain
-            style["font_family"] = (f"mlgen-{family}",)
-            style["font_weight"] = 700 if emphasis & BOLD else 400
-            style["font_style"] = "italic" if emphasis & ITALIC else "normal"
-            sample = Layout(style)
-            sample.set_text("1")
-            self._faces[face] = sample.get_first_line()[0].runs[0].data.item.analysis.font, sample
-        return self._faces[face][0]
+    def _register(self, glyphs: frozenset[Glyph]) -> None:
+        for face, number in sorted(glyphs, key=lambda glyph: (glyph[0].name, glyph[1])):
+            font = self._fonts.get(face) or self._add_font(face)
+            font.widths[number], font.to_unicode[number] = face.glyph_facts(number)
+        self._registered |= glyphs
 
-
-@cache
-def _space() -> Graphic:
-    return line_graphic([word_gap(0)], UNITS_PER_EM, marked=False)._replace(height=UNITS_PER_EM)
-
-
-@cache
-def _fill(space: str, *coordinates: float) -> str:
-    return "{:g} {:g} {:g} rg ".format(*Color(space, coordinates, 1).to("srgb").coordinates)
+    def _add_font(self, face: Face) -> Any:
+        key, unused = self._typefaces.font_of(face)
+        if key not in self.fonts:
+            self.fonts[key] = font = copy(unused)
+            font.widths, font.to_unicode, font.missing = {}, {}, {}
+        self._fonts[face] = self.fonts[key]
+        if face.name != unused.hash:
+            self._names[f"/{face.name} "] = f"/{unused.hash} "
+        return self._fonts[face]

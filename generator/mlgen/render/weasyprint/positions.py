@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from mlgen.render.weasyprint.images import strip_in
+
 _PIXELS_A_MM = 96 / 25.4
 
 
@@ -25,9 +27,9 @@ class Positions:
         """In order. An element that runs over pages has one on each."""
         for number, page in enumerate(self._pages):
             area = page._page_box
-            for box in _boxes_of(area.children[0], elements):
-                top = (box.border_box_y() - area.content_box_y()) / _PIXELS_A_MM
-                yield Extent(box.element, number, top, top + box.border_height() / _PIXELS_A_MM)
+            for element, y, height in _places(area.children[0], elements):
+                top = (y - area.content_box_y()) / _PIXELS_A_MM
+                yield Extent(element, number, top, top + height / _PIXELS_A_MM)
 
     def add_space(self, page: int, space_mm: Mapping[Element, float]) -> None:
         """It goes above what each element holds, as padding would."""
@@ -37,17 +39,27 @@ class Positions:
         self._pages[page] = type(self._pages[page])(area)
 
 
-def _boxes_of(box: Any, elements: Collection[Element]) -> Iterator[Any]:
+def _places(box: Any, elements: Collection[Element]) -> Iterator[tuple[Element, float, float]]:
+    """Each element's top and height."""
     for child in getattr(box, "children", ()):
-        if child.element not in elements:
-            yield from _boxes_of(child, elements)
+        if strip := strip_in(child):
+            for block in (each for each in strip.blocks if each.element in elements):
+                yield block.element, child.content_box_y() + block.top, block.height
+        elif child.element not in elements:
+            yield from _places(child, elements)
         elif child.is_in_normal_flow():
-            yield child
+            yield child.element, child.border_box_y(), child.border_height()
 
 
 def _add_space(box: Any, space_mm: Mapping[Element, float], drop: float, floor: float) -> float:
     """Moves the box down by `drop`, and returns how far what follows it must move."""
     children = getattr(box, "children", ())
+    if strip := strip_in(box):
+        for block in (each for each in strip.blocks if each.element in space_mm):
+            strip.add_space(block, space_mm[block.element] * _PIXELS_A_MM)
+        box.position_y += drop
+        added, box.height = strip.height - box.height, strip.height
+        return drop + added
     if box.element in space_mm:
         space = space_mm[box.element] * _PIXELS_A_MM
         box.translate(0, drop + space)

@@ -5,17 +5,11 @@ from typing import Any
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout.absolute import AbsolutePlaceholder
 
-from mlgen.render.tags import Element, Structure, heading_scope, pdf_text
-from mlgen.render.weasyprint.images import BlockImage, PaintedImage
+from mlgen.render.tags import Element, Structure, heading_scope, language_entry, pdf_text, role_of
+from mlgen.render.weasyprint.images import PaintedImage, StripImage
 
-_ROLES = {
-    "p": "P", "section": "Sect", "blockquote": "BlockQuote", "ul": "L", "ol": "L", "li": "LI",
-    "table": "Table", "tr": "TR", "th": "TH", "td": "TD", "caption": "Caption", "a": "Link",
-    "pre": "P", "code": "Code",
-}  # fmt: skip
 # A table without headings only arranges things, and each row reads as a paragraph.
 _LAYOUT_ROLES = {"table": "Div", "tr": "P", "td": None, "caption": "P"}
-_HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 # Text that stands directly in one of these gets a paragraph.
 _GROUPING = {"Document", "Sect", "Div", "BlockQuote"}
 _POINTS_A_PIXEL = 0.75
@@ -39,7 +33,6 @@ class Reader:
         self._page, self._marks = 0, Marks()
         self._tags: dict[object, Element] = {}
         self._repeated: dict[object, int] = {}
-        self._heading_ranks: list[int] = []
         self._floats: list[tuple[Any, Element]] = []
         self._last: Any = None
 
@@ -66,7 +59,7 @@ class Reader:
         if parent.role in _GROUPING:
             last = parent.children[-1] if parent.children else None
             if last is None or last is not self._tags.get(("text", block.element)):
-                self._tags["text", block.element] = parent.add("P", self._page)
+                self._tags["text", block.element] = self._add(parent, "P")
             parent = self._tags["text", block.element]
         for child in line.children:
             if _is_note(child):
@@ -91,11 +84,14 @@ class Reader:
         elif box.element_tag in ("thead", "tfoot") and self._is_repeat(box):
             return
         elif box.element_tag == "li::marker" and parent.role == "LI":
-            self._children(box, parent.add("Lbl", self._page))
+            self._children(box, self._add(parent, "Lbl"))
         elif box.element is container.element:
             self._children(box, parent)
         else:
             self._children(box, self._tag(box, parent))
+
+    def _add(self, parent: Element, role: str, entries: str = "") -> Element:
+        return self.structure.add(parent, role, self._page, entries)
 
     def _is_repeat(self, group: Any) -> bool:
         is_fixed = getattr(group, "is_header", False) or getattr(group, "is_footer", False)
@@ -107,7 +103,7 @@ class Reader:
             return parent
         last = parent.children[-1] if parent.children else None
         is_body = isinstance(last, Element) and last.role == "LBody"
-        return last if isinstance(last, Element) and is_body else parent.add("LBody", self._page)
+        return last if isinstance(last, Element) and is_body else self._add(parent, "LBody")
 
     def _tag(self, box: Any, parent: Element) -> Element:
         """The box's tag, or its parent's if it needs none."""
@@ -116,33 +112,29 @@ class Reader:
             role, entries = self._role(element, parent), ""
             if role in ("TH", "TD"):
                 entries = _cell_entries(box)
-            if language := element.get("lang"):
+            if language := language_entry(element):
                 role = role or ("Div" if parent.role in _GROUPING else "Span")
-                entries += "/Lang" + pdf_text(language)
+                entries += language
             if role is None:
                 return parent
-            self._tags[element] = self._holder(parent).add(role, self._page, entries)
+            self._tags[element] = self._add(self._holder(parent), role, entries)
         if box.element_tag == "a":
             self.links.append((self._tags[element], self._page, box))
         return self._tags[element]
 
     def _role(self, element: Any, parent: Element) -> str | None:
         name: str = element.tag
-        if rank := _HEADINGS.get(name, 2 * (element.get("class") == "section-title")):
-            # Levels may not be skipped, so a heading is one below the nearest that outranks it.
-            self._heading_ranks = [*(each for each in self._heading_ranks if each < rank), rank]
-            return f"H{len(self._heading_ranks)}"
         if name == "table":
-            has_headings = element.get("data-mlgen-block") or element.find(".//th") is not None
+            has_headings = element.find(".//th") is not None
             return "Table" if has_headings else "Div"
         if name in _LAYOUT_ROLES and parent.role not in ("Table", "TR"):
             return _LAYOUT_ROLES[name]
-        return _ROLES.get(name)
+        return role_of(element)
 
     def _replaced(self, box: Any, parent: Element) -> None:
         image = box.replacement
-        if isinstance(image, BlockImage):
-            numbers = self.structure.mark(self._tag(box, parent), self._page, image.graphic.tags)
+        if isinstance(image, StripImage):
+            numbers = self.structure.mark(self._holder(parent), self._page, image.strip.tags)
         elif isinstance(image, PaintedImage) and image.reading.entries:
             numbers = self.structure.mark(self._holder(parent), self._page, (image.reading,))
         elif alt := _description(box.element):
@@ -150,7 +142,7 @@ class Reader:
             corners = left, top - box.height, left + box.width, top
             bounds = " ".join(f"{each * _POINTS_A_PIXEL:.0f}" for each in corners)
             entries = f"/Alt{pdf_text(alt)}/A<</O/Layout/BBox[{bounds}]>>"
-            figure = self._holder(parent).add("Figure", self._page, entries)
+            figure = self._add(self._holder(parent), "Figure", entries)
             numbers = self.structure.mark(figure, self._page)
         else:
             return

@@ -14,13 +14,14 @@ from xml.sax.saxutils import escape
 import pydyf
 from weasyprint.formatting_structure import boxes
 
-from mlgen.render.tags import Link, pdf_text
-from mlgen.render.weasyprint.images import BlockImage
+from mlgen.render.tags import Link, pdf_text, without_marks
+from mlgen.render.weasyprint.images import StripImage
 from mlgen.render.weasyprint.painter import Painter
 from mlgen.render.weasyprint.reading_order import Marks, Reader
 
 # Scripts whose glyphs are not in the order of their letters.
 _REORDERED = re.compile("[\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
+_PAGINATION = "/Artifact<</Type/Pagination>>BDC"
 _CONTROLS = re.compile("[\x00-\x1f\ufffe\uffff]")
 _METADATA = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -32,15 +33,17 @@ _METADATA = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
 _UNIVERSAL_ACCESS = ' xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"'
 
 
-def add_tags(document: Any, painter: Painter, claims_ua: bool) -> Callable[[Any], None]:
+def add_tags(document: Any, painter: Painter) -> Callable[[Any], None]:
     """Have each page mark what it paints. Returns what writes the tags into the painted PDF."""
     reader = Reader(document)
     for number, page in enumerate(document.pages):
-        page.paint = partial(_paint, page.paint, reader.read(number), painter)
-    return partial(_finish, reader, claims_ua, document)
+        page.paint = partial(_paint, page, page.paint, reader.read(number), painter)
+    return partial(_finish, reader, document)
 
 
-def _paint(original: Any, marks: Marks, painter: Painter, stream: Any, scale: float) -> None:
+def _paint(
+    page: Any, original: Any, marks: Marks, painter: Painter, stream: Any, scale: float
+) -> None:
     """Paint a page, answering WeasyPrint's calls to mark each thing that it draws."""
     write, is_open = stream.stream.append, False
 
@@ -61,9 +64,9 @@ def _paint(original: Any, marks: Marks, painter: Painter, stream: Any, scale: fl
     def marked(box: Any, _role: str) -> Any:
         numbers = marks.numbers.get(box)
         if numbers is None:
-            return between("/Artifact<</Type/Pagination>>BDC")
+            return between(_PAGINATION)
         if not isinstance(box, boxes.TextBox):
-            if isinstance(box.replacement, BlockImage):
+            if isinstance(box.replacement, StripImage):
                 box.replacement.marks = numbers
                 return nullcontext()
             return between(f"/Figure<</MCID {numbers[0]}>>BDC")
@@ -75,6 +78,10 @@ def _paint(original: Any, marks: Marks, painter: Painter, stream: Any, scale: fl
 
     stream.marked, stream.artifact = marked, partial(between, "/Artifact BMC")
     original(stream, scale)
+    for graphic, (x, y) in page._page_box.margin_lines:
+        with between(_PAGINATION):
+            unmarked = graphic._replace(operators=without_marks(graphic.operators))
+            painter.paint(stream, unmarked, scale, (x * scale, y * scale))
 
 
 class _Written(pydyf.Object):  # type: ignore[misc]
@@ -86,7 +93,7 @@ class _Written(pydyf.Object):  # type: ignore[misc]
         self.number, self.data = number, body.encode()
 
 
-def _finish(reader: Reader, claims_ua: bool, document: Any, pdf: Any) -> None:
+def _finish(reader: Reader, document: Any, pdf: Any) -> None:
     pages = pdf.pages["Kids"][::3]
     for key, page in enumerate(pages):
         pdf.objects[page].update(StructParents=key, Tabs="/S")
@@ -98,7 +105,7 @@ def _finish(reader: Reader, claims_ua: bool, document: Any, pdf: Any) -> None:
     bodies = reader.structure.objects(root, pages)
     pdf.objects += [_Written(number, body) for number, body in enumerate(bodies, root)]
     title = _CONTROLS.sub(" ", document.metadata.title or "").strip()
-    claim = _UNIVERSAL_ACCESS if claims_ua and title and document.metadata.lang else ""
+    claim = _UNIVERSAL_ACCESS if title and document.metadata.lang else ""
     packet = _METADATA.format(title=escape(title), claim=claim).encode()
     pdf.add_object(metadata := pydyf.Stream([packet], {"Type": "/Metadata", "Subtype": "/XML"}))
     pdf.catalog.update(

@@ -1,0 +1,128 @@
+"""One document's styles as WeasyPrint asks for them, with an image in the place of each strip."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from weasyprint.css.properties import Dimension
+from weasyprint.formatting_structure import boxes
+from weasyprint.layout.page import PageType, page_height, page_width
+from weasyprint.layout.percent import resolve_percentages
+
+from mlgen.render.fast_layout.flow import Replacement
+from mlgen.render.fast_layout.strips import Strip, collapsed, strongest
+from mlgen.render.weasyprint.cascade import Cascade, Styled
+from mlgen.render.weasyprint.images import StripImage
+from mlgen.render.weasyprint.painter import Painter
+
+_FIRST_PAGE = PageType("right", False, "", 0, ())
+_WEIGHT = (3, 0, (0, 0, 0))
+
+
+class Styles:
+    """Answers WeasyPrint's questions about one document's styles, as its own StyleFor would."""
+
+    def __init__(self, cascade: Cascade, styled: Mapping[Element, Styled]) -> None:
+        self._cascade, self._styled = cascade, styled
+        self._strips: dict[Element, Any] = {}
+        self.initial_page_sizes = cascade.page_sizes
+        self.shows_margins = False
+
+    def __call__(self, key: Any, pseudo: str | None = None) -> Any:
+        if key in self._strips:
+            return None if pseudo else self._strips[key]
+        if isinstance(key, PageType):
+            is_hidden = pseudo not in (None, "@footnote", "@note-area") and not self.shows_margins
+            return None if is_hidden else self._cascade.page_styles(key).get(pseudo)
+        style = self._styled[key].styles.get(pseudo)
+        if style is None or (
+            self._styled[key].look.display == "block"
+            and not pseudo
+            and style["overflow"] == "visible"
+        ):
+            return style
+        return _as_used(style.copy())
+
+    def add_page_declarations(self, *_: object, **__: object) -> None:
+        """The cascade finds a page's styles when they are asked for."""
+
+    set_computed_styles = add_page_declarations
+
+    def get_cascaded_styles(self) -> tuple[()]:
+        return ()
+
+    def page_area(self) -> tuple[float, float]:
+        """The width and height between the first page's margins."""
+        page = boxes.PageBox(_FIRST_PAGE, style := self(_FIRST_PAGE))
+        resolve_percentages(page, style["size"])
+        page_width(page, None, style["size"][0])
+        page_height(page, None, style["size"][1])
+        return page.width, page.height
+
+    @contextmanager
+    def replacing(
+        self,
+        replacements: Mapping[Element, Replacement],
+        images: dict[str, object],
+        painter: Painter,
+    ) -> Iterator[None]:
+        """For a while, the tree has an <img> for each strip. `images` gets them by address."""
+        originals = [(each, each.text, each[:]) for each in replacements]
+        try:
+            for parent, (items, left, width, has_text) in replacements.items():
+                children: list[Element] = []
+                for item, following in zip(items, [*items[1:], None], strict=False):
+                    if isinstance(item, Strip):
+                        _move_margin_up(item, following)
+                        images[address := f"strip:{len(images)}"] = StripImage(
+                            item, left, width, painter
+                        )
+                        children.append(self._image(item, address, self._styled[parent]))
+                    else:
+                        children.append(item)
+                parent.text, parent[:] = parent.text if has_text else None, children
+            yield
+        finally:
+            for parent, text, children in originals:
+                parent.text, parent[:] = text, children
+
+    def _image(self, strip: Strip, address: str, parent: Styled) -> Element:
+        level, label = strip.bookmark or ("none", "")
+        key = strip.margin_top, strip.margin_bottom, strip.break_before, strip.break_after, level
+        if key not in parent.strips:
+            said = {
+                "display": ("block", "flow"),
+                "margin_top": Dimension(strip.margin_top, "px"),
+                "margin_bottom": Dimension(strip.margin_bottom, "px"),
+                "break_before": strip.break_before,
+                "break_after": strip.break_after,
+                "bookmark_level": level,
+                "bookmark_label": (("attr()", ("title", "string", "")),),
+            }
+            cascaded = {name: (value, _WEIGHT) for name, value in said.items()}
+            parent.strips[key] = self._cascade.child_style(parent.styles[None], cascaded)
+        image = Element("img", src=address, title=label)
+        self._strips[image] = parent.strips[key]
+        return image
+
+
+def _move_margin_up(strip: Strip, following: object) -> None:
+    """At the top of a page, WeasyPrint drops a block's margin but keeps an image's."""
+    if isinstance(following, Strip) and strongest(strip.break_after, following.break_before) in (
+        "auto",
+        "avoid",
+    ):
+        strip.margin_bottom = collapsed(strip.margin_bottom, following.margin_top)
+        following.margin_top = 0
+
+
+def _as_used(style: Any) -> Any:
+    """The parts of a table have no margins, and one whose borders are shared has no padding."""
+    display, zero = style["display"], Dimension(0, "px")
+    for side in ("top", "right", "bottom", "left"):
+        if "table" in display and style["border_collapse"] == "collapse":
+            style[f"padding_{side}"] = zero
+        if display[0].startswith("table-") and display != ("table-caption",):
+            style[f"margin_{side}"] = zero
+    return style
