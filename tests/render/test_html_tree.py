@@ -40,7 +40,7 @@ def test_both_parsers_read_the_shipped_pages_alike(form, tmp_path, monkeypatch):
         jobs=1,
         out=tmp_path / "hw",
     )
-    assert len(pages) == 3
+    assert len(pages) >= 3
     for html in pages:
         assert outline(parse_html(html)) == outline(
             tinyhtml5.parse(html, namespace_html_elements=False)

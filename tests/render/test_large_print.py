@@ -26,8 +26,8 @@ MM = 72 / 25.4
 # The margins, less what a glyph may overhang.
 SIDE, FOOT = 14 * MM, 23 * MM
 LEAST_POINTS = 15.99
-# The scale at which a block, formula or figure is painted, in pixels to a thousandth of its em.
-PAINT_SCALE = re.compile(rb"rg (0\.\d+) 0 0 -\1 ")
+# The scale at which a formula or figure is painted, in pixels to a thousandth of its em.
+PAINT_SCALE = re.compile(rb"[gq] (0\.0\d+) 0 0 -?\1 ")
 FOOTER = b"/Artifact<</Type/Pagination>>"
 FAMILIES = [each.id for each in mlgen.list_families()]
 
@@ -52,7 +52,9 @@ def faults(data):
         for number, page in enumerate(pdf.pages, 1):
             body = page.Contents.read_bytes().rpartition(FOOTER)[0]
             sizes = [750 * float(each) for each in PAINT_SCALE.findall(body)]
-            sizes += [0.75 * float(each) for each in re.findall(rb"/[A-Z]{6} (\S+) Tf\n", body)]
+            sizes += [
+                0.75 * float(each) for each in re.findall(rb"/[A-Z]{6} (\d\d?(?:\.\d*)?) Tf", body)
+            ]
             if min(sizes, default=0) < LEAST_POINTS:
                 found.add(f"page {number}: {min(sizes, default=0):.1f} pt")
     return sorted(found)

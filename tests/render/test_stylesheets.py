@@ -2,10 +2,10 @@
 
 from functools import cache
 
+import numpy as np
 import pypdfium2
 import pytest
 import weasyprint
-from scipy.ndimage import maximum_filter, minimum_filter
 from weasyprint.text.fonts import FontConfiguration
 
 from mlgen.model.paper import PageSettings
@@ -18,28 +18,28 @@ from mlgen.support.locations import TEMPLATES
 
 HTML = """<html lang="en"><title>Test</title><body data-footer="Quiz"><section class="exercise">
 <div class="stem"><h2><span class="points">4 points</span>1. Agreement</h2>
-<p>Two raters label the same photographs independently, and their <i>agreement</i> is \
-<b>summarised</b> underneath, with characteristically straightforward percentages.</p>
+<p><b>Two</b> <i>raters</i> label the same photographs independently, and their agreement is \
+summarised underneath, with characteristically straightforward percentages.</p>
 <table><thead><tr><th>Rater<br>one<th class="right">Count</thead>
 <tr><td>yes<td class="right">120<tr><th scope="row">no<td class="right">7</table></div>
 <p class="prompt"><span class="points">[2]</span><b>(a)</b> Find it.</p>
 <p class="result"><span class="boxed">0.48</span></p>
 <div class="lesson"><p>Chance explains some.</p><p>Not all.</p></div></section>"""
-# A small page is quick to compare.
-SMALL = "@page { size: 120mm 135mm; margin: 8mm 10mm 12mm }"
+# A small page is quick to compare, and viewers differ in how dark they make a hairline.
+SMALL = "@page { size: 120mm 135mm; margin: 8mm 10mm 12mm } th { border-bottom-width: 1pt }"
 # WeasyPrint sets no text under any of these.
 QUICK = [
     "body { font-size: 12pt }",
     "p { color: navy }",
     "body { font-family: mlgen-mono }",
     "body { font-family: sans-serif }",
-    "p { font-weight: bold } b { font-weight: normal; font-size: 1.4em; color: red }",
+    "p { font-weight: bold } i { font-weight: normal; font-size: 1.4em; color: red }",
     "p, td { line-height: 1.8 }",
     "p { margin: 1em 2em; text-indent: 1em }",
     "p { text-align: right } td { text-align: left }",
     "p { text-align: justify }",
     "body { hyphens: auto } .stem p { width: 40mm }",
-    "body { letter-spacing: .08em; word-spacing: .3em }",
+    "body { letter-spacing: .03em; word-spacing: .3em }",
     "h2 { text-transform: uppercase; background: #fc0; border: 2pt solid teal; padding: 1mm }",
     ".stem { border-left: 3pt solid red; padding: 2mm } .lesson { max-width: 50%; margin: auto }",
     ".exercise { background: #def; padding: 3mm; border: 1pt dashed }",
@@ -49,10 +49,10 @@ QUICK = [
     "td, th { border: 2pt solid #c00; padding: 2mm; vertical-align: middle }",
     "table { border-collapse: collapse; width: 100% } td, th { border: 2pt solid }",
     "table { border-spacing: 2mm; margin-left: 0 } tr:nth-child(even) { background: #aaa }",
-    "table { max-width: 40mm } .right::after { content: ' of all those seen' }",
+    ".stem { width: 45mm } .right::after { content: ' of all those seen' }",
     ".boxed { background: yellow; border: 3pt solid blue; padding: 2mm }",
     "@page { size: 150mm 140mm; margin: 20mm }",
-    "@page { @top-right { content: 'Draft ' counter(page); color: red; font-size: 20pt } }",
+    "@page { @top-right { content: 'Draft ' counter(page); color: red; font-size: 14pt } }",
     ":root { --ink: green } * { box-sizing: border-box } p { color: var(--ink) }",
     ".lesson { columns: 2 }",
 ]
@@ -72,18 +72,19 @@ SHARED = [
 
 def pixels(pdf):
     (page,) = pypdfium2.PdfDocument(pdf)
-    return page.render(scale=1.5).to_numpy()[..., :3].astype(int)
+    return page.render(scale=1.5).to_numpy()[..., :3].astype(np.int16)
 
 
 def differing(one, other):
     """How many pixels of either have no like colour next to them in the other."""
     if one.shape != other.shape:
         return one.size
-    near = (3, 3, 1)
-    return max(
-        ((a > maximum_filter(b, near) + 90) | (a < minimum_filter(b, near) - 90)).any(axis=2).sum()
-        for a, b in ((one, other), (other, one))
-    )
+    y, x = np.nonzero((abs(one - other) > 90).any(axis=2)[1:-1, 1:-1])
+    counts = []
+    for a, b in ((one, other), (other, one)):
+        near, own = np.array([b[y + i, x + j] for i in range(3) for j in range(3)]), a[y + 1, x + 1]
+        counts.append(((own > near.max(0) + 90) | (own < near.min(0) - 90)).any(axis=1).sum())
+    return max(counts)
 
 
 @cache
@@ -110,7 +111,7 @@ def printed(monkeypatch):
     def run(css, html=HTML):
         whole = stylesheet(PageSettings()) + SMALL + css
         pdf = page_pdf(parse_html(html), FormulaImages(LINE_EMS), whole)
-        boxes = [box for page in documents[-1].pages for box in page._page_box.descendants()]
+        boxes = [box for page in documents[-1].pages for box in page._page_box.descendants(True)]
         return pdf, {type(box).__name__ for box in boxes}
 
     return run

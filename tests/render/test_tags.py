@@ -157,14 +157,14 @@ def test_a_paper_reads_in_order_without_its_footers(paper, pdfs, route, tmp_path
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_the_title_and_language_are_set_and_only_shipped_pages_claim_pdf_ua(pdfs, route):
+def test_the_title_and_language_are_set_and_pdf_ua_is_claimed(pdfs, route):
     with pikepdf.open(io.BytesIO(pdfs[route, "paper"])) as pdf:
         assert pdf.Root.Lang == "en"
         assert pdf.Root.MarkInfo.Marked
         assert pdf.Root.ViewerPreferences.DisplayDocTitle
         metadata = pdf.open_metadata()
         assert metadata["dc:title"] == "Quiz <1> & co"
-        assert metadata.get("pdfuaid:part") == ("1" if route == "fast" else None)
+        assert metadata.get("pdfuaid:part") == "1"
 
 
 def test_what_runs_over_pages_is_one_element_with_its_headings_once():

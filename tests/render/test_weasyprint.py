@@ -4,6 +4,7 @@ import inspect
 import io
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from pkgutil import resolve_name
 
@@ -12,31 +13,33 @@ import pytest
 import weasyprint
 
 from helpers.pages import html_pdf
-from mlgen.render.errors import LayoutError
-from mlgen.render.weasyprint.patches import PATCHES, patched
+from mlgen.model.paper import PageSettings
+from mlgen.render.documents import LINE_EMS, stylesheet
+from mlgen.render.engine import page_pdf
+from mlgen.render.html_tree import parse_html
+from mlgen.render.images import FormulaImages
 
-# For each file of render/weasyprint: what it replaces or relies on, and a digest of that source.
+# For each file of render/weasyprint: what it relies on, and a digest of that source.
 RELIED_ON = {
-    "patches.py": {
-        "weasyprint.html:handle_element": "84d25034",
-        "weasyprint.formatting_structure.build:element_to_box": "2d0a37e4",
-        "weasyprint.layout.block:block_replaced_box_layout": "33967456",
-        "weasyprint.layout.block:block_level_layout": "c1301dde",
-        "weasyprint.layout.block:block_level_layout_switch": "b963d540",
-        "weasyprint.draw:draw_replacedbox": "7cb1486a",
-        "weasyprint.layout:make_margin_boxes": "4a2d2e30",
-        "weasyprint.layout:layout_document": "a5cbf437",
-        "weasyprint.layout.percent:resolve_percentages": "71673078",
-        "weasyprint.document:Document._build_layout_context": "2b072254",
-    },
     "renderer.py": {
-        "weasyprint:HTML.__init__": "5f19f40b",
-        "weasyprint:HTML._ua_stylesheets": "4fadfde9",
+        "weasyprint.document:Document._render": "ebaceeb0",
+        "weasyprint.document:Document._build_layout_context": "2b072254",
+        "weasyprint.css:get_all_computed_styles": "e4063ec7",
         "weasyprint:_find_base_url": "8aac71a0",
         "weasyprint.images:get_image_from_uri": "07bdb0c0",
     },
+    "cascade.py and styles.py": {
+        "weasyprint.css:StyleFor": "dac5a132",
+        "weasyprint.css:ComputedStyle": "4ff0512c",
+        "weasyprint.layout.page:set_page_type_computed_styles": "4e68b396",
+        "cssselect2:ElementWrapper.__init__": "4e325a1c",
+    },
+    "margin_boxes.py": {
+        "weasyprint.layout:make_margin_boxes": "4a2d2e30",
+        "weasyprint.layout:layout_document": "a5cbf437",
+    },
     "images.py": {"weasyprint.images:SVGImage": "91c26b22"},
-    "painter.py": {
+    "painter.py and typefaces.py": {
         "weasyprint.pdf.stream:Stream.add_font": "e4226e11",
         "weasyprint.text.line_break:Layout": "681b737d",
     },
@@ -68,10 +71,6 @@ def digest(name):
         return "gone"
 
 
-def functions():
-    return [getattr(module, name) for name, (module, _) in PATCHES.items()]
-
-
 @pytest.mark.parametrize("file", RELIED_ON)
 def test_what_is_relied_on_has_not_changed(file):
     now = {name: digest(name) for name in RELIED_ON[file]}
@@ -82,28 +81,42 @@ def test_what_is_relied_on_has_not_changed(file):
     )
 
 
-def test_every_patch_is_pinned():
-    names = {f"{module.__name__}:{name}" for name, (module, _) in PATCHES.items()}
-    assert names <= RELIED_ON["patches.py"].keys()
+def test_nothing_in_weasyprint_is_replaced_while_a_page_is_made():
+    def names():
+        modules = [each for name, each in sys.modules.items() if name.startswith("weasyprint")]
+        classes = [
+            each for module in modules for each in vars(module).values() if type(each) is type
+        ]
+        return {
+            (each, name): value for each in modules + classes for name, value in vars(each).items()
+        }
 
-
-def test_the_patches_are_undone_even_after_an_error():
-    with pytest.raises(LayoutError):
-        html_pdf("<p>" + "wide" * 60)
-    assert all(each.__module__.startswith("weasyprint.") for each in functions())
+    before, during = names(), {}
+    page, css = parse_html("<p>Ours"), stylesheet(PageSettings())
+    page_pdf(page, FormulaImages(LINE_EMS), css, lambda _: during.update(names()))
+    assert all(during[key] is value for key, value in before.items())
 
 
 def test_other_code_gets_the_same_pdf_after_and_while_mlgen_renders():
-    html = "<style>@page{@top-left{content:'top'}}</style><h2>Title</h2><p>Some text</p>"
+    """Its warning about the colour is not taken for one about mlgen's page."""
+    html = "<style>p{color:no}@page{@top-left{content:'top'}}</style><h2>Title</h2><p>Some text</p>"
     code = (
         "import sys, weasyprint;"
         "sys.stdout.buffer.write(weasyprint.HTML(string=sys.argv[1]).write_pdf(full_fonts=True))"
     )
     alone = subprocess.run([sys.executable, "-c", code, html], capture_output=True).stdout
-    html_pdf("<p>Ours")
+    made = []
+
+    def in_another_thread(_):
+        with ThreadPoolExecutor() as pool:
+            made.append(
+                pool.submit(weasyprint.HTML(string=html).write_pdf, full_fonts=True).result()
+            )
+
+    page, css = parse_html("<p>Ours"), stylesheet(PageSettings())
+    page_pdf(page, FormulaImages(LINE_EMS), css, in_another_thread)
+    assert made == [alone]
     assert weasyprint.HTML(string=html).write_pdf(full_fonts=True) == alone
-    with patched():
-        assert weasyprint.HTML(string=html).write_pdf(full_fonts=True) == alone
 
 
 def test_a_bengali_glyph_names_its_own_letters_in_weasyprints_layout():

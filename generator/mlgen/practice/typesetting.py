@@ -61,9 +61,9 @@ class FormulaList:
             image = b64encode(formula.svg.encode()).decode()
             return described | {"image": f"data:image/svg+xml;base64,{image}"}
         glyphs, rules = shapes
-        self.glyphs.update(glyph[0] for glyph in glyphs)
+        self.glyphs.update(int(glyph[0]) for glyph in glyphs)
         return described | {
-            "glyphs": [_placed(*glyph) for glyph in glyphs],
+            "glyphs": [_placed(int(glyph), *place) for glyph, *place in glyphs],
             "rules": [[round(float(length)) for length in rule] for rule in rules],
         }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from xml.etree.ElementTree import Comment, Element
 
 from mlgen.render.fast_layout.content import read_content
@@ -82,7 +82,7 @@ class _Flow:
             raise UnsupportedError
         graphic = paragraph_graphic(read_content(element, self._looks, self._images), look, room)
         left, role = x + look.inset.left, role_of(element)
-        self._check_fit(left, graphic, self._tallest)
+        self._check_fit(left, graphic, self._tallest - look.inset.top - look.inset.bottom)
         tags = graphic.tags
         if tags and role in (None, "Sect", "BlockQuote"):
             tags = (Tag("P", tags),)
@@ -134,9 +134,8 @@ class _Flow:
             if child.tail and child.tail.strip(" \t\n"):
                 has_text = True
                 if not items or items[-1] is not child:
-                    items.append(
-                        text := Element(Comment)
-                    )  # which WeasyPrint skips, but for its tail
+                    # WeasyPrint skips a comment, but not its tail.
+                    items.append(text := cast(Element, Comment()))
                     text.tail = child.tail
         strips = [each for each in items if isinstance(each, Strip)]
         is_simple = is_plain and not (has_text or look.before or look.after or look.bookmark)

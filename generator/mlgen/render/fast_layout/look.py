@@ -109,7 +109,12 @@ class Look:
         """The background and borders of a box with this top left corner."""
         if not self.is_framed:
             return ""
+        background = self.fill(x, top, width, height)
         border, foot, right = self.border, top - height, x + width
+        if self.display == "cell" and self.spacing is None:  # it has half of each, and draws all
+            x, right = x - border.left, right + border.right
+            top, foot = top + border.top, foot - border.bottom
+            border = Sides(*(2 * each for each in border))
         sides = (
             (x, top - border.top / 2, right, top - border.top / 2),
             (right - border.right / 2, foot, right - border.right / 2, top),
@@ -121,7 +126,7 @@ class Look:
             for colour, pen, side in zip(self.border_colours, border, sides, strict=True)
             if colour and pen
         )
-        return self.fill(x, top, width, height) + (strokes and artifact(strokes))
+        return background + (strokes and artifact(strokes))
 
     def fill(self, x: float, top: float, width: float, height: float) -> str:
         """The background alone."""

@@ -94,7 +94,7 @@ class Paragraph:
             elif look.display == "inline-block":
                 atom = _block_atom(inside, look, self._room)
                 self._extend((_EMPTY, Chunk((atom,), atom.width), _EMPTY))
-            elif self._note or len(self._chunks) > 1 or self._chunks[0].atoms:
+            elif self._note or len(break_lines(self._chunks, self._room / 2, self._room)) > 1:
                 raise UnsupportedError
             else:
                 self._note = _block_atom(inside, look, self._room)

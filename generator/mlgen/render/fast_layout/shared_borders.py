@@ -1,4 +1,4 @@
-"""A table with `border-collapse: collapse`, as one whose cells each draw half of every border."""
+"""A table with `border-collapse: collapse`, as one whose cells each have half of every border."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,7 +41,11 @@ def share_borders(
         for y, row in enumerate(grid)
     ]
     outline = max(level[0]), upright[0][-1], max(level[-1]), upright[0][0]
-    return replace(_halved(table, *outline), padding=Sides()), cells
+    shared = replace(_halved(table, *outline), padding=Sides(), border_colours=("",) * 4)
+    if table.width:  # which takes in the borders
+        gained = table.inset.left + table.inset.right - shared.inset.left - shared.inset.right
+        shared = replace(shared, width=table.width._replace(pixels=table.width.pixels + gained))
+    return shared, cells
 
 
 def _widest(claims: Sequence[tuple[Look, int]]) -> Border:

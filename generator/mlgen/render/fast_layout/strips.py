@@ -66,7 +66,9 @@ class Strip:
             if look.is_framed:
                 parts.append(look.frame(x, -block.top, block.width, block.height))
             if block.content:
-                parts.append(block.content.at(x + look.inset.left, -block.top - look.inset.top - block.space))
+                parts.append(
+                    block.content.at(x + look.inset.left, -block.top - look.inset.top - block.space)
+                )
                 contents.append(block.content)
         return Graphic(0, 0, self.height, "".join(parts), glyphs_of(contents))
 

@@ -129,7 +129,7 @@ class Cascade:
         ]
 
     def _new(self, element: Element, parent: Styled | None, rules: list[Rule]) -> Styled:
-        probe = _Probe(element, parent and parent.probe)
+        probe = _Probe(element, parent.probe if parent else None)
         inline: list[Rule] = [
             (None, "author", math.inf, weight, css.preprocess_declarations(url, said))
             for weight, _, said, url in css.find_style_attributes(

@@ -41,14 +41,14 @@ def _each_side(*patterns: str) -> set[str]:
 
 
 # Without a border, a picture behind or a line under the text, these show nothing.
-_IDLE = {"box_sizing", "text_decoration_color", "background_attachment", "background_position"}
+_IDLE = {"box_sizing", "text_decoration_color", "background_position"}
 _ALWAYS = {"display", *_IDLE, *_each_side("border_{}_color"), *INHERITED}
 _FRAME = {"background_color", *_each_side("border_{}_width", "border_{}_style")}
 _BOX = {"width", "max_width", *_FRAME, *_each_side("margin_{}", "padding_{}")}
 _FLOW = {"break_before", "break_after", "break_inside", "clear", "vertical_align"}
 _OBEYED: dict[Display, set[str]] = {
     "block": {*_BOX, *_FLOW, "height", "bookmark_level", "bookmark_label"},
-    "table": _BOX | _FLOW,
+    "table": _BOX - {"max_width"} | _FLOW,
     "rows": {*_FRAME, "vertical_align", "break_inside"},
     "row": {*_FRAME, "vertical_align", "break_inside"},
     "cell": {*_BOX, "vertical_align"},
@@ -127,7 +127,7 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
     ]
     if not all(_is_unset(style, name) for name in ("min_width", "column_width")):
         raise UnsupportedError
-    colours, background = ("",) * 4, ""
+    colours, background = tuple[str, ...](("",) * 4), ""
     try:
         colours = tuple(colour_of(style, f"border_{side}_color") for side in _SIDES)
         background = colour_of(style, "background_color")
@@ -168,11 +168,11 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
 
 def _is_unset(style: Any, name: str) -> bool:
     """A variable counts only through the properties that use it."""
-    return (
-        name.startswith("__")
-        or style[name] == INITIAL_VALUES[name]
-        or (name in style.cascaded and style.cascaded[name][0] in ("initial", INITIAL_VALUES[name]))
-    )
+    if name.startswith("__"):
+        return True
+    value, initial = style[name], INITIAL_VALUES[name]
+    is_same = (tuple(value) if isinstance(value, list) else value) == initial
+    return is_same or (name in style.cascaded and style.cascaded[name][0] in ("initial", initial))
 
 
 def _generated(style: Any, typefaces: Typefaces) -> tuple[Look | None, str] | None:

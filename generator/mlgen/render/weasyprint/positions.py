@@ -59,7 +59,7 @@ def _add_space(box: Any, space_mm: Mapping[Element, float], drop: float, floor: 
             strip.add_space(block, space_mm[block.element] * _PIXELS_A_MM)
         box.position_y += drop
         added, box.height = strip.height - box.height, strip.height
-        return drop + added
+        return float(drop + added)
     if box.element in space_mm:
         space = space_mm[box.element] * _PIXELS_A_MM
         box.translate(0, drop + space)

@@ -62,7 +62,13 @@ class Renderer:
     def positions(self, page: Element, images: FormulaImages, css: str) -> Positions:
         return Positions(self._laid_out(page, images, css, Painter(self._typefaces)))
 
-    def pdf(self, page: Element, images: FormulaImages, css: str, adjust: Callable[[Positions], None] | None) -> bytes:
+    def pdf(
+        self,
+        page: Element,
+        images: FormulaImages,
+        css: str,
+        adjust: Callable[[Positions], None] | None,
+    ) -> bytes:
         painter = Painter(self._typefaces)
         document = self._laid_out(page, images, css, painter)
         if adjust:
@@ -82,7 +88,7 @@ class Renderer:
     ) -> Any:
         fonts, targets = self._typefaces.configuration, TargetCollector()
         base_url = weasyprint._find_base_url(page, None)
-        html = _Html(page, ElementWrapper.from_html_root(page), base_url, self._fetcher)
+        html = _Html(page, _head_of(page), base_url, self._fetcher)
         cascade, counters, profiles, margin_boxes = self._design(html, css)
         styled = cascade.styled(page, base_url)
         styles, looks = Styles(cascade, styled), {key: each.look for key, each in styled.items()}
@@ -106,12 +112,11 @@ class Renderer:
                 counters,
                 context.footnotes,
             )
-            html = html._replace(wrapper_element=ElementWrapper.from_html_root(page))
-            metadata = DocumentMetadata(**get_html_metadata(html))
         pages = []
         for box in layout_document(html, root, context):
             box.margin_lines = margin_boxes.lines(context, box, cascade.page_styles(box.page_type))
             pages.append(Page(box))
+        metadata = DocumentMetadata(**get_html_metadata(html))
         document = Document(pages, metadata, self._fetcher, fonts, profiles, None)
         if fast and not strips_fit(document):
             return self._laid_out(page, images, css, painter, fast=False)
@@ -149,3 +154,10 @@ class Renderer:
         cascade = Cascade([*sheets, (sheet, "user")], "".join([css, *own]), self._typefaces)
         self._designs[key] = _Design(cascade, counters, profiles, MarginBoxes(self._typefaces))
         return self._designs[key]
+
+
+def _head_of(page: Element) -> Any:
+    """WeasyPrint would search the whole page for these."""
+    head = Element(page.tag)
+    head.extend([each for each in page.iter() if each.tag in ("title", "meta", "link", "style")])
+    return ElementWrapper.from_html_root(head)
