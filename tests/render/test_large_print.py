@@ -27,7 +27,7 @@ MM = 72 / 25.4
 SIDE, FOOT = 14 * MM, 23 * MM
 LEAST_POINTS = 15.99
 # The scale at which a formula or figure is painted, in pixels to a thousandth of its em.
-PAINT_SCALE = re.compile(rb"[gq] (0\.0\d+) 0 0 -?\1 ")
+PAINT_SCALE = re.compile(rb"(?:g|\nq) (0\.0\d+) 0 0 -?\1 ")
 FOOTER = b"/Artifact<</Type/Pagination>>"
 FAMILIES = [each.id for each in mlgen.list_families()]
 

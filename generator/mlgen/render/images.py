@@ -11,7 +11,7 @@ from markupsafe import escape
 from mlgen.render.answer_boxes.drawing import Box, box_graphic
 from mlgen.render.fast_layout.drawings import drawing_graphic
 from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Graphic, formula_graphic
+from mlgen.render.fast_layout.graphic import Graphic, Inset, formula_graphic
 from mlgen.render.figures.drawing import FONT_SIZE, Drawing
 from mlgen.render.formulas import DEPTH_STEP, UNITS_PER_EM, Formula, typeset
 from mlgen.render.tags import END_MARK, Tag, pdf_text
@@ -22,7 +22,7 @@ DEPTH_CSS = "".join(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Image:
     """Without a graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
@@ -34,7 +34,7 @@ class Image:
     graphic: Graphic | None
     # How a screen reader is told of it, and the graphic with that tag, for fast layout.
     reading: Tag
-    marked_graphic: Graphic | None = None
+    inset: Inset | None = None
 
     @property
     def svg(self) -> str:
@@ -47,6 +47,7 @@ class FormulaImages:
     def __init__(self, line_ems: float) -> None:
         self.line_ems = line_ems
         self.by_address: dict[str, Image] = {}
+        self.insets: dict[str, Inset] = {}
 
     def __call__(self, tex: str, display: bool) -> str:
         return self._tag(_formula_image(tex, display))
@@ -66,6 +67,8 @@ class FormulaImages:
 
     def _tag(self, image: Image) -> str:
         self.by_address[image.address] = image
+        if image.inset:
+            self.insets[image.address] = image.inset
         return image.tag
 
 
@@ -92,10 +95,10 @@ def _inline_image(
     tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
     # mathra speaks English, whatever the paper's language.
     reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(unescape(alt))}")
-    marked, size = graphic, graphic or formula
+    inset, size = None, graphic or formula
     if graphic:
         operators = f"/{role}<</MCID %d>>BDC {graphic.operators}{END_MARK}"
-        marked = graphic._replace(operators=operators, tags=(reading,))
+        inset = Inset(graphic._replace(operators=operators, tags=(reading,)))
     return Image(
-        address, tag, size.width, size.height + size.depth, formula, graphic, reading, marked
+        address, tag, size.width, size.height + size.depth, formula, graphic, reading, inset
     )

@@ -1,26 +1,23 @@
 """What is in a paragraph or cell, as plain values by which its layout can be cached."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from mlgen.render.fast_layout.faces import UnsupportedError
+from mlgen.render.fast_layout.graphic import Inset
 from mlgen.render.fast_layout.look import Look
 
-if TYPE_CHECKING:
-    from mlgen.render.images import Image
-
 # Text, or an element's look with its image or its own content.
-Content = tuple["str | tuple[Look, Image | Content]", ...]
+Content = tuple["str | tuple[Look, Inset | Content]", ...]
 
 _INLINE = {"inline", "inline-block", "float", "break"}
 
 
 def read_content(
-    element: Element, looks: Mapping[Element, Look], images: "Mapping[str, Image]"
+    element: Element, looks: Mapping[Element, Look], images: Mapping[str, Inset]
 ) -> Content:
     own = looks[element]
-    items: list[str | tuple[Look, Image | Content]] = [element.text] if element.text else []
+    items: list[str | tuple[Look, Inset | Content]] = [element.text] if element.text else []
     for child in element:
         look = looks[child]
         if look.display == "image" and look.is_plain and child.get("src") in images:

@@ -7,14 +7,13 @@ from xml.etree.ElementTree import Comment, Element
 
 from mlgen.render.fast_layout.content import read_content
 from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Graphic
+from mlgen.render.fast_layout.graphic import Graphic, Inset
 from mlgen.render.fast_layout.lines import SLACK
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.paragraphs import paragraph_graphic
 from mlgen.render.fast_layout.strips import Block, Strip, collapsed, strongest
 from mlgen.render.fast_layout.tables import read_rows, table_graphic
 from mlgen.render.figures.drawing import Point
-from mlgen.render.images import Image
 from mlgen.render.tags import Tag, Tags, language_entry, role_of
 
 # A strip cannot break. These are the shares of a page that one may take, and one that should break.
@@ -36,7 +35,7 @@ class Replacement(NamedTuple):
 
 
 def strips_of(
-    root: Element, looks: Mapping[Element, Look], images: Mapping[str, Image], page: Point
+    root: Element, looks: Mapping[Element, Look], images: Mapping[str, Inset], page: Point
 ) -> dict[Element, Replacement]:
     """`page` has the width and height between the margins."""
     flow = _Flow(looks, images, page)
@@ -46,7 +45,7 @@ def strips_of(
 
 class _Flow:
     def __init__(
-        self, looks: Mapping[Element, Look], images: Mapping[str, Image], page: Point
+        self, looks: Mapping[Element, Look], images: Mapping[str, Inset], page: Point
     ) -> None:
         self._looks, self._images = looks, images
         self._page_width, self._page_height = page

@@ -4,6 +4,7 @@ Lengths are thousandths of an em in a formula or figure, and pixels in a paragra
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlgen.render.fast_layout.faces import MATH, Face
@@ -25,6 +26,13 @@ class Graphic(NamedTuple):
 
     def at(self, x: float, y: float) -> str:
         return f"q 1 0 0 1 {x:.2f} {y:.2f} cm {self.operators} Q "
+
+
+@dataclass(frozen=True, eq=False)
+class Inset:
+    """A formula or answer box in a line, with its tag. Caches know it by its identity."""
+
+    graphic: Graphic
 
 
 def rule(x: float, y: float, width: float, height: float) -> str:

@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
 
 from mlgen.render.fast_layout.content import Content
 from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Graphic
+from mlgen.render.fast_layout.graphic import Graphic, Inset
 from mlgen.render.fast_layout.lines import (
     SLACK,
     Atom,
@@ -20,9 +19,6 @@ from mlgen.render.fast_layout.lines import (
 )
 from mlgen.render.fast_layout.look import Look, TextStyle
 from mlgen.render.formulas import UNITS_PER_EM
-
-if TYPE_CHECKING:
-    from mlgen.render.images import Image
 
 # Spaces, and the places where a line may break without one.
 _BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
@@ -143,17 +139,15 @@ def _cuts(word: str, style: TextStyle) -> Iterator[tuple[Chunk, Chunk]]:
         yield word_chunk(word[:place] + "\N{HYPHEN}", style), word_chunk(word[place:], style)
 
 
-def _image_atom(image: "Image", look: Look, room: float) -> Atom:
+def _image_atom(image: Inset, look: Look, room: float) -> Atom:
     assert look.text
     assert not isinstance(look.vertical_align, str)
-    graphic, scale = image.marked_graphic, look.text.size / UNITS_PER_EM
-    if not graphic:
-        raise UnsupportedError
-    width, _, depth, operators, glyphs, tags = graphic
+    width, height, depth, operators, glyphs, tags = image.graphic
+    scale = look.text.size / UNITS_PER_EM
     if width * scale > (most := look.max_width.within(room)):
         scale = most / width
     rise, placing = look.vertical_align, _scaling(look.text.colour, scale)
-    top, baseline = rise + image.height * scale, rise + depth * scale
+    top, baseline = rise + (height + depth) * scale, rise + depth * scale
     return Atom(width * scale, top, -rise, "", operators, glyphs, tags, placing, baseline)
 
 

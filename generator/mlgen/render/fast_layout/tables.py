@@ -4,19 +4,16 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from mlgen.render.fast_layout.content import Content, read_content
 from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
+from mlgen.render.fast_layout.graphic import Graphic, Inset, glyphs_of
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.paragraphs import Paragraph
 from mlgen.render.fast_layout.shared_borders import share_borders
 from mlgen.render.tags import Tag, heading_scope
-
-if TYPE_CHECKING:
-    from mlgen.render.images import Image
 
 _SHARE_ABOVE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 
@@ -35,7 +32,7 @@ class Row(NamedTuple):
 
 
 def read_rows(
-    table: Element, looks: Mapping[Element, Look], images: "Mapping[str, Image]"
+    table: Element, looks: Mapping[Element, Look], images: Mapping[str, Inset]
 ) -> tuple[Row, ...]:
     def shown(parent: Element, display: str) -> list[Element]:
         children = [each for each in parent if looks[each].display != "none"]

@@ -76,7 +76,7 @@ def _least_ems(cell: Element, images: FormulaImages) -> float:
     """How narrow a cell can be and still read well."""
     looks = {each: _LOOKS.get(each.tag, _OTHER) for each in cell.iter()}
     try:
-        text = Paragraph(read_content(cell, looks, images.by_address), _PLAIN, 1e6)
+        text = Paragraph(read_content(cell, looks, images.insets), _PLAIN, 1e6)
     except UnsupportedError:
         words = _CHARACTER_EMS * len("".join(cell.itertext()))
         found = [images.by_address.get(each.get("src", "")) for each in cell.iter("img")]

@@ -92,7 +92,7 @@ class Renderer:
         cascade, counters, profiles, margin_boxes = self._design(html, css)
         styled = cascade.styled(page, base_url)
         styles, looks = Styles(cascade, styled), {key: each.look for key, each in styled.items()}
-        flow = strips_of(page, looks, images.by_address, styles.page_area()) if fast else {}
+        flow = strips_of(page, looks, images.insets, styles.page_area()) if fast else {}
         # WeasyPrint looks here before it fetches an image.
         cache: dict[str, object] = {}
         fetch = partial(get_image_from_uri, cache, self._fetcher, weasyprint.DEFAULT_OPTIONS)
