@@ -78,6 +78,7 @@ class Look:
     columns: tuple[int, float] = (1, 0)
     # Between a table's cells, across and down. None if they share their borders.
     spacing: tuple[float, float] | None = (0, 0)
+    has_fixed_columns: bool = False
     break_before: str = "auto"
     break_after: str = "auto"
     stays_whole: bool = False

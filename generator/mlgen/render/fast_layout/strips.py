@@ -1,5 +1,6 @@
 """A strip: blocks that stay together on a page, which WeasyPrint places as one image."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
@@ -71,6 +72,51 @@ class Strip:
                 )
                 contents.append(block.content)
         return Graphic(0, 0, self.height, "".join(parts), glyphs_of(contents))
+
+
+Item = Strip | Element
+
+
+def joined(items: Sequence[Item], stays_whole: bool, tallest: float) -> list[Item]:
+    """Strips that may not be parted become one, so that WeasyPrint has fewer to place."""
+    kept: list[Item] = []
+    for item in items:
+        last = kept[-1] if kept else None
+        if isinstance(item, Strip) and isinstance(last, Strip):
+            rule = strongest(last.break_after, item.break_before)
+            gap = collapsed(last.margin_bottom, item.margin_top)
+            fits = last.height + gap + item.height <= tallest
+            is_tied = rule == "avoid" or (stays_whole and rule == "auto")
+            if is_tied and fits and not (last.bookmark and item.bookmark):
+                last.extend(item)
+                continue
+        kept.append(item)
+    return kept
+
+
+def enclosed(inside: Strip, element: Element, look: Look, x: float, room: float) -> Strip:
+    """In its parent. A margin passes through a side that has no border or padding."""
+    inset = look.inset
+    block = Block(element, look, x, 0, inset.left + room + inset.right, 0)
+    margins = inside.margin_top * (not inset.top), inside.margin_bottom * (not inset.bottom)
+    strip = Strip([block], 0, inside.tags, *margins, inside.break_before, inside.break_after)
+    strip.lower(inside, inset.top and inset.top + inside.margin_top)
+    strip.height += inset.bottom and inset.bottom + inside.margin_bottom
+    block.height, strip.bookmark = strip.height, inside.bookmark
+    return surrounded(strip, element, look)
+
+
+def surrounded(strip: Strip, element: Element, look: Look) -> Strip:
+    """With the margins, rules for breaks and bookmark of the element that it stands for."""
+    strip.margin_top = collapsed(look.margin.top, strip.margin_top)
+    strip.margin_bottom = collapsed(look.margin.bottom, strip.margin_bottom)
+    strip.break_before = strongest(look.break_before, strip.break_before)
+    strip.break_after = strongest(look.break_after, strip.break_after)
+    if look.bookmark:
+        level, attribute = look.bookmark
+        label = element.get(attribute, "") if attribute else "".join(element.itertext())
+        strip.bookmark = level, label if attribute else " ".join(label.split())
+    return strip
 
 
 def collapsed(one: float, other: float) -> float:

@@ -158,6 +158,7 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
         if style["column_count"] == "auto"
         else (style["column_count"], text.size if gap == "normal" else _pixels(gap)),
         spacing=None if style["border_collapse"] == "collapse" else style["border_spacing"],
+        has_fixed_columns=style["table_layout"] == "fixed",
         break_before=style["break_before"],
         break_after=style["break_after"],
         stays_whole=style["break_inside"] == "avoid",
