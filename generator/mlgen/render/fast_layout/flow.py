@@ -133,14 +133,11 @@ class _Flow:
                 items.append(text := cast(Element, Comment()))
                 text.tail = child.tail
         has_text = _is_text(element.text)
-        is_plain = is_plain and not (has_text or look.before or look.after or look.bookmark)
-        is_plain = (
-            is_plain and look.height is None and all(isinstance(each, Strip) for each in items)
-        )
+        is_plain &= not (has_text or look.before or look.after or look.bookmark)
+        is_plain &= look.height is None and all(isinstance(each, Strip) for each in items)
+        tallest = self._tallest - inset.top - inset.bottom
         match joined(items, is_plain and look.stays_whole, self._tallest):
-            case [Strip() as only] if (
-                is_plain and only.height + inset.top + inset.bottom <= self._tallest
-            ):
+            case [Strip() as only] if is_plain and only.height <= tallest:
                 only.tags = _tagged(element, role_of(element), only.tags)
                 return enclosed(only, element, look, x, room)
             case items:
@@ -148,7 +145,7 @@ class _Flow:
                 return element
 
     def _columns(self, table: Element, look: Look, x: float, width: float) -> None:
-        """Cells that only stand side by side in fixed widths hold blocks like any other element."""
+        """Cells that only stand side by side, in fixed widths, hold blocks as any element does."""
         cells = [(each, self._looks[each]) for each in table]
         if any(own.display != "cell" or any(own.inset) or not own.text for _, own in cells):
             return
