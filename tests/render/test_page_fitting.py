@@ -9,12 +9,15 @@ from msgspec.structs import replace
 
 import mlgen
 from helpers.papers import CONCEPTS, RELEASED, paper_of
+from mlgen.assignment.page_plans import PagePlans
+from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
 from mlgen.model.paper import PageSettings, Slot, preview_paper
 from mlgen.questions.views import paper_view
 from mlgen.render.answer_boxes.places import box_places
 from mlgen.render.documents import paper_pages, paper_pdf
 from mlgen.render.pages.breaks import PagePlanner
 from mlgen.render.pages.measures import tallest
+from mlgen.support.workers import workers_for
 
 FITTED = PageSettings(layout="fitted")
 POINTS_A_MM = 72 / 25.4
@@ -129,3 +132,20 @@ def test_large_print_keeps_a_formula_sheet_together():
     design = replace(FITTED, large_print=True, formulas="sheet")
     last = texts(fitted([drawn("cuped", "cohen-kappa", "hoeffding-bound")], design)[0])[-1]
     assert all(each in last for each in ("Formula sheet", "CUPED", "kappa", "Hoeffding"))
+
+
+def test_exercises_in_another_order_take_as_many_pages():
+    paper = drawn("xgboost-split-gain", "cohen-kappa")
+    turned = replace(paper, slots=paper.slots[::-1], exercises=paper.exercises[::-1])
+    header = ManifestHeader(1, "", "", "", FITTED, {}, paper.slots)
+
+    def counts(*papers):
+        stored = [*map(StoredPaper.of, papers)]
+        with workers_for(1, 1, None) as workers:
+            plans = PagePlans(Manifest(header, stored), workers)
+            plans.prepare(stored, may_change=False)
+        return [plans.of(each.header).count for each in stored]
+
+    alone = counts(paper) + counts(turned)
+    assert min(alone) < max(alone)
+    assert counts(paper, turned) == [max(alone)] * 2
