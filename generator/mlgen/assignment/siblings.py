@@ -48,7 +48,7 @@ class _Paper(msgspec.Struct, gc=False):
 class _Numbers(msgspec.Struct):
     """The little that is read of a manifest."""
 
-    format: int
+    version: int = msgspec.field(name="format")
     name: str
     seed: str
     design: _Design
@@ -123,7 +123,7 @@ class Siblings:
         content = b""
         with suppress(OSError, ValueError):
             found = msgspec.json.decode(content := path.read_bytes(), type=shape)
-            if not isinstance(found, _Numbers) or found.format <= FORMAT:
+            if not isinstance(found, _Numbers) or found.version <= FORMAT:
                 return found
         # Other programs have a manifest.json too.
         if b'"mlgen"' in content[:100] or STATE in path.parts or (path.parent / STATE).exists():

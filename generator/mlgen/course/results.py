@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from mlgen.support.format_versions import refuse_newer_format
+from mlgen.support.format_versions import json_format, refuse_newer_format
 from mlgen.support.outputs import Output, OutputKind
 
 FORMAT = 1
@@ -42,10 +42,10 @@ def write_results(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def _read(path: Path) -> dict[str, list[str]]:
     try:
-        written = msgspec.json.decode(path.read_bytes(), type=_Written)
+        written = msgspec.json.decode(content := path.read_bytes(), type=_Written)
     except msgspec.DecodeError:
         return {}
-    refuse_newer_format(path, written.format, FORMAT)
+    refuse_newer_format(path, json_format(content), FORMAT)
     return written.files
 
 

@@ -11,6 +11,7 @@ from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.schedule import is_after
 from mlgen.model.manifest import Manifest
 from mlgen.model.outcome import Outcome
+from mlgen.questions.registry import kind_of
 
 
 def held_for_deadline(
@@ -66,7 +67,7 @@ def _shares_questions(manifest: Manifest) -> bool:
     # Whatever their numbers, papers draw on the same statements, and ask for the same proofs.
     paper = next(manifest.current())
     has_prose = any(blank.kind == "prose" for _, blank, _ in paper.blanks())
-    return has_prose or any(slot.concept for slot in paper.header.slots)
+    return has_prose or not all(kind_of(slot).has_numbers for slot in paper.header.slots)
 
 
 def _shown(time: datetime) -> str:
