@@ -31,6 +31,7 @@ _AS_TYPED = (
     "formulas",
     "large_print",
     "fillable",
+    "titles",
     "layout",
     "pages",
 )
@@ -43,6 +44,8 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
         changes["duration"] = f"{duration} minutes" if str(duration).isdigit() else duration
     if plan.pages and base and not base.layout:
         changes.setdefault("layout", "fitted")
+    if plan.titles is False and (not base or (base.titles and base.formulas == "given")):
+        changes.setdefault("formulas", "sheet")  # beside its exercise, a formula names the method
     if plan.late:
         changes["late"] = replace((base and base.late) or LatePolicy(), **plan.late_keys)
     if plan.lang:

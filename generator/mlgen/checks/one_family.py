@@ -15,6 +15,7 @@ from mlgen.checks.free_marks import free_mark_faults
 from mlgen.checks.giveaways import giveaway_faults
 from mlgen.checks.given_columns import GivenColumns
 from mlgen.checks.kinds import kind_faults
+from mlgen.checks.labels import label_faults
 from mlgen.checks.marking import marking_faults
 from mlgen.checks.oracle import confirms_slips, load_oracle, oracle_faults, slip_oracle_faults
 from mlgen.checks.prose import prose_faults
@@ -143,6 +144,7 @@ def _class_faults(family: Family, drawn: Sequence[Variant], variety: VarietyCoun
     checks: dict[str, Iterator[str]] = {
         "variety": (f"{place}: {t}" for t in chain(practice_faults(family), variety.faults())),
         "points": variety.points_faults(),
+        "labels": label_faults(family.listing),
     }
     if variety.can_judge_boxes:
         checks |= _guessing_faults(family, drawn)

@@ -75,6 +75,9 @@ _shared = options.together(
     click.option(
         "--fillable/--no-fillable", default=None, help="Papers that students can type answers into."
     ),
+    click.option(
+        "--titles/--no-titles", default=None, help="Headings that name each exercise's method."
+    ),
     click.option("--templates", type=options.EXISTING_FOLDER, help="Your own page templates."),
     click.option(
         "--update", is_flag=True, help="Change exercises or headings, keeping the numbers."

@@ -114,6 +114,7 @@ class Composer:
             slips=[],
             blanks=[blank],
             working=[Block(entry.name, "", [self._working.line(entry)])],
+            asks="compute",
         )
         steps = [Step(entry.name, blank.answer)]
         bare = replace(
@@ -164,6 +165,7 @@ class Composer:
             blanks=blanks,
             working=self._working.blocks(question.working, question.answers),
             precision=self._digits if is_precise else 0,
+            asks=self._variant.family.metadata.asks_of(question.name),
         )
 
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from mlgen.languages import ENGLISH, languages
+from mlgen.model.exercise import Asks
 from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.support.errors import FamilyError
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
@@ -48,9 +49,14 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     read_off: tuple[str, ...] = ()
     # What decides whether a variant is for practice pages or for papers.
     practice: Literal["numbers", "givens", "none"] = "numbers"
+    # The parts that ask each thing. Any other part is taken to ask for substitution.
+    asks: dict[Asks, tuple[str, ...]] = {}
     # Formats in which the family cannot be asked, though they need no file of its own.
     lacks: tuple[str, ...] = ()
     format: int = FORMAT
+
+    def asks_of(self, part: str) -> Asks:
+        return next((asks for asks, parts in self.asks.items() if part in parts), "compute")
 
     def precision_of(self, part: str) -> int:
         return self.precision if part in (self.precise_parts or (part,)) else USUAL_DIGITS

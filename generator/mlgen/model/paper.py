@@ -65,6 +65,8 @@ class PageSettings(Record, frozen=True):
 
     # Whether each answer box of a paper is a form field.
     fillable: bool = False
+    # Whether students see the headings that name each exercise's method.
+    titles: bool = True
 
     @property
     def is_fitted(self) -> bool:

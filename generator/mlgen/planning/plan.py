@@ -113,6 +113,7 @@ class _PlainKeys(Strict, frozen=True, kw_only=True):
     zone: Line | None = None
     large_print: bool | None = None
     fillable: bool | None = None
+    titles: bool | None = None
     versions: Annotated[int, Meta(ge=1, le=MOST_VERSIONS)] | None = None
     spares: Annotated[int, Meta(ge=0, le=MOST_SPARES)] | None = None
     count: HowMany | None = None

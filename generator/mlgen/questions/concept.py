@@ -155,7 +155,9 @@ def _true_or_false(label: str, statement: Statement) -> Part:
     blank = Blank("choice", "", statement.holds, 0, _VERDICTS[statement.holds], options)
     slip = _misjudged(statement, not statement.holds, _VERDICTS[not statement.holds])
     working = [Block("why", "", [Line(remark=statement.why)])]
-    return Part(label, label, statement.text, 1, blank.answer, 0, [slip], [blank], working)
+    return Part(
+        label, label, statement.text, 1, blank.answer, 0, [slip], [blank], working, asks="reason"
+    )
 
 
 def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
@@ -175,7 +177,9 @@ def _selection(kind: ConceptKind, statements: Sequence[Statement]) -> Part:
     for letter, each in lettered.items():
         verdict = Line(remark=joined(f"**{_VERDICTS[each.holds].title()}.**", each.why))
         working.append(Block(letter, joined(f"{letter}.", each.text), [verdict]))
-    return Part("a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working)
+    return Part(
+        "a", kind, prompt, SIZES[kind].points, answer, 0, slips, [blank], working, asks="reason"
+    )
 
 
 def _misjudged(statement: Statement, answer: str | bool, shown: str) -> Slip:
@@ -193,4 +197,15 @@ def _short_answer(prompt: Prompt, points: int) -> Part:
         Block("answer", "A model answer:", [Line(remark=prompt.answer)]),
         Block("rubric", "The rubric. Each line earns an equal share of the points.", criteria),
     ]
-    return Part("a", "short-answer", prompt.text, points, prompt.answer, 0, [], [blank], working)
+    return Part(
+        "a",
+        "short-answer",
+        prompt.text,
+        points,
+        prompt.answer,
+        0,
+        [],
+        [blank],
+        working,
+        asks="reason",
+    )

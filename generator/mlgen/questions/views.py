@@ -33,6 +33,15 @@ def paper_view(paper: Paper) -> PaperView:
     )
 
 
+def without_titles(paper: PaperView) -> PaperView:
+    """A question file keeps its heading, which may be the question itself."""
+    exercises = [
+        exercise if kind_of(slot).is_from_file else replace(exercise, title="")
+        for slot, exercise in zip(paper.slots, paper.exercises, strict=True)
+    ]
+    return replace(paper, exercises=exercises)
+
+
 def exercise_view(
     exercise: Exercise, scales_stated_space: bool = False, number: int = 0
 ) -> ExerciseView:

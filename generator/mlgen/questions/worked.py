@@ -114,7 +114,10 @@ class Worked(QuestionKind):
         pairs = list(zip(issued.parts, self.rekey(issued, fresh).parts, strict=True))
         if any(shape_of(old.answer) != shape_of(new.answer) for old, new in pairs):
             raise unlike
-        parts = [replace(new, prompt=old.prompt, points=old.points) for old, new in pairs]
+        parts = [
+            replace(new, prompt=old.prompt, points=old.points, asks=old.asks and new.asks)
+            for old, new in pairs
+        ]
         exercise = replace(
             issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
         )

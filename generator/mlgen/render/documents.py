@@ -13,9 +13,10 @@ from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.page_plan import FLOWING, PagePlan
 from mlgen.model.paper import PageSettings, Paper
+from mlgen.model.shares import percent_by_asks
 from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round, kind_of
-from mlgen.questions.views import exercise_view
+from mlgen.questions.views import exercise_view, without_titles
 from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import Document, page_pdf
@@ -42,6 +43,7 @@ def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
     template = "quick_paper.html" if paper.is_quick else "paper.html"
     if design.layout == "compact":
         paper = replace(paper, instruction=f"{paper.instruction}_compact")
+    paper = paper if design.titles else without_titles(paper)
     design = in_language(design, paper.language)
     css = _filled("layouts.css", design, {}) if design.is_fitted else ""
     return PaperPages(_document(template, design, css, {"paper": paper}), paper, design)
@@ -167,6 +169,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         working_space_mm=working_space_mm,
         posed=posed,
         kind=kind_of,
+        percent_by_asks=percent_by_asks,
         key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),
     )
     return environment

@@ -121,6 +121,7 @@ class QuestionComposer:
             rubric=[replace(item, text=self._text(item.text)) for item in part.rubric],
             is_bonus=part.is_bonus,
             space_mm=part.space_mm,
+            asks=part.asks,
         )
 
     def _choice(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
-from mlgen.model.exercise import RubricItem
+from mlgen.model.exercise import Asks, RubricItem
 from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.questions.own.answers import Answers, Result, Words, read_answers
 from mlgen.questions.own.choices import AS_WRITTEN, Choices
@@ -21,6 +21,7 @@ class QuestionPart:
     points: float | None = None
     space_mm: float | None = None
     is_bonus: bool = False
+    asks: Asks = "compute"
     answers: Answers | None = None
     solution: Passage | None = None
     rubric: list[RubricItem] = field(default_factory=list)
@@ -87,7 +88,7 @@ def read_parts(
 
 
 def _part(prompt: Passage, worth: Worth) -> QuestionPart:
-    return QuestionPart(prompt, worth.points, worth.space_mm, worth.is_bonus)
+    return QuestionPart(prompt, worth.points, worth.space_mm, worth.is_bonus, worth.asks)
 
 
 def _headed_part(section: Section, usual: Worth, place: int) -> QuestionPart:

@@ -1,6 +1,6 @@
 """What a question file says, checked and ready to be drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mlgen.questions.own.doubts import refuse_doubtful
@@ -14,7 +14,7 @@ from mlgen.questions.own.placeholders import placeholders
 from mlgen.questions.own.sections import sections
 from mlgen.questions.own.settings import read_settings
 from mlgen.questions.own.told import Told, what_is_told
-from mlgen.questions.own.worth import Worth, read_worth
+from mlgen.questions.own.worth import Worth, read_asks, read_worth
 from mlgen.questions.rewording.added_parts import OF_FAMILY
 from mlgen.support.errors import MlgenError
 from mlgen.text.preparing import without_comments
@@ -73,6 +73,8 @@ def _read(file: str, text: str) -> Question:
         if read_worth(given, Worth()).space_mm is None:
             raise given.error("give the space with its unit, such as 5 cm or 8 lines.")
         whole = read_worth(given, whole)
+    if given := settings.given.get("asks"):
+        whole = replace(whole, asks=read_asks(given))
     top, rest = first.body.with_text(""), [each for each in rest if each.kind != "numbers"]
     refuse_parts_in_key(first.body, rest)
     parts = read_parts(top, whole, rest, numbers)

@@ -10,10 +10,10 @@ from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.format_versions import refuse_newer_format
 
 FORMAT = 1
-_KEYS = ("format", "title", "points", "space", "minutes", "language", "repeats")
+_KEYS = ("format", "title", "points", "space", "minutes", "language", "repeats", "asks")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)??---[ \t]*(\n|\Z)", re.DOTALL)
 _STRAY = re.compile(
-    r"\s*+(?:[-–—]+\s*)?(?P<key>(?:points|minutes|space|format) *[:=] *\d|(?:title|repeats):)",
+    r"\s*+(?:[-–—]+\s*)?(?P<key>(?:points|minutes|space|format) *[:=] *\d|(?:title|repeats|asks):)",
     re.IGNORECASE,
 )
 _SWITCH = {"yes": True, "true": True, "no": False, "false": False}

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
-from mlgen.model.exercise import RubricItem
+from mlgen.model.exercise import Asks, RubricItem
+from mlgen.model.shares import ASKS
 from mlgen.questions.own.passage import Passage
 
 POINTS = r"(?:points?|pts?\.?|marks?)"
@@ -14,7 +15,9 @@ _PAGE_MM = 220
 _PAGES = {"no space": 0, "half a page": 0.5, "half page": 0.5, "a page": 1, "one page": 1}
 _MOST_PAGES = 5
 _UNITS = rf"{POINTS}|pages?|{'|'.join(_MM)}"
-_IS_A_REMARK = re.compile(rf"\d ?(?:{_UNITS})(?!\w)|\bbonus\b|{'|'.join(_PAGES)}", re.IGNORECASE)
+_IS_A_REMARK = re.compile(
+    rf"\d ?(?:{_UNITS})(?!\w)|\bbonus\b|\basks ?[:=]|{'|'.join(_PAGES)}", re.IGNORECASE
+)
 _REMARK = re.compile(
     rf"(?<!\w)[(\[]([^()\[\]]*)[)\]]|(?:^|[-–—:,] )({_AMOUNT} ?{POINTS}|bonus)$", re.IGNORECASE
 )
@@ -36,6 +39,7 @@ class Worth:
     points: float | None = None
     space_mm: float | None = None
     is_bonus: bool = False
+    asks: Asks = "compute"
 
 
 def split_heading(words: str, takes_a_bare_number: bool) -> tuple[str, str]:
@@ -59,7 +63,9 @@ def read_worth(remark: Passage, worth: Worth) -> Worth:
         worth = replace(worth, is_bonus=worth.is_bonus or "bonus" in typed)
         amount = re.fullmatch(rf"({_AMOUNT}) ?({_UNITS})?", said)
         size, unit = (_amount(amount[1]), amount[2] or "points") if amount else (0, "")
-        if said in _PAGES or unit.startswith("page"):
+        if said.startswith(("asks", *ASKS)):
+            worth = replace(worth, asks=read_asks(remark.with_text(re.sub(r"^asks\W*", "", said))))
+        elif said in _PAGES or unit.startswith("page"):
             worth = replace(worth, space_mm=_PAGE_MM * _PAGES.get(said, size))
         elif unit in _MM:
             worth = replace(worth, space_mm=size * _MM[unit])
@@ -73,6 +79,15 @@ def read_worth(remark: Passage, worth: Worth) -> Worth:
     if (worth.space_mm or 0) > _MOST_PAGES * _PAGE_MM:
         raise remark.error(f"a part may have {_MOST_PAGES} pages of space.")
     return worth
+
+
+def read_asks(typed: Passage) -> Asks:
+    said = typed.text.lower().removesuffix(" a method")
+    if not (found := [asks for asks in ASKS if asks == said]):
+        raise typed.error(
+            f"'asks' must be compute, reason, interpret or choose, not '{said[:40]}'."
+        )
+    return found[0]
 
 
 def read_rubric(body: Passage) -> list[RubricItem]:
