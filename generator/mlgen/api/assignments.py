@@ -28,8 +28,8 @@ def make_homework(options: HomeworkOptions) -> BuildResult:
     if (options.roster is None) == (options.students is None):
         raise MlgenError("Give the class once: with --roster FILE, or --students N for a trial.")
     result = _make("homework", options, options.students)
-    if options.versions:
-        result.notices.append("Homework has a paper for each student, so `versions` is not used.")
+    for key in (each for each in ("versions", "shuffle") if getattr(options, each)):
+        result.notices.append(f"Homework has a paper for each student, so `{key}` is not used.")
     return result
 
 

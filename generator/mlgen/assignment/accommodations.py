@@ -6,7 +6,8 @@ from datetime import UTC
 from msgspec.structs import replace
 
 from mlgen.languages import ENGLISH, Language, load_language
-from mlgen.model.extra_time import ExtraTime, minutes_in, read_extra_time
+from mlgen.model.duration import minutes_in
+from mlgen.model.extra_time import ExtraTime, read_extra_time
 from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.marks import some
 from mlgen.model.paper import PageSettings, Paper, Student

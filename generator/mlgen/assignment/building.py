@@ -19,8 +19,9 @@ from mlgen.assignment.siblings import Siblings
 from mlgen.assignment.sources import source_of
 from mlgen.assignment.staging import Stager
 from mlgen.generation.edit_notices import edit_notices
-from mlgen.generation.notices import format_notices, language_notices, repeat_notices
+from mlgen.generation.notices import format_notices, language_notices, repeat_notices, time_notices
 from mlgen.generation.papers import PaperGenerator, Recipient
+from mlgen.generation.shuffling import shuffle_notices
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
 from mlgen.model.paper import AssignmentKind, PageSettings, Role, Student
@@ -77,7 +78,11 @@ def build(
             may_replan = options.update or _has_new_heading(earlier, header)
             stager.everything(found, is_fresh_start=options.force, may_replan=may_replan)
         stager.result.changes = changes
-        stager.result.notices[:0] = [*notices, *bank.notices, *paper_notices(manifest)]
+        stager.result.notices[:0] = [
+            *notices,
+            *bank.notices,
+            *paper_notices(manifest, request.redraw),
+        ]
         stager.result.notices += accommodation_notices(manifest, earlier)
         stager.result.notices += [*siblings.notices, *generator.notices]
         stager.result.notices += outdated_notices(path, header, make_ups)
@@ -129,7 +134,8 @@ def for_exam(header: ManifestHeader, versions: int, students: Sequence[Student])
     )
 
 
-def paper_notices(manifest: Manifest) -> Iterator[str]:
+def paper_notices(manifest: Manifest, redrawn: Sequence[int] = ()) -> Iterator[str]:
+    yield from (*time_notices(manifest), *shuffle_notices(manifest, redrawn))
     yield from (*avoiding_notices(manifest), *repeat_notices(manifest), *language_notices(manifest))
     header = manifest.header
     if any(each.language not in ("", header.design.language) for each in header.roster):

@@ -68,12 +68,17 @@ def install(
 
 
 def _changes_marks(earlier: Manifest, manifest: Manifest) -> bool:
-    """Whether a question, its points or its key is about to change."""
+    """Whether a question, its place, its points or its key is about to change."""
     before, after = (
         [(slot.draw, kind_of(slot), slot.omit, slot.points) for slot in each.header.slots]
         for each in (earlier, manifest)
     )
     if before != after:
+        return True
+    orders = {paper.header.student.id: paper.header.order for paper in earlier.papers}
+    if any(
+        orders.get(p.header.student.id, p.header.order) != p.header.order for p in manifest.papers
+    ):
         return True
     if manifest.header is not earlier.header and manifest.header.slots == earlier.header.slots:
         return False

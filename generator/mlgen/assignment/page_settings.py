@@ -58,7 +58,15 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
         changes["css"] = read_utf8(_small_file(Path(plan.css)))
     if plan.templates:
         changes["templates"] = _templates(Path(plan.templates))
-    return replace(base or default_settings(kind, plan.format), **changes)
+    if plan.shuffle is not None and kind == "exam":
+        changes["shuffle"] = plan.shuffle
+    settings = replace(base or default_settings(kind, plan.format), **changes)
+    if settings.shuffle and settings.layout == "fixed":
+        raise MlgenError(
+            "--layout fixed puts each box in one place on every version, and --shuffle moves the "
+            "exercises. Add --no-shuffle, or choose another --layout."
+        )
+    return settings
 
 
 def default_settings(kind: AssignmentKind, question_format: str | None) -> PageSettings:

@@ -76,6 +76,7 @@ def next_header(
         kept = _kept_settings(request, before.design, selected, selection)
         design = planned_settings(request.plan, request.kind, kept)
         design = replace(design, images=before.design.images)
+        refusals.refuse_other_order(request, earlier, design.shuffle)
         # Papers from before there were layouts keep their pages, unless one is asked for.
         if not (before.design.layout or request.plan.layout or request.plan.pages):
             design = replace(design, layout=None)

@@ -113,6 +113,15 @@ def refuse_other_exercises(request: BuildRequest, before: list[Slot], slots: lis
     )
 
 
+def refuse_other_order(request: BuildRequest, earlier: Manifest, shuffle: bool) -> None:
+    design = earlier.header.design
+    if design.shows_versions and design.shuffle != shuffle and not request.options.update:
+        raise MlgenError(
+            f"{request.folder} holds versions that are {'not ' * shuffle}shuffled. To change "
+            "their order and keep their numbers, add --update, and print them again."
+        )
+
+
 def refuse_foreign_files(folder: Path, manifest: Manifest, advice: str) -> None:
     spare = folder / SPARE_COPY
     restore = f" To go on with those papers, copy {spare} to {folder}." if spare.exists() else ""

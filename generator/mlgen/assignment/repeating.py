@@ -73,7 +73,7 @@ def _same_again(manifest: Manifest, sittings: Sequence[Manifest]) -> Iterator[st
     concepts = []
     for at, slot in enumerate(manifest.header.slots):
         name = f"Exercise {at + 1} ({slot.family})"
-        drawn = [paper.header.fingerprints[at] for paper in manifest.current()]
+        drawn = [paper.header.standard_fingerprints[at] for paper in manifest.current()]
         before = [fingerprint for other, fingerprint in sat if other.family == slot.family]
         if not kind_of(slot).has_numbers:
             concepts.append(f"{at + 1} ({slot.family})")

@@ -3,12 +3,14 @@
 from mlgen.assignment.accommodations import named_copies
 from mlgen.model.exercise import Part
 from mlgen.model.manifest import Manifest
+from mlgen.model.order import all_labels
 from mlgen.model.paper import column_names
 
 
 def blank_table(manifest: Manifest) -> list[list[str]]:
     papers, rows = list(manifest.current()), student_rows(manifest)
-    answers = [column for column, _, _ in papers[0].blanks()] if papers else []
+    unlike = papers if manifest.is_shuffled else papers[:1]
+    answers = all_labels((column for column, _, _ in paper.blanks()) for paper in unlike)
     header = ["id", "name", *(["paper"] if rows or len(papers) > 1 else []), *answers]
     return [header, *(row + [""] * len(answers) for row in rows)]
 

@@ -87,7 +87,7 @@ _shared = options.together(
         multiple=True,
         callback=_numbers,
         metavar="N",
-        help="Give everyone new numbers for exercise N.",
+        help="Give everyone new numbers for exercise N (of version A).",
     ),
     options.avoid,
     options.allow_repeats,
@@ -101,6 +101,7 @@ _shared = options.together(
 @_class
 @click.option("--duration", help="Printed as typed. [default: estimated]")
 @options.number("--versions", 1, MOST_VERSIONS, "Versions A, B, ...")
+@click.option("--shuffle/--no-shuffle", default=None, help="Give each version its own order.")
 @sending.after_building
 def exam(result: BuildResult, **to_send: Any) -> None:
     """Make an exam and its worked key, from flags or an exam FILE (see `mlgen init`).

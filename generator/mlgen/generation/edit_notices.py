@@ -83,10 +83,11 @@ def _edited(
     before: StoredPaper, paper: StoredPaper
 ) -> Iterator[tuple[int, Slot, Exercise, Exercise]]:
     places = {slot.draw: (at, slot) for at, slot in enumerate(before.header.slots)}
-    for number, slot in enumerate(paper.header.slots, 1):
+    for place, slot in enumerate(paper.header.slots):
+        number = paper.header.order[place] if paper.header.order else place + 1
         at, earlier = places.get(slot.draw, (0, slot))
         if earlier.words != slot.words and kind_of(earlier) is kind_of(slot):
-            yield number, slot, before.read().exercises[at], paper.read().exercises[number - 1]
+            yield number, slot, before.read().exercises[at], paper.read().exercises[place]
 
 
 def _key(part: Part) -> list[object]:

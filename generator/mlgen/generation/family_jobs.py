@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -15,6 +15,7 @@ from mlgen.model.paper import Fingerprint, Slot
 from mlgen.questions.kind import Destination, Drawn, Taken, with_points
 from mlgen.questions.mending import CannotKeepError
 from mlgen.questions.registry import kind_of, with_format
+from mlgen.questions.shared_answers import OtherVersion, boxes_of
 from mlgen.questions.unique_sampler import OutOfVariantsError
 from mlgen.support.errors import GivenError, MlgenError
 
@@ -32,6 +33,8 @@ class SlotJob:
     # Papers that need new numbers, and papers whose numbers stay in a changed slot or language.
     to_draw: list[str] = field(default_factory=list)
     to_adjust: dict[str, tuple[Slot, Made]] = field(default_factory=dict)
+    # What the versions of an exam have in it already.
+    on_versions: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass
@@ -49,6 +52,8 @@ class FamilyJob:
     held: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     # What the course's other assignments have of this family.
     elsewhere: UsedNumbers = field(default_factory=UsedNumbers)
+    # The papers that are an exam's versions, in the order of their letters.
+    versions: Sequence[str] = ()
 
 
 def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
@@ -70,11 +75,14 @@ def unpacked(made: Made) -> Made:
 
 def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
     slot, kind, issued = each.slot, kind_of(each.slot), list(each.issued)
+    boxes = {paper: boxes_of(_decoded(content)) for paper, content in each.on_versions.items()}
 
     def to(paper: str) -> Destination:
         language = job.usual_language if slot.has_own_words else job.languages[paper]
         path = (*job.stream, paper, *slot.draw)
-        return Destination(path, language, job.held[paper], job.elsewhere.seen_by(paper))
+        place = job.versions.index
+        others = [OtherVersion(boxes[x], abs(place(x) - place(paper)) == 1) for x in boxes]
+        return Destination(path, language, job.held[paper], job.elsewhere.seen_by(paper), others)
 
     for paper, (before, (content, fingerprint)) in each.to_adjust.items():
         earlier = kind_of(before)
@@ -101,7 +109,7 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
     draws = kind.draw(slot, job.bank, map(to, each.to_draw), taken)
     for count, paper in enumerate(each.to_draw):
         try:
-            yield paper, next(draws)
+            drawn = next(draws)
         except OutOfVariantsError:
             raise MlgenError(
                 f"Exercise {each.number} ({slot.family}) has unused numbers for only {count} of "
@@ -109,6 +117,9 @@ def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:
                 "Put another family in its place. Only if it does not matter that "
                 "students know each other's answers, or earlier ones, add --allow-repeats."
             ) from None
+        if paper in job.versions:
+            boxes[paper] = boxes_of(drawn.exercise)
+        yield paper, drawn
 
 
 def _decoded(content: bytes) -> Exercise:

@@ -1,22 +1,23 @@
-"""Notices of numbers and answers that papers share, and of exercises left as they are."""
+"""Notices of numbers and answers that papers share, of too little time, and of untouched text."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from mlgen.languages import ENGLISH, fallback_notices, load_language
+from mlgen.model.duration import minutes_allowed
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Slot
 from mlgen.questions.registry import kind_of
 
 
 def repeat_notices(manifest: Manifest) -> Iterator[str]:
-    headers = [paper.header for paper in manifest.current()]
+    papers = [paper.header.standard_fingerprints for paper in manifest.current()]
     for index, slot in _numeric_slots(manifest):
         for which, what in enumerate(("sets of numbers", "lists of answers")):
-            uses = Counter(header.fingerprints[index][which] for header in headers)
-            if len(uses) < len(headers):
+            uses = Counter(each[index][which] for each in papers)
+            if len(uses) < len(papers):
                 yield (
-                    f"Exercise {index + 1} ({slot.family}) repeats: {len(headers)} papers share "
+                    f"Exercise {index + 1} ({slot.family}) repeats: {len(papers)} papers share "
                     f"{len(uses)} {what}, each used at most {max(uses.values())} times."
                 )
 
@@ -25,13 +26,23 @@ def clashes(manifest: Manifest, but: Collection[str] = ()) -> dict[int, str]:
     """By number, a sentence on each exercise that has numbers from an avoided assignment."""
     taken, found = manifest.header.avoided_givens(but), {}
     for index, slot in _numeric_slots(manifest):
-        held = (paper.header.fingerprints[index][0] for paper in manifest.current())
+        held = (paper.header.standard_fingerprints[index][0] for paper in manifest.current())
         if papers := sum((slot.family, givens) in taken for givens in held):
             found[index + 1] = (
                 f"Exercise {index + 1} ({slot.family}) has numbers from an avoided assignment on "
                 f"{papers} of the papers."
             )
     return found
+
+
+def time_notices(manifest: Manifest) -> Iterator[str]:
+    given, paper = minutes_allowed(manifest.header.design.duration), next(manifest.current(), None)
+    needed = sum(each.minutes for each in paper.read().exercises) if given and paper else 0
+    if needed > given:
+        yield (
+            f"The exercises take about {needed} minutes, and the duration is {given:g}. Allow more "
+            f"time, or set fewer exercises, as --minutes {given:.0f} does with --topics."
+        )
 
 
 def language_notices(manifest: Manifest) -> Iterator[str]:
@@ -64,7 +75,7 @@ def format_notices(slots: Sequence[Slot], asked: str | None) -> Iterator[str]:
 
 def _numeric_slots(manifest: Manifest) -> Iterator[tuple[int, Slot]]:
     slots = enumerate(manifest.header.slots)
-    drawn = next((paper.header.fingerprints for paper in manifest.current()), [])
+    drawn = next((paper.header.standard_fingerprints for paper in manifest.current()), [])
     # A question file that draws nothing has an empty fingerprint.
     return (
         (at, slot) for at, slot in slots if kind_of(slot).has_numbers and drawn and drawn[at][0]

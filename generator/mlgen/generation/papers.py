@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from mlgen.families.bank import Bank
 from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
+from mlgen.generation.shuffling import order_of
 from mlgen.generation.used_numbers import FindUsed, paper_key
 from mlgen.model.build_result import Changes
 from mlgen.model.manifest import Manifest, ManifestHeader, StoredPaper
-from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student
+from mlgen.model.paper import Fingerprint, PaperHeader, Role, Slot, Student, shuffled_slots
 from mlgen.questions.registry import kind_of
 from mlgen.questions.views import as_seen
 from mlgen.roster.id_changes import with_earlier_selves
@@ -59,7 +61,7 @@ class PaperGenerator:
         wanted = {_key(*each): each for each in sorted(recipients, key=lambda each: _order(*each))}
         made: dict[tuple[int, str], Made] = {}
         languages = {key: self._language(student) for key, (_, student) in wanted.items()}
-        jobs = self._jobs(languages)
+        jobs = self._jobs(languages, [k for k, (role, _) in wanted.items() if role == "version"])
         for results in workers.map(generate_exercises, jobs, "Drawing"):
             made.update(results)
         self.notices += [notice for job in jobs for notice in _reuse_notices(job, made)]
@@ -92,7 +94,7 @@ class PaperGenerator:
     def _language(self, student: Student) -> str:
         return student.language or self._header.design.language
 
-    def _jobs(self, languages: dict[str, str]) -> list[FamilyJob]:
+    def _jobs(self, languages: dict[str, str], versions: list[str]) -> list[FamilyJob]:
         """`languages` has every paper that is wanted, in order."""
         stream, avoid = self._header.stream, self._givens_to_avoid()
         usual = self._header.design.language
@@ -102,6 +104,7 @@ class PaperGenerator:
                 stream, self._allow_repeats, avoid[slot.family], self._bank, languages, usual
             )
             job = jobs.setdefault(slot.family, new)
+            job.versions = versions
             job.slots.append(self._slot_job(number, slot, job))
         drawn = [each.slot for job in jobs.values() for each in job.slots if each.to_draw]
         families = {slot.family for slot in drawn if kind_of(slot).has_numbers}
@@ -129,6 +132,8 @@ class PaperGenerator:
                 continue
             before, fingerprint = paper.header.slots[place], paper.header.fingerprints[place]
             job.held[key].update(fingerprint)
+            if key in job.versions:
+                each.on_versions[key] = bytes(_exercises(paper)[place])
             if key in needed and (
                 before.adjustments != slot.adjustments
                 or paper.header.language != job.languages[key]
@@ -150,11 +155,13 @@ class PaperGenerator:
     def _paper(
         self, key: str, role: Role, student: Student, made: dict[tuple[int, str], Made]
     ) -> StoredPaper:
-        slots, before = self._header.slots, self._papers.get(key)
+        order = order_of(self._header, student.id) if role == "version" else ()
+        slots, before = shuffled_slots(self._header.slots, order), self._papers.get(key)
         language = self._language(student)
         has_new_id = before is not None and _key(role, before.header.student) != key
         self.changes.id_changed += [student.id] if has_new_id else []
-        if before and (before.header.slots, before.header.language) == (slots, language):
+        was = before and (before.header.slots, before.header.order, before.header.language)
+        if before and was == (slots, order, language):
             self._note_kept(before, student, has_new_id)
             return _with_header(before, replace(before.header, student=student, dropped=False))
         held = {}
@@ -163,10 +170,10 @@ class PaperGenerator:
             held = {slot.draw: (bytes(content), mark) for (slot, mark), content in pairs}
         contents = [
             unpacked(made.pop((n, key))) if (n, key) in made else held[slot.draw]
-            for n, slot in enumerate(slots, 1)
+            for n, slot in zip(order or count(1), slots, strict=False)
         ]
         fingerprints = [fingerprint for _, fingerprint in contents]
-        header = PaperHeader(student, "", slots, role, False, fingerprints, language)
+        header = PaperHeader(student, "", slots, role, False, fingerprints, language, order)
         exercises = [msgspec.Raw(content) for content, _ in contents]
         if before and _differs_only_in_key(before, header, exercises):
             self._note_kept(before, student, has_new_id)

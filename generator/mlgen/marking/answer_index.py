@@ -1,4 +1,7 @@
-"""The answers of many papers, arranged so that a response can be held against all at once."""
+"""The answers of many papers, arranged so that a response can be held against all at once.
+
+Columns have version A's names, so that each is one question however the papers are shuffled.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,6 +13,7 @@ from numpy.typing import NDArray
 from mlgen.model.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
 from mlgen.model.exercise import Blank, Json
 from mlgen.model.manifest import StoredPaper
+from mlgen.model.order import standard_label
 
 Places = NDArray[np.int_]
 
@@ -21,7 +25,7 @@ class AnswerIndex:
         self._blanks: defaultdict[str, dict[int, Blank]] = defaultdict(dict)
         for place, paper in enumerate(papers):
             for column, blank, _ in paper.blanks():
-                self._blanks[column][place] = blank
+                self._blanks[standard_label(column, paper.header.order)][place] = blank
         self._columns: dict[tuple[str, str], _Column] = {}
 
     def blank(self, column: str, place: int) -> Blank:

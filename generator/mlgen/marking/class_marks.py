@@ -5,10 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
+from msgspec.structs import replace as replace_fields
+
 from mlgen.marking.by_hand.combining import with_hand_marks
 from mlgen.marking.by_hand.entries import Entry, EntryReader
 from mlgen.marking.by_hand.waiting import HandMarked
-from mlgen.marking.decisions import EVERYONE, PartDecision, RowDecision, decided, tied
+from mlgen.marking.decisions import (
+    EVERYONE,
+    PartDecision,
+    RowDecision,
+    decided,
+    refuse_unclear_part,
+    tied,
+)
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.adjusting import Adjuster, Timeline
 from mlgen.marking.late.lateness import Stage
@@ -78,6 +87,13 @@ def mark_class(
         if subject is None and decision.student != EVERYONE:
             kept.append(decision)
             continue
+        if subject and issued.is_shuffled and not decision.paper:
+            if subject.doubts and not subject.is_paper_known:
+                kept.append(decision)
+                continue
+            decision = _untied_if_other_version(decision, subject, issued)
+        if not (subject and subject.is_paper_known):
+            refuse_unclear_part(decision, issued)
         paper = subject.paper if subject else usual
         parts = automatic[subject.student.id] if subject else []
         typed = {part.label: [blank.typed for blank in part.blanks] for part in parts}
@@ -101,7 +117,7 @@ def mark_class(
 
     students = [adjuster.final(each, partial(raw_marks, each)) for each in sittings]
     notices += [*reader.notices, *_grid_notices(sittings, issued)]
-    notices += lost_points_notices(sittings, students)
+    notices += lost_points_notices(sittings, students, issued.is_shuffled)
     notices += late_notices(adjuster, students)
     here = {each.id for each in students if each.status != "missing"}
     expected = issued.enrolled or [each.student for each in sittings]
@@ -144,6 +160,17 @@ def _subject(decision: PartDecision, directory: Directory, matching: Matching) -
     return matching.sitting_of(student)
 
 
+def _untied_if_other_version(
+    decision: PartDecision, sitting: Sitting, issued: IssuedPapers
+) -> PartDecision:
+    """It was about the script in the instructor's hand, whose letter has since been corrected."""
+    asked = decision.questions.keys()
+    papers = {p for p in issued.all if issued.layout(p).parts_in(decision.part).keys() == asked}
+    own = {each.header.code for each in issued.history(sitting.paper)}
+    is_other = papers and sitting.is_paper_known and not any(p.header.code in own for p in papers)
+    return replace_fields(decision, questions={}) if is_other else decision
+
+
 def _idle_notice(
     decision: PartDecision, concerned: Sequence[Sitting], issued: IssuedPapers
 ) -> Iterator[str]:
@@ -163,7 +190,7 @@ def _idle_notice(
 def _grid_notices(sittings: Sequence[Sitting], issued: IssuedPapers) -> Iterator[str]:
     by_hand = [each for each in sittings if each.grid_rows and not each.has_answers]
     slots = issued.manifest.header.slots
-    if earlier := [each.student.id for each in by_hand if each.paper.header.slots != slots]:
+    if earlier := [each.student.id for each in by_hand if not each.paper.header.has_slots(slots)]:
         yield f"Marked on an earlier paper, which their grid was made for: {some(earlier)}."
     if unknown := [each.student.id for each in by_hand if not each.has_version]:
         yield f"No version in the grid, so marked but with no feedback: {some(unknown)}."
@@ -207,4 +234,5 @@ def _student_marks(
         sitting.doubts,
         status,
         raw_points=points,
+        order=sitting.paper.header.order,
     )

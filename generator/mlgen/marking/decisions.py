@@ -9,6 +9,7 @@ from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.model.exercise import Record
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import SLACK, PartMark, points_text
+from mlgen.model.order import standard_label
 from mlgen.model.points import Worth, spread
 from mlgen.support.errors import MlgenError
 
@@ -79,6 +80,32 @@ def tied(
             worth.points, next(written), next(written), worth.is_bonus
         )
     return replace(decision, questions=questions)
+
+
+def refuse_unclear_part(decision: PartDecision, issued: IssuedPapers) -> None:
+    """For a decision with no one student's paper to go by. Shuffled versions must agree on it."""
+    if decision.questions or decision.paper or not issued.is_shuffled:
+        return
+    meant = {
+        p.header.student.id: [*issued.layout(p).parts_in(decision.part)] for p in issued.versions
+    }
+    if any(each != meant["A"] for each in meant.values()):
+        ways = " or ".join([f"{x}:{decision.part}" for x, found in meant.items() if found][:4])
+        raise MlgenError(
+            f"{decision.place}: the versions are shuffled, so {decision.part} is not the same "
+            f"question on each. Write {ways}, for the version that you are reading. The row then "
+            "follows that question to every version."
+        )
+
+
+def with_standard_part(decision: PartDecision, issued: IssuedPapers) -> PartDecision:
+    """With version A's name for the part, for a decision that is about everyone."""
+    if not (named := issued.named(decision.paper)):
+        return decision
+    is_there = issued.layout(named).parts_in(decision.part)
+    return replace(
+        decision, part=standard_label(decision.part, named.header.order if is_there else ())
+    )
 
 
 def decided(part: PartMark, question: str, decisions: Sequence[PartDecision]) -> PartMark:

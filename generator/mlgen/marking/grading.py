@@ -182,7 +182,7 @@ def _write_results(
     outcomes = outcomes_of(marking, results.feedback, record.feedback_kind)
     counted, record.outcomes = sittings.counted(marking, outcomes)
     known = [*marking.issued.known, *(each.student for each in record.outcomes)]
-    results.add("gradebook.csv", csv_bytes(gradebook(counted, known)))
+    results.add("gradebook.csv", csv_bytes(gradebook(counted, known, marking.issued.is_shuffled)))
     results.add_uploads(record.outcomes, record.column, options.download)
     rewrite = {
         name: csv_bytes([row]) for name, row in _HEADERS.items() if not (path / name).exists()

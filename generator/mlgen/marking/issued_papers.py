@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from mlgen.model.manifest import Manifest, StoredPaper
+from mlgen.model.order import Order, standard_label
 from mlgen.model.paper import PaperHeader, Slot, Student, column_names
 from mlgen.model.points import Worth
 from mlgen.support.typed_text import tidied
@@ -25,6 +27,12 @@ class Layout:
     # By label.
     points: dict[str, float]
     bonus_labels: set[str]
+    order: Order
+
+    @cached_property
+    def standard(self) -> dict[str, str]:
+        """Its questions by version A's labels, which is the same for papers issued together."""
+        return {standard_label(label, self.order): each for label, each in self.questions.items()}
 
     @property
     def worth(self) -> float:
@@ -50,8 +58,8 @@ def owner_of(header: PaperHeader) -> Owner:
 
 class IssuedPapers:
     def __init__(self, manifest: Manifest) -> None:
-        self.manifest = manifest
-        self._layouts: dict[tuple[Slot, ...], Layout] = {}
+        self.manifest, self.is_shuffled = manifest, manifest.is_shuffled
+        self._layouts: dict[tuple[tuple[Slot, ...], Order], Layout] = {}
         self._latest = {owner_of(paper.header): paper for paper in manifest.papers}
         self._earlier: defaultdict[Owner, list[tuple[int, StoredPaper]]] = defaultdict(list)
         for place, paper in enumerate(manifest.superseded):
@@ -124,14 +132,14 @@ class IssuedPapers:
         """One with the latest questions if anybody sat those, or else with the commonest."""
         latest = next(self.manifest.current())
         counts = Counter(map(self.layout, marked))
-        if not counts or self.layout(latest) in counts:
+        if not counts or any(self.layout(each) in counts for each in (latest, *self.versions)):
             return latest
         return max(marked, key=lambda paper: counts[self.layout(paper)])
 
     def layout(self, paper: StoredPaper) -> Layout:
-        slots = tuple(paper.header.slots)
-        if slots not in self._layouts:
-            layout = self._layouts[slots] = Layout({}, {}, {}, set())
+        slots, order = tuple(paper.header.slots), paper.header.order
+        if (slots, order) not in self._layouts:
+            layout = self._layouts[slots, order] = Layout({}, {}, {}, set(), order)
             exercises = zip(slots, paper.answers(), strict=True)
             for number, (slot, exercise) in enumerate(exercises, 1):
                 for part in exercise.parts:
@@ -141,7 +149,7 @@ class IssuedPapers:
                     layout.bonus_labels.update([label] * part.is_bonus)
                     for place, column in enumerate(column_names(label, len(part.blanks))):
                         layout.blanks[column] = question, place
-        return self._layouts[slots]
+        return self._layouts[slots, order]
 
     def name_of(self, paper: StoredPaper) -> str:
         """What to type for it."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mlgen.assignment.folder import Folder
 from mlgen.marking import record as records
 from mlgen.marking.changes import Result
-from mlgen.marking.decisions import Circumstances, PartDecision, tied
+from mlgen.marking.decisions import Circumstances, PartDecision, refuse_unclear_part, tied
 from mlgen.marking.inputs import overrides
 from mlgen.marking.inputs.review import read_review
 from mlgen.marking.issued_papers import IssuedPapers
@@ -61,6 +61,8 @@ class _LastMarking:
         student = self._directory.find(decision.student)
         result = self._results.get(student.id if student else decision.student)
         paper = self._issued.by_code(result.paper) if result else None
+        if not paper:
+            refuse_unclear_part(decision, self._issued)
         if not result or (result.paper and not paper):
             return tied(decision, self._issued, self._usual, {})
         typed = {label: part.typed for label, part in result.parts.items()}

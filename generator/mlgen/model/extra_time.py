@@ -88,15 +88,6 @@ def read_extra_time(text: str) -> ExtraTime:
     return found
 
 
-def minutes_in(duration: str) -> float:
-    """Of a duration such as `90 minutes` or `1h30`. 0 if it says anything more."""
-    try:
-        found = read_extra_time(duration)
-    except MlgenError:
-        return 0
-    return 0 if found.share or found.days else found.minutes + 60 * found.hours
-
-
 def find_extra_time(text: str) -> tuple[ExtraTime, str]:
     """The extra time that the text names, and its other words in lower case."""
     words = text.casefold()

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from mlgen.model.exercise import Record
+from mlgen.model.manifest import StoredPaper
 from mlgen.model.submission import Batch, Received
 
 
@@ -13,6 +14,11 @@ class Heading(Record, frozen=True):
     # Letters are those of this rubric, or of a later one unless `is_only_rubric`.
     rubric: int = 1
     is_only_rubric: bool = False
+    # For a shuffled exam, where the column is another question on each version. By letter.
+    versions: "dict[str, Heading]" = {}
+
+    def on(self, paper: StoredPaper) -> "Heading":
+        return self.versions.get(paper.header.student.id, self)
 
 
 class FirstRead(Record, frozen=True):

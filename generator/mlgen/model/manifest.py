@@ -138,6 +138,11 @@ class Manifest:
     def current(self) -> Iterator[StoredPaper]:
         return (paper for paper in self.papers if not paper.header.dropped)
 
+    @property
+    def is_shuffled(self) -> bool:
+        """Whether a label such as `2b` may stand for another question on each version."""
+        return any(paper.header.order for paper in self.papers)
+
     def families(self) -> dict[str, bool]:
         """Whether each family or pool that was ever issued was the user's own."""
         issued = {slot.family for header in self.paper_headers() for slot in header.slots}

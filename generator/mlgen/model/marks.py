@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mlgen.model.exercise import Json, RubricItem
+from mlgen.model.order import Order, standard_label
 
 Verdict = Literal["right", "follow-through", "slip", "wrong", "unanswered", "review", "by hand"]
 Ruling = Literal["changed", "void"]
@@ -161,6 +163,24 @@ class StudentMarks(Struct):
     counts_as_zero: bool = False
     # The folder of the make-up that these marks are from, if they are from one.
     sitting: str = ""
+    # Of a shuffled version. `parts` have the labels that the student's own paper prints.
+    order: Order = ()
+
+    def standardised(self) -> "StudentMarks":
+        """With version A's order and labels, so that students can be compared part by part."""
+        if not self.order:
+            return self
+        parts = [
+            replace(
+                part,
+                label=standard_label(part.label, self.order),
+                blanks=[
+                    replace(b, column=standard_label(b.column, self.order)) for b in part.blanks
+                ],
+            )
+            for part in self.parts
+        ]
+        return replace(self, order=(), parts=sorted(parts, key=lambda part: int(part.label[:-1])))
 
     @property
     def has_answers_to_mark(self) -> bool:

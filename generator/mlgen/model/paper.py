@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from mlgen.model.exercise import ConceptKind, Exercise, Record
 from mlgen.model.late_policy import DeadlineRules, LatePolicy
+from mlgen.model.order import Order, in_standard_order
 
 PageSize = Literal["a4", "letter"]
 FormulaPlace = Literal["given", "sheet", "none"]
@@ -67,6 +68,8 @@ class PageSettings(Record, frozen=True):
     fillable: bool = False
     # Whether students see the headings that name each exercise's method.
     titles: bool = True
+    # Whether each version of an exam has its own order of exercises.
+    shuffle: bool = False
 
     @property
     def is_fitted(self) -> bool:
@@ -166,6 +169,16 @@ class PaperHeader(Record, frozen=True):
     dropped: bool = False
     fingerprints: list[Fingerprint] = []
     language: str = "en"
+    order: Order = ()
+
+    @property
+    def standard_fingerprints(self) -> list[Fingerprint]:
+        """In the order of the manifest's slots."""
+        return in_standard_order(self.fingerprints, self.order)
+
+    def has_slots(self, slots: list[Slot]) -> bool:
+        """Whether it has just these of the manifest's, in whatever order is its own."""
+        return len(slots) == len(self.slots) and self.slots == shuffled_slots(slots, self.order)
 
     def contents(self) -> Iterator[tuple[Slot, Fingerprint]]:
         return zip(self.slots, self.fingerprints, strict=True)
@@ -187,6 +200,15 @@ class Paper(PaperHeader, frozen=True, kw_only=True):
     def is_quick(self) -> bool:
         """Users' templates of a key may read this."""
         return all(slot.format == "quick" for slot in self.slots)
+
+
+def shuffled_slots(slots: list[Slot], order: Order) -> list[Slot]:
+    """A section's heading stays where it is."""
+    moved = [
+        replace(slots[number - 1], section=place.section, section_text=place.section_text)
+        for place, number in zip(slots, order, strict=False)
+    ]
+    return moved or slots
 
 
 def column_names(label: str, blanks: int) -> list[str]:

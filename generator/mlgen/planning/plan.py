@@ -115,6 +115,7 @@ class _PlainKeys(Strict, frozen=True, kw_only=True):
     fillable: bool | None = None
     titles: bool | None = None
     versions: Annotated[int, Meta(ge=1, le=MOST_VERSIONS)] | None = None
+    shuffle: bool | None = None
     spares: Annotated[int, Meta(ge=0, le=MOST_SPARES)] | None = None
     count: HowMany | None = None
     concepts: Annotated[int, Meta(ge=0, le=MOST_EXERCISES)] | None = None

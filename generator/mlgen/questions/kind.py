@@ -1,6 +1,6 @@
 """What the rest of mlgen may ask of a kind of question."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from mlgen.model.exercise import Exercise, Part, Slip
 from mlgen.model.paper import Fingerprint, Slot
 from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.model.view import Layout
+from mlgen.questions.shared_answers import OtherVersion
 from mlgen.questions.working_space import usual_space_mm
 
 
@@ -26,6 +27,8 @@ class Destination(NamedTuple):
     held: Collection[str]
     # The digests of givens that its student has had in other assignments.
     seen: Collection[str] = ()
+    # What an exam's other versions have in this slot so far.
+    others: Sequence[OtherVersion] = ()
 
 
 class Taken(NamedTuple):

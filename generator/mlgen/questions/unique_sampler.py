@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
 
 from mlgen.families.family import Family
 from mlgen.families.practice_share import graded_variants
@@ -10,6 +11,7 @@ from mlgen.solver.givens import Givens
 
 # A family counts as having nothing new after this many draws in a row that brought nothing new.
 PATIENCE = 500
+_MOST_ALTERNATIVES = 80
 # Given a family and a path, the stream of variants in one share of the family's givens.
 Share = Callable[..., Iterator[Variant]]
 
@@ -58,15 +60,22 @@ class UniqueSampler:
         self._passed_over.pop(givens, None)
 
     def sample(
-        self, *path: str | int, besides: Collection[str] = (), seen: Collection[str] = ()
+        self,
+        *path: str | int,
+        besides: Collection[str] = (),
+        seen: Collection[str] = (),
+        choose: Callable[[Iterator[Variant]], Variant] = next,
     ) -> Variant:
         """A variant from the stream at `path`.
 
         `besides` is what that paper already holds, and `seen` what its student has had elsewhere.
+        `choose` may pass over the first, for one that is as new.
         """
         stream = self._share(self._family, *path)
         variant = None if self._out_of_givens else self._unused_elsewhere(stream, besides)
         self._out_of_givens = variant is None
+        if variant:
+            variant = choose(chain([variant], self._as_new(stream, besides)))
         variant = variant or self._used_elsewhere(besides, seen)
         if variant is None:
             if not self._allow_repeats:
@@ -86,6 +95,13 @@ class UniqueSampler:
             self._reserve.get(answers, {}).pop(givens, None)
             self._passed_over[givens] = answers, variant.given, variant.story
         return variant
+
+    def _as_new(self, stream: Iterator[Variant], besides: Collection[str]) -> Iterator[Variant]:
+        for variant in islice(stream, _MOST_ALTERNATIVES):
+            givens, answers = variant.given_key, self._answers_of(variant)
+            is_used = any(givens in each for each in (self._taken, besides, self._last_resort))
+            if not (is_used or answers in besides or self._answer_uses[answers] >= self._most_uses):
+                yield variant
 
     def _used_elsewhere(self, besides: Collection[str], seen: Collection[str]) -> Variant | None:
         def cost(givens: str) -> tuple[bool, int]:

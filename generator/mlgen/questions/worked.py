@@ -23,6 +23,7 @@ from mlgen.questions.omitting.working import without
 from mlgen.questions.registry import NEEDED_FILES
 from mlgen.questions.rewording.added_parts import AddedFile, apart, followed_by, own_kind
 from mlgen.questions.rewording.replacing import composer_for, draws_by_story, in_story
+from mlgen.questions.shared_answers import Boxes, least_shared, numeric_boxes
 from mlgen.questions.unique_sampler import PATIENCE, Share, UniqueSampler
 from mlgen.support.errors import FamilyError, GivenError, MlgenError
 from mlgen.support.format_versions import read_utf8
@@ -66,8 +67,9 @@ class Worked(QuestionKind):
         for fingerprint in taken.issued:
             sampler.note(*fingerprint)
         for to in destinations:
-            variant = sampler.sample(*to.path, besides=to.held, seen=to.seen)
             names = story_names_for(family, to.path, to.language)
+            choose = partial(least_shared, to.others, partial(self.boxes, names=names, slot=slot))
+            variant = sampler.sample(*to.path, besides=to.held, seen=to.seen, choose=choose)
             exercise = self.ask(variant, names, slot, to)
             yield self._drawn(_with_added(exercise, variant, slot, bank, to), variant, slot)
 
@@ -146,6 +148,11 @@ class Worked(QuestionKind):
     def answers(self, variant: Variant, slot: Slot) -> str:
         """A digest of the answers that the slot asks for, which papers should not share."""
         return asked_answers(variant, slot.omit)
+
+    def boxes(self, variant: Variant, names: StoryNames, slot: Slot) -> Boxes:
+        """The numeric answers that versions should not share, with as little work as will do."""
+        parts = (each.name for each in variant.sheet.questions)
+        return numeric_boxes(zip(parts, variant.blanks, strict=True))
 
     def compose(self, composer: Composer) -> Exercise:
         """The exercise, before the slot leaves out parts and sets the points."""

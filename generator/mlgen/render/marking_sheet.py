@@ -8,6 +8,7 @@ from mlgen.languages import ENGLISH
 from mlgen.model.acceptance import flat
 from mlgen.model.exercise import Blank, Exercise, Json
 from mlgen.model.manifest import StoredPaper
+from mlgen.model.order import all_labels
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.render.documents import document_pdf
 from mlgen.render.formulas import plain_text
@@ -24,14 +25,16 @@ def marking_sheet_pdf(papers: Sequence[Paper], design: PageSettings, label: str)
 
 def marking_rows(papers: Sequence[StoredPaper]) -> Iterator[list[str]]:
     """A row for each paper, with each answer and its accepted range."""
-    for index, paper in enumerate(papers):
+    unlike = {paper.header.order: paper for paper in papers}.values()
+    columns = all_labels((column for column, _, _ in paper.blanks()) for paper in unlike)
+    headings = [heading for column in columns for heading in (column, f"{column} accept")]
+    yield ["id", "name", "paper", *headings]
+    for paper in papers:
         cells = {}
         for column, blank, digits in paper.blanks():
             cells[column], cells[f"{column} accept"] = _answer(blank, digits), accepted_range(blank)
-        if not index:
-            yield ["id", "name", "paper", *cells]
-        student = paper.header.student
-        yield [student.id, student.name or "", paper.header.code, *cells.values()]
+        about = paper.header.student.id, paper.header.student.name or "", paper.header.code
+        yield [*about, *(cells.get(heading, "") for heading in headings)]
 
 
 def _parts(exercise: Exercise) -> list[tuple[str, str]]:

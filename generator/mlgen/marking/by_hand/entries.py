@@ -64,7 +64,7 @@ class EntryReader:
     def _entry(self, row: Claim, paper: StoredPaper, grid: Grid, column: str) -> Entry:
         typed, place = row.submission.answers[column], row.submission.place
         parts = self._issued.layout(paper).parts_in(column)
-        out_of = grid.headings[column].max_points or usual_worth([*parts.values()])
+        out_of = grid.headings[column].on(paper).max_points or usual_worth([*parts.values()])
         try:
             if not parts:
                 raise CellError("is not on the student's paper. Correct the heading or the paper")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mlgen.marking.by_hand.stored_grids import stored_path
 from mlgen.marking.inputs.headings import column_named, exercise_named
 from mlgen.marking.inputs.table import TableKind, tables_in
@@ -20,6 +22,7 @@ _MAXIMUM = re.compile(
     rf"(?: ?[(\[](?:bonus,? ?)?(?:(?:max\.?:?|out of|/)? ?({_AMOUNT}))? ?{_POINTS}?[)\]]"
     rf"| ?(?:/|max|out of) ?({_AMOUNT})| {_POINTS})$"
 )
+_BY_VERSION = re.compile(r"([^(]*) \(([a-z]: (?:bonus )?max [^()]*)\)(.*)")
 _CODE = re.compile(r"\(exam (\w+)\)")
 _NO_STUDENT = ("max", "maximum", "out of", "points possible", "mean", "average", "total")
 
@@ -52,7 +55,14 @@ def read_grid(path: Path, folder: Path, superseded: int, is_trusted: bool) -> tu
 
 def _read_heading(typed: str) -> tuple[str | None, Heading]:
     """The part or exercise that it names, and what else it says."""
-    text = tidied(typed[:500])
+    text = tidied(typed[:1000])
+    if listed := _BY_VERSION.fullmatch(text):
+        name, heading = _read_heading(listed[1] + listed[3])
+        versions = {
+            letter.upper(): _read_heading(f"{listed[1]} ({about}){listed[3]}")[1]
+            for letter, about in re.findall(r"([a-z]): ([^;]*)", listed[2])
+        }
+        return name, replace(heading, versions=versions)
     rubric = _RUBRIC.search(text)
     text = _RUBRIC.sub("", text)
     found = _MAXIMUM.search(text)

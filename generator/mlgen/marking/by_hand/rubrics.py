@@ -44,7 +44,8 @@ class Rubrics:
         rubrics = [self.on(each)[question] for each in history]
         then = self._issued.as_it_was(paper, first.superseded)
         known = rubrics[: history.index(then) + 1] if then in history else rubrics
-        wanted, is_only = first.heading.rubric, first.heading.is_only_rubric
+        heading = first.heading.on(paper)
+        wanted, is_only = heading.rubric, heading.is_only_rubric
         meant = [r for r in known if r.number == wanted or (r.number > wanted and not is_only)]
         if not rubrics[-1].items:
             raise CellError("has no rubric, so it takes a number of points")

@@ -21,6 +21,7 @@ HEADER = ("id", "part", "points", "note")
 _LONGEST_NOTE = 2000
 # A spreadsheet drops the sign from a typed +1, and leaves words alone.
 _POINTS = re.compile(r"(\+|plus|add)?(-|minus|subtract)?(?:exactly)? ?([\d.,]+)(?: ?p(?:oin)?ts?)?")
+_ON_VERSION = re.compile(r"(?:version )?([a-z]) ?: ?(.+)")
 
 Cells = Mapping[str, str]
 
@@ -65,6 +66,11 @@ def part_decision(place: str, cells: Cells, is_from_review: bool = False) -> Par
     student, typed_part, typed_points, note = (cells.get(name, "") for name in HEADER)
     if not student:
         raise MlgenError(f"{place} has no id. Give one, or {EVERYONE} for everyone.")
+    paper = cells.get("paper", "")
+    if found := _ON_VERSION.fullmatch(tidied(typed_part[:40])):
+        if paper and tidied(paper) != found[1]:
+            raise MlgenError(f"{place} names a paper under both `part` and `paper`. Keep one.")
+        paper, typed_part = found[1].upper(), found[2]
     part = column_named(typed_part) or tidied(typed_part)
     if not re.fullmatch(r"\d+[a-z]?", part):
         raise MlgenError(f"{place}: '{typed_part[:40]}' is not a part. Name a whole one, like 2b.")
@@ -76,7 +82,6 @@ def part_decision(place: str, cells: Cells, is_from_review: bool = False) -> Par
             f"{place}: a whole exercise takes full, void or 0. For points, name a part, or "
             "use a grid with --points."
         )
-    paper = cells.get("paper", "")
     return PartDecision(place, student, part, action, points, note, paper, is_from_review)
 
 

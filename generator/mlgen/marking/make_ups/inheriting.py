@@ -91,14 +91,15 @@ def inheritance_notices(
         return
     home, original = found
     yield from outdated_notices(home, original.header, {folder.resolve().name: manifest})
-    if voided := [each.part for each in inherited.voids(own)]:
+    on_a = "A:" * (manifest.is_shuffled or original.is_shuffled)
+    if voided := [on_a + each.part for each in inherited.voids(own)]:
         yield f"Void in {home}, and so here too: {some(voided)}."
     answered = {each.part for each in own if each.student == EVERYONE}
     for each in inherited.decisions:
         if each.action != "void" and each.part not in answered:
             yield (
-                f"In {home}, everyone got {each.wording} for {each.part}. That does not count "
-                f"here, unless you add the row to {folder / 'overrides.csv'}."
+                f"In {home}, everyone got {each.wording} for {on_a}{each.part}. That does not "
+                f"count here, unless you add the row to {folder / 'overrides.csv'}."
             )
 
 

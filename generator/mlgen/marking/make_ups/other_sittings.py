@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from mlgen.assignment.make_ups import outdated_notices
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.deadlines import read_deadlines
+from mlgen.marking.decisions import with_standard_part
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.exceptions import read_exceptions
 from mlgen.marking.late.schedule import Deadlines
@@ -31,10 +32,11 @@ class OtherSittings:
             counting.refuse_lost_make_ups(folder, record, self._make_ups)
         if options.sat_twice and header.make_up_of:
             raise MlgenError("--sat-twice goes with the original's folder, which has the totals.")
-        known = IssuedPapers(manifest).known
-        record.sitting_rules |= counting.sitting_rules(options.sat_twice, known)
+        issued = IssuedPapers(manifest)
+        own = [with_standard_part(each, issued) for each in record.overrides]
+        record.sitting_rules |= counting.sitting_rules(options.sat_twice, issued.known)
         self.inherited = inherited_by(folder, manifest)
-        self.voids = self.inherited.voids(record.overrides)
+        self.voids = self.inherited.voids(own)
         if self.inherited.column and not record.is_marked:
             record.feedback_kind = self.inherited.feedback_kind
         self.unclaimed = sum(each.record.unclaimed for each in self._make_ups.values())
@@ -42,7 +44,7 @@ class OtherSittings:
         record.inherited = self.inherited.digest
         self._notices = [
             *outdated_notices(folder, header, {k: x.manifest for k, x in self._make_ups.items()}),
-            *inheritance_notices(folder, manifest, self.inherited, record.overrides),
+            *inheritance_notices(folder, manifest, self.inherited, own),
         ]
 
     def counted(

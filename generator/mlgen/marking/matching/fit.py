@@ -15,6 +15,7 @@ from mlgen.marking.marker import TOO_FEW_FIGURES
 from mlgen.model.exercise import Blank
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import BlankMark, PartMark
+from mlgen.model.order import standard_label
 from mlgen.questions.registry import kind_of
 
 Floats = NDArray[np.float64]
@@ -57,9 +58,10 @@ def readable(parts: Sequence[PartMark]) -> list[BlankMark]:
 def trial_on(paper: StoredPaper, parts: list[PartMark], index: AnswerIndex) -> Trial:
     blanks, place = readable(parts), index.place_by_code[paper.header.code]
     hits = np.zeros((len(blanks), len(index.papers)))
+    standard = [standard_label(blank.column, paper.header.order) for blank in blanks]
     for row, blank in enumerate(blanks):
-        hits[row, index.accepting(blank.column, blank.value)] = 1
-    usual = np.array([_usual_chance(index.blank(blank.column, place)) for blank in blanks])
+        hits[row, index.accepting(standard[row], blank.value)] = 1
+    usual = np.array([_usual_chance(index.blank(column, place)) for column in standard])
     others = np.maximum(hits.sum(axis=1) - 1, 0)
     chances = (others + _WORTH_IN_PAPERS * usual) / (len(index.papers) - 1 + _WORTH_IN_PAPERS)
     fits = _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks)

@@ -32,7 +32,8 @@ def misfit_of_grid(grid: Grid, rows: Sequence[Claim], issued: IssuedPapers) -> s
     if rows and not any(row.student for row in rows):
         first = f"in row {rows[0].submission.row}, {rows[0].doubts[0]}"
         return f"it has no row that can be marked: {first}"
-    if not any(each.max_points for each in grid.headings.values()) and _holds_answers(rows):
+    has_maxima = any(each.max_points or each.versions for each in grid.headings.values())
+    if not has_maxima and _holds_answers(rows):
         return "its cells look like students' answers, which go with --responses"
     return ""
 

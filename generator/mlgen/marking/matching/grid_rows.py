@@ -22,17 +22,20 @@ def grid_paper(
         return otherwise
     if stated and stated.header.code.casefold() in typed.casefold():
         return stated
-    paper = (stated if typed else None) or otherwise or stated or next(iter(issued.versions), None)
+    any_version = None if issued.is_shuffled else next(iter(issued.versions), None)
+    paper = (stated if typed else None) or otherwise or stated or any_version
     if paper is None:
         return None
     if otherwise is not paper:
         paper = issued.as_it_was(paper, row.received.superseded)
     made_for = issued.by_code(grid.code)
 
-    def fit(edition: StoredPaper) -> tuple[bool, int]:
-        layout = issued.layout(edition)
-        is_named = bool(made_for and issued.layout(made_for).questions == layout.questions)
-        return is_named, sum(has_column(layout, *each) for each in grid.headings.items())
+    def fit(edition: StoredPaper) -> tuple[bool, bool, int]:
+        layout, headings = issued.layout(edition), grid.headings.items()
+        is_named = bool(made_for and issued.layout(made_for).standard == layout.standard)
+        is_as_shuffled = bool(made_for and bool(made_for.header.order) == bool(layout.order))
+        columns = sum(has_column(layout, name, each.on(edition)) for name, each in headings)
+        return is_named, is_as_shuffled, columns
 
     return max([paper, *reversed(issued.history(paper))], key=fit)
 

@@ -10,6 +10,7 @@ from mlgen.marking.answer_index import AnswerIndex
 from mlgen.marking.issued_papers import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student
 from mlgen.marking.matching.fit import Floats, Trial, trial_on
+from mlgen.marking.matching.other_orders import doubt_stray_columns, stray_columns
 from mlgen.model.manifest import StoredPaper
 
 # All in bits: the evidence that makes a paper certain, and the odds against each kind of mix-up.
@@ -33,6 +34,9 @@ class PaperMatcher:
         # With prose and fixed questions alone, any version will do.
         keys = [[(b.answer, b.options) for _, b, _ in p.blanks()] for p in issued.versions]
         self._are_versions_alike = bool(keys) and all(each == keys[0] for each in keys)
+        self._are_versions_alike &= not issued.is_shuffled
+        # For a shuffled exam's rows that fit poorly, their trials on the other versions.
+        self._in_other_orders: dict[Claim, list[Trial]] = {}
 
     def match(self, claims: Sequence[Claim]) -> None:
         """Sets each claim's trial, and its paper where it can."""
@@ -42,6 +46,7 @@ class PaperMatcher:
         for (claim, paper), parts in zip(pairs, marked, strict=True):
             tried[claim].append(trial_on(paper, parts, self._index))
         self._choose_editions(tried)
+        self._try_other_orders(claims if self._issued.is_shuffled else ())
         answered = {owner_of(c.paper.header) for c in claims if c.paper and c.trial.fit > 0}
         odds = np.full(len(self._owners), -float(_AGAINST_ANOTHER_VERSION))
         if not self._issued.versions:
@@ -59,6 +64,20 @@ class PaperMatcher:
             papers = list({claim.paper for claim in own if claim.paper})
             for claim in own if len(papers) == 1 else ():
                 claim.paper = claim.paper or (None if claim.typed_paper else papers[0])
+        doubt_stray_columns(claims if self._issued.is_shuffled else (), self._issued)
+
+    def _try_other_orders(self, claims: Sequence[Claim]) -> None:
+        """One trial cannot stand for all, as each version reads the columns as other questions."""
+        pairs = [
+            (claim, paper)
+            for claim in claims
+            if not claim.paper or self._score(claim, claim.trial) < 2 * CERTAIN
+            for paper in self._issued.all
+            if owner_of(paper.header) != owner_of(claim.trial.paper.header)
+        ]
+        marked = self._mark([(paper, claim.submission.answers) for claim, paper in pairs])
+        for (claim, paper), parts in zip(pairs, marked, strict=True):
+            self._in_other_orders.setdefault(claim, []).append(trial_on(paper, parts, self._index))
 
     def _editions_to_try(self, claim: Claim) -> list[StoredPaper]:
         issued = self._issued
@@ -99,17 +118,26 @@ class PaperMatcher:
 
     def _score(self, claim: Claim, trial: Trial) -> float:
         strange = claim.submission.answers.keys() - self._issued.layout(trial.paper).blanks.keys()
+        if self._issued.is_shuffled:  # whose table has every version's columns
+            strange = {*stray_columns(claim, trial.paper, self._issued)}
         return trial.fit - _AGAINST_STRANGE_COLUMNS * bool(strange)
+
+    def _place(self, trial: Trial) -> int:
+        return self._index.place_by_code[trial.paper.header.code]
 
     def _elsewhere(self, trial: Trial) -> Floats:
         """The fit to each paper of another owner."""
-        is_own = self._owners == self._owners[self._index.place_by_code[trial.paper.header.code]]
+        is_own = self._owners == self._owners[self._place(trial)]
         return np.where(is_own, -np.inf, trial.fits)
 
     def _check_other_papers(self, claim: Claim, beforehand: Floats, is_resent: bool) -> None:
         """A better fit elsewhere is never certain, since the answers may have been copied."""
         issued, trial, others = self._issued, claim.trial, max(self._owner_count - 1, 1)
-        elsewhere = self._elsewhere(trial)
+        elsewhere, tried = self._elsewhere(trial), self._in_other_orders.get(claim, [])
+        for each in tried:
+            at = self._place(each)
+            elsewhere[at] = max(elsewhere[at], self._score(claim, each))
+        retyped = max(tried, key=lambda each: each.fits[self._place(trial)], default=None)
         odds = elsewhere - trial.fit + beforehand - log2(others)
         # A second row may hold one answer alone, which is little evidence and can do much harm.
         is_stray = is_resent and claim.is_anonymous and trial.fit < 0 and not issued.versions
@@ -119,6 +147,9 @@ class PaperMatcher:
             claim.candidates += [p.header.student for p in fitting if p.header.role == "student"]
             described = map(issued.described, (other, trial.paper))
             claim.doubt("the answers fit {} better than {}".format(*described))
+        elif retyped and retyped.fits[self._place(trial)] > max(trial.fit, 0) + CERTAIN:
+            described = map(issued.described, (trial.paper, retyped.paper))
+            claim.doubt("the answers to {} seem to be typed in the order of {}".format(*described))
         elif claim.typed_paper and not issued.named(claim.typed_paper) and trial.fit < CERTAIN:
             claim.doubt(f"no paper is called '{claim.typed_paper[:40]}'")
 
@@ -128,7 +159,9 @@ class PaperMatcher:
             claim.paper = claim.trial.paper
             return
         scores = self._elsewhere(claim.trial)
-        scores[self._index.place_by_code[claim.trial.paper.header.code]] = claim.trial.fit
+        scores[self._place(claim.trial)] = claim.trial.fit
+        for each in [claim.trial, *self._in_other_orders.get(claim, ())] * self._issued.is_shuffled:
+            scores[self._place(each)] = self._score(claim, each)
         best = int(scores.argmax())
         runner_up = scores[self._owners != self._owners[best]].max(initial=0)
         if scores[best] - runner_up < CERTAIN:

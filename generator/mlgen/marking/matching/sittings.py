@@ -44,6 +44,11 @@ class Sitting:
         return self.has_answers or bool(self.grid_rows)
 
     @property
+    def is_paper_known(self) -> bool:
+        """Whether some work shows it. Otherwise `paper` may be a guess."""
+        return bool(self.claims) or any(not row.doubts for row in self.grid_rows)
+
+    @property
     def has_answers(self) -> bool:
         return any(self.answers.values())
 
@@ -110,7 +115,8 @@ class Matching:
             and (paper := issued.named(row.typed_paper))
             and paper.header.role == "version"
         }
-        known = named | {name: sitting.paper for name, sitting in sittings.items()}
+        sure = {k: x for k, x in sittings.items() if x.is_paper_known or not issued.is_shuffled}
+        known = named | {name: sitting.paper for name, sitting in sure.items()}
         for row, grid in self.grid_rows.items():
             row.paper = grid_paper(
                 row, grid, issued, known.get(row.student.id if row.student else "")
@@ -173,7 +179,7 @@ class Matching:
         if len(counted) > 1:
             rule = "The newest answer to each box counts."
             self.notices.append(f"{student.id} has {len(counted)} submissions. {rule}")
-        if paper.header.slots != self.issued.manifest.header.slots:
+        if not paper.header.has_slots(self.issued.manifest.header.slots):
             self.notices.append(f"{student.id} is marked on {paper.header.code}, an earlier paper.")
         return Sitting(student, paper, answers, claims=counted)
 

@@ -60,7 +60,7 @@ def find_matches(
 def _wrong_answers(student: StudentMarks) -> list[tuple[str, str, object]]:
     return [
         (part.label, blank.column, blank.value)
-        for part in student.parts
+        for part in student.standardised().parts
         for blank in part.blanks
         if blank.value is not None and blank.verdict != "right"
     ]

@@ -15,6 +15,7 @@ from mlgen.marking.reports.fairness import ReportedClass
 from mlgen.marking.reports.printing import marking_pdf
 from mlgen.model.exercise import Axis, Figure, PlotLayer
 from mlgen.model.manifest import Manifest
+from mlgen.model.order import in_standard_order
 from mlgen.support.files import write_atomically
 
 _COMMONEST_SLIPS = 10
@@ -29,7 +30,7 @@ def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
         sorted(pairs, key=lambda pair: pair[0].paper.header.language != ENGLISH)
         for pairs in (reported.present, reported.sound)
     )
-    students = [marks for _, marks in sound]
+    students = [marks.standardised() for _, marks in sound]
     percents = [100 * each.raw_points / each.max_points for _, each in reported.scored] or [0]
     parts = statistics.part_statistics(students)
     every_part = [part for each in students for part in each.parts]
@@ -37,7 +38,8 @@ def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
     fullest = max(
         (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.header.slots)
     )
-    titles = {number: each.title for number, each in enumerate(fullest.read().exercises, 1)}
+    exercises = in_standard_order(fullest.read().exercises, fullest.header.order)
+    titles = {number: each.title for number, each in enumerate(exercises, 1)}
     pdf = marking_pdf(
         "report.html",
         replace(manifest.header.design, language=ENGLISH),
@@ -65,6 +67,7 @@ def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
         hard=_HARD,
         weak=_WEAK,
         titles=titles,
+        orders={x.header.student.id: x.header.order for x in manifest.papers if x.header.order},
         slips=statistics.slip_counts(students)[:_COMMONEST_SLIPS],
         is_screened=len(manifest.papers) > 1,
         matches=[(each, _odds(each.chance)) for each in find_matches(manifest.papers, present)],

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mlgen.marking.matching.sittings import Sitting
 from mlgen.model.marks import StudentMarks
+from mlgen.model.order import standard_label
 
 Floats = NDArray[np.float64]
 
@@ -103,7 +104,7 @@ def wrong_words(
         }
         for column, blank, _ in sitting.paper.blanks() if wrong else ():
             if blank.kind == "word" and column in wrong:
-                counts[column][wrong[column]] += 1
+                counts[standard_label(column, student.order)][wrong[column]] += 1
     return {column: each.most_common(_COMMONEST_WORDS) for column, each in sorted(counts.items())}
 
 

@@ -1,5 +1,6 @@
 """The gradebook and the review list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from string import ascii_lowercase
@@ -20,9 +21,9 @@ _AUTOMATIC = "automatic "
 _ADJUSTMENTS = ("raw_points", "days_late", "late_penalty", "bonus")
 
 
-def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
+def gradebook(marks: ClassMarks, known: Sequence[Student], is_shuffled: bool) -> Table:
     """A void or unmarked part and a missing student have empty cells, which are not 0."""
-    present = [student for student in marks.students if student.handed_in]
+    present = [student.standardised() for student in marks.students if student.handed_in]
     cells = [dict(_part_cells(student)) for student in present]
     labels = sorted({label for each in cells for label in each}, key=_column_order)
     header = ["id", "name", "paper", "status", "points", "max_points", "percent"]
@@ -49,7 +50,10 @@ def gradebook(marks: ClassMarks, known: Sequence[Student]) -> Table:
     for name, status in statuses.items():
         if name not in shown:
             rows.append({"id": name, "name": names[name], "status": status} | zeros.get(name, {}))
-    return [header, *([row.get(column, "") for column in header] for row in rows)]
+    # Nobody must take a column for the part that a student's own paper calls so.
+    on_a = "A:" * (is_shuffled or any(each.order for each in marks.students))
+    headings = [re.sub(r"(?=\d)", on_a, column, count=1) for column in header]
+    return [headings, *([row.get(column, "") for column in header] for row in rows)]
 
 
 def _totals(student: StudentMarks) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A question from the instructor's own Markdown file. `Slot.family` is the file's path."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from mlgen.questions.own.composing import usual_minutes
 from mlgen.questions.own.editing import givens_as_issued
 from mlgen.questions.own.family import QuestionFamily, question_family
 from mlgen.questions.own.variants import composed, variant_with
+from mlgen.questions.shared_answers import Boxes, boxes_of, least_shared
 from mlgen.questions.unique_sampler import OutOfVariantsError, UniqueSampler
 from mlgen.questions.worked import asked_answers
 from mlgen.support.errors import MlgenError
@@ -54,8 +56,9 @@ class Own(QuestionKind):
             if not family.question.numbers.draws:
                 yield self._drawn(slot, family, variant_with(family, {}), to)
                 continue
+            choose = partial(least_shared, to.others, partial(self._boxes, slot, family, to))
             try:
-                variant = sampler.sample(*to.path, besides=to.held, seen=to.seen)
+                variant = sampler.sample(*to.path, besides=to.held, seen=to.seen, choose=choose)
             except OutOfVariantsError:
                 raise MlgenError(
                     f"{slot.family} has too few sets of numbers to give each paper its own. Widen "
@@ -96,6 +99,11 @@ class Own(QuestionKind):
             return layout, min(_LEAST_PROSE_MM + _PROSE_MM_A_POINT * part.points, _MOST_PROSE_MM)
         is_worked = first.is_numeric or any(block.lines for block in part.working)
         return super().pose(part, exercise) if is_worked else (layout, 0)
+
+    def _boxes(
+        self, slot: Slot, family: QuestionFamily, to: Destination, variant: Variant
+    ) -> Boxes:
+        return boxes_of(self._drawn(slot, family, variant, to).exercise)
 
     def _drawn(
         self,
