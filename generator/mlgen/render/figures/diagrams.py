@@ -4,6 +4,7 @@ import math
 
 from mlgen.model.exercise import Figure, PlotLayer
 from mlgen.render.figures.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.figures.edge_labels import EdgeLabel, clear_edge_labels
 from mlgen.render.figures.shapes import (
     CHARACTER_WIDTH,
     HALF_TEXT,
@@ -29,15 +30,20 @@ def diagram_drawing(figure: Figure) -> Drawing:
 
     nodes = {point for mark in figure.marks if mark.kind == "nodes" for point in points(mark)}
     shapes: list[Shape] = []
-    clearings: list[Shape] = []
     texts: list[Text] = []
-    for mark in figure.marks:
+    loose: list[int] = []
+    on_edges: list[EdgeLabel] = []
+    for before, mark in zip([None, *figure.marks], figure.marks, strict=False):
+        # An edge is stored as its arrow, whose shapes are a shaft and a head, and then its label.
+        if before and (before.kind, mark.kind) == ("arrows", "labels") and any(mark.labels[:1]):
+            on_edges.append(EdgeLabel(len(texts), len(shapes) - 2))
         shapes += _shapes(mark, points(mark), unit, nodes)
         for (x, y), words in zip(points(mark), mark.labels or [mark.legend], strict=False):
             if words:
+                loose += [len(texts)] * (mark.kind == "labels")
                 texts.append(Text(x, y + HALF_TEXT, words))
-                clearings += [clearing(texts[-1])] if mark.kind == "labels" else []
-    return _framed(shapes + clearings, texts)
+    clear_edge_labels(shapes, texts, on_edges)
+    return _framed(shapes + [clearing(texts[at]) for at in loose], texts)
 
 
 def _shapes(mark: PlotLayer, points: list[Point], unit: float, nodes: set[Point]) -> list[Shape]:

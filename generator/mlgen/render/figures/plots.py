@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
+
+import numpy as np
 
 from mlgen.model.exercise import Axis, Figure, PlotLayer
 from mlgen.render.figures.diagrams import diagram_drawing
 from mlgen.render.figures.drawing import Drawing, Pen, Point, Shape, Text
+from mlgen.render.figures.labels import as_points, beside_point, centred, covered, painted
 from mlgen.render.figures.shapes import (
     CHARACTER_WIDTH,
     HALF_TEXT,
@@ -95,14 +98,13 @@ class _Layout:
             height = _TOP + bottom + _BELOW + _LEGEND_ROW * len(named)
         drawing = Drawing((-_LEFT, -_TOP), (round(width), round(height)), (right, bottom))
         self._add_axes(drawing)
-        for mark in self._figure.marks:
-            drawing.shapes += self._shapes(mark)
-        drawing.shapes.append(Shape([box(0, 0, right, bottom)], Pen(width=0.7)))
-        for label in self._labels():
-            drawing.shapes.append(clearing(label))
-            drawing.texts.append(label)
+        lines = [shape for mark in self._figure.marks for shape in self._shapes(mark)]
+        lines.append(Shape([box(0, 0, right, bottom)], Pen(width=0.7)))
         dotted = [mark for mark in self._figure.marks if mark.kind == "points"]
-        drawing.shapes += [_markers(self._points(mark), mark.style) for mark in dotted]
+        markers = [_markers(self._points(mark), mark.style) for mark in dotted]
+        labels = self._labels(lines + markers)
+        drawing.shapes += [*lines, *map(clearing, labels), *markers]
+        drawing.texts += labels
         for row, mark in enumerate(named):
             x, y = right + _GAP - 4, _LEGEND_ROW * (row + 0.5)
             x, y = (0, y + bottom + _BELOW) if self._narrow else (x, y)
@@ -153,31 +155,22 @@ class _Layout:
             heads = [arrow_head(*pair) for pair in pairwise(points)]
             yield Shape(heads, Pen(None, fill=0), clipped=True)
 
-    def _labels(self) -> Iterator[Text]:
-        marks = [mark for mark in self._figure.marks if mark.kind in ("points", "labels")]
-        taken = [point for mark in marks for point in self._points(mark)]
-        if any(mark.labels for mark in marks):
-            strokes = (self._points(mark) for mark in self._figure.marks if mark.style in STROKES)
-            taken += [point for stroke in strokes for point in _along(stroke)]
-        for mark in marks:
-            for point, text in zip(self._points(mark), mark.labels, strict=False):
-                x, y = point if mark.kind == "labels" else self._beside(point, text, taken)
-                taken.append((x, y))
-                yield Text(x, y + HALF_TEXT, text)
-
-    def _beside(self, point: Point, text: str, taken: list[Point]) -> Point:
-        """The corner of the point that is inside the frame and furthest from all else."""
-        half = CHARACTER_WIDTH * len(text) / 2
-        others = [other for other in taken if 0 < math.dist(other, point) < 40 + half]
-
-        def merit(place: Point) -> tuple[bool, float]:
-            inside = half < place[0] < self._x.length - half and 5 < place[1] < self._y.length - 5
-            return inside, min([18.0, *(math.dist(place, other) for other in others)])
-
-        corners = [
-            (point[0] + side * (6 + half), point[1] + dy) for dy in (-8, 8) for side in (1, -1)
-        ]
-        return max(corners, key=merit)
+    def _labels(self, drawn: list[Shape]) -> list[Text]:
+        """Those that the figure places itself stay there. A point's finds room beside it."""
+        texts: dict[str, list[tuple[Point, str]]] = {"labels": [], "points": []}
+        for mark in (each for each in self._figure.marks if each.kind in texts):
+            texts[mark.kind] += zip(
+                self._points(mark), chain(mark.labels, repeat("")), strict=False
+            )
+        placed = [centred(text, complex(*point)) for point, text in texts["labels"] if text]
+        if not any(text for _, text in texts["points"]):
+            return placed
+        markers, frame = as_points(x for x, _ in texts["points"]), (self._x.length, self._y.length)
+        taken = np.append(painted(drawn), covered(placed))
+        for point, text in (each for each in texts["points"] if each[1]):
+            placed.append(beside_point(text, point, markers, taken, frame))
+            taken = np.append(taken, covered(placed[-1:]))
+        return placed
 
 
 def _fitted(axis: Axis, values: list[float], length: float) -> _Scale:
@@ -201,11 +194,3 @@ def _markers(points: list[Point], marker: str) -> Shape:
     return Shape(
         [[(x + dx, y + dy) for dx, dy in run] for x, y in points for run in outline], Pen(fill=fill)
     )
-
-
-def _along(run: list[Point]) -> Iterator[Point]:
-    """Points every few pixels of a line."""
-    for (x, y), (next_x, next_y) in pairwise(run):
-        steps = min(int(math.dist((x, y), (next_x, next_y)) / 5) + 1, 100)
-        for step in range(steps):
-            yield x + (next_x - x) * step / steps, y + (next_y - y) * step / steps
