@@ -1,15 +1,15 @@
 """Finding numbers for a version whose answers would not be right on the other versions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from mlgen.families.variant import Variant
 from mlgen.model.acceptance import accepts
 from mlgen.model.exercise import Blank, Exercise, Json
 
 # A part's name, and the place of a box in it.
 Box = tuple[str, int]
 Boxes = dict[Box, Blank]
+Variant = TypeVar("Variant")
 
 # The search ends after this many that are no better, unless a neighbour has an answer that varies.
 _PATIENCE = 12
