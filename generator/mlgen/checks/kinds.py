@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mlgen.checks.find_error import find_error_faults
 from mlgen.families.error_locations import described
 from mlgen.families.family import Family
 from mlgen.families.listing import Listing
@@ -25,7 +26,9 @@ class KindCheck(NamedTuple):
         return bool(listing.kind_file(self.file)) if self.file else self.name in formats_of(listing)
 
 
-CHECKS: list[KindCheck] = []
+CHECKS: list[KindCheck] = [
+    KindCheck("find-error", find_error_faults, every=70),
+]
 
 
 def kind_faults(family: Family, variants: int) -> Iterator[tuple[str, str, str | None]]:

@@ -17,6 +17,7 @@ FORMATS = {
     "worked": "mlgen.questions.worked:Worked",
     "choice": "mlgen.questions.choice:MultipleChoice",
     "quick": "mlgen.questions.quick:Quick",
+    "find-error": "mlgen.questions.find_error:FindError",
 }
 # The file that a family needs for a format. It has any other format, unless family.toml `lacks` it.
 NEEDED_FILES = {"predict": "predict.toml", "reverse": "reverse.toml"}

@@ -1,0 +1,154 @@
+"""The calculations that lead to one answer, as a classmate would write them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from mlgen.families.answers import as_json
+from mlgen.families.variant import Variant
+from mlgen.model.acceptance import accepts, flat
+from mlgen.model.exercise import Blank, Json, Line
+from mlgen.solver.expression import Num
+from mlgen.solver.matrix import cells_of
+from mlgen.solver.printed_lines import calculation_line
+from mlgen.solver.sheet_entries import Calculation, Tabulation
+from mlgen.solver.work import Sheet
+
+# A step's name, and which use of that name it is.
+StepId = tuple[str, int]
+
+
+class Route:
+    """The steps that the targets need, each after those that it uses.
+
+    Several targets share one box, as a vector, so that one wrong entry loses it.
+    """
+
+    def __init__(
+        self, variant: Variant, targets: Sequence[StepId], omitted: Collection[str]
+    ) -> None:
+        self.variant, self.targets = variant, targets
+        self.digits = variant.family.metadata.precision
+        # Only a step that a prompt asks for has a meaning that the paper fixes.
+        self.asked = {step: (part, box) for step, part, box in asked_steps(variant, omitted)}
+        self._written = _written_steps(variant.sheet)
+        needed = self._in_order(targets, {}) if self.asked.keys() >= {*targets} else {}
+        self.steps = [*self._in_order([each for each in self._written if each in needed], {})]
+        self.entries = [self._written[step][0] for step in self.steps]
+
+    @property
+    def block_names(self) -> set[str]:
+        """Of the key's blocks that hold its steps."""
+        return {self._written[step][1] for step in self.steps}
+
+    @property
+    def tables(self) -> list[str]:
+        nodes = (x for each in self.entries for c in cells_of(each.expression) for x in c.nodes())
+        return sorted({node.operation.table for node in nodes if node.operation} - {""})
+
+    def is_given(self, step: StepId) -> bool:
+        """A number that a table of the key only copies or counts from the statement."""
+        entry, block = self._written[step]
+        is_bare = not any(cell.operation or cell.key for cell in cells_of(entry.expression))
+        return is_bare and block != entry.name and step not in self.asked
+
+    def can_use(self, step: StepId, place: int) -> bool:
+        """Whether a reader of the steps before this place would know its value."""
+        return step in self.steps[:place] or (step in self._written and self.is_given(step))
+
+    @cached_property
+    def equations(self) -> list[Line]:
+        return [equation(entry, self.digits) for entry in self.entries]
+
+    @cached_property
+    def parts(self) -> list[int]:
+        """For each step, the part under whose prompt it stands: that of the next answer."""
+        found: list[int] = []
+        for step in reversed(self.steps):
+            found.append(min([*found[-1:], *self.asked.get(step, ())[:1]]))
+        return found[::-1]
+
+    @cached_property
+    def blank(self) -> Blank:
+        blanks = [*map(self.blank_of, self.targets)]
+        widths = [each.tolerance for each in blanks]
+        return (
+            Blank("vector", "", self.result(self.entries), widths, "") if blanks[1:] else blanks[0]
+        )
+
+    def result(self, entries: Sequence[Calculation]) -> Json:
+        values = [as_json(entries[self.steps.index(each)].value) for each in self.targets]
+        return values if values[1:] else values[0]
+
+    def finished(self, entries: Sequence[Calculation]) -> list[Calculation]:
+        """Those whose results the paper prints."""
+        return [x for x, step in zip(entries, self.steps, strict=True) if step not in self.targets]
+
+    def written(self, equations: Sequence[Line], lines: Sequence[range]) -> list[list[str]]:
+        """Each line's equations as TeX, with a question mark for a target's result."""
+
+        def tex(place: int) -> str:
+            each = equations[place]
+            end = rf"\approx {each.result}" if each.rounded else f"= {each.result}"
+            start = " = ".join(filter(None, (each.symbol, each.numbers)))
+            return rf"{start} = \,?" if self.steps[place] in self.targets else f"{start} {end}"
+
+        return [[*map(tex, line)] for line in lines]
+
+    def prints_answer(self, entries: Sequence[Calculation]) -> bool:
+        """Whether a printed result would be marked right."""
+        values = [as_json(entry.value) for entry in self.finished(entries)]
+        return any(accepts(self.blank, each) for each in (*values, *flat(values)))
+
+    def blank_of(self, step: StepId) -> Blank:
+        part, box = self.asked[step]
+        return self.variant.blanks[part][box]
+
+    def _in_order(self, steps: Sequence[StepId], done: dict[StepId, None]) -> dict[StepId, None]:
+        for step in steps:
+            if step not in done and not self.is_given(step):
+                self._in_order(steps_used(self._written[step][0]), done)[step] = None
+        return done
+
+
+def asked_steps(variant: Variant, omitted: Collection[str]) -> Iterator[tuple[StepId, int, int]]:
+    """Each calculation that fills a box, with the numbers of its part and box."""
+    steps = {id(entry.result): step for step, (entry, _) in _written_steps(variant.sheet).items()}
+    for part, question in enumerate(variant.sheet.questions):
+        for box, answer in enumerate(question.answers):
+            if id(answer) in steps and question.name not in omitted:
+                yield steps[id(answer)], part, box
+
+
+def calculation_at(sheet: Sheet, step: StepId) -> Calculation | None:
+    found = sheet.steps.get(step[0], [])[step[1] : step[1] + 1]
+    return found[0] if found and isinstance(found[0], Calculation) else None
+
+
+@lru_cache(maxsize=256)
+def equation(entry: Calculation, digits: int) -> Line:
+    """Without its formula, which would show the method."""
+    return replace(calculation_line(entry, digits), formula="", remark="")
+
+
+def leaves_of(entry: Calculation) -> list[Num]:
+    nodes = (node for cell in cells_of(entry.expression) for node in cell.nodes())
+    return [node for node in nodes if not node.operation]
+
+
+@lru_cache(maxsize=256)
+def steps_used(entry: Calculation) -> list[StepId]:
+    return [*dict.fromkeys(leaf.key[:2] for leaf in leaves_of(entry) if leaf.key)]
+
+
+@lru_cache(maxsize=8)
+def _written_steps(sheet: Sheet) -> dict[StepId, tuple[Calculation, str]]:
+    """In the key's order, each with the name of the block that holds it."""
+    steps = {}
+    for entry in (entry for question in sheet.questions for entry in question.working):
+        columns = entry.columns.values() if isinstance(entry, Tabulation) else ()
+        for cell in (entry, *(cell for column in columns for cell in column)):
+            if isinstance(cell, Calculation) and (key := cells_of(cell.result)[0].key):
+                steps[key[:2]] = cell, entry.name
+    return steps

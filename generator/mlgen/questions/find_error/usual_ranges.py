@@ -1,0 +1,26 @@
+"""The range that a reader could expect of each step's result, learnt from right working."""
+
+from collections.abc import Sequence
+
+from mlgen.families.variant import Variant
+from mlgen.solver.matrix import cells_of
+from mlgen.solver.sheet_entries import Calculation
+
+# A result this many times larger than any right one would betray its line.
+_TOO_LARGE = 10
+
+
+class UsualRanges:
+    def __init__(self, samples: Sequence[Variant]) -> None:
+        self._values: dict[str, list[float]] = {}
+        for entry in (x for each in samples for uses in each.sheet.steps.values() for x in uses):
+            if isinstance(entry, Calculation):
+                self._values.setdefault(entry.name, []).extend(map(float, cells_of(entry.result)))
+
+    def allow(self, wrong: Calculation, right: Calculation) -> bool:
+        """Not a negative variance, say, or a probability above 1."""
+        known = [*self._values.get(right.name, ()), *map(float, cells_of(right.result))]
+        size = max(map(abs, known))
+        most = min(_TOO_LARGE * size, 1) if size <= 1 else _TOO_LARGE * size
+        low, high = -most * (min(known) < 0), most * (max(known) > 0)
+        return all(low <= float(each) <= high for each in cells_of(wrong.result))

@@ -1,0 +1,141 @@
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from helpers.command_line import homework, manifest, refusal, run, text, write_roster
+from mlgen.checks.find_error import script_faults
+from mlgen.checks.line_guesses import guessing_faults, hits
+from mlgen.families.bank import open_bank
+from mlgen.families.family import load_family
+from mlgen.families.variant import draw_variants
+from mlgen.marking.marker import Marker
+from mlgen.model.paper import Slot
+from mlgen.questions.find_error.wording import printed_lines
+from mlgen.questions.registry import has_format, kind_of
+from mlgen.questions.single import asked, family_kind
+from mlgen.questions.views import exercise_view
+from mlgen.support.errors import MlgenError
+
+
+def drawn(name, count, language="en", **settings):
+    slot = Slot(name, format="find-error", **settings)
+    stream = family_kind(slot).askable(draw_variants, slot)(load_family(open_bank().find(name)), 1)
+    return [(each, asked(each, slot, (1,), language)) for each in islice(stream, count)]
+
+
+@pytest.fixture(scope="module")
+def kappas():
+    return drawn("cohen-kappa", 100)
+
+
+def keyed(papers, answer):
+    return next(each for each in papers if each[1].parts[0].answer == answer)
+
+
+def test_at_least_95_families_have_it():
+    assert sum(has_format(listing, "find-error") for listing in open_bank()) >= 95
+
+
+def test_every_option_is_right_about_equally_often(kappas):
+    answers = Counter(exercise.parts[0].answer for _, exercise in kappas)
+    assert answers.keys() == {"1", "2", "3", "4", "none"}
+    assert all(10 <= count <= 30 for count in answers.values())
+
+
+def test_boxes_and_space_do_not_tell_the_answer(kappas):
+    assert len({str(exercise_view(exercise).parts) for _, exercise in kappas}) == 1
+
+
+def test_no_rule_of_guessing_beats_chance_where_mistakes_easily_stand_out():
+    """Their right working has round numbers, or their slips shorten a line."""
+    names = ("lagrange-equality", "mcnemar-test", "naive-bayes", "resampling", "fit-diagnosis")
+    exercises = [exercise for name in names for _, exercise in drawn(name, 25)]
+    assert not [*guessing_faults(exercises)]
+    assert max(hits(exercises).values()) < 0.33 * len(exercises)
+
+
+def test_the_check_notices_a_line_that_is_wrong_too_often(kappas):
+    rigged = [exercise for _, exercise in kappas if exercise.parts[0].answer in "14"]
+    assert "the last line" in " ".join(guessing_faults(rigged * 2))
+
+
+@pytest.mark.parametrize("answer", ["1", "3", "4", "none"])
+def test_the_check_notices_a_wrong_key(kappas, answer):
+    variant, exercise = keyed(kappas, answer)
+    assert not [*script_faults(variant, exercise)]
+    wrong = replace(exercise, parts=[replace(exercise.parts[0], answer="2"), exercise.parts[1]])
+    assert [*script_faults(variant, wrong)] == [
+        f"the first wrong line is {answer}, but the key says 2"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "verdict"),
+    [("3", each, "right") for each in ("3", "Line 3", "৩")]
+    + [("none", each, "right") for each in ("No error", "none")]
+    + [("3", "4", "wrong"), ("3", "no error", "wrong"), ("3", "3 or 4", "review")],
+)
+def test_a_pick_is_read_as_students_type_it(kappas, answer, typed, verdict):
+    marks = Marker().mark(keyed(kappas, answer)[1], 1, {"1a": typed})
+    assert marks[0].blanks[0].verdict == verdict
+
+
+def test_the_classmates_result_is_named_and_every_pick_is_answered(kappas):
+    exercise = keyed(kappas, "3")[1]
+    line, result = exercise.parts
+    mark = Marker().mark(exercise, 1, {"1b": f"{result.slips[0].answer:.4g}"})[1]
+    assert (mark.points, mark.blanks[0].verdict) == (0, "slip")
+    feedback = kind_of(exercise).option_feedback(line)
+    assert feedback["2"] == "Line 2 is right."
+    assert feedback["none"].startswith("Line 3 is the first wrong line. The classmate ")
+    assert "after the first mistake, which is in line 3" in feedback["4"]
+
+
+def test_bengali_has_the_same_lines_and_key(kappas):
+    for (_, english), (_, bengali) in zip(kappas, drawn("cohen-kappa", 3, "bn"), strict=False):
+        assert "লাইন ১" in bengali.statement
+        assert printed_lines(bengali) == printed_lines(english)
+        assert [x.answer for x in bengali.parts] == [x.answer for x in english.parts]
+
+
+def test_omitted_parts_stay_out_of_the_working():
+    exercise = drawn("cohen-kappa", 1, omit=("kappa",))[0][1]
+    assert "Find Cohen's kappa" not in exercise.statement
+    assert "$p_e$" in exercise.parts[1].prompt
+    with pytest.raises(MlgenError, match="Omit fewer parts"):
+        drawn("cohen-kappa", 1, omit=("chance", "kappa"))
+
+
+def test_a_key_is_not_recomputed_for_other_working(kappas):
+    issued, other = kappas[0][1], kappas[1][1]
+    with pytest.raises(MlgenError, match="no longer gives the working"):
+        kind_of(issued).rekey(issued, other)
+
+
+def test_a_homework_is_printed_rescaled_recomputed_and_marked():
+    write_roster({"1": "Ada"})
+    plan = '[[exercise]]\nfamily = "cohen-kappa"\nformat = "find-error"\n'
+    Path("hw.toml").write_text(plan)
+    homework("hw.toml", {"1": "Ada"})
+    before = manifest()["papers"][0]["exercises"][0]
+    paper = text("hw/papers/1_Ada.pdf")
+    assert "Which is the first wrong line" in paper
+    assert "is right" not in paper
+    Path("hw.toml").write_text(plan + "points = 10\n")
+    homework("hw.toml --update", {"1": "Ada"})
+    run("key hw --recompute")
+    after = manifest()["papers"][0]["exercises"][0]
+    assert after["statement"] == before["statement"]
+    line, result = (part["answer"] for part in before["parts"])
+    Path("answers.csv").write_text(f"id,1a,1b\n1,{line},{result:.3g}\n")
+    assert '"points": 10' in run("grade hw --responses answers.csv --json")
+    Path("hw.toml").write_text(plan + 'omit = ["c"]\n')
+    assert "--redraw" in homework("hw.toml --update", {"1": "Ada"}, runner=refusal)
+
+
+def test_a_family_that_lacks_it_is_refused_by_name():
+    message = refusal("show rank-nullspace --format find-error")
+    assert "rank-nullspace has no questions in the format 'find-error'" in message
