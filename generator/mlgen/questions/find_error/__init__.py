@@ -77,7 +77,7 @@ class FindError(Worked):
 
     def option_feedback(self, part: Part) -> dict[str | bool, str]:
         if part.name != LINE:
-            return {}
+            return super().option_feedback(part)
         verdicts: dict[str | bool, str] = {block.name: block.reason for block in part.working}
         # To one who says "no error", the wrong line's verdict is the reply.
         return {NO_ERROR: verdicts.get(part.answer, " ".join(verdicts.values()))} | verdicts
