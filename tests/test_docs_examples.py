@@ -158,6 +158,11 @@ def interval_is_worked():
     assert "A mean varies less" in run("show interval.md")
 
 
+def cost_is_derived():
+    assert "lost a minus sign" in run("show cost.md")
+    assert run("check cost.md --variants 2").endswith("1 passed, 0 failed\n")
+
+
 def pledge_is_printed():
     assert "I have worked alone" in text("output/final/exam.pdf")
 
@@ -237,6 +242,7 @@ EFFECTS = {
     "mine.toml": proof_is_printed,
     "bias.md": bias_has_its_rubric,
     "interval.md": interval_is_worked,
+    "cost.md": cost_is_derived,
     "final.toml": final_is_tailored,
     "clinic.toml": clinic_has_its_story,
     "my-templates/paper.html": pledge_is_printed,

@@ -14,6 +14,7 @@ const Acceptance = (() => {
 
   // The response has the answer's shape, as every reading does.
   function accepts(blank, response) {
+    if (blank.kind === "expression") return Expressions.isAnswer(response, blank);
     if (["choice", "letters", "word"].includes(blank.kind)) return response === blank.answer;
     if (blank.bounds) return blank.bounds[0] <= response && response <= blank.bounds[1];
     const [wanted, widths] = [flat(blank.answer), flat(blank.tolerance)];

@@ -58,12 +58,16 @@ const Answers = (() => {
     }
     if (mayFollow) notes.add("may_follow");
     const [outcome, ...advice] = [...notes].map((name) => paragraph(Words.say(name)));
+    const formulas = marks.filter(({ value }, index) => value && blanksOf(form)[index].matches(".expression"));
+    const readAs = formulas.map(({ value }) =>
+      paragraph(Expressions.isUndone(value) ? Words.say("derivative_undone") : `${Words.say("read_as")} ${value}`),
+    );
     const slip = marks.find((mark) => mark.slip)?.slip;
     const [ticked] = typed(form);
     const explanations = [...form.querySelector(".slips").children]
       .filter(({ dataset }) => (dataset.slip ? dataset.slip === slip?.name : ticked.includes(dataset.option)))
       .map((each) => each.cloneNode(true));
-    form.querySelector(".feedback").replaceChildren(outcome, ...explanations, ...advice);
+    form.querySelector(".feedback").replaceChildren(outcome, ...readAs, ...explanations, ...advice);
   }
 
   return { typed, fill, clear, show };

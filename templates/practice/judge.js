@@ -26,9 +26,9 @@ const Judge = (() => {
   }
 
   // How far the value is from the slip's; infinite if rounding cannot explain that.
-  function gap(target, value) {
-    if (!target || value === null || !accepts(target, value)) return Infinity;
-    if (target.kind === "choice") return 0;
+  function gap(blank, target, value) {
+    if (!target || value === null || !accepts({ ...blank, ...target }, value)) return Infinity;
+    if (target.kind === "choice" || target.kind === "expression") return 0;
     return flat(value).reduce((sum, cell, i) => sum + Math.abs(cell - target.answer[i]), 0);
   }
 
@@ -38,7 +38,7 @@ const Judge = (() => {
       const answered = slip.spoilt.filter((index) => values[index] !== null);
       // Two blanks are evidence enough, if the rest were left empty.
       const spoilt = answered.length > 1 ? answered : slip.spoilt;
-      const distance = spoilt.reduce((sum, i) => sum + gap(slip.targets[i], values[i]), 0);
+      const distance = spoilt.reduce((sum, i) => sum + gap(part.blanks[i], slip.targets[i], values[i]), 0);
       return { slip, spoilt, distance };
     });
     return matches

@@ -18,8 +18,10 @@ const Numerals = (() => {
     return String((code - first) % 10);
   }
 
-  // Lower case, with ASCII digits and signs. Line breaks stay, as they end a matrix's rows.
-  function tidied(typed) {
+  const tidied = (typed) => withPlainSigns(typed).toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+
+  // With ASCII digits and signs. Line breaks stay, as they end a matrix's rows.
+  function withPlainSigns(typed) {
     return typed
       .replace(/[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+/g, "^$&")
       .replace(/[¼-¾⅐-⅞]/g, " $&")
@@ -29,10 +31,7 @@ const Numerals = (() => {
       .replace(/\p{Nd}/gu, asciiDigit)
       .replace(/[^\S\n]+/g, " ")
       .trim()
-      .replace(/^'+/, "")
-      .toLowerCase()
-      .replaceAll("ß", "ss")
-      .replaceAll("ς", "σ");
+      .replace(/^'+/, "");
   }
 
   function decimals(digits) {
@@ -77,5 +76,5 @@ const Numerals = (() => {
     return isPercent ? values.map((value) => withoutNoise(value / 100)) : values;
   }
 
-  return { rules, patterns, everywhere, tidied, holdsOtherAnswer, read, plainValues, withoutNoise };
+  return { rules, patterns, everywhere, tidied, withPlainSigns, holdsOtherAnswer, read, plainValues, withoutNoise };
 })();

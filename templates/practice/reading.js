@@ -111,6 +111,12 @@ const Reading = (() => {
     return reading(Spelling.withoutArticle(text) || null);
   }
 
+  function readExpression(typed, blank) {
+    if (typed.length > rules.longestAnswer) return reading(null, "too_long");
+    const found = Expressions.read(typed, blank);
+    return found.value === null && patterns.noAnswer.test(Numerals.tidied(typed)) ? reading(null) : found;
+  }
+
   // A box for each entry. The first may instead hold them all, as when a vector is pasted.
   function readBoxes(boxes, blank) {
     const entries = boxes.map((box) => inPlainNotation(Numerals.tidied(box)));
@@ -124,6 +130,7 @@ const Reading = (() => {
   function read(boxes, blank) {
     if (blank.kind === "choice") return reading(blank.options[boxes[0]] ?? null);
     if (blank.kind === "letters") return reading(boxes.map((box) => blank.options[box]).join("") || null);
+    if (blank.kind === "expression") return readExpression(boxes[0], blank);
     if (blank.kind === "word") return readWord(boxes[0], blank);
     return boxes.length > 1 ? readBoxes(boxes, blank) : readText(boxes[0], blank);
   }

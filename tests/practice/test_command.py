@@ -9,6 +9,7 @@ import uharfbuzz
 
 from helpers.toy_bank import write_bank
 from mlgen.families import practice_share as shares
+from mlgen.marking.reading.expressions import DOUBTS
 from mlgen.practice.fonts import maths_outlines
 from mlgen.practice.templates import FOLDER
 from practice.pages import families_in, invoke, make_page
@@ -152,7 +153,7 @@ def test_each_language_keeps_the_names_and_placeholders_of_english(path):
 
 def test_every_doubt_that_the_reading_raises_has_a_sentence():
     script = (FOLDER / "reading.js").read_text("utf-8")
-    raised = set(re.findall(r'(?:return|null,|[?:]) "([a-z_]+)"', script))
+    raised = set(re.findall(r'(?:return|null,|[?:]) "([a-z_]+)"', script)) | DOUBTS.keys()
     sentences = tomllib.loads((FOLDER / "en.toml").read_text("utf-8"))
     assert {f"doubt_{each}" for each in raised} == {n for n in sentences if n.startswith("doubt_")}
 

@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from mlgen.families.derivations import Derivation
 from mlgen.families.listing import as_id
 from mlgen.families.starter import start_family, start_question, start_rewording
 from mlgen.languages import ENGLISH, load_language
@@ -71,5 +72,7 @@ def check_bank(
     if files and not (named or topics or bank):
         return Checks(len(files), of_files)
     listings, pools = things_to_check(bank, topics, named, lang)
-    reports = chain(of_files, check_families(listings, variants, jobs), map(check_pool, pools))
+    derived = (check_question(each, variants) for each in listings if isinstance(each, Derivation))
+    solved = check_families([x for x in listings if not x.is_question_file], variants, jobs)
+    reports = chain(of_files, solved, derived, map(check_pool, pools))
     return Checks(len(listings) + len(files), reports)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mlgen.api.families import draw_exercise, list_families, solve_exercise
 from mlgen.families.bank import open_bank
+from mlgen.families.derivations import Derivation
 from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import fallback_notices, load_language
 from mlgen.model.exercise import Exercise
@@ -54,15 +55,15 @@ def make_example(
     pdf: Path | None = None,
 ) -> Example:
     """Worked with the `given` numbers, or else with those that the seed draws."""
-    from mlgen.planning.typed_questions import names_a_file
+    from mlgen.planning.typed_questions import question_named
 
     output = Output(pdf, PREVIEW) if pdf else None
-    if names_a_file(family):
-        if format:
+    if question := question_named(family, bank):
+        if format not in (None, "worked"):
             raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
         if given is not None:
             raise MlgenError(f"{family} draws its own numbers. Use mlgen show, or edit them in it.")
-        return _question_example(Path(family), seed, lang, output)
+        return _question_example(question, seed, lang, output)
     if given is None:
         seed = _example_seed(family, secrets.token_hex(3), format, bank) if seed is None else seed
         exercise = draw_exercise(family, seed, format=format, lang=lang, bank=bank)
@@ -109,7 +110,7 @@ def make_catalogue(
 
 
 def _question_example(
-    path: Path, seed: str | None, lang: str | None, output: Output | None
+    path: Path | Derivation, seed: str | None, lang: str | None, output: Output | None
 ) -> Example:
     from mlgen.families.single_exercise import example_seed
     from mlgen.planning.typed_questions import open_question
@@ -129,9 +130,12 @@ def _question_example(
 def _example_seed(family: str, seed: str, style: str | None, bank: Places) -> str:
     from mlgen.families.family import load_family
     from mlgen.families.single_exercise import example_seed
+    from mlgen.planning.typed_questions import open_question
     from mlgen.questions.single import shown_variant
 
     refuse_lacking_format(listing := open_bank(as_paths(bank)).find(family), style)
+    if isinstance(listing, Derivation):
+        return example_seed(open_question(listing).family, seed)
     shown = partial(shown_variant, slot=Slot(listing.id, format=style or "worked"))
     return example_seed(load_family(listing), seed, shown)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from mlgen.families.bank import announced, open_bank
 from mlgen.languages import load_language
@@ -78,14 +77,14 @@ def draw_exercise(
 ) -> Exercise:
     """Of a family or a question file. The same seed gives the same exercise within a release."""
     from mlgen.families.family import load_family
-    from mlgen.planning.typed_questions import names_a_file, open_question
+    from mlgen.planning.typed_questions import open_question, question_named
     from mlgen.questions.own.variants import seeded_question
     from mlgen.questions.single import shown_exercise
 
-    if names_a_file(family := str(family)):
-        if format:
+    if question := question_named(family := str(family), bank):
+        if format not in (None, "worked"):
             raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
-        return seeded_question(open_question(Path(family)).family, str(seed))
+        return seeded_question(open_question(question).family, str(seed))
     listing = announced(open_bank(as_paths(bank))).find(family)
     refuse_lacking_format(listing, format)
     slot = Slot(listing.id, format=format or "worked")
@@ -100,4 +99,6 @@ def solve_exercise(
     from mlgen.families.single_exercise import solved_exercise
 
     listing = announced(open_bank(as_paths(bank))).find(family)
+    if listing.is_question_file:
+        raise MlgenError(f"{listing.id} draws its own numbers. Use mlgen show.")
     return solved_exercise(load_family(listing), given, load_language(lang).code)

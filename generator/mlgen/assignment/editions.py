@@ -75,6 +75,7 @@ def edition_notices(request: BuildRequest, header: ManifestHeader, bank: Bank) -
         yield f"{name} is gone, so the copy in the manifest is used."
     for name in _not_set(request, used):
         yield f"{name} is not on these papers. To add it, add --update."
+    used = [name for name in used if name not in bank.derivations]
     if used and request.options.update and not request.plan.choices:
         yield f"To apply an edit to {used[0]} or another question file, name the exam file too."
     for choice in request.plan.choices:

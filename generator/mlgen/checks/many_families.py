@@ -39,6 +39,7 @@ def things_to_check(
     else:
         is_open = len(bank.roots) == 1
         listings = [each for each in bank if is_open or each.rewording or not each.is_built_in]
+        listings += bank.derivations.values() if is_open else ()
         chosen = [each for each in pools.values() if is_open or each.id in bank.own_ids]
     return [each for each in listings if code in each.wordings], chosen if code == ENGLISH else []
 

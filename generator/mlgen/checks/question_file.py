@@ -7,11 +7,19 @@ from pathlib import Path
 from msgspec import structs
 
 from mlgen.checks.arithmetic import arithmetic_faults
+from mlgen.checks.expressions import (
+    expression_faults,
+    oracle_faults,
+    printed_elsewhere,
+    shared_answers,
+)
 from mlgen.checks.marking import marking_faults, perfect_script, typed_script
 from mlgen.checks.one_family import Fault, Report
+from mlgen.checks.oracle import MissingLibraryError
 from mlgen.checks.question_notes import class_notes, early_answers, question_boxes, writing_notes
 from mlgen.checks.rounding_students import student_faults
 from mlgen.checks.variety import simulated_class, spread_of
+from mlgen.families.derivations import Derivation, derivations
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.marking.marker import Marker
 from mlgen.model.exercise import Blank, Exercise, Part
@@ -30,10 +38,12 @@ _THOROUGH_EVERY = 10
 _ALL_FIGURES = 13
 
 
-def check_question(path: Path, variants: int) -> Report:
-    report = Report(path.as_posix())
+def check_question(source: Path | Derivation, variants: int) -> Report:
+    report = Report(source.as_posix() if isinstance(source, Path) else source.id)
     try:
-        _check(open_question(path), variants, report)
+        _check(open_question(source), variants, report)
+    except MissingLibraryError:
+        raise
     except AddedPartsError as reason:
         report.is_passed_over = True
         report.notes.append(str(reason))
@@ -55,7 +65,10 @@ def _check(opened: OpenedQuestion, count: int, report: Report) -> None:
         exercise = composed(family, variant, (seed, family.id))
         if not met:
             preview_pdf(exercise, opened.images)
+            report.notes += printed_elsewhere(exercise)
         found = list(_variant_faults(variant, exercise, len(met) % _THOROUGH_EVERY == 0))
+        if family.id in derivations():
+            found += [("oracle", text) for text in oracle_faults(exercise)]
         paper, answers = _paper_and_answers(exercise)
         if answers_by_paper.setdefault(paper, answers) != answers:
             problem = "two papers read the same but have different answers; print what differs"
@@ -79,6 +92,7 @@ def _judge_together(family: QuestionFamily, drawn: Sequence[Variant], report: Re
         for place, text in fixed_answers(part, family.question.numbers):
             report.notes.append(place.placed(f"{text}. {IF_MEANT}"))
     if family.question.numbers.draws:
+        report.notes += shared_answers([family.expression_answers(each.given) for each in drawn])
         report.distinct_givens = len(drawn)
         report.answer_lists = len(set(map(asked_answers, drawn)))
         report.spread = [f"{box}: {spread_of(box.answers)}" for box in boxes]
@@ -88,6 +102,7 @@ def _variant_faults(
     variant: Variant, exercise: Exercise, thorough: bool
 ) -> Iterator[tuple[str, str]]:
     yield from (("arithmetic", text) for text in arithmetic_faults(exercise))
+    yield from expression_faults(exercise)
     # Where the paper states a narrower range, students know to carry more figures.
     parts = {part.name: part for part in exercise.parts}
     solved = [

@@ -32,7 +32,7 @@ _SHORT_DECIMAL = re.compile(r"[-−]?(?:0?\.0*[1-9]|[1-9]\.)[1-46-9]")
 
 def question_boxes(family: QuestionFamily, drawn: Sequence[Variant]) -> list[Box]:
     """With the ranges that the file gives them."""
-    exercises = [composed(family, each, ("check",)) for each in drawn]
+    exercises = [composed(family, each, ("check",)) for each in drawn if each.blanks]
     places = [ascii_lowercase.index(each.name) for each in drawn[0].sheet.questions]
     return [
         Box(

@@ -26,6 +26,6 @@ def _offering(names_in: Callable[[Sequence[Path]], Iterable[str]]) -> Callable[.
 
 
 families = _offering(lambda own: (each.id for each in open_bank(own)))
-topics = _offering(lambda own: ["all", *open_bank(own).topics()])
+topics = _offering(lambda own: ["all", "derivations", *open_bank(own).topics()])
 difficulties = _offering(lambda _: DIFFICULTIES)
 languages = _offering(lambda _: (each.code for each in known()))

@@ -47,6 +47,10 @@ def list_(
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        if not (concepts or topics or families):
+            click.echo(
+                "For questions with formulas as answers, add --topics derivations.", err=True
+            )
 
 
 def _cell(value: object) -> str:

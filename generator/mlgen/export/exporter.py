@@ -75,6 +75,8 @@ def _add_what_fits(
 ) -> list[tuple[str, str]]:
     """Leaves out, and notes, any single variant that the format cannot hold."""
     kept, notes = items, list[str]()
+    if any(blank.expression for part in items[0].exercise.parts for blank in part.blanks):
+        raise UnexportableError("the site's own kinds of question cannot mark a formula")
     while True:
         try:
             conversions = target.add(kept)

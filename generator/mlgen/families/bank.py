@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
+from mlgen.families.derivations import DERIVATIONS, derivations
 from mlgen.families.listing import Listing, as_id
 from mlgen.languages import languages
 from mlgen.model.manifest import Manifest
@@ -31,8 +32,6 @@ class Bank:
         stored: Questions = (),
     ) -> None:
         self.roots, self._issued, self._files, self._stored = roots, issued, files, stored
-        # The text of each question file, as it is today or else as a manifest has it.
-        self.questions = dict(stored) | dict(files)
         self.question_files = [*dict(files)]
         built_in, own = _by_id(_entries(roots[:1])), _entries(roots[1:])
         with_code = _by_id(each for each in own if not _is_only_words(each))
@@ -41,8 +40,9 @@ class Bank:
         families = {key for key, path in built_in.items() if path.is_dir()}
         mine = {key: path for key, path in reworded.items() if key not in families} | with_code
         was_own = dict(issued)
-        kept = {key: mine.pop(key) for key in built_in if key in mine and was_own.get(key) is False}
-        replaced = [key for key in built_in if key in mine]
+        shipped = [*built_in, *derivations()]
+        kept = {key: mine.pop(key) for key in shipped if key in mine and was_own.get(key) is False}
+        replaced = [key for key in shipped if key in mine]
         self.notices = [f"Your {mine[k]} takes the place of the built-in {k}." for k in replaced]
         self.notices += [
             f"Your {path} is not used, as these papers were made with the built-in {key}."
@@ -55,6 +55,13 @@ class Bank:
         self.pool_files = {key: path for key, path in paths.items() if path.is_file()}
         self._folders = {key: path for key, path in paths.items() if key not in self.pool_files}
         self._rewordings = {key: path for key, path in reworded.items() if key not in kept}
+        # They are chosen only by name or by their own topic, and are not among "all".
+        self.derivations = {
+            k: x for k, x in derivations().items() if not (k in mine or was_own.get(k))
+        }
+        # The text of each question file, as it is today or else as a manifest has it. An upgrade
+        # is not an edit, so papers keep the text of a derivation that they have.
+        self.questions = {k: x.text for k, x in self.derivations.items()} | dict(stored + files)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker opens the bank once, however many jobs name it."""
@@ -85,8 +92,10 @@ class Bank:
     def find(self, typed: str) -> Listing:
         family_id = as_id(typed)
         self.refuse_lacking(family_id)
+        if family_id in self.derivations:
+            return self.derivations[family_id]
         if family_id not in self._folders:
-            hint = suggestion(family_id, self._folders)
+            hint = suggestion(family_id, [*self._folders, *self.derivations])
             raise MlgenError(
                 f"There is no family '{typed}'.{hint} `mlgen list` shows them all; "
                 "a family of your own needs --bank."
@@ -96,12 +105,13 @@ class Bank:
     def in_topic(self, typed: str) -> list[Listing]:
         topic = as_id(typed)
         found = [listing for listing in self if topic == "all" or topic in listing.topics]
+        found += self.derivations.values() if topic == DERIVATIONS else ()
         if found:
             return found
-        if topic in self._folders:
+        if topic in self._folders or topic in self.derivations:
             raise MlgenError(f"'{typed}' is a family, not a topic. Use --families {topic}.")
-        hint = suggestion(topic, self.topics())
-        known = ", ".join(self.topics())
+        topics = sorted({*self.topics(), DERIVATIONS})
+        hint, known = suggestion(topic, topics), ", ".join(topics)
         raise MlgenError(f"There is no topic '{typed}'.{hint} The topics are {known}.")
 
     def select(self, topics: Sequence[str], families: Sequence[str]) -> list[Listing]:

@@ -43,6 +43,10 @@ class Family:
         code = getattr(function, "__code__", None)
         return f"{self.folder / 'family.py'}, line {code.co_firstlineno if code else 1}"
 
+    def expression_answers(self, given: Givens) -> list[str]:
+        """A question file's formulas in symbols, which are not on the solver's sheet."""
+        return []
+
     def read_givens(self, data: Mapping[str, object]) -> Givens:
         return givens_from_json(self._given_type, data)
 

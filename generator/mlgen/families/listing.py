@@ -65,6 +65,8 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Listing:
     """One family's folder, and any folder that rewords it."""
 
+    is_question_file = False
+
     def __init__(self, folder: Path, rewording: Path | None = None) -> None:
         self.folder = folder
         self.rewording = rewording

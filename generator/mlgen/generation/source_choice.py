@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlgen.families.bank import Bank, open_bank
+from mlgen.families.derivations import Derivation
 from mlgen.families.listing import as_id
 from mlgen.generation.sources import FamilySource, FileSource, PoolSource, Source
 from mlgen.model.manifest import Manifest
@@ -86,7 +87,9 @@ def _families(bank: Bank, options: VariantOptions) -> list[Source]:
     if not topics and not options.families:
         return []
     return [
-        FamilySource(
+        FileSource(id=x.id, name=x.id, topic=x.topic, level=x.metadata.difficulty, text=x.text)
+        if isinstance(x, Derivation)
+        else FamilySource(
             id=x.id,
             name=x.id,
             topic=x.topic,

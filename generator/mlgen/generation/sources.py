@@ -126,7 +126,8 @@ class FileSource(Source):
         letters = [
             first.label
             for first, *others in zip(*(each.parts for each in exercises), strict=True)
-            if not is_solved(first) or all(each.answer == first.answer for each in others)
+            if not (is_solved(first) or first.blanks[0].expression)
+            or all(each.answer == first.answer for each in others)
         ]
         return f"{self.name} ({', '.join(letters)})" if letters else ""
 

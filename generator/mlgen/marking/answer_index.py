@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from mlgen.expressions.screening import Screen
 from mlgen.model.acceptance import accepted_ranges, accepts, flat, is_within, shape_of
 from mlgen.model.exercise import Blank, Json
 from mlgen.model.manifest import StoredPaper
@@ -53,14 +54,20 @@ class _Column:
         self._ranged = np.array(list(ranged), dtype=int)
         self._ranges = np.array([accepted_ranges(blank) for blank in ranged.values()]).T
         self.accepting_one = cache(self.accepting)
-        self._others: dict[str, tuple[Blank, list[int]]] = {}
+        others: dict[str, tuple[Blank, list[int]]] = {}
         for place, blank in blanks.items():
             if place not in ranged:
                 key = repr((blank.answer, blank.tolerance))
-                self._others.setdefault(key, (blank, []))[1].append(place)
+                others.setdefault(key, (blank, []))[1].append(place)
+        self._others = [each for each in others.values() if not each[0].expression]
+        self._formulas = [each for each in others.values() if each[0].expression]
+        keys = [(b.answer, b.expression) for b, _ in self._formulas if b.expression]
+        self._screen = Screen(keys) if keys else None
 
     def accepting(self, value: Json) -> Places:
-        found = [places for blank, places in self._others.values() if accepts(blank, value)]
+        near = self._screen.candidates(value) if self._screen and isinstance(value, str) else []
+        others = [*self._others, *(self._formulas[at] for at in near)]
+        found = [places for blank, places in others if accepts(blank, value)]
         if len(self._ranged):
             cells = np.array(flat(value), dtype=float)[:, np.newaxis]
             found.append(self._ranged[is_within(cells, *self._ranges).all(axis=0)])

@@ -8,6 +8,7 @@ from mlgen.assignment.responses import columns_of
 from mlgen.families.bank import Bank, open_bank
 from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
+from mlgen.marking.follow_through.expressions import expression_findings
 from mlgen.marking.follow_through.judging import CannotReworkError, Finding, follow_through
 from mlgen.marking.follow_through.written_answer import Written, fillers
 from mlgen.marking.reading import as_typed, read_answer
@@ -63,6 +64,7 @@ class Marker:
         kind = kind_of(exercise)
         worked = [box for part, boxes in parts if kind.is_solved(part) for box in boxes]
         self._follow_through(exercise, worked)
+        _follow_expressions([box for _, boxes in parts for box in boxes])
         written = [box.written for box in worked if box.written]
         guesses = fillers(written) if self.policy.few_digits_credit else set()
         return [
@@ -152,13 +154,21 @@ def _against_key(
         yield _Box(blank, mark, None if mark.value is None else written)
 
 
+def _follow_expressions(boxes: list[_Box]) -> None:
+    for place, found in expression_findings([(box.blank, box.mark) for box in boxes]):
+        if isinstance(found, Finding):
+            boxes[place].finding, boxes[place].doubt = found, _DOUBTS.get(found.follows, "")
+        else:
+            boxes[place].doubt = f"may follow from {found.column}, which is to be reviewed"
+
+
 def _doubt_after(source: _Box, boxes: list[_Box], reason: str) -> None:
     for box in boxes[boxes.index(source) + 1 :]:
         box.doubt = box.doubt or f"may follow from {source.mark.column}, {reason}"
 
 
 def _key_as_shown(blank: Blank, digits: int) -> str:
-    if blank.is_numeric:
+    if blank.is_numeric or blank.expression:
         return as_typed(blank.answer, digits)
     if blank.kind == "prose":
         return without_markup(blank.answer)

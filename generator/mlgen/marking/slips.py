@@ -30,6 +30,8 @@ def slip_gap(blank: Blank, slipped: Json, value: Json, digits: int) -> float:
     """How far the value is from the slip's; infinite if rounding cannot explain that."""
     if value is None or shape_of(slipped) != shape_of(value):
         return math.inf
+    if blank.expression:
+        return 0 if accepts(replace(blank, answer=slipped), value) else math.inf
     if not blank.is_numeric or isinstance(slipped, str | bool):
         return 0 if type(value) is type(slipped) and value == slipped else math.inf
     wanted, found = flat(slipped), flat(value)

@@ -10,6 +10,10 @@ def accepts(blank: Blank, response: Json, widen: float = 1) -> bool:
     """`widen` stretches the range of a measured answer, to ask whether a response is near it."""
     if blank.kind == "word":
         return response in (blank.answer, *blank.also)
+    if blank.expression:
+        from mlgen.expressions.comparing import is_answer  # slow to import
+
+        return isinstance(response, str) and is_answer(response, blank.answer, blank.expression)
     if not blank.is_numeric:
         return type(response) is type(blank.answer) and response == blank.answer
     is_one_number = isinstance(response, (float, int)) and isinstance(blank.answer, (float, int))

@@ -9,11 +9,22 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from mlgen.expressions.records import ExpressionRules
+
 # A JSON number, string or boolean, or nested lists of them.
 Json = Any
 
 BlankKind = Literal[
-    "number", "count", "choice", "vector", "matrix", "direction", "letters", "word", "prose"
+    "number",
+    "count",
+    "choice",
+    "vector",
+    "matrix",
+    "direction",
+    "letters",
+    "word",
+    "prose",
+    "expression",
 ]
 ConceptKind = Literal["single-choice", "true-false", "select-all", "short-answer"]
 # What a part asks of a student: to substitute, to reason, to read a result, or to choose a method.
@@ -95,7 +106,7 @@ class Blank(Record, frozen=True):
     """One thing that a student writes down.
 
     A direction is a vector, right up to scale. Letters are a set of options, such as "AC".
-    Prose is marked by the instructor.
+    Prose is marked by the instructor. An expression is a formula, as `as_text` prints it.
     """
 
     kind: BlankKind
@@ -110,10 +121,11 @@ class Blank(Record, frozen=True):
     also: list[str] = []
     # The range or rounding that the question itself grants, which follow-through grants too.
     allowance: float = 0
+    expression: ExpressionRules | None = None
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind not in ("choice", "letters", "word", "prose")
+        return self.kind not in ("choice", "letters", "word", "prose", "expression")
 
     @property
     def is_lettered(self) -> bool:

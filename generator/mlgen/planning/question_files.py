@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
+from mlgen.families.derivations import derivations
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import Choice, Plan
 from mlgen.questions.registry import OWN, kind_named, kind_of
@@ -83,13 +84,24 @@ def question_slots(
             )
         unused.sort(key=lambda name: (name not in kept, stream_seed(seed, "question", name)))
         offered = [name for name in offered if name in unused[: choice.pick]]
-    asked = Slot("", format=OWN, points=choice.points, space=plan.space_for(choice))
-    slots = [
-        replace(asked, family=name, has_own_space=choice.space is not None) for name in offered
-    ]
+    slots = [_slot(name, choice, plan) for name in offered]
     for slot in slots:
         kind_of(slot).points(slot, bank)  # refuses a faulty file before anything is written
     return slots
+
+
+def derivation_slot(name: str, choice: Choice, plan: Plan) -> Slot:
+    if choice.omit or choice.has_own_words:
+        raise MlgenError(
+            f"{name} is a derivation, which is asked whole and takes no 'omit', 'story', 'prompts' "
+            f"or 'add'. To change it, copy {derivations()[name].path} and use that as a 'file'."
+        )
+    return _slot(name, choice, plan)
+
+
+def _slot(name: str, choice: Choice, plan: Plan) -> Slot:
+    slot = Slot(name, format=OWN, points=choice.points, space=plan.space_for(choice))
+    return replace(slot, has_own_space=choice.space is not None)
 
 
 def _named(choice: Choice) -> list[str]:

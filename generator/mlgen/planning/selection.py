@@ -9,7 +9,7 @@ from mlgen.families.bank import Bank
 from mlgen.families.listing import DIFFICULTIES, Listing
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import MOST_EXERCISES
-from mlgen.questions.registry import has_format, kind_of, refuse_lacking_format
+from mlgen.questions.registry import OWN, has_format, kind_of, refuse_lacking_format
 from mlgen.solver.draws import stream_seed
 from mlgen.support.errors import MlgenError
 
@@ -79,7 +79,7 @@ class Selector:
         )
 
     def minutes(self, listings: Sequence[Listing]) -> int:
-        slots = (Slot(listing.id, format=self.style) for listing in listings)
+        slots = (Slot(x.id, format=OWN if x.is_question_file else self.style) for x in listings)
         return sum(kind_of(slot).minutes(slot, self.bank) for slot in slots)
 
     def count(self, groups: Groups, count: int) -> list[Listing]:

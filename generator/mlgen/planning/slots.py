@@ -16,7 +16,7 @@ from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
 from mlgen.planning.own_words import refuse_without_one_family, with_own_words
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
-from mlgen.planning.question_files import question_slots
+from mlgen.planning.question_files import derivation_slot, question_slots
 from mlgen.planning.selection import Selector
 from mlgen.questions.omitting.faults import refuse_unanswerable
 from mlgen.questions.registry import kind_named, kind_of, refuse_lacking_format
@@ -152,6 +152,8 @@ def _chosen(choice: Choice, plan: Plan, selector: Selector) -> list[Listing]:
 
 def _slot(listing: Listing, choice: Choice, plan: Plan, bank: Bank) -> Slot:
     refuse_lacking_format(listing, plan.format_for(choice))
+    if listing.is_question_file:
+        return derivation_slot(listing.id, choice, plan)
     slot = Slot(listing.id, format=plan.format_for(choice))
     omits = choice.omit and not kind_of(slot).is_one_line
     omit = _part_names(listing, names(choice.omit)) if omits else ()

@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from mlgen.families.bank import open_bank
+from mlgen.families.derivations import Derivation
+from mlgen.families.listing import as_id
 from mlgen.planning.question_files import SUFFIXES, is_question_file, read_question_file
 from mlgen.questions.own.family import QuestionFamily, question_family
 from mlgen.support.errors import MlgenError
+from mlgen.support.files import Places, as_paths
 
 
 class OpenedQuestion(NamedTuple):
@@ -17,6 +21,13 @@ def names_a_file(typed: str) -> bool:
     """No family's name has a full stop."""
     path = Path(typed)
     return path.suffix.lower() in SUFFIXES or bool(path.suffix and path.is_file())
+
+
+def question_named(typed: str, bank: Places) -> Path | Derivation | None:
+    """None if it may be a family's name."""
+    if names_a_file(typed):
+        return Path(typed)
+    return open_bank(as_paths(bank)).derivations.get(as_id(typed))
 
 
 def question_paths(typed: str) -> list[Path]:
@@ -32,7 +43,9 @@ def question_paths(typed: str) -> list[Path]:
     return found
 
 
-def open_question(path: Path) -> OpenedQuestion:
+def open_question(path: Path | Derivation) -> OpenedQuestion:
+    if isinstance(path, Derivation):
+        return OpenedQuestion(question_family(path.id, path.text), {})
     if not path.is_file():
         raise MlgenError(f"There is no file {path}. To start one: mlgen new --question")
     if path.suffix.lower() not in SUFFIXES:

@@ -79,7 +79,8 @@ def _variant(exercise: Exercise, html: ScreenHtml, language: str) -> Json:
     }
     parts = [
         part_rules(part, exercise.precision_of(part), exercise.statement)
-        | {"isNeeded": part in needed, "isCalculated": kind.is_solved(part)}
+        | {"isNeeded": part in needed}
+        | {"isCalculated": kind.is_solved(part) or bool(part.blanks[0].expression)}
         for part in exercise.parts
     ]
     return {"html": filled("exercise.html", language, **values), "parts": parts}

@@ -23,7 +23,8 @@ MOST_EXERCISES = 10_000
 LONGEST_TITLE = 200
 # Each uses only those before it.
 _SCRIPTS = (
-    *("numerals", "acceptance", "spelling", "reading", "judge"),
+    *("numerals", "parsing", "comparing", "expressions"),
+    *("acceptance", "spelling", "reading", "judge"),
     *("words", "progress", "formulas", "fitting", "stepper", "answers", "exercise", "page"),
 )
 # About as many exercises as are made in the time that a paper takes to print.

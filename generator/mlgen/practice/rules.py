@@ -3,11 +3,20 @@
 import re
 
 from mlgen.marking import numerals
-from mlgen.marking.reading import LONGEST_ANSWER, NO_ANSWER, notation, numbers, units, words
+from mlgen.marking.reading import (
+    LONGEST_ANSWER,
+    NO_ANSWER,
+    expressions,
+    notation,
+    numbers,
+    units,
+    words,
+)
 from mlgen.marking.slips import slip_target
 from mlgen.marking.vocabulary import WORDS
 from mlgen.model.acceptance import accepts, shape_of
 from mlgen.model.exercise import Blank, Json, Part, Slip
+from mlgen.practice.expression_rules import rules_of_blank, shared_rules
 
 
 def reading_rules() -> Json:
@@ -32,8 +41,13 @@ def reading_rules() -> Json:
         "article": words.ARTICLE,
         "punctuation": words.PUNCTUATION,
         "singularEnding": words.SINGULAR_ENDING,
+        "undoneDerivative": expressions.UNDONE_DERIVATIVE,
+        "spreadsheetMade": expressions.SPREADSHEET_MADE,
+        "cellName": expressions.CELL_NAME,
+        "bareNumber": expressions.BARE_NUMBER,
     }
     return {
+        "expressions": shared_rules(),
         "patterns": {name: _source(pattern) for name, pattern in patterns.items()},
         "groupings": [*map(_source, numerals.GROUPED)],
         "separators": [*map(_source, numbers.SEPARATORS)],
@@ -60,6 +74,8 @@ def _source(pattern: re.Pattern[str]) -> str:
 
 def _blank_rules(blank: Blank, prompt: str, statement: str) -> Json:
     rules = _range_of(blank) | {"options": [option.value for option in blank.options]}
+    if blank.expression:
+        return rules | rules_of_blank(blank.expression)
     if blank.kind == "word":
         return rules | {"spellings": words.plain_spellings(blank)}
     if blank.kind not in ("number", "count"):
@@ -87,6 +103,8 @@ def _target(blank: Blank, slipped: Json, digits: int) -> Json:
     """The values that the slip explains; None if the blank cannot hold them."""
     if shape_of(slipped) != shape_of(blank.answer):
         return None
+    if blank.expression:
+        return {"kind": blank.kind, "answer": slipped}
     if not blank.is_numeric or isinstance(slipped, str | bool):
         return {"kind": "choice", "answer": slipped}
     return _range_of(slip_target(blank, slipped, digits))

@@ -42,6 +42,8 @@ def kind_named(name: str | None) -> QuestionKind:
 
 def formats_of(listing: Listing) -> tuple[str, ...]:
     """Told without importing the family or any kind."""
+    if listing.is_question_file:
+        return ("worked",)
     return tuple(
         name
         for name in FORMATS

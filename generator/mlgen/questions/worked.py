@@ -188,9 +188,8 @@ class Worked(QuestionKind):
 
 def asked_answers(variant: Variant, omitted: Collection[str] = ()) -> str:
     parts = zip(variant.sheet.questions, variant.blanks, strict=True)
-    return digest(
-        [blank.answer for each, blanks in parts if each.name not in omitted for blank in blanks]
-    )
+    asked = [blank.answer for each, blanks in parts if each.name not in omitted for blank in blanks]
+    return digest(asked + variant.family.expression_answers(variant.given))
 
 
 def part_points(listing: Listing) -> dict[str, float]:

@@ -29,6 +29,7 @@ from mlgen.render.line_width import code_columns, fitted_tables, line_ems
 from mlgen.render.markup import Html
 from mlgen.render.pages.fitting import PaperPages
 from mlgen.render.ranges import accepted_range
+from mlgen.render.read_as import read_as
 from mlgen.render.statistical_tables import statistical_table
 from mlgen.render.template_views import OverrideEnvironment, posed, working_space_mm
 from mlgen.support.errors import MlgenError
@@ -158,6 +159,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         },
         **FILTERS,
         accepted_range=accepted_range,
+        read_as=read_as,
         plain_text=plain_text,
         isolated=isolated,
         fitted_tables=fitted_tables,

@@ -50,7 +50,7 @@ def _parts(exercise: Exercise) -> list[tuple[str, str]]:
 def _answer(blank: Blank, digits: int) -> str:
     if blank.is_numeric:
         return _numbers(blank.answer, digits)
-    return plain_text(blank.shown)
+    return str(blank.answer) if blank.expression else plain_text(blank.shown)
 
 
 def _with_width(blank: Blank, digits: int) -> str:

@@ -37,6 +37,8 @@ class Sheet:
     merged: list[tuple[range, range]] = field(default_factory=list)
     # What is wrong with each cell that has no value to read, by row number and column.
     faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    # Formulas with names that the spreadsheet does not know, as it makes of a typed -x or =2*x.
+    unknown_formulas: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def place(self, number: int, column: int) -> str:
         if not self.name:
@@ -44,6 +46,14 @@ class Sheet:
         from openpyxl.utils import get_column_letter
 
         return f"{self.path}, {self.name}!{get_column_letter(column + 1)}{number}"
+
+    def restore_typed_formulas(self, header: int, columns: Collection[int]) -> None:
+        """In these columns, such a formula is an answer, and not a fault."""
+        rows = {row.number: row for row in self.rows if row.number > header}
+        for (number, column), text in self.unknown_formulas.items():
+            if number in rows and column in columns:
+                rows[number].cells[column] = text
+                self.faults.pop((number, column), None)
 
     def refuse_unclear_cells(self, header: int, columns: Collection[int]) -> None:
         """Of those that will be read: the header's row, and these columns below it."""

@@ -65,22 +65,25 @@ def _read_layout(worksheet: Any, sheet: Sheet, placeholders: Collection[str | No
                 if element.get("hidden") in ("1", "true"):
                     sheet.hidden_rows.add(number)
                 for at, cell in enumerate(element):
-                    if _lacks_value(cell, placeholders):
+                    if len(cell) and cell[0].tag.endswith("}f"):
                         name = cell.get("r")
                         column = coordinate_to_tuple(name)[1] - 1 if name else at
-                        sheet.faults[number, column] = _NO_VALUE
+                        _note_formula(cell, sheet, (number, column), placeholders)
                 element.clear()
             elif element.tag.endswith("}mergeCell"):
                 left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
                 sheet.merged.append((range(top, bottom + 1), range(left - 1, right)))
 
 
-def _lacks_value(cell: Any, placeholders: Collection[str | None]) -> bool:
-    if not (len(cell) and cell[0].tag.endswith("}f")):
-        return False
+def _note_formula(
+    cell: Any, sheet: Sheet, place: tuple[int, int], placeholders: Collection[str | None]
+) -> None:
     stored = cell.findtext("{*}v", cell.findtext("{*}is"))
     is_text = cell.get("t") in ("str", "inlineStr") and stored is not None
-    return stored in placeholders and not is_text
+    if stored in placeholders and not is_text:
+        sheet.faults[place] = _NO_VALUE
+    elif stored == "#NAME?" and cell[0].text:
+        sheet.unknown_formulas[place] = f"={cell[0].text}"
 
 
 def _text(cell: Any, sheet: Sheet, place: tuple[int, int]) -> str:

@@ -9,10 +9,14 @@ _SIGNS = str.maketrans("−–—‐‑‒⁄∕÷٫٬٪’‘", "------///.,%''
 
 
 def tidied(typed: str) -> str:
-    """Lower case, with ASCII digits and signs. Line breaks stay, as they end a matrix's rows."""
+    return with_plain_signs(typed).casefold()
+
+
+def with_plain_signs(typed: str) -> str:
+    """With ASCII digits and signs. Line breaks stay, as they end a matrix's rows."""
     if not typed.isascii():
         # Marked first, or normalising would turn 10² into 102, and 1½ into 11/2.
         typed = _VULGAR_FRACTION.sub(r" \g<0>", _SUPERSCRIPTS.sub(r"^\g<0>", typed))
         typed = unicodedata.normalize("NFKC", typed).translate(_SIGNS)
         typed = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)
-    return re.sub(r"[^\S\n]+", " ", typed).strip().lstrip("'").casefold()
+    return re.sub(r"[^\S\n]+", " ", typed).strip().lstrip("'")

@@ -97,6 +97,8 @@ class _Table:
 
     def read(self, names_sheet: bool) -> list[Submission]:
         self._check_header()
+        if self._kind is _RESPONSES:
+            self.sheet.restore_typed_formulas(self._header.number, self.columns.answers)
         for row in self._rows:
             self._check_row(row)
         self._check_cells()

@@ -22,7 +22,7 @@ Floats = NDArray[np.float64]
 
 _SKILLS = np.array([0.2, 0.4, 0.6, 0.8, 0.95])[:, np.newaxis]
 # How often an answer to one paper is right on another, until the papers themselves show it.
-_CHANCES = {"count": 0.15, "number": 0.04, "letters": 0.1, "word": 0.5}
+_CHANCES = {"count": 0.15, "number": 0.04, "letters": 0.1, "word": 0.5, "expression": 0.04}
 _CHANCE_OF_SEVERAL_NUMBERS = 0.01
 _WORTH_IN_PAPERS = 8
 _CHANCE_OF_A_SLIP = 0.1

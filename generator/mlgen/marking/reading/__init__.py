@@ -4,6 +4,7 @@ import re
 
 from mlgen.marking.numerals import DATE, without_noise
 from mlgen.marking.reading.choices import read_choice, read_letters
+from mlgen.marking.reading.expressions import read_expression
 from mlgen.marking.reading.notation import in_plain_notation
 from mlgen.marking.reading.numbers import Reading, read_cells, read_number
 from mlgen.marking.reading.units import Question, asks_for_percent
@@ -34,7 +35,10 @@ def read_answer(typed: str, blank: Blank, prompt: str = "", statement: str = "")
     if len(typed) > LONGEST_ANSWER:
         return Reading(doubt=f"longer than {LONGEST_ANSWER} characters")
     text = tidied(typed)
-    reading = _read(text, blank, Question(blank.label, prompt, statement))
+    if blank.expression:
+        reading = read_expression(typed, blank.answer, blank.expression)
+    else:
+        reading = _read(text, blank, Question(blank.label, prompt, statement))
     # In Latin letters, "na" is Bengali for no.
     may_be_no = text == "na" and isinstance(blank.answer, bool)
     is_unread = reading.value is None or (blank.kind == "word" and reading.value != blank.answer)

@@ -95,7 +95,7 @@ class Own(QuestionKind):
         layout: Layout = "statements" if first.options and not self.is_solved(part) else "boxes"
         if part.space_mm is not None:
             return layout, part.space_mm
-        if first.kind == "prose":
+        if first.kind in ("prose", "expression"):
             return layout, min(_LEAST_PROSE_MM + _PROSE_MM_A_POINT * part.points, _MOST_PROSE_MM)
         is_worked = first.is_numeric or any(block.lines for block in part.working)
         return super().pose(part, exercise) if is_worked else (layout, 0)

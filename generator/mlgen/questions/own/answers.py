@@ -6,6 +6,12 @@ from fractions import Fraction
 
 from mlgen.questions.own.choices import Choices, has_options, read_choices
 from mlgen.questions.own.draws import NAME
+from mlgen.questions.own.expression_answers import (
+    FURTHER_LINE,
+    Expression,
+    read_expression,
+    read_further_line,
+)
 from mlgen.questions.own.formulas import Formula
 from mlgen.questions.own.functions import FUNCTIONS
 from mlgen.questions.own.numbers import Numbers, dashed_range
@@ -63,7 +69,7 @@ class Result:
         return float(self.tolerance or 0) * (abs(answer) / 100 if self.is_relative else 1)
 
 
-Answers = Choices | list[Words] | list[Result]
+Answers = Choices | list[Words] | list[Result] | list[Expression]
 
 
 def read_answers(section: Section, numbers: Numbers) -> Answers:
@@ -73,19 +79,27 @@ def read_answers(section: Section, numbers: Numbers) -> Answers:
     lines = [each for each in body.lines() if not each.text.startswith(FENCES)]
     if not lines:
         raise section.remark.error("nothing stands under this heading. Add the answer.")
-    if len(lines) > MOST_BOXES:
+    if sum(not FURTHER_LINE.fullmatch(each.text) for each in lines) > MOST_BOXES:
         raise lines[0].error(f"a part may have {MOST_BOXES} answers. Put prose under ## Solution.")
-    answers = [_answer(each, numbers) for each in lines]
+    answers: list[Words | Result | Expression] = []
+    for line in lines:
+        if answers and isinstance(answers[-1], Expression) and FURTHER_LINE.fullmatch(line.text):
+            read_further_line(line, answers[-1], numbers)
+        else:
+            answers.append(_answer(line, numbers))
+    expressions = [each for each in answers if isinstance(each, Expression)]
+    if expressions and len(expressions) < len(answers):
+        raise lines[0].error("give formulas in symbols a part of their own.")
     words = [each for each in answers if isinstance(each, Words)]
     results = [each for each in answers if isinstance(each, Result)]
     if words and results:
         raise lines[0].error("give words and numbers each a part of their own.")
     if answers[1:] and not all(each.label or getattr(each, "name", "") for each in answers):
         raise lines[0].error("with several boxes, each needs a label, as in `Mean: 4.2`.")
-    return words or results
+    return words or results or expressions
 
 
-def _answer(line: Passage, numbers: Numbers) -> Words | Result:
+def _answer(line: Passage, numbers: Numbers) -> Words | Result | Expression:
     text, reason = without_reason(line.text)
     if found := _WORDS.fullmatch(text):
         spellings = [line.with_text(each.strip()) for each in re.findall(_QUOTED, found[2])]
@@ -96,6 +110,8 @@ def _answer(line: Passage, numbers: Numbers) -> Words | Result:
     if (word := text.lower().strip(".*")) in _TRUTHS:
         truth = Formula(line, _TRUTHS[word])
         return Result(label, truth, reason=reason, is_true_or_false=word in ("true", "false"))
+    if expression := read_expression(line, label, text, reason, numbers):
+        return expression
     result = _measured(line, label, text, numbers)
     if result.formula.is_equation and not label.endswith("?"):
         raise line.error("give only the answer, or only its formula. Working may follow a #.")
@@ -150,6 +166,6 @@ def _unit(line: Passage, typed: set[str]) -> str:
 def _not_an_answer(line: Passage) -> Exception:
     return line.error(
         f"mlgen cannot mark '{line.text[:40]}' by itself. Put a word in \"quotes\", and start "
-        "options with - [ ] or - [x]. For an answer that you will mark by hand, call the heading "
-        "Solution."
+        "options with - [ ] or - [x]. For a formula in x, write `symbol x` under ## Numbers. For "
+        "an answer that you will mark by hand, call the heading Solution."
     )

@@ -9,10 +9,11 @@ from mlgen.families.answers import as_json, step_name
 from mlgen.families.variant import Variant
 from mlgen.families.wording_filters import in_prose
 from mlgen.languages import load_language
-from mlgen.model.exercise import Blank, BlankKind, Block, Exercise, Line, Option, Part, Step
+from mlgen.model.exercise import Blank, BlankKind, Block, Exercise, Line, Option, Part, Slip, Step
 from mlgen.questions.own.answers import Result, Words
 from mlgen.questions.own.choices import Choices
 from mlgen.questions.own.editing import options_as_issued
+from mlgen.questions.own.expression_blanks import ExpressionComposer
 from mlgen.questions.own.family import QuestionFamily
 from mlgen.questions.own.functions import TABLES
 from mlgen.questions.own.option_order import movable
@@ -57,10 +58,12 @@ class QuestionComposer:
         self._language = load_language(self._question.language)
         self._lookup = family.plain_values(variant.given)
         self._widener = Widener(self._question, self._lookup)
+        self._expressions = ExpressionComposer(self._question, self._lookup)
 
     def exercise(self) -> Exercise:
         question, sheet = self._question, self._variant.sheet
         called = {name for formula in question.told.worked for name in formula.functions}
+        opening = self._filled(question.statement), self._expressions.how_to_type()
         return Exercise(
             family=question.file,
             family_version=FORMAT,
@@ -69,7 +72,7 @@ class QuestionComposer:
             precision=USUAL_DIGITS,
             given=givens_to_json(self._variant.given),
             story={},
-            statement=self._filled(question.statement),
+            statement="\n\n".join(filter(None, opening)),
             formulas="",
             steps=[Step(name, as_json(value)) for name, value in sheet.values().items()],
             parts=[*map(self._part, ascii_lowercase, question.parts)],
@@ -82,7 +85,7 @@ class QuestionComposer:
     def _part(self, label: str, part: QuestionPart) -> Part:
         solution = self._filled(part.solution) if part.solution else ""
         prompt, story = self._filled(part.prompt), self._filled(self._question.statement)
-        notes, working = list[str](), list[Block]()
+        notes, working, slips = list[str](), list[Block](), list[Slip]()
         if isinstance(part.answers, Choices):
             blank, working = self._choice(label, part.answers, f"{story}\n{prompt}", solution)
             blanks = [blank]
@@ -101,6 +104,13 @@ class QuestionComposer:
             ]
             notes += self._accuracies(part.results, blanks, are_rounded)
             working = self._working(solved, part.results)
+        elif answers := part.expressions:
+            before = self._question.parts[: ascii_lowercase.index(label)]
+            read = "\n\n".join([story, *(self._filled(each.prompt) for each in before), prompt])
+            blanks = self._expressions.blanks(answers, read, self._filled)
+            slips += self._expressions.slips(answers, self._filled)
+            notes += self._expressions.terms_note(blanks)
+            working = [Block("", self._text(each.reason)) for each in answers if each.reason]
         elif part.words:
             blanks = [*map(self._word, part.words)]
             working = [Block("", self._text(each.reason)) for each in part.words if each.reason]
@@ -114,7 +124,7 @@ class QuestionComposer:
             points=part.points or 1,
             answer=[each.answer for each in blanks] if blanks[1:] else blanks[0].answer,
             tolerance=[each.tolerance for each in blanks] if blanks[1:] else blanks[0].tolerance,
-            slips=[],
+            slips=slips,
             blanks=blanks,
             working=working,
             solution=solution,

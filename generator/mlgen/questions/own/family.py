@@ -12,6 +12,7 @@ import msgspec
 from mlgen.families.family import Family
 from mlgen.families.listing import FamilyMetadata
 from mlgen.languages import load_language
+from mlgen.questions.own.expression_blanks import ExpressionComposer
 from mlgen.questions.own.formulas import Formula, Lookup
 from mlgen.questions.own.functions import CONSTANTS, Value
 from mlgen.questions.own.number_text import as_printed
@@ -43,6 +44,9 @@ class QuestionFamily(Family):
 
     def place_of(self, function: Callable[..., object]) -> str:
         return self.question.file
+
+    def expression_answers(self, given: Givens) -> list[str]:
+        return ExpressionComposer(self.question, self.plain_values(given)).answers()
 
     def plain_values(self, given: Givens) -> Lookup:
         """Each name's value, with no working."""
@@ -82,6 +86,7 @@ class QuestionFamily(Family):
         for formula in question.told.rounded:
             with defined(formula):
                 _refuse_lost_digits(formula, lookup)
+        ExpressionComposer(question, lookup).require_values()
         language = load_language(question.language)
         for options in (part.options for part in question.parts):
             if question.numbers.names and any("{{" in each.text for each in options):

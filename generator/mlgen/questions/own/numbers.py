@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from keyword import iskeyword
 
+from mlgen.expressions.tree import Tree, size_of, substituted
 from mlgen.questions.own.draws import NAME, Range, Rows, read_draw, read_table
 from mlgen.questions.own.formulas import Formula
 from mlgen.questions.own.functions import CONSTANTS, FUNCTIONS
 from mlgen.questions.own.passage import FENCES, Passage, without_reason
+from mlgen.questions.own.symbols import SYMBOL_LINE, Declared, read_symbols
 from mlgen.solver.givens import Givens
 from mlgen.support.errors import suggestion
 
@@ -18,6 +20,7 @@ _DASHED = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)")
 _MOST_NAMES = 100
 # Keeps the working within Python's limit on calls within calls.
 _DEEPEST = 130
+_LARGEST_EXPRESSION = 200
 _RESERVED = {"true", "false"} | FUNCTIONS.keys() - {"mean", "sum", "round"}
 
 
@@ -35,6 +38,9 @@ class Numbers:
     draws: list[Range | Rows] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     conditions: list[Formula] = field(default_factory=list)
+    symbols: dict[str, Declared] = field(default_factory=dict)
+    # The answers that are formulas in those symbols, and have names.
+    expressions: dict[str, Tree] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)
 
     @property
@@ -44,6 +50,10 @@ class Numbers:
     @property
     def names(self) -> list[str]:
         return [*self.drawn_names, *self.definitions]
+
+    @property
+    def names_in_expressions(self) -> tuple[str, ...]:
+        return (*self.names, *self.symbols, *self.expressions)
 
     @property
     def combinations(self) -> int:
@@ -70,6 +80,16 @@ class Numbers:
         if (depth := formula.depth + 1 + max(below, default=0)) > _DEEPEST:
             raise formula.place.error("this rests on too long a chain of steps. Shorten it.")
         self.definitions[name] = Definition(formula, reason, depth)
+
+    def define_expression(self, place: Passage, name: str, tree: Tree) -> None:
+        self._claim(place, name)
+        self.expressions[name] = tree
+
+    def in_symbols(self, place: Passage, tree: Tree) -> Tree:
+        """With each earlier answer written out."""
+        if size_of(tree := substituted(tree, self.expressions)) > _LARGEST_EXPRESSION:
+            raise place.error("with the earlier answers written out, this is too long to type.")
+        return tree
 
     def check_names(self, formula: Formula) -> Formula:
         known = [*self.names, *CONSTANTS]
@@ -114,6 +134,10 @@ class Numbers:
             if len(self.conditions) == _MOST_NAMES:
                 raise line.error(f"a question may have {_MOST_NAMES} conditions.")
             self.conditions.append(self.check_names(Formula(line, condition[1])))
+        elif declared := SYMBOL_LINE.fullmatch(text):
+            for each in read_symbols(line, declared[1], self.names_in_expressions):
+                self._claim(line, each.symbol.name)
+                self.symbols[each.symbol.name] = each
         elif not named:
             raise line.error(
                 "write a line such as `n = 20 to 80 by 5`, `p = one of 0.1, 0.2`, "
@@ -137,9 +161,9 @@ class Numbers:
     def _claim(self, place: Passage, name: str) -> None:
         if name in _RESERVED or hasattr(Givens, name) or (iskeyword(name) and name != "lambda"):
             raise place.error(f"'{name}' cannot be a name. Choose another.")
-        if name in self.names or name in self._used:
+        if name in self.names_in_expressions or name in self._used:
             raise place.error(f"'{name}' has a value already. Choose another name.")
-        if len(self.names) >= _MOST_NAMES:
+        if len(self.names_in_expressions) >= _MOST_NAMES:
             raise place.error(f"a question may have {_MOST_NAMES} names.")
 
 

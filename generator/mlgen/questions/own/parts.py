@@ -8,6 +8,7 @@ from mlgen.model.exercise import Asks, RubricItem
 from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.questions.own.answers import Answers, Result, Words, read_answers
 from mlgen.questions.own.choices import AS_WRITTEN, Choices
+from mlgen.questions.own.expression_answers import Expression
 from mlgen.questions.own.numbers import Numbers
 from mlgen.questions.own.passage import Passage
 from mlgen.questions.own.sections import Section
@@ -43,6 +44,11 @@ class QuestionPart:
         return [each for each in answers if isinstance(each, Words)]
 
     @property
+    def expressions(self) -> list[Expression]:
+        answers = self.answers if isinstance(self.answers, list) else []
+        return [each for each in answers if isinstance(each, Expression)]
+
+    @property
     def options(self) -> list[Passage]:
         return self.answers.options if isinstance(self.answers, Choices) else []
 
@@ -52,12 +58,15 @@ class QuestionPart:
         for each in self.results:
             yield from map(each.formula.place.with_text, (each.label, each.unit))
         yield from (each.spellings[0].with_text(each.label) for each in self.words)
+        yield from (each.place.with_text(each.label) for each in self.expressions)
 
     def in_key(self) -> Iterator[Passage]:
         yield from filter(None, [self.solution])
         yield from self.answers.feedback.values() if isinstance(self.answers, Choices) else ()
         yield from (self.headings["rubric"].with_text(item.text) for item in self.rubric)
         yield from (each.formula.place.with_text(each.reason) for each in self.results)
+        for each in self.expressions:
+            yield from (each.place.with_text(each.reason), *(text for _, text in each.slips))
         for words in self.words:
             yield from (*words.spellings, words.spellings[0].with_text(words.reason))
 

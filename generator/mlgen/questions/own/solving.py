@@ -10,6 +10,7 @@ from mlgen.questions.own.answers import Result
 from mlgen.questions.own.formulas import Formula, Lookup
 from mlgen.questions.own.functions import CONSTANTS, TABLES, Value
 from mlgen.questions.own.question import Question
+from mlgen.questions.own.symbols import symbol_of
 from mlgen.solver.draws import Redraw
 from mlgen.solver.expression import Num, comparisons
 from mlgen.solver.functions import in_any_order
@@ -19,10 +20,6 @@ from mlgen.text.spans import PLACEHOLDER, spans
 
 # A longer formula has too many orders to try.
 _MOST_REORDERED = 25
-_GREEK = re.compile(
-    "alpha|beta|[Gg]amma|[Dd]elta|epsilon|eta|[Tt]heta|kappa|[Ll]ambda|mu|nu|xi|pi|rho|[Ss]igma|tau"
-    "|[Pp]hi|chi|[Pp]si|[Oo]mega"
-)
 _FAILURES: dict[type, str] = {
     ZeroDivisionError: "divides by zero",
     OverflowError: "is too large or too small",
@@ -123,20 +120,6 @@ class Solving:
                             f"{', '.join(map(str, UPPER_TAILS))}, or print the value"
                         ),
                     )
-
-
-def symbol_of(name: str) -> str:
-    r"""TeX for a name, such as \mu_{0} for mu_0 and \bar{x} for xbar."""
-    if accented := re.fullmatch(rf"([A-Za-z]|{_GREEK.pattern})_?(bar|hat)", name):
-        return rf"\{accented[2]}{{{symbol_of(accented[1])}}}"
-    if indexed := re.fullmatch(
-        r"([A-Za-z]+)(\d+)|(\w+?)_([A-Za-z]|\d+)|([A-Za-z])_([A-Za-z]+)", name
-    ):
-        base, index = filter(None, indexed.groups())
-        return f"{{{symbol_of(base)}}}_{{{index if index.isdigit() else symbol_of(index)}}}"
-    if _GREEK.fullmatch(name):
-        return f"\\{name}"
-    return name if len(name) == 1 else rf"\text{{{name.replace('_', ' ')}}}"
 
 
 def is_named_in(text: str, name: str) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from mlgen.expressions.tree import names_in
 from mlgen.questions.own.answers import Result
 from mlgen.questions.own.draws import Rows
 from mlgen.questions.own.formulas import Formula
@@ -61,9 +62,11 @@ def what_is_told(opening: list[Passage], parts: list[QuestionPart], numbers: Num
     hinted = numbers.behind(name for each in worded for name in each.names)
     known = told.printed | hinted | {each.name for each in options if each.name}
     needed = set[str]()
-    for formula in (*told.worked, *spelt):
-        needed |= (behind := numbers.behind(formula.names, told.given))
-        _note_untold(formula.place, behind - known, known, told, numbers)
+    uses = [(formula.place, {*formula.names}) for formula in (*told.worked, *spelt)]
+    uses += [(x.place, names_in(x.tree) & {*numbers.names}) for p in parts for x in p.expressions]
+    for place, names in uses:
+        needed |= (behind := numbers.behind(names, told.given))
+        _note_untold(place, behind - known, known, told, numbers)
     exact = _revealed([each for each in shown if "round" not in each.functions], numbers)
     told.rounded = [x for x in shown if "round" in x.functions and needed & {*x.names} - exact]
     return told

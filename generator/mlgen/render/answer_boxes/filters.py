@@ -13,7 +13,7 @@ from mlgen.render.template_views import Cell
 # The widest row of answer boxes, which leaves room for its label on a line of the usual length.
 _WIDEST_EMS = 30
 _LEAST_WRITING_MM, _MOST_WRITING_MM = 20, 180
-_LINE_OF_WRITING = 1600
+_LINE_OF_WRITING, _ROOM_FOR_A_FRACTION = 1600, 3600
 
 
 @jinja2.pass_context
@@ -27,6 +27,8 @@ def boxes(context: Context, asked: BlankView | Json, ems: float) -> Markup:
     if not isinstance(cell := rows[0][0], Cell):
         return _drawn(context, box)
     blank = cell.blank
+    if blank.kind == "expression" and not is_field(context, blank):
+        box = Box(1, 1, width, _ROOM_FOR_A_FRACTION)
     if not (blank.shape and is_field(context, blank)):
         return _named(context, blank, box)
     # A column has one field, so a vector or matrix has one box, as large as all its cells.
