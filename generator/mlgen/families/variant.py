@@ -94,11 +94,20 @@ class Variant:
         blanks = {
             part.name: each for part, each in zip(self.sheet.questions, self.blanks, strict=True)
         }
-        for question in rerun(self.family, self.given, slip=slip).questions:
+        for question in self._slipped(slip):
             answers, right = answers_of(question), blanks.get(question.name, [])
             if answers != [blank.answer for blank in right]:
                 return not self._is_wrong(question, right, False)
         return True
+
+    def _slipped(self, slip: str) -> list[SolvedPart]:
+        if slip not in self._reruns:
+            self._reruns[slip] = rerun(self.family, self.given, slip=slip).questions
+        return self._reruns[slip]
+
+    @cached_property
+    def _reruns(self) -> dict[str, list[SolvedPart]]:
+        return {}
 
     def _is_wrong(self, slipped: SolvedPart, blanks: list[Blank], inherited: bool) -> bool:
         """Whether its answers can be told from the right ones, by more than an inherited choice."""
@@ -115,7 +124,7 @@ class Variant:
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
         seen = False
-        for question in rerun(self.family, self.given, slip=name).questions:
+        for question in self._slipped(name):
             index, answers = places.get(question.name), answers_of(question)
             if index is None or not self._is_wrong(question, self.blanks[index], seen):
                 continue

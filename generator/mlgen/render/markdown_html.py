@@ -12,7 +12,15 @@ from markdown_it.token import Token
 from markdown_it.utils import OptionsDict, OptionsType
 
 from mlgen.render.formulas import inline_text
-from mlgen.text.parsing import FORMULA, PICTURE, Maths, link_address, parsed, parser
+from mlgen.text.parsing import (
+    FORMULA,
+    PICTURE,
+    Maths,
+    link_address,
+    parser,
+    tokens_of,
+    without_formulas,
+)
 
 # I is in the run of the text, and D is at full size.
 SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
@@ -29,11 +37,19 @@ def markdown_html(markdown: str, inline: bool, columns: int = 0, keeps_lines: bo
     """Lines of code are wrapped at `columns`, unless it is 0."""
     if inline and _PLAIN_TEXT.fullmatch(markdown):
         return _APOSTROPHE.sub("’", markdown)
-    tokens, formulas = parsed(markdown, inline)
-    renderer = _Renderer(formulas, columns)
+    text, formulas = without_formulas(markdown)
+    # But for a picture's description, texts that differ only inside formulas give the same HTML.
+    known = (each if "![" in text else each._replace(tex="") for each in formulas)
+    html = _html(text, tuple(known), inline, columns, keeps_lines)
+    return FORMULA.sub(lambda found: _slot(formulas[int(found[1])]), html)
+
+
+@lru_cache(maxsize=2048)
+def _html(
+    text: str, formulas: tuple[Maths, ...], inline: bool, columns: int, keeps_lines: bool
+) -> str:
     options = OptionsDict(cast(OptionsType, {**parser().options, "breaks": keeps_lines}))
-    html = renderer.render(tokens, options, {})
-    html = FORMULA.sub(lambda found: _slot(formulas[int(found[1])]), html)
+    html = _Renderer(formulas, columns).render(tokens_of(text, inline), options, {})
     # Classes, since WeasyPrint parses a style attribute anew for every cell.
     return html.replace(' style="text-align:center"', "").replace('style="text-align:', 'class="')
 

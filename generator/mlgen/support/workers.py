@@ -1,5 +1,6 @@
 """Pools of worker processes that never outlive their parent."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -9,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -24,6 +25,8 @@ Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 _PAPERS_A_WORKER = 2
 _QUEUED_A_WORKER = 4
 _MOST_ON_WINDOWS = 61
+# New objects between two collections of garbage. Python's 700 would take a sixth of a build's time.
+_OBJECTS_A_COLLECTION = 100_000
 
 
 def available_cores() -> int:
@@ -85,14 +88,17 @@ class WorkerPool:
 @contextmanager
 def workers_for(papers: int, jobs: int, progress: Progress | None) -> Iterator[WorkerPool]:
     size = min(jobs, papers // _PAPERS_A_WORKER)
-    if size < 2:
-        yield WorkerPool(None, 1, progress)
-    else:
-        with process_pool(size) as pool:
-            yield WorkerPool(pool, size, progress)
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], _OBJECTS_A_COLLECTION) if usual[0] else 0)
+    try:
+        with process_pool(size) if size > 1 else nullcontext() as pool:
+            yield WorkerPool(pool, max(size, 1), progress)
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _start_worker() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -34,6 +34,11 @@ class Parsed(NamedTuple):
 
 def parsed(markdown: str, inline: bool = False, curls_quotes: bool = True) -> Parsed:
     text, formulas = without_formulas(markdown)
+    return Parsed(tokens_of(text, inline, curls_quotes), formulas)
+
+
+def tokens_of(text: str, inline: bool, curls_quotes: bool = True) -> list[Token]:
+    """For a text whose formulas are already taken out."""
     if not inline and len(_LETTERED_LINE.findall(text)) > 1:
         text = re.sub(
             r"(?s)```.*?```|(?<=\S)(\n)(?= {0,3}\S)",
@@ -41,7 +46,7 @@ def parsed(markdown: str, inline: bool = False, curls_quotes: bool = True) -> Pa
             text,
         )
     reader = parser(curls_quotes)
-    return Parsed(reader.parseInline(text) if inline else reader.parse(text), formulas)
+    return reader.parseInline(text) if inline else reader.parse(text)
 
 
 def without_formulas(markdown: str) -> tuple[str, list[Maths]]:
