@@ -26,7 +26,7 @@ from mlgen.render.images import FormulaImages
 from mlgen.render.large_print.markup import LargePrintHtml
 from mlgen.render.large_print.tables import cut_wide_tables
 from mlgen.render.line_width import code_columns, fitted_tables, line_ems
-from mlgen.render.markup import Html
+from mlgen.render.markup import Html, PrintHtml
 from mlgen.render.pages.fitting import PaperPages
 from mlgen.render.ranges import accepted_range
 from mlgen.render.read_as import read_as
@@ -88,7 +88,7 @@ def _document(
     template: str, design: PageSettings, css: str, values: Mapping[str, object]
 ) -> Document:
     images = FormulaImages(line_ems(design))
-    html = (LargePrintHtml if design.large_print else Html)(
+    html = (LargePrintHtml if design.large_print else PrintHtml)(
         images, design.images, code_columns(design)
     )
     page = parse_html(document_html(template, design, html, values))

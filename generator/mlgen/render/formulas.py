@@ -22,7 +22,7 @@ _CLEARANCE, _TALL = 150, 1600
 _AXIS, BOX_HEIGHT, BOX_GAP = 250, 2250, 200
 _VIEW_BOX = re.compile(r'viewBox="([^"]+)"')
 _SPEECH = re.compile(r"<title[^>]*>(.*?)</title>", re.DOTALL)
-_DRAWING = re.compile(r'transform="scale\(1,-1\)">(.*)</g>', re.DOTALL)
+_DRAWING = 'transform="scale(1,-1)">'
 _GLYPH = re.compile(
     r'<use href="#[^"]*-g(\d+)" (?:x="([^"]+)" y="([^"]+)"'
     r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
@@ -74,8 +74,7 @@ class Formula:
 
     def shapes(self) -> tuple[list[tuple[str, str, str, str]], list[tuple[str, ...]]] | None:
         """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""
-        found = _DRAWING.search(self.svg)
-        drawing = found[1] if found else ""
+        drawing = self.svg.partition(_DRAWING)[2].rpartition("</g>")[0]
         glyphs = [
             (glyph, x or moved_x, y or moved_y, scale or "1")
             for glyph, x, y, moved_x, moved_y, scale in _GLYPH.findall(drawing)

@@ -17,6 +17,7 @@ from mlgen.support.errors import MlgenError
 from mlgen.text.parsing import PICTURE, has_blocks
 
 _PICTURE = re.compile(rf'(?<=<img class="picture" src="){PICTURE}(\w+)')
+_NOTHING = Markup()
 _FIRST_PARAGRAPH = re.compile(r"<p>(.*?)</p>\n", re.DOTALL)
 
 
@@ -50,12 +51,12 @@ class Html:
     def inline(self, markdown: str) -> Markup:
         """If the text has more than a paragraph, the rest follows as a block."""
         first, rest = self.first_and_rest(markdown)
-        return first + rest
+        return first + rest if rest else first
 
     def first_and_rest(self, markdown: str) -> tuple[Markup, Markup]:
         """The words that can follow a label on its line, and the blocks that go under them."""
         if not has_blocks(markdown):
-            return self._filled(markdown_html(markdown, True)), Markup()
+            return self._filled(markdown_html(markdown, True)), _NOTHING
         html = self.blocks(markdown)
         first = _FIRST_PARAGRAPH.match(html)
         rest = html[first.end() :] if first else html
@@ -77,15 +78,18 @@ class Html:
         return Markup(self._typesetter.drawing(figure_drawing(figure), plain_text(figure.alt)))
 
     def line(self, line: Line) -> Markup:
-        sides, widest = list(equation_sides(line)), self._typesetter.line_ems
-        if not sides:
+        if not (sides := list(equation_sides(line))):
             return self.inline(line.remark)
-        cut = [" ".join(sides)]
+        equation = self._equation(sides, bool(line.symbol) + 1 if line.formula else 0)
+        return equation + "\N{EM SPACE}" + self.inline(line.remark) if line.remark else equation
+
+    def _equation(self, sides: Sequence[str], symbolic: int) -> Markup:
+        """So many of the first sides are the same whatever the numbers."""
+        cut, widest = [" ".join(sides)], self._typesetter.line_ems
         if typeset(cut[0], True).ems > widest:
             spaced = [sides[0], *("{}" + side for side in sides[1:])]
             cut = [piece for side in spaced for piece in pieces(side, True, widest / 2)]
-        remark = Markup("\N{EM SPACE}") + self.inline(line.remark) if line.remark else ""
-        return self._images(cut, True) + remark
+        return self._images(cut, True)
 
     def _images(self, cut: Sequence[str], display: bool) -> Markup:
         return Markup("\N{ZERO WIDTH SPACE}".join(self._typesetter(tex, display) for tex in cut))
@@ -100,12 +104,23 @@ class Html:
             rows[-1] += rf"\text{{{after}}}" if after else ""
             return "<br>".join(self.formula(row, is_full_size) for row in rows)
 
-        return Markup(_PICTURE.sub(self._picture, SLOT.sub(fill, html)))
+        html = SLOT.sub(fill, html) if "\x00" in html else html
+        return Markup(_PICTURE.sub(self._picture, html) if PICTURE in html else html)
 
     def _picture(self, found: re.Match[str]) -> str:
         if found[1] not in self._pictures:
             raise MlgenError(f"The picture {found[1]} is not stored. Build again from its source.")
         return Markup.escape(self._pictures[found[1]])
+
+
+class PrintHtml(Html):
+    def _equation(self, sides: Sequence[str], symbolic: int) -> Markup:
+        """The sides without numbers are an image of their own, which is set once for a class."""
+        if 0 < symbolic < len(sides):
+            head, tail = " ".join(sides[:symbolic]), "{}" + " ".join(sides[symbolic:])
+            if typeset(head, True).ems + typeset(tail, True).ems <= self._typesetter.line_ems:
+                return Markup(self._typesetter(head, True) + self._typesetter(tail, True))
+        return super()._equation(sides, symbolic)
 
 
 def equation_sides(line: Line) -> Iterator[str]:

@@ -54,8 +54,8 @@ class _Writer:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._offsets = array("Q")
-        # The number of each picture that is written, by its digest. A class shares one copy.
-        self.pictures: dict[bytes, int] = {}
+        # The number of each picture and font that is written, by its digest. A class shares them.
+        self.shared: dict[bytes, int] = {}
         file.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
     def reserve(self) -> int:
@@ -85,12 +85,12 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
 
         def renumbered(old: int) -> int:
             if old not in numbers:
-                if (digest := _picture_digest(part.get_object(old, 0))) in out.pictures:
-                    return out.pictures[digest]
+                if (digest := _shared_digest(part.get_object(old, 0))) in out.shared:
+                    return out.shared[digest]
                 numbers[old] = out.reserve()
                 waiting.append(old)
                 if digest:
-                    out.pictures[digest] = numbers[old]
+                    out.shared[digest] = numbers[old]
             return numbers[old]
 
         def relinked(found: re.Match[bytes]) -> bytes:
@@ -129,11 +129,13 @@ def _detach(page: "pikepdf.Object") -> None:
             del item[key]
 
 
-def _picture_digest(item: object) -> bytes:
-    """Empty unless it is a picture that refers to no other object, such as a mask."""
+def _shared_digest(item: object) -> bytes:
+    """Empty unless it is a font or picture that refers to no other object, such as a mask."""
     import pikepdf
 
-    if not isinstance(item, pikepdf.Stream) or item.get("/Subtype") != "/Image":
+    if not isinstance(item, pikepdf.Stream) or not (
+        item.get("/Subtype") == "/Image" or "/Length1" in item
+    ):
         return b""
     head = item.stream_dict.unparse()
     return b"" if b" 0 R" in head else sha256(head + item.read_raw_bytes()).digest()

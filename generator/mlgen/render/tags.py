@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from msgspec import Struct
+
 TEXT_MARK, END_MARK = "/Span<</MCID %d>>BDC ", " EMC "
 _ROLES = {
     "p": "P", "section": "Sect", "blockquote": "BlockQuote", "ul": "L", "ol": "L", "li": "LI",
@@ -18,7 +20,7 @@ _RANKS = {f"H{rank}": rank for rank in range(1, 7)}
 _ROLES |= {role.lower(): role for role in _RANKS}
 
 
-class Tag(NamedTuple):
+class Tag(Struct, frozen=True, gc=False):
     """A child that is None stands for the next mark. `entries` go into its PDF dictionary."""
 
     role: str
@@ -56,15 +58,14 @@ def heading_scope(is_of_row: bool) -> str:
     return f"/A<</O/Table/Scope/{'Row' if is_of_row else 'Column'}>>"
 
 
-class Element:
+class Element(Struct, eq=False, gc=False):
     """A tag in one document. A child is an element, or a mark as its page and number."""
 
-    __slots__ = ("children", "entries", "number", "page", "role")
-
-    def __init__(self, role: str, page: int, entries: str = "") -> None:
-        self.role, self.page, self.entries = role, page, entries
-        self.children: list[Element | tuple[int, int] | Link] = []
-        self.number = 0
+    role: str
+    page: int
+    entries: str = ""
+    children: "list[Element | tuple[int, int] | Link]" = []
+    number: int = 0
 
 
 class Link(NamedTuple):

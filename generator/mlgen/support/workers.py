@@ -25,8 +25,8 @@ Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 _PAPERS_A_WORKER = 2
 _QUEUED_A_WORKER = 4
 _MOST_ON_WINDOWS = 61
-# New objects between two collections of garbage. Python's 700 would take a sixth of a build's time.
-_OBJECTS_A_COLLECTION = 100_000
+# New objects between two collections of garbage. Python's 700 would take a tenth of a build's time.
+_OBJECTS_A_COLLECTION = 20_000
 
 
 def available_cores() -> int:

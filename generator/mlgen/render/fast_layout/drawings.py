@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mlgen.render.fast_layout.faces import LABELS
+from mlgen.render.fast_layout.faces import LABELS, all_of
 from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
 from mlgen.render.fast_layout.words import shaped
 from mlgen.render.figures.drawing import FONT_SIZE, Drawing, Shape, Text
@@ -29,7 +29,7 @@ def label_graphic(text: str) -> Graphic:
     """One line in the shipped fonts. It is not marked, since it is part of a figure."""
     words = shaped(text, LABELS)
     shown = "".join(f"/{word.face.name} {UNITS_PER_EM} Tf[{word.shown}]TJ" for word in words)
-    glyphs = frozenset().union(*(word.glyphs for word in words))
+    glyphs = all_of(word.glyphs for word in words)
     return Graphic(sum(word.width for word in words), 0, 0, f"BT{shown} ET " * bool(words), glyphs)
 
 

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import Any
 
 import uharfbuzz
@@ -17,6 +18,11 @@ class UnsupportedError(Exception):
     """The content needs WeasyPrint's own layout."""
 
 
+# A set of glyphs, as a bit for each. A process numbers them as it meets them.
+Glyphs = int
+_NUMBERED: "list[tuple[Face, int]]" = []
+
+
 @dataclass(eq=False)
 class Face:
     """One font file. Operators select it by its `name`."""
@@ -25,6 +31,13 @@ class Face:
     read: Callable[[], Any]
     # What copying each glyph gives, as learnt in shaping.
     texts: dict[int, str] = field(default_factory=dict)
+    _bits: dict[int, Glyphs] = field(default_factory=dict)
+
+    def glyph(self, number: int) -> Glyphs:
+        if number not in self._bits:
+            _NUMBERED.append((self, number))
+            self._bits[number] = 1 << _NUMBERED.index((self, number))
+        return self._bits[number]
 
     @cached_property
     def font(self) -> Any:
@@ -56,6 +69,16 @@ class Face:
     def _characters(self) -> dict[int, str]:
         points = sorted(self.letters, reverse=True)
         return {self.font.get_nominal_glyph(point): chr(point) for point in points}
+
+
+def each_glyph(glyphs: Glyphs) -> list[tuple[Face, int]]:
+    """Their faces and numbers, in an order that every process agrees on."""
+    found = [_NUMBERED[bit.start()] for bit in re.finditer("1", f"{glyphs:b}"[::-1])]
+    return sorted(found, key=lambda glyph: (glyph[0].name, glyph[1]))
+
+
+def all_of(sets: Iterable[Glyphs]) -> Glyphs:
+    return reduce(or_, sets, 0)
 
 
 @dataclass(frozen=True, eq=False)

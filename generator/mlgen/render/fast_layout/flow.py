@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import cast
 from xml.etree.ElementTree import Comment, Element
 
 from mlgen.render.fast_layout.content import read_content
@@ -11,7 +11,15 @@ from mlgen.render.fast_layout.graphic import Graphic, Inset
 from mlgen.render.fast_layout.lines import SLACK
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.paragraphs import paragraph_graphic
-from mlgen.render.fast_layout.strips import Block, Item, Strip, enclosed, joined, surrounded
+from mlgen.render.fast_layout.strips import (
+    Block,
+    Item,
+    Replacement,
+    Strip,
+    enclosed,
+    joined,
+    surrounded,
+)
 from mlgen.render.fast_layout.tables import read_rows, table_graphic
 from mlgen.render.figures.drawing import Point
 from mlgen.render.tags import Tag, Tags, language_entry, role_of
@@ -21,15 +29,6 @@ _TALLEST, _TALLEST_BREAKABLE_TABLE = 0.8, 0.3
 # How far a float is taken to reach, in pixels, if its style does not say.
 _USUAL_FLOAT = 300
 _BARE = Look("block")
-
-
-class Replacement(NamedTuple):
-    """What WeasyPrint is to find in an element, whose content is at `left` and has this `width`."""
-
-    items: list[Item]
-    left: float
-    width: float
-    has_text: bool = False
 
 
 def strips_of(

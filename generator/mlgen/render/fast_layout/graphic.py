@@ -5,13 +5,12 @@ Lengths are thousandths of an em in a formula or figure, and pixels in a paragra
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from mlgen.render.fast_layout.faces import MATH, Face
+from mlgen.render.fast_layout.faces import MATH, Glyphs, all_of
 from mlgen.render.formulas import UNITS_PER_EM, Formula
 from mlgen.render.tags import Tags
-
-Glyph = tuple[Face, int]
 
 
 class Graphic(NamedTuple):
@@ -21,7 +20,7 @@ class Graphic(NamedTuple):
     height: float
     depth: float
     operators: str
-    glyphs: frozenset[Glyph] = frozenset()
+    glyphs: Glyphs = 0
     tags: Tags = ()
 
     def at(self, x: float, y: float) -> str:
@@ -39,18 +38,13 @@ def rule(x: float, y: float, width: float, height: float) -> str:
     return f"{x:.2f} {y:.2f} {width:.2f} {height:.2f} re f "
 
 
-def glyphs_of(graphics: Iterable[Graphic]) -> frozenset[Glyph]:
-    return frozenset().union(*[graphic.glyphs for graphic in graphics])
+def glyphs_of(graphics: Iterable[Graphic]) -> Glyphs:
+    return all_of([graphic.glyphs for graphic in graphics])
 
 
-class _MathGlyphs(dict[str, tuple[str, Glyph]]):
-    """What shows each glyph of the maths font, by its number. Formulas share these."""
-
-    def __missing__(self, number: str) -> tuple[str, Glyph]:
-        return self.setdefault(number, (f"Tm<{int(number):04x}>Tj", (MATH, int(number))))
-
-
-_MATH_GLYPHS = _MathGlyphs()
+@cache
+def _math_glyph(number: str) -> tuple[str, Glyphs]:
+    return f"Tm<{int(number):04x}>Tj ", MATH.glyph(int(number))
 
 
 def formula_graphic(formula: Formula) -> Graphic | None:
@@ -60,11 +54,11 @@ def formula_graphic(formula: Formula) -> Graphic | None:
         return None
     glyphs, rules = shapes
     operators = "".join([" ".join(each) + " re f " for each in rules])
-    if glyphs:
-        placed = [
-            f"{size} 0 0 {size} {x} {y} {_MATH_GLYPHS[glyph][0]}" for glyph, x, y, size in glyphs
-        ]
-        operators += f"BT/{MATH.name} {UNITS_PER_EM} Tf {' '.join(placed)} ET"
-    used = frozenset([_MATH_GLYPHS[glyph[0]][1] for glyph in glyphs])
+    placed, used = "", 0
+    for number, x, y, size in glyphs:
+        shown, glyph = _math_glyph(number)
+        placed += f"{size} 0 0 {size} {x} {y} {shown}"
+        used |= glyph
+    operators += placed and f"BT/{MATH.name} {UNITS_PER_EM} Tf {placed}ET"
     graphic = Graphic(formula.width, formula.height, formula.depth, operators, used)
     return graphic._replace(operators=graphic.at(-formula.left, 0)) if formula.left else graphic

@@ -1,12 +1,17 @@
-"""Unbreakable chunks of text and graphics, broken into lines and drawn."""
+"""Unbreakable chunks of text and graphics, broken into lines and drawn.
+
+A class makes millions of atoms and chunks, so they are structs that the garbage collector skips.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Glyph, Graphic
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mlgen.render.fast_layout.faces import Glyphs, UnsupportedError
+from mlgen.render.fast_layout.graphic import Graphic
 from mlgen.render.fast_layout.look import TextStyle
 from mlgen.render.fast_layout.words import shaped
 from mlgen.render.formulas import UNITS_PER_EM
@@ -14,11 +19,12 @@ from mlgen.render.tags import END_MARK, TEXT_MARK, Tag, Tags
 
 _SHARE_BEFORE = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0}
 _RISE = re.compile(r"(-?\d+) Ts")
+_END_TEXT = "]TJ ET" + END_MARK
 # By how much a line may be too long.
 SLACK = 0.02
 
 
-class Atom(NamedTuple):
+class Atom(Struct, frozen=True, gc=False):
     """A word, with the `font` that it selects, or else a graphic that is drawn at a `scale`."""
 
     width: float
@@ -26,13 +32,13 @@ class Atom(NamedTuple):
     depth: float
     font: str
     operators: str
-    glyphs: frozenset[Glyph] = frozenset()
+    glyphs: Glyphs = 0
     tags: Tags = ()
     scale: str = "1 0 0 1"
     rise: float = 0
 
 
-class Chunk(NamedTuple):
+class Chunk(Struct, frozen=True, gc=False):
     atoms: tuple[Atom, ...] = ()
     width: float = 0
     space_before: Atom | None = None
@@ -41,41 +47,48 @@ class Chunk(NamedTuple):
     cuts: "Callable[[], Iterator[tuple[Chunk, Chunk]]] | None" = None
 
 
-@lru_cache(maxsize=10_000)
+class Line(Struct, gc=False):
+    """`after` begins the next line."""
+
+    chunks: list[Chunk]
+    width: float = 0
+    after: Chunk | None = None
+
+
+@lru_cache(maxsize=20_000)
 def word_chunk(text: str, style: TextStyle) -> Chunk:
-    scale, atoms = style.size / UNITS_PER_EM, []
+    scale, atoms, whole = style.size / UNITS_PER_EM, [], 0.0
     for width, face, shown, glyphs in shaped(text, style.typeface):
         if " Ts" in shown:  # unlike other lengths in text, a rise does not follow its size
             shown = _RISE.sub(lambda found: f"{int(found[1]) * scale:.3f} Ts", shown)
-        font = f"{style.colour}/{face.name} {style.size:.3f} Tf"
+        font = _selecting(face.name, style)
         atoms.append(Atom(width * scale, style.height, style.depth, font, shown, glyphs))
-    return Chunk(tuple(atoms), sum([atom.width for atom in atoms]))
+        whole += width * scale
+    return Chunk(tuple(atoms), whole)
 
 
-def break_lines(chunks: Sequence[Chunk], first_width: float, width: float) -> list[list[Chunk]]:
-    line: list[Chunk] = []
-    lines, room = [line], first_width + SLACK
+@lru_cache(maxsize=500)
+def _selecting(face: str, style: TextStyle) -> str:
+    return f"{style.colour}/{face} {style.size:.3f} Tf"
+
+
+def break_lines(chunks: Sequence[Chunk], first_width: float, width: float) -> list[Line]:
+    lines: list[Line] = []
+    line, used, room = list[Chunk](), 0.0, first_width + SLACK
     for chunk in chunks:
-        needed = (
-            chunk.width + chunk.space_before.width if chunk.space_before and line else chunk.width
-        )
-        if chunk.starts_line or (needed > room and line and chunk.atoms):
+        gap = chunk.space_before.width if chunk.space_before and line and chunk.atoms else 0
+        if chunk.starts_line or (used + gap + chunk.width > room and line and chunk.atoms):
             for head, tail in chunk.cuts() if chunk.cuts and not chunk.starts_line else ():
-                if needed - chunk.width + head.width <= room:
-                    line.append(head._replace(space_before=chunk.space_before))
-                    chunk = tail
+                if used + gap + head.width <= room:
+                    line.append(replace(head, space_before=chunk.space_before))
+                    used, chunk = used + gap + head.width, tail
                     break
-            lines.append(line := [])
-            room, needed = width + SLACK, chunk.width
+            lines.append(Line(line, used, chunk))
+            line, used, room, gap = [], 0, width + SLACK, 0
         line.append(chunk)
-        room -= needed
+        used += gap + chunk.width
     # A break at the very end begins no line.
-    return lines[:-1] if len(lines) > 1 and not line[0].atoms else lines
-
-
-def line_width(line: Sequence[Chunk]) -> float:
-    spaces = [each.space_before.width for each in line[1:] if each.space_before and each.atoms]
-    return sum(spaces) + sum([chunk.width for chunk in line])
+    return lines if lines and not line[0].atoms else [*lines, Line(line, used)]
 
 
 class Lines:
@@ -84,64 +97,66 @@ class Lines:
     def __init__(self, style: TextStyle, alignment: str) -> None:
         self._style, self._alignment = style, alignment
         self._parts: list[str] = []
-        self._glyphs: list[frozenset[Glyph]] = []
+        self._glyphs: Glyphs = 0
         self._tags: list[Tag | None] = []
         self.baselines: list[float] = []
         self.height = 0.0
 
-    def add(self, line: Sequence[Chunk], x: float, room: float, after: Chunk | None) -> None:
-        """`after` begins the next line."""
-        spare = room - line_width(line)
+    def add(self, line: Line, x: float, room: float) -> None:
+        spare, after, style = room - line.width, line.after, self._style
         if spare < -SLACK:
             raise UnsupportedError
-        is_stretched = self._alignment == "justify" and after and not after.starts_line
-        gaps = (
-            sum(bool(each.space_before and each.atoms) for each in line[1:]) if is_stretched else 0
-        )
-        atoms = [*line[0].atoms]
-        for own, _, space, _, _ in line[1:]:
-            if space and own:
+        gaps = 0
+        if self._alignment == "justify" and after and not after.starts_line:
+            gaps = sum(bool(each.space_before and each.atoms) for each in line.chunks[1:])
+        atoms: list[Atom] = []
+        for chunk in line.chunks:
+            if atoms and (space := chunk.space_before) and chunk.atoms:
                 atoms.append(_widened(space, spare / gaps) if gaps else space)
-            atoms += own
+            atoms += chunk.atoms
         if after and (after.space_before or after.starts_line):
-            atoms.append(word_gap(self._style))
-        height = max([self._style.height, *[atom.height for atom in atoms]])
-        depth = max([self._style.depth, *[atom.depth for atom in atoms]])
+            atoms.append(_word_gap(style))
+        height, depth = style.height, style.depth
+        for atom in atoms:
+            height = atom.height if atom.height > height else height
+            depth = atom.depth if atom.depth > depth else depth
         self.baselines.append(self.height + height)
         self.draw(atoms, x + _SHARE_BEFORE[self._alignment] * spare, self.height + height)
         self.height += height + depth
 
     def draw(self, atoms: Sequence[Atom], x: float, baseline: float) -> None:
-        write, last = self._parts.append, ""
-        for width, _, _, font, operators, glyphs, tags, scale, rise in atoms:
+        parts, last, glyphs = self._parts, "", self._glyphs
+        for atom in atoms:
+            font = atom.font
             if not font:
-                closing = "]TJ ET" + END_MARK if last else ""
-                write(f"{closing}q {scale} {x:.2f} {rise - baseline:.2f} cm {operators} Q ")
-                self._tags += tags
+                place = f"{x:.2f} {atom.rise - baseline:.2f}"
+                parts.append(f"{last and _END_TEXT}q {atom.scale} {place} cm {atom.operators} Q ")
+                self._tags += atom.tags
             elif font == last:
-                write(operators)
+                parts.append(atom.operators)
             elif last:
-                write(f"]TJ {font}[{operators}")
+                parts.append(f"]TJ {font}[{atom.operators}")
             else:
-                write(f"{TEXT_MARK}BT {x:.2f} {-baseline:.2f} Td {font}[{operators}")
+                parts.append(f"{TEXT_MARK}BT {x:.2f} {-baseline:.2f} Td {font}[{atom.operators}")
                 self._tags.append(None)
-            self._glyphs.append(glyphs)
-            x, last = x + width, font
-        write("]TJ ET" + END_MARK if last else "")
+            glyphs |= atom.glyphs
+            x += atom.width
+            last = font
+        parts.append(last and _END_TEXT)
+        self._glyphs = glyphs
 
     def graphic(self, width: float) -> Graphic:
         """It hangs from its top left corner."""
-        glyphs = frozenset().union(*self._glyphs)
-        return Graphic(width, 0, self.height, "".join(self._parts), glyphs, tuple(self._tags))
+        return Graphic(width, 0, self.height, "".join(self._parts), self._glyphs, (*self._tags,))
 
 
 @lru_cache(maxsize=256)
-def word_gap(style: TextStyle) -> Atom:
+def _word_gap(style: TextStyle) -> Atom:
     """A space of no width, which keeps a line's last word from the next line's first."""
-    return word_chunk(" ", style).atoms[0]._replace(width=0)
+    return replace(word_chunk(" ", style).atoms[0], width=0)
 
 
 def _widened(space: Atom, extra: float) -> Atom:
     size = float(space.font.split()[-2])
     moved = f"{space.operators} {-extra / size * UNITS_PER_EM:.1f}"
-    return space._replace(width=space.width + extra, operators=moved)
+    return replace(space, width=space.width + extra, operators=moved)

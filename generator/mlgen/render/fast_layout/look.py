@@ -35,7 +35,8 @@ _STROKE = "{} {:.2f} w {:.2f} {:.2f} m {:.2f} {:.2f} l S "
 _NOTHING, _ENDLESS = Sides(), Length(math.inf)
 
 
-class TextStyle(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TextStyle:
     """`height` and `depth` are how far its line reaches. A colour is the operator that sets it."""
 
     typeface: Typeface

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 
+from msgspec.structs import replace
+
 from mlgen.render.fast_layout.content import Content
 from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.graphic import Graphic, Inset
@@ -14,7 +16,6 @@ from mlgen.render.fast_layout.lines import (
     Chunk,
     Lines,
     break_lines,
-    line_width,
     word_chunk,
 )
 from mlgen.render.fast_layout.look import Look, TextStyle
@@ -47,7 +48,7 @@ class Paragraph:
     @cached_property
     def widest(self) -> float:
         """The width at which no line needs to break."""
-        first, *others = map(line_width, break_lines(self._chunks, math.inf, math.inf))
+        first, *others = [line.width for line in break_lines(self._chunks, math.inf, math.inf)]
         return max([first + self._look.indent + (self._note.width if self._note else 0), *others])
 
     @property
@@ -62,9 +63,10 @@ class Paragraph:
         x, room = look.indent, width - look.indent - (note.width if note else 0)
         limits = (room, width) if self._style.wraps else (math.inf, math.inf)
         lines = break_lines(self._chunks, *limits)
-        last = _NEW_LINE if note or keeps_words_apart else None
-        for line, after in zip(lines, [*[each[0] for each in lines[1:]], last], strict=True):
-            drawn.add(line, x, room, after)
+        if note or keeps_words_apart:
+            lines[-1].after = _NEW_LINE
+        for line in lines:
+            drawn.add(line, x, room)
             if note and note.height + note.depth > drawn.height + 1:
                 raise UnsupportedError
             x, room = 0, width
@@ -100,21 +102,21 @@ class Paragraph:
             self._join(Atom(width, 0, 0, "", ""))
 
     def _join(self, atom: Atom) -> None:
-        atoms, width, space, starts_line, _ = self._chunks[-1]
-        self._chunks[-1] = Chunk((*atoms, atom), width + atom.width, space, starts_line)
+        last = self._chunks[-1]
+        self._chunks[-1] = Chunk(
+            (*last.atoms, atom), last.width + atom.width, last.space_before, last.starts_line
+        )
 
     def _extend(self, new: tuple[Chunk, ...]) -> None:
         """The first goes on from the last chunk, with no break between them."""
-        chunks, first = self._chunks, new[0]
-        atoms, width, space, starts_line, _ = chunks[-1]
+        chunks, first, last = self._chunks, new[0], self._chunks[-1]
         if first.atoms:
-            chunks[-1] = Chunk(atoms + first.atoms, width + first.width, space, starts_line)
-        elif not atoms and len(new) > 1:  # two breaks in a row are one
-            second = new[1]
-            space = space or second.space_before
-            chunks[-1] = Chunk(second.atoms, second.width, space, starts_line, second.cuts)
-            chunks += new[2:]
-            return
+            atoms, width = last.atoms + first.atoms, last.width + first.width
+            chunks[-1] = Chunk(atoms, width, last.space_before, last.starts_line)
+        elif not last.atoms and len(new) > 1:  # two breaks in a row are one
+            space = last.space_before or new[1].space_before
+            chunks[-1] = replace(new[1], space_before=space, starts_line=last.starts_line)
+            new = new[1:]
         chunks += new[1:]
 
 
@@ -126,10 +128,10 @@ def _text_chunks(text: str, style: TextStyle) -> tuple[Chunk, ...]:
         space = word_chunk(" ", style).atoms[0] if between.isspace() else space
         if len(chunks) > 1 and not chunks[-1].atoms:
             chunks.pop()
-        atoms, width, *_ = word_chunk(word, style)
+        chunk = word_chunk(word, style)
         cuts = partial(_cuts, word, style) if style.hyphenate else None
-        chunks.append(Chunk(atoms, width, space, False, cuts))
-        space = None if atoms else space
+        chunks.append(Chunk(chunk.atoms, chunk.width, space, False, cuts))
+        space = None if chunk.atoms else space
     return tuple(chunks)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from mlgen.render.fast_layout.graphic import Graphic, glyphs_of
@@ -24,7 +25,7 @@ class Block:
     space: float = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Strip:
     blocks: list[Block]
     height: float
@@ -35,6 +36,8 @@ class Strip:
     break_after: str = "auto"
     # Its level and label.
     bookmark: tuple[int, str] | None = None
+    # If it was joined only because its page was foreseen, a number that others on that page share.
+    page: int | None = None
 
     def extend(self, below: "Strip") -> None:
         self.lower(below, self.height + collapsed(self.margin_bottom, below.margin_top))
@@ -75,6 +78,15 @@ class Strip:
 
 
 Item = Strip | Element
+
+
+class Replacement(NamedTuple):
+    """What WeasyPrint is to find in an element, whose content is at `left` and has this `width`."""
+
+    items: list[Item]
+    left: float
+    width: float
+    has_text: bool = False
 
 
 def joined(items: Sequence[Item], stays_whole: bool, tallest: float) -> list[Item]:

@@ -1,14 +1,12 @@
 """Words shaped by HarfBuzz. Lengths are thousandths of an em."""
 
 import re
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 import uharfbuzz
 
-from mlgen.render.fast_layout.faces import Face, Typeface, UnsupportedError
-from mlgen.render.fast_layout.graphic import Glyph
+from mlgen.render.fast_layout.faces import Face, Glyphs, Typeface, UnsupportedError, all_of
 from mlgen.render.tags import pdf_text
 
 _BENGALI = re.compile("[\u0964\u0965\u0980-\u09ff\u200c\u200d]")
@@ -27,14 +25,15 @@ class Word(NamedTuple):
     width: float
     face: Face
     shown: str
-    glyphs: frozenset[Glyph]
+    glyphs: Glyphs
 
 
-@lru_cache(maxsize=10_000)
 def shaped(text: str, typeface: Typeface) -> tuple[Word, ...]:
     """The text, cut wherever a symbol or a Bengali word must come from another font."""
     if _OTHER.search(text):
         raise UnsupportedError
+    if text.isascii() and len(faces := {*map(typeface.face_for, text)}) == 1:
+        return (_shape(text, faces.pop(), typeface),)
 
     def home(letter: str) -> tuple[Face, bool]:
         if letter > "\u0963" and _BENGALI.match(letter):
@@ -54,7 +53,7 @@ def bengali_text(face: Face, number: int) -> str:
 
 def _shape(text: str, face: Face, typeface: Typeface) -> Word:
     font, buffer = face.font, uharfbuzz.Buffer()
-    spaced = re.sub(r"\s", " ", text)
+    spaced = text if text.isascii() else re.sub(r"\s", " ", text)
     buffer.add_codepoints([*map(ord, spaced)])
     buffer.guess_segment_properties()
     uharfbuzz.shape(font, buffer, typeface.features)
@@ -69,7 +68,7 @@ def _shape(text: str, face: Face, typeface: Typeface) -> Word:
         shown += f"<{number:04x}>{font.get_glyph_h_advance(number) - advance or ''}"
         width += advance
         face.texts.setdefault(number, spaced[info.cluster : end])
-    glyphs = frozenset([(face, info.codepoint) for info in infos])
+    glyphs = all_of([face.glyph(info.codepoint) for info in infos])
     return Word(width, face, shown.replace("><", ""), glyphs)
 
 
@@ -91,4 +90,4 @@ def _shape_bengali(text: str, face: Face, typeface: Typeface) -> Word:
         face.texts[number] = bengali_text(face, number)
     if "".join(map(face.texts.__getitem__, numbers)) != text:
         shown = f"]TJ/Span<</ActualText{pdf_text(text)}>>BDC[{shown}]TJ EMC["
-    return Word(width, face, shown, frozenset((face, number) for number in numbers))
+    return Word(width, face, shown, all_of(map(face.glyph, numbers)))

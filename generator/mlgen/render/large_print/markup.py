@@ -9,10 +9,10 @@ from mlgen.render.figures.plots import figure_drawing
 from mlgen.render.formulas import plain_text
 from mlgen.render.large_print.diagrams import fitted_diagram
 from mlgen.render.large_print.formulas import wrapped_formula
-from mlgen.render.markup import Html
+from mlgen.render.markup import PrintHtml
 
 
-class LargePrintHtml(Html):
+class LargePrintHtml(PrintHtml):
     def figure(self, figure: Figure) -> Markup:
         drawing = figure_drawing(figure, narrow=True)
         drawing = drawing if figure.has_axes else fitted_diagram(drawing)

@@ -24,9 +24,9 @@ _PLAIN = Look("inline", text=_TEXT)
 _LOOKS = {
     "img": Look("image", text=_TEXT),
     "br": Look("break", text=_TEXT),
-    **dict.fromkeys(("b", "strong"), Look("inline", text=_TEXT._replace(typeface=BOLD))),
+    **dict.fromkeys(("b", "strong"), Look("inline", text=TextStyle(BOLD, 1, 0, 0))),
     **dict.fromkeys(("td", "th", "i", "em", "span", "bdi"), _PLAIN),
-    "code": Look("inline", text=_TEXT._replace(size=1.2)),
+    "code": Look("inline", text=TextStyle(LABELS, 1.2, 0, 0)),
 }
 _OTHER = Look("other")
 

@@ -38,3 +38,14 @@ def strips_fit(document: Any) -> bool:
         )
 
     return all(fit(page._page_box) for page in document.pages)
+
+
+def runs_hold(document: Any) -> bool:
+    """Whether the strips that were foreseen to share a page do, and no others."""
+    pairs = {
+        (number, strip.page)
+        for number, page in enumerate(document.pages)
+        for strip in map(strip_in, page._page_box.descendants())
+        if strip and strip.page is not None
+    }
+    return all(len({*each}) == len(pairs) for each in zip(*pairs, strict=True))

@@ -4,8 +4,8 @@ from copy import copy
 from typing import Any
 
 from mlgen.render.fast_layout.drawings import label_graphic
-from mlgen.render.fast_layout.faces import Face
-from mlgen.render.fast_layout.graphic import Glyph, Graphic
+from mlgen.render.fast_layout.faces import Face, Glyphs, each_glyph
+from mlgen.render.fast_layout.graphic import Graphic
 from mlgen.render.figures.drawing import Point
 from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.weasyprint.fonts import SubsetFonts
@@ -21,10 +21,10 @@ class Painter:
         self._fonts: dict[Face, Any] = {}
         # The name in the PDF of each shipped face in use.
         self._names: dict[str, str] = {}
-        self._registered: set[Glyph] = set()
+        self._registered: Glyphs = 0
 
     def paint(self, stream: Any, graphic: Graphic, scale: float = 1, at: Point = (0, 0)) -> None:
-        if new := graphic.glyphs - self._registered:
+        if new := graphic.glyphs & ~self._registered:
             self._register(new)
         operators = graphic.operators
         for name, known_as in self._names.items():
@@ -37,8 +37,8 @@ class Painter:
         end = text.position_x + text.width, text.position_y + text.baseline
         self.paint(stream, label_graphic(" "), text.style["font_size"] / UNITS_PER_EM, end)
 
-    def _register(self, glyphs: frozenset[Glyph]) -> None:
-        for face, number in sorted(glyphs, key=lambda glyph: (glyph[0].name, glyph[1])):
+    def _register(self, glyphs: Glyphs) -> None:
+        for face, number in each_glyph(glyphs):
             font = self._fonts.get(face) or self._add_font(face)
             font.widths[number], font.to_unicode[number] = face.glyph_facts(number)
         self._registered |= glyphs

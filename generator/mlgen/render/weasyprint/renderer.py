@@ -1,9 +1,9 @@
 """A page's tree laid out by WeasyPrint and written as a PDF."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Comment, Element, tostring
 
 import weasyprint
 from cssselect2 import ElementWrapper
@@ -16,12 +16,15 @@ from weasyprint.images import get_image_from_uri
 from weasyprint.layout import LayoutContext, layout_document
 
 from mlgen.render.fast_layout.flow import strips_of
+from mlgen.render.fast_layout.page_runs import PageRuns
+from mlgen.render.fast_layout.strips import Replacement
+from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.images import FormulaImages
 from mlgen.render.weasyprint.cascade import Cascade
 from mlgen.render.weasyprint.compression import compress_quickly
 from mlgen.render.weasyprint.images import PaintedImage
 from mlgen.render.weasyprint.margin_boxes import MarginBoxes
-from mlgen.render.weasyprint.overflow import check_margins, strips_fit
+from mlgen.render.weasyprint.overflow import check_margins, runs_hold, strips_fit
 from mlgen.render.weasyprint.painter import Painter
 from mlgen.render.weasyprint.positions import Positions
 from mlgen.render.weasyprint.styles import Styles
@@ -83,25 +86,48 @@ class Renderer:
 
         return bytes(document.write_pdf(finisher=finish))
 
-    def _laid_out(
-        self, page: Element, images: FormulaImages, css: str, painter: Painter, fast: bool = True
+    def _laid_out(self, page: Element, images: FormulaImages, css: str, painter: Painter) -> Any:
+        """Each attempt leaves more to WeasyPrint, and the first nearly always holds."""
+        html = _Html(page, _head_of(page), weasyprint._find_base_url(page, None), self._fetcher)
+        design = self._design(html, css)
+        styled = design.cascade.styled(page, html.base_url)
+        styles, looks = (
+            Styles(design.cascade, styled),
+            {key: each.look for key, each in styled.items()},
+        )
+        first, later = styles.page_area(0), styles.page_area(1)
+        for joins_runs in (True, False):
+            strips = strips_of(page, looks, images.insets, first)
+            if joins_runs and not styles.has_named_pages():
+                heights = _figure_heights(page, styles, images)
+                PageRuns(strips, looks, heights).join(page, first[1], later[1])
+            document = self._pages(html, design, styles, strips, images, painter)
+            if not strips_fit(document):
+                return self._pages(html, design, styles, {}, images, painter)
+            if runs_hold(document):
+                break
+        return document
+
+    def _pages(
+        self,
+        html: _Html,
+        design: _Design,
+        styles: Styles,
+        strips: Mapping[Element, Replacement],
+        images: FormulaImages,
+        painter: Painter,
     ) -> Any:
-        fonts, targets = self._typefaces.configuration, TargetCollector()
-        base_url = weasyprint._find_base_url(page, None)
-        html = _Html(page, _head_of(page), base_url, self._fetcher)
-        cascade, counters, profiles, margin_boxes = self._design(html, css)
-        styled = cascade.styled(page, base_url)
-        styles, looks = Styles(cascade, styled), {key: each.look for key, each in styled.items()}
-        flow = strips_of(page, looks, images.insets, styles.page_area()) if fast else {}
+        page, base_url, fonts = html.etree_element, html.base_url, self._typefaces.configuration
+        (cascade, counters, profiles, margin_boxes), targets = design, TargetCollector()
         # WeasyPrint looks here before it fetches an image.
         cache: dict[str, object] = {}
         fetch = partial(get_image_from_uri, cache, self._fetcher, weasyprint.DEFAULT_OPTIONS)
         context = LayoutContext(styles, fetch, fonts, counters, targets)
-        with styles.replacing(flow, cache, painter):
+        with styles.replacing(strips, cache, painter):
             for element in page.iter():
                 if image := images.by_address.get(element.get("src", "")):
                     cache[image.address] = PaintedImage(image, painter)
-                if element in styled and (anchor := styled[element].styles[None]["anchor"]):
+                if element.tag is not Comment and (anchor := styles(element)["anchor"]):
                     targets.collect_anchor(anchor)
             root = build_formatting_structure(
                 page,
@@ -117,10 +143,7 @@ class Renderer:
             box.margin_lines = margin_boxes.lines(context, box, cascade.page_styles(box.page_type))
             pages.append(Page(box))
         metadata = DocumentMetadata(**get_html_metadata(html))
-        document = Document(pages, metadata, self._fetcher, fonts, profiles, None)
-        if fast and not strips_fit(document):
-            return self._laid_out(page, images, css, painter, fast=False)
-        return document
+        return Document(pages, metadata, self._fetcher, fonts, profiles, None)
 
     def _design(self, html: _Html, css: str) -> _Design:
         page, fonts = html.etree_element, self._typefaces.configuration
@@ -161,3 +184,12 @@ def _head_of(page: Element) -> Any:
     head = Element(page.tag)
     head.extend([each for each in page.iter() if each.tag in ("title", "meta", "link", "style")])
     return ElementWrapper.from_html_root(head)
+
+
+def _figure_heights(page: Element, styles: Styles, images: FormulaImages) -> dict[Element, float]:
+    """At their own size, which they have unless they are too wide or tall for the page."""
+    return {
+        each: images.by_address[address].height * styles(each)["font_size"] / UNITS_PER_EM
+        for each in page.iter("img")
+        if (address := each.get("src", "")).startswith("figure:") and address in images.by_address
+    }

@@ -10,13 +10,11 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.layout.page import PageType, page_height, page_width
 from weasyprint.layout.percent import resolve_percentages
 
-from mlgen.render.fast_layout.flow import Replacement
-from mlgen.render.fast_layout.strips import Strip, collapsed, strongest
+from mlgen.render.fast_layout.strips import Replacement, Strip, collapsed, strongest
 from mlgen.render.weasyprint.cascade import Cascade, Styled
 from mlgen.render.weasyprint.images import StripImage
 from mlgen.render.weasyprint.painter import Painter
 
-_FIRST_PAGE = PageType("right", False, "", 0, ())
 _WEIGHT = (3, 0, (0, 0, 0))
 
 
@@ -52,13 +50,17 @@ class Styles:
     def get_cascaded_styles(self) -> tuple[()]:
         return ()
 
-    def page_area(self) -> tuple[float, float]:
-        """The width and height between the first page's margins."""
-        page = boxes.PageBox(_FIRST_PAGE, style := self(_FIRST_PAGE))
+    def page_area(self, index: int) -> tuple[float, float]:
+        """The width and height between a page's margins."""
+        page_type = PageType("left" if index % 2 else "right", False, "", index, ())
+        page = boxes.PageBox(page_type, style := self(page_type))
         resolve_percentages(page, style["size"])
         page_width(page, None, style["size"][0])
         page_height(page, None, style["size"][1])
         return page.width, page.height
+
+    def has_named_pages(self) -> bool:
+        return any("page" in each.styles[None].cascaded for each in {*self._styled.values()})
 
     @contextmanager
     def replacing(

@@ -12,6 +12,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import pydyf
+from msgspec import Struct
 from weasyprint.formatting_structure import boxes
 
 from mlgen.render.tags import Link, pdf_text, without_marks
@@ -84,13 +85,12 @@ def _paint(
             painter.paint(stream, unmarked, scale, (x * scale, y * scale))
 
 
-class _Written(pydyf.Object):  # type: ignore[misc]
+class _Written(Struct, gc=False):
     """An object that is already bytes, which costs a tenth of one that pydyf must write."""
 
-    data, compressible, generation, free, offset = b"", True, 0, "n", 0
-
-    def __init__(self, number: int, body: str) -> None:
-        self.number, self.data = number, body.encode()
+    number: int
+    data: bytes
+    compressible, generation, free = True, 0, "n"
 
 
 def _finish(reader: Reader, document: Any, pdf: Any) -> None:
@@ -103,7 +103,7 @@ def _finish(reader: Reader, document: Any, pdf: Any) -> None:
             note["Contents"] = pydyf.String("".join(box.element.itertext()))
     root = len(pdf.objects)
     bodies = reader.structure.objects(root, pages)
-    pdf.objects += [_Written(number, body) for number, body in enumerate(bodies, root)]
+    pdf.objects += [_Written(number, body.encode()) for number, body in enumerate(bodies, root)]
     title = _CONTROLS.sub(" ", document.metadata.title or "").strip()
     claim = _UNIVERSAL_ACCESS if title and document.metadata.lang else ""
     packet = _METADATA.format(title=escape(title), claim=claim).encode()

@@ -34,6 +34,8 @@ _TRANSFORMS: dict[str, Callable[[str], str]] = {
     "uppercase": str.upper,
     "lowercase": str.lower,
 }
+# Caches know a style of text by its identity.
+_shared = cache(TextStyle)
 _ALIGNMENTS = {"start": "left", "end": "right"}
 
 
@@ -50,7 +52,7 @@ def text_style(style: Any, typefaces: Typefaces) -> TextStyle:
         raise UnsupportedError
     line, baseline = strut(style)
     is_hyphenated = style["hyphens"] == "auto" and style["lang"]
-    return TextStyle(
+    return _shared(
         typefaces.of(style),
         style["font_size"],
         baseline,
