@@ -1,89 +1,108 @@
-"""The cost of a class with ten exercises, paper and key. docs/performance.md has the figures.
+"""Homework with ten exercises, from a cold start, with two workers. docs/performance.md has figures.
 
-python benchmarks/homework.py [--students 300] [--large 3000] [--only stock,workers,large]
+python benchmarks/homework.py [--students 300] [--only released,css,heading,large-print] [--large N]
 """
 
 import argparse
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 FAMILIES = (
     "cohen-kappa,hoeffding-bound,bootstrap,mcnemar-test,multiple-testing,kaplan-meier,"
     "two-proportion-z-test,cuped,adaboost-round,gradient-boosting-step"
 )
-STOCK_PAPERS = 2
+RELEASE, ROOT = "541b367", Path(__file__).resolve().parent.parent
+CSS = {
+    "css": "body { font-family: sans-serif; font-size: 11pt } p { color: navy }",
+    "much-css": """
+        @page { margin: 22mm; @top-left { content: "Statistics 101" } @top-right { content: "2027" } }
+        body { counter-reset: n; hyphens: auto } p { text-align: justify }
+        .exercise { border-left: 2pt solid teal; padding-left: 3mm }
+        h2 { border-radius: 1mm; background: #def } h2::before { counter-increment: n; content: "Q" counter(n) }
+        table { border-collapse: collapse } td, th { border: .5pt solid }
+        tr:nth-child(even) { background: #eee }""",
+}
+HEADING = """{% import "heading.html" as heading with context %}
+<style>.banner { display: flex; justify-content: space-between }</style>
+<div class="banner"><u>Department of Statistics</u><span>{{ design.course }}</span></div>
+<h1>{{ design.title }}</h1>{{ heading.identity(paper) }}"""
 
 
-@dataclass
-class Run:
-    students: int
+class Run(NamedTuple):
     seconds: float
     cpu: float
     megabytes: float
 
-    @property
-    def cpu_each(self):
-        return self.cpu / self.students
 
-
-def build(folder, students, jobs):
-    """The whole command, from a cold start. Its usage includes that of its workers."""
-    command = [sys.executable, "-m", "mlgen", "homework", "--families", FAMILIES, "--seed", "1"]
-    command += ["--students", str(students), "--jobs", str(jobs), "--out", str(folder)]
-    start = time.perf_counter()
-    process = subprocess.Popen([*command, "--allow-repeats"], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+def build(name, students, flags=(), source=ROOT):
+    """The whole command. Its usage includes that of its workers."""
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [sys.executable, "-m", "mlgen", "homework", "--families", FAMILIES, "--seed", "1"]
+        command += ["--students", str(students), "--jobs", "2", "--allow-repeats", *flags]
+        environment = {**os.environ, "PYTHONPATH": str(source / "generator")}
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=scratch, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
     if status:
-        sys.exit("The build failed.")
+        sys.exit(f"The build '{name}' failed.")
     largest = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    run = Run(students, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, largest)
+    run = Run(seconds, usage.ru_utime + usage.ru_stime, largest)
     print(
-        f"{students} students, {jobs} jobs: {run.seconds:.0f} s, "
-        f"{run.cpu_each:.3f} CPU s a student, largest process {run.megabytes:.0f} MB",
+        f"{name}, {students} students: {run.seconds:.1f} s, {run.cpu / students:.3f} CPU s a "
+        f"student, largest process {run.megabytes:.0f} MB",
         flush=True,
     )
     return run
 
 
-def stock_seconds(folder):
-    """CPU seconds a student, for rendering alone."""
-    from mlgen.assignment.manifest_file import read_manifest
-    from mlgen.questions.views import paper_view
-    from stock import stock_pdf
+def released(folder):
+    archive = folder / "released.tar"
+    subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=ROOT, check=True)
+    with tarfile.open(archive) as files:
+        files.extractall(folder / "released")
+    # Or its first run would pay for compiling.
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "released"], check=True)
+    return folder / "released"
 
-    manifest = read_manifest(folder)
-    design = manifest.header.design
-    warm_up, *papers = (paper.read() for paper in manifest.papers[: STOCK_PAPERS + 1])
-    stock_pdf("paper.html", design, paper=paper_view(warm_up))
-    start = time.process_time()
-    for paper in papers:
-        stock_pdf("paper.html", design, paper=paper_view(paper))
-        stock_pdf("key.html", design, paper=paper)
-    return (time.process_time() - start) / len(papers)
+
+def flags_for(name, folder):
+    if name == "large-print":
+        return ["--large-print"]
+    if name == "heading":
+        (folder / "templates").mkdir()
+        (folder / "templates" / "paper_head.html").write_text(HEADING)
+        return ["--templates", folder / "templates"]
+    (folder / "extra.css").write_text(CSS[name])
+    return ["--css", folder / "extra.css"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--large", type=int, default=3000)
-    parser.add_argument("--only", default="stock,workers,large")
+    parser.add_argument("--only", default="released,css,much-css,heading,large-print")
+    parser.add_argument("--large", type=int, help="also build a class of this size")
     options = parser.parse_args()
+    subprocess.run([sys.executable, "-m", "compileall", "-q", ROOT / "generator"], check=True)
+    usual = build("usual", options.students)
     with tempfile.TemporaryDirectory() as scratch:
-        usual = build(Path(scratch, "usual"), options.students, 2)
-        if "workers" in options.only:
-            alone = build(Path(scratch, "alone"), options.students, 1)
-            print(f"two workers against one: {alone.seconds / usual.seconds:.2f} times as fast")
-        if "large" in options.only:
-            large = build(Path(scratch, "large"), options.large, 2)
-            print(f"cost a student, large against usual: {large.cpu_each / usual.cpu_each:.2f}")
-        if "stock" in options.only:
-            stock = stock_seconds(Path(scratch, "usual"))
-            print(f"stock: {stock:.1f} CPU s a student, {stock / usual.cpu_each:.0f} times ours")
+        for name in filter(None, options.only.split(",")):
+            if name == "released":
+                run = build(RELEASE, options.students, source=released(Path(scratch)))
+            else:
+                run = build(name, options.students, flags_for(name, Path(scratch)))
+            print(
+                f"  takes {run.seconds / usual.seconds:.2f} times as long as usual, "
+                f"and {run.cpu / usual.cpu:.2f} times the CPU"
+            )
+    if options.large:
+        build("usual", options.large)
 
 
 if __name__ == "__main__":

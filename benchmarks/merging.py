@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pikepdf
 
-from homework import build
+import mlgen
+from homework import FAMILIES
 from mlgen.render.merge import MergeJob, merge
 
 

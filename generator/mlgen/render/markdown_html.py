@@ -1,8 +1,8 @@
 """Markdown as HTML, with a slot left for each formula and the digest for each picture."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from html import escape
 from itertools import takewhile
 from typing import Any, cast
@@ -26,6 +26,11 @@ from mlgen.text.parsing import (
 SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
 _PLAIN_TEXT = re.compile(r'[^$*_`\\&<>\[\]"~]*')
 _APOSTROPHE = re.compile(r"(?<=\w)'")
+# Not a list's number, nor a formula's.
+_NUMBER = re.compile(r"^[ >*+.)0-9-]+|\ufdd0[0-9]+|([0-9]+(?:\.[0-9]+)?)", re.MULTILINE)
+_ANY = "9081726354"
+# Addresses, characters given by number, and code, which is wrapped by its length.
+_NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&|```|~~~|    |\t|\r|{_ANY}")
 _MM_AN_EM = 3.7
 # Code or a table with more lines than this may break across pages.
 _MOST_LINES_TOGETHER = 22
@@ -39,9 +44,21 @@ def markdown_html(markdown: str, inline: bool, columns: int = 0, keeps_lines: bo
         return _APOSTROPHE.sub("’", markdown)
     text, formulas = without_formulas(markdown)
     # But for a picture's description, texts that differ only inside formulas give the same HTML.
-    known = (each if "![" in text else each._replace(tex="") for each in formulas)
-    html = _html(text, tuple(known), inline, columns, keeps_lines)
+    known = tuple(each if "![" in text else each._replace(tex="") for each in formulas)
+    render = partial(_html, formulas=known, inline=inline, columns=columns, keeps_lines=keeps_lines)
+    html = _whatever_the_numbers(text, render)
     return FORMULA.sub(lambda found: _slot(formulas[int(found[1])]), html)
+
+
+def _whatever_the_numbers(text: str, render: Callable[[str], str]) -> str:
+    """So do texts that differ only in their numbers, as a class's do."""
+    if _NEEDS_ITS_NUMBERS.search(text):
+        return render(text)
+    numbers = [each for each in _NUMBER.findall(text) if each]
+    pieces = render(_NUMBER.sub(lambda found: _ANY if found[1] else found[0], text)).split(_ANY)
+    if len(pieces) != len(numbers) + 1:  # a row had more cells than its table
+        return render(text)
+    return "".join([piece + number for piece, number in zip(pieces, [*numbers, ""], strict=True)])
 
 
 @lru_cache(maxsize=2048)
@@ -62,7 +79,7 @@ class _Renderer(RendererHTML):
     """Each public method writes the tokens of its name."""
 
     def __init__(self, formulas: Sequence[Maths], columns: int) -> None:
-        super().__init__()
+        self.rules = {name: getattr(self, name) for name in _RULES}
         self._formulas, self._columns = formulas, columns
 
     def paragraph_open(self, tokens: Sequence[Token], index: int, *context: Any) -> str:
@@ -133,6 +150,10 @@ class _Renderer(RendererHTML):
                 pieces += [_paragraph(before, is_bare), centred]
                 place = found.end()
         return "".join([*pieces, _paragraph(html[place:], is_bare)])
+
+
+# The parent class would search for these methods each time.
+_RULES = [name for name in dir(_Renderer) if not name.startswith(("render", "_"))]
 
 
 def _paragraph(html: str, is_bare: bool) -> str:

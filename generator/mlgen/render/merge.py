@@ -133,7 +133,9 @@ def _shared_digest(item: object) -> bytes:
     """Empty unless it is a font or picture that refers to no other object, such as a mask."""
     import pikepdf
 
-    if not isinstance(item, pikepdf.Stream) or not (
+    if not isinstance(item, pikepdf.Stream):
+        return b""
+    if item.get("/Subtype") != "/Image" and "/Length1" not in item:
         item.get("/Subtype") == "/Image" or "/Length1" in item
     ):
         return b""

@@ -1,6 +1,7 @@
 """Words shaped by HarfBuzz. Lengths are thousandths of an em."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ _OTHER = re.compile(
     "[^ -~\xa0-\xac\xae-\u052f\u0964\u0965\u0980-\u09ff\u1d00-\u200d\u2010-\u2027\u202f-\u2065"
     "\u2068-\u2bff\ufb00-\ufb06\U0001d400-\U0001d7ff]"
 )
+_WITH_DIGITS = re.compile("(?=.*[0-9])[!-~\xa0±\N{MINUS SIGN}]{2,}")
+_SIGN_OR_LETTERS = re.compile("[A-Za-z]+|.")
 _WIDE_SPACES = {"\N{EN SPACE}": 500, "\N{EM SPACE}": 1000}
 _INVISIBLE = re.compile("[\N{ZERO WIDTH SPACE}\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}]")
 
@@ -30,6 +33,8 @@ class Word(NamedTuple):
 
 def shaped(text: str, typeface: Typeface) -> tuple[Word, ...]:
     """The text, cut wherever a symbol or a Bengali word must come from another font."""
+    if _WITH_DIGITS.fullmatch(text) and (number := _number(text, typeface)):
+        return (number,)
     if _OTHER.search(text):
         raise UnsupportedError
     if text.isascii() and len(faces := {*map(typeface.face_for, text)}) == 1:
@@ -44,6 +49,20 @@ def shaped(text: str, typeface: Typeface) -> tuple[Word, ...]:
         (_shape_bengali if is_bengali else _shape)("".join(letters), face, typeface)
         for (face, is_bengali), letters in groupby(_INVISIBLE.sub("", text), home)
     )
+
+
+def _number(text: str, typeface: Typeface) -> Word | None:
+    """Most new words are numbers, whose signs can be shaped once and put side by side."""
+    signs = [word for each in _SIGN_OR_LETTERS.findall(text) for word in _sign(each, typeface)]
+    widths, faces, shown, glyphs = zip(*signs, strict=True)
+    if faces.count(faces[0]) < len(faces):
+        return None
+    return Word(sum(widths), faces[0], "".join(shown).replace("><", ""), all_of(glyphs))
+
+
+@lru_cache(maxsize=1000)
+def _sign(text: str, typeface: Typeface) -> tuple[Word, ...]:
+    return shaped(text, typeface)
 
 
 def bengali_text(face: Face, number: int) -> str:
