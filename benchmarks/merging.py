@@ -43,7 +43,7 @@ def main():
     parser.add_argument("--keys", type=int, nargs="+", default=[300, 600])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        build(Path(scratch, "class"), 4, 1)
+        mlgen.make_homework(families=FAMILIES, students=4, seed=1, out=Path(scratch, "class"))
         for count in options.keys:
             parts = list(islice(cycle(Path(scratch, "class/keys").iterdir()), count))
             for method in (with_mlgen, with_pikepdf):

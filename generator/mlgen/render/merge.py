@@ -136,8 +136,6 @@ def _shared_digest(item: object) -> bytes:
     if not isinstance(item, pikepdf.Stream):
         return b""
     if item.get("/Subtype") != "/Image" and "/Length1" not in item:
-        item.get("/Subtype") == "/Image" or "/Length1" in item
-    ):
         return b""
     head = item.stream_dict.unparse()
     return b"" if b" 0 R" in head else sha256(head + item.read_raw_bytes()).digest()

@@ -14,7 +14,7 @@ from mlgen.render.fast_layout.strips import Replacement, Strip, collapsed, stron
 
 @dataclass(slots=True)
 class _Step:
-    """A strip or an element, and what lies between it and the one before. A height may be unknown."""
+    """A strip or an element, and what lies before it. Its height may be unknown."""
 
     rule: str = "auto"
     margins: list[float] = field(default_factory=list)
