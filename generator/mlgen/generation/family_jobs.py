@@ -1,11 +1,11 @@
 """The exercises that an assignment needs of one family or pool. A worker makes them."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
+from isal import isal_zlib
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
@@ -64,13 +64,16 @@ def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
         for paper, (exercise, fingerprint) in _exercises(job, each):
             model = model or exercise
             exercise = with_format(_matched(exercise, model, each.number), each.slot)
-            made[each.number, paper] = zlib.compress(msgspec.json.encode(exercise), 1), fingerprint
+            made[each.number, paper] = (
+                isal_zlib.compress(msgspec.json.encode(exercise), 1),
+                fingerprint,
+            )
             job.held[paper].update(fingerprint)
     return made
 
 
 def unpacked(made: Made) -> Made:
-    return zlib.decompress(made[0]), made[1]
+    return isal_zlib.decompress(made[0]), made[1]
 
 
 def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:

@@ -1,6 +1,5 @@
 """manifest.json: the lasting record of every paper that an assignment issued."""
 
-import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -8,6 +7,7 @@ from itertools import repeat
 from typing import TypeVar
 
 import msgspec
+from isal import isal_zlib
 
 from mlgen.model.exercise import Blank, Json, RubricItem
 from mlgen.model.page_plan import PagePlan
@@ -44,12 +44,12 @@ class StoredPaper:
 
     def __init__(self, content: msgspec.Raw | bytes) -> None:
         # Raw is a view of a file that is in memory already; only new papers gain by packing.
-        self._held = zlib.compress(content, 1) if isinstance(content, bytes) else content
+        self._held = isal_zlib.compress(content, 1) if isinstance(content, bytes) else content
         self.header = self.read_as(PaperHeader)
 
     @property
     def content(self) -> msgspec.Raw | bytes:
-        return zlib.decompress(self._held) if isinstance(self._held, bytes) else self._held
+        return isal_zlib.decompress(self._held) if isinstance(self._held, bytes) else self._held
 
     @classmethod
     def of(cls, paper: object) -> "StoredPaper":

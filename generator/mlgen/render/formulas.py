@@ -83,7 +83,7 @@ class Formula:
         return (glyphs, rules) if len(glyphs) + len(rules) == drawing.count("<") else None
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def typeset(tex: str, display: bool) -> Formula:
     try:
         svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)

@@ -72,7 +72,7 @@ class FormulaImages:
         return image.tag
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _formula_image(tex: str, display: bool) -> Image:
     formula = typeset(tex, display)
     return _inline_image(

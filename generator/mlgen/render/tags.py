@@ -81,7 +81,9 @@ class Structure:
     def __init__(self, pages: int) -> None:
         self.document = Element("Document", 0)
         self._owners: list[list[Element]] = [[] for _ in range(pages)]
-        self._links: list[Element] = []
+        # The owners of links and of groups' marks, and the group in which a mark is.
+        self._others: list[Element | list[Element]] = []
+        self._groups: dict[tuple[int, int], int] = {}
         self._heading_ranks: list[int] = []
 
     def add(self, parent: Element, role: str, page: int, entries: str = "") -> Element:
@@ -107,8 +109,14 @@ class Structure:
     def link(self, parent: Element, link: Link) -> int:
         """Add an annotation, and return the key by which it must name its parent."""
         parent.children.append(link)
-        self._links.append(parent)
-        return len(self._owners) + len(self._links) - 1
+        self._others.append(parent)
+        return len(self._owners) + len(self._others) - 1
+
+    def group(self, page: int, marks: Sequence[int], stream: int) -> int:
+        """The same for a stream, by its object number, that holds some of a page's marks."""
+        self._groups |= {(page, mark): stream for mark in marks}
+        self._others.append(self._owners[page])
+        return len(self._owners) + len(self._others) - 1
 
     def objects(self, root: int, pages: Sequence[int]) -> Iterator[str]:
         """PDF objects numbered from `root`, which is the tree's. `pages` are object numbers."""
@@ -123,16 +131,21 @@ class Structure:
                     kids.append(f"{child.number} 0 R")
                 elif isinstance(child, Link):
                     kids.append(f"<</Type/OBJR/Pg {pages[child[0]]} 0 R/Obj {child[1]} 0 R>>")
-                elif child[0] == element.page:
+                elif child[0] == element.page and child not in self._groups:
                     kids.append(str(child[1]))
                 else:
-                    kids.append(f"<</Type/MCR/Pg {pages[child[0]]} 0 R/MCID {child[1]}>>")
+                    stream = f"/Stm {self._groups[child]} 0 R" if child in self._groups else ""
+                    kids.append(f"<</Type/MCR/Pg {pages[child[0]]} 0 R{stream}/MCID {child[1]}>>")
             bodies.append(
                 f"<</S/{element.role}/P {parent} 0 R/Pg {pages[element.page]} 0 R"
                 f"/K[{' '.join(kids)}]{element.entries}>>"
             )
-        back = [f"[{' '.join([f'{each.number} 0 R' for each in page])}]" for page in self._owners]
-        back += [f"{each.number} 0 R" for each in self._links]
+        back = [
+            f"[{' '.join([f'{each.number} 0 R' for each in owners])}]"
+            if isinstance(owners, list)
+            else f"{owners.number} 0 R"
+            for owners in (*self._owners, *self._others)
+        ]
         keyed = " ".join(f"{key} {value}" for key, value in enumerate(back))
         yield (
             f"<</Type/StructTreeRoot/K[{root + 1} 0 R]/ParentTree<</Nums[{keyed}]>>"

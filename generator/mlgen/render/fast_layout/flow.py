@@ -135,13 +135,19 @@ class _Flow:
         is_plain &= not (has_text or look.before or look.after or look.bookmark)
         is_plain &= look.height is None and all(isinstance(each, Strip) for each in items)
         tallest = self._tallest - inset.top - inset.bottom
-        match joined(items, is_plain and look.stays_whole, self._tallest):
+
+        def enclose(inside: Strip) -> Strip:
+            inside.tags = _tagged(element, role_of(element), inside.tags)
+            return enclosed(inside, element, look, x, room)
+
+        items = joined(items, is_plain and look.stays_whole, self._tallest)
+        match items:
             case [Strip() as only] if is_plain and only.height <= tallest:
-                only.tags = _tagged(element, role_of(element), only.tags)
-                return enclosed(only, element, look, x, room)
-            case items:
-                self.replacements[element] = Replacement(items, left, width, has_text)
-                return element
+                return enclose(only)
+        self.replacements[element] = Replacement(
+            items, left, width, has_text, enclose if is_plain else None
+        )
+        return element
 
     def _columns(self, table: Element, look: Look, x: float, width: float) -> None:
         """Cells that only stand side by side, in fixed widths, hold blocks as any element does."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from mlgen.render.fast_layout.look import Look
-from mlgen.render.fast_layout.strips import Replacement, Strip, collapsed, strongest
+from mlgen.render.fast_layout.strips import Item, Replacement, Strip, collapsed, strongest
 
 
 @dataclass(slots=True)
@@ -29,7 +29,7 @@ class PageRuns:
 
     def __init__(
         self,
-        replacements: Mapping[Element, Replacement],
+        replacements: dict[Element, Replacement],
         looks: Mapping[Element, Look],
         heights: Mapping[Element, float],
     ) -> None:
@@ -39,17 +39,14 @@ class PageRuns:
     def join(self, root: Element, first_height: float, later_height: float) -> None:
         """Each strip learns its `page`, if that is sure."""
         _foresee_pages([*self._steps(root, is_whole=False)], first_height, later_height)
-        for items, *_ in self._replacements.values():
-            kept = items[:1]
-            for item in items[1:]:
-                match kept[-1], item:
-                    case Strip(page=int()) as last, Strip(bookmark=None) as new if (
-                        new.page == last.page
-                    ):
-                        last.extend(new)
-                    case _:
-                        kept.append(item)
-            items[:] = kept
+        whole: dict[Item, Strip] = {}
+        # Children come before their parents.
+        for element, inside in [*self._replacements.items()]:
+            inside.items[:] = _runs([whole.get(each, each) for each in inside.items])
+            match inside.items:
+                case [Strip(page=int()) as only] if inside.enclose:
+                    whole[element] = inside.enclose(only)
+                    del self._replacements[element]
 
     def _steps(self, item: Strip | Element, is_whole: bool) -> Iterator[_Step]:
         if isinstance(item, Strip):
@@ -88,6 +85,17 @@ class PageRuns:
 
 
 _UNKNOWN = Look("other")
+
+
+def _runs(items: list[Item]) -> list[Item]:
+    kept = items[:1]
+    for item in items[1:]:
+        match kept[-1], item:
+            case Strip(page=int()) as last, Strip(bookmark=None) as new if new.page == last.page:
+                last.extend(new)
+            case _:
+                kept.append(item)
+    return kept
 
 
 def _foresee_pages(steps: list[_Step], first_height: float, later_height: float) -> None:

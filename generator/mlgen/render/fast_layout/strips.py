@@ -1,6 +1,6 @@
 """A strip: blocks that stay together on a page, which WeasyPrint places as one image."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -87,6 +87,8 @@ class Replacement(NamedTuple):
     left: float
     width: float
     has_text: bool = False
+    # If it needs no box of its own, what makes a strip of the element and all that it holds.
+    enclose: Callable[[Strip], Strip] | None = None
 
 
 def joined(items: Sequence[Item], stays_whole: bool, tallest: float) -> list[Item]:
@@ -114,7 +116,7 @@ def enclosed(inside: Strip, element: Element, look: Look, x: float, room: float)
     strip = Strip([block], 0, inside.tags, *margins, inside.break_before, inside.break_after)
     strip.lower(inside, inset.top and inset.top + inside.margin_top)
     strip.height += inset.bottom and inset.bottom + inside.margin_bottom
-    block.height, strip.bookmark = strip.height, inside.bookmark
+    block.height, strip.bookmark, strip.page = strip.height, inside.bookmark, inside.page
     return surrounded(strip, element, look)
 
 

@@ -20,6 +20,7 @@ from mlgen.render.weasyprint.typefaces import Typefaces
 
 # These differ from one element to the next, and matter only if a selector compares them.
 _VARYING = {"src", "alt", "href", "data-bookmark", "data-footer"}
+_GENERATED = ("content", "string_set", "bookmark_label")
 _COMPARED = re.compile(r"\[\s*([\w-]+)\s*[~|^$*]?=")
 # A stylesheet, and whether it is the browser's, the user's or the page's author's.
 Sheet = tuple[Any, str]
@@ -30,10 +31,11 @@ Rule = tuple[str | None, str, float, object, Any]
 class Styled:
     """The styles of alike elements, by pseudo-element, and those that their children have had."""
 
-    __slots__ = ("children", "look", "probe", "strips", "styles")
+    __slots__ = ("children", "look", "needs_one_pass", "probe", "strips", "styles")
 
     def __init__(self, styles: dict[str | None, Any], look: Look, probe: "_Probe") -> None:
         self.styles, self.look, self.probe = styles, look, probe
+        self.needs_one_pass = all(map(_is_settled_at_once, styles.values()))
         # None where the tag and attributes do not settle it.
         self.children: dict[object, Styled | None] = {}
         self.strips: dict[object, Any] = {}
@@ -42,33 +44,35 @@ class Styled:
 class Cascade:
     """`source` is the text of the sheets. `size` counts the styles that it holds."""
 
-    def __init__(self, sheets: Sequence[Sheet], source: str, typefaces: Typefaces) -> None:
-        self._sheets, self._typefaces = sheets, typefaces
+    def __init__(
+        self, sheets: Sequence[Sheet], source: str, base_url: str | None, typefaces: Typefaces
+    ) -> None:
+        self._sheets, self._base_url, self._typefaces = sheets, base_url, typefaces
         is_whole = "@import" not in source.lower() and "<link" not in source
         self._varying = _VARYING - {*_COMPARED.findall(source.lower())} if is_whole else set()
         self._pages: dict[object, dict[str | None, Any]] = {}
         self._root: Styled | None = None
         self._wrappers: dict[Element, Any] = {}
+        self._parents: dict[Element, Element] = {}
         self.page_sizes: dict[str, object] = {"box": None, "area": None}
         self.size = 0
 
-    def styled(self, root: Element, base_url: str | None) -> dict[Element, Styled]:
+    def styled(self, root: Element) -> dict[Element, Styled]:
         """The root must have the same attributes each time."""
-        self._base_url = base_url
         self._wrappers = {root: ElementWrapper.from_html_root(root)}
         self._root = self._root or self._new(root, None, self._rules(self._wrappers[root]))
         found, varying = {root: self._root}, self._varying
-        self._parents: dict[Element, Element] = {}
         for parent in root.iter():
             if not len(parent):
                 continue
             styled = found[parent]
             self._parents.update(dict.fromkeys(parent, parent))
             for child in parent:
-                key = (
-                    child.tag,
-                    *[each[0] if each[0] in varying else each for each in child.items()],
-                )
+                said = child.attrib
+                if not said:
+                    key: object = child.tag
+                else:
+                    key = child.tag, *[(name, name in varying or said[name]) for name in said]
                 found[child] = styled.children.get(key) or self._matched(child, styled, key)
         self._wrappers, self._parents = {}, {}
         return found
@@ -151,6 +155,13 @@ class Cascade:
         return {None: own} | {
             name: self.child_style(own, said, name) for name, said in cascaded.items()
         }
+
+
+def _is_settled_at_once(style: Any) -> bool:
+    """Unless it may count pages, or belongs to more pages than the one that it is on."""
+    said = repr([style[name] for name in _GENERATED if name in style.cascaded])
+    is_placed = style["position"] in ("static", "relative", "absolute")
+    return is_placed and style["float"] != "footnote" and not re.search("counter|target", said)
 
 
 def _key_of(rules: Iterable[Rule]) -> object:

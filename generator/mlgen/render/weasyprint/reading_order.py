@@ -21,6 +21,8 @@ class Marks:
     def __init__(self) -> None:
         self.numbers: dict[Any, range] = {}
         self.line_ends: set[Any] = set()
+        # Those that were painted in another stream than the page's own, by that stream.
+        self.groups: dict[Any, list[int]] = {}
 
 
 class Reader:
@@ -29,6 +31,7 @@ class Reader:
     def __init__(self, document: Any) -> None:
         self.structure = Structure(len(document.pages))
         self.links: list[tuple[Element, int, Any]] = []
+        self.marks: list[Marks] = []
         self._pages = document.pages
         self._page, self._marks = 0, Marks()
         self._tags: dict[object, Element] = {}
@@ -40,6 +43,7 @@ class Reader:
         self._page, self._marks = page, Marks()
         root = self._pages[page]._page_box.children[0]
         self._children(root, self.structure.document)
+        self.marks.append(self._marks)
         return self._marks
 
     def _children(self, box: Any, parent: Element) -> None:

@@ -21,8 +21,12 @@ _WEIGHT = (3, 0, (0, 0, 0))
 class Styles:
     """Answers WeasyPrint's questions about one document's styles, as its own StyleFor would."""
 
-    def __init__(self, cascade: Cascade, styled: Mapping[Element, Styled]) -> None:
-        self._cascade, self._styled = cascade, styled
+    def __init__(self, cascade: Cascade, root: Element) -> None:
+        self._cascade, self._styled = cascade, cascade.styled(root)
+        self.looks = {element: each.look for element, each in self._styled.items()}
+        in_use = {*self._styled.values()}
+        self.has_named_pages = any("page" in each.styles[None].cascaded for each in in_use)
+        self.needs_one_pass = all(each.needs_one_pass for each in in_use)
         self._strips: dict[Element, Any] = {}
         self.initial_page_sizes = cascade.page_sizes
         self.shows_margins = False
@@ -31,7 +35,8 @@ class Styles:
         if key in self._strips:
             return None if pseudo else self._strips[key]
         if isinstance(key, PageType):
-            is_hidden = pseudo not in (None, "@footnote", "@note-area") and not self.shows_margins
+            is_note = pseudo in ("@footnote", "@note-area")
+            is_hidden = pseudo and (self.needs_one_pass if is_note else not self.shows_margins)
             return None if is_hidden else self._cascade.page_styles(key).get(pseudo)
         style = self._styled[key].styles.get(pseudo)
         if style is None or (
@@ -59,9 +64,6 @@ class Styles:
         page_height(page, None, style["size"][1])
         return page.width, page.height
 
-    def has_named_pages(self) -> bool:
-        return any("page" in each.styles[None].cascaded for each in {*self._styled.values()})
-
     @contextmanager
     def replacing(
         self,
@@ -72,7 +74,7 @@ class Styles:
         """For a while, the tree has an <img> for each strip. `images` gets them by address."""
         originals = [(each, each.text, each[:]) for each in replacements]
         try:
-            for parent, (items, left, width, has_text) in replacements.items():
+            for parent, (items, left, width, has_text, _) in replacements.items():
                 children: list[Element] = []
                 for item, following in zip(items, [*items[1:], None], strict=False):
                     if isinstance(item, Strip):

@@ -45,7 +45,15 @@ def add_tags(document: Any, painter: Painter) -> Callable[[Any], None]:
 def _paint(
     page: Any, original: Any, marks: Marks, painter: Painter, stream: Any, scale: float
 ) -> None:
-    """Paint a page, answering WeasyPrint's calls to mark each thing that it draws."""
+    _answer_marks(stream, marks, painter, None)
+    original(stream, scale)
+    for graphic, (x, y) in page._page_box.margin_lines:
+        unmarked = f"{_PAGINATION} {without_marks(graphic.operators)}EMC"
+        painter.paint(stream, graphic._replace(operators=unmarked), scale, (x * scale, y * scale))
+
+
+def _answer_marks(stream: Any, marks: Marks, painter: Painter, group: Any) -> None:
+    """Answer WeasyPrint's calls to mark each thing that it draws on a page, or in a `group` there."""
     write, is_open = stream.stream.append, False
 
     @contextmanager
@@ -66,6 +74,8 @@ def _paint(
         numbers = marks.numbers.get(box)
         if numbers is None:
             return between(_PAGINATION)
+        if group:
+            marks.groups.setdefault(group, []).extend(numbers)
         if not isinstance(box, boxes.TextBox):
             if isinstance(box.replacement, StripImage):
                 box.replacement.marks = numbers
@@ -77,12 +87,15 @@ def _paint(
         exact = _REORDERED.search(box.text) and "/ActualText" + pdf_text(box.text + " " * is_last)
         return between(f"/Span<</MCID {numbers[0]}{exact or ''}>>BDC", box if needs_space else None)
 
+    def add_group(*area: float) -> Any:
+        """What is see-through is drawn in a stream of its own."""
+        inner = type(stream).add_group(stream, *area)
+        if not is_open:
+            _answer_marks(inner, marks, painter, inner)
+        return inner
+
     stream.marked, stream.artifact = marked, partial(between, "/Artifact BMC")
-    original(stream, scale)
-    for graphic, (x, y) in page._page_box.margin_lines:
-        with between(_PAGINATION):
-            unmarked = graphic._replace(operators=without_marks(graphic.operators))
-            painter.paint(stream, unmarked, scale, (x * scale, y * scale))
+    stream.add_group = add_group
 
 
 class _Written(Struct, gc=False):
@@ -101,6 +114,9 @@ def _finish(reader: Reader, document: Any, pdf: Any) -> None:
         if note := box.link_annotation:
             note["StructParent"] = reader.structure.link(tag, Link(page, note.number))
             note["Contents"] = pydyf.String("".join(box.element.itertext()))
+    for page, marks in enumerate(reader.marks):
+        for group, numbers in marks.groups.items():
+            group.extra["StructParents"] = reader.structure.group(page, numbers, group.number)
     root = len(pdf.objects)
     bodies = reader.structure.objects(root, pages)
     pdf.objects += [_Written(number, body.encode()) for number, body in enumerate(bodies, root)]
