@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
 import mathra
 from markdown_it.token import Token
+from msgspec import Struct
 
 from mlgen.render.speech import corrected, speakable
 from mlgen.support.errors import FamilyError
@@ -50,8 +50,7 @@ _FUNCTION_OF_FRACTION = re.compile(rf"(\\(?:ln|exp|log(?:_\d|_\{{\d+\}})?)) ?({_
 _NESTING = re.compile(r"\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True, gc=False):
     """Lengths are thousandths of an em, with y upwards from the baseline."""
 
     svg: str
@@ -83,7 +82,7 @@ class Formula:
         return (glyphs, rules) if len(glyphs) + len(rules) == drawing.count("<") else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def typeset(tex: str, display: bool) -> Formula:
     try:
         svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)

@@ -1,12 +1,12 @@
 """Formulas, answer boxes and figures as <img> tags, which the engine paints."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
 from html import unescape
 
 from markupsafe import escape
+from msgspec import Struct
 
 from mlgen.render.answer_boxes.drawing import Box, box_graphic
 from mlgen.render.fast_layout.drawings import drawing_graphic
@@ -22,8 +22,7 @@ DEPTH_CSS = "".join(
 )
 
 
-@dataclass(frozen=True)
-class Image:
+class Image(Struct, frozen=True):
     """Without a graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
     address: str
@@ -35,6 +34,7 @@ class Image:
     # How a screen reader is told of it, and the graphic with that tag, for fast layout.
     reading: Tag
     inset: Inset | None = None
+    speech: str = ""
 
     @property
     def svg(self) -> str:
@@ -72,7 +72,7 @@ class FormulaImages:
         return image.tag
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _formula_image(tex: str, display: bool) -> Image:
     formula = typeset(tex, display)
     return _inline_image(
@@ -91,14 +91,14 @@ def _inline_image(
 ) -> Image:
     # The address follows from the content, so a formula that is used twice is one image.
     address = "math:" + blake2b(name.encode(), digest_size=8).hexdigest()
-    steps, alt = round(formula.depth / DEPTH_STEP), speech.replace('"', "&quot;")
-    tag = f'<img class="m d{steps}" src="{address}" alt="{alt}">'
+    tag = f'<img class="m d{round(formula.depth / DEPTH_STEP)}" src="{address}">'
+    speech = unescape(speech)
     # mathra speaks English, whatever the paper's language.
-    reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(unescape(alt))}")
+    reading = Tag(role, (None,), f"/Lang(en)/Alt{pdf_text(speech)}")
     inset, size = None, graphic or formula
     if graphic:
         operators = f"/{role}<</MCID %d>>BDC {graphic.operators}{END_MARK}"
         inset = Inset(graphic._replace(operators=operators, tags=(reading,)))
     return Image(
-        address, tag, size.width, size.height + size.depth, formula, graphic, reading, inset
+        address, tag, size.width, size.height + size.depth, formula, graphic, reading, inset, speech
     )

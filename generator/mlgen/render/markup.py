@@ -85,24 +85,30 @@ class Html:
 
     def _equation(self, sides: Sequence[str], symbolic: int) -> Markup:
         """So many of the first sides are the same whatever the numbers."""
-        cut, widest = [" ".join(sides)], self._typesetter.line_ems
-        if typeset(cut[0], True).ems > widest:
-            spaced = [sides[0], *("{}" + side for side in sides[1:])]
-            cut = [piece for side in spaced for piece in pieces(side, True, widest / 2)]
+        whole = " ".join(sides)
+        if typeset(whole, True).ems <= self._typesetter.line_ems:
+            return self._images([whole], True)
+        return self._long_equation(sides)
+
+    def _long_equation(self, sides: Sequence[str]) -> Markup:
+        spaced, widest = [sides[0], *("{}" + side for side in sides[1:])], self._typesetter.line_ems
+        cut = [piece for side in spaced for piece in pieces(side, True, widest / 2)]
         return self._images(cut, True)
 
     def _images(self, cut: Sequence[str], display: bool) -> Markup:
-        return Markup("\N{ZERO WIDTH SPACE}".join(self._typesetter(tex, display) for tex in cut))
+        return Markup("\N{ZERO WIDTH SPACE}".join([self._typesetter(tex, display) for tex in cut]))
 
     def _filled(self, html: str, display: bool = False) -> Markup:
         def fill(found: re.Match[str]) -> str:
             before, style, tex, after = found.groups()
-            is_full_size = display or style != "I"
-            rows = [tex] if style == "I" else fitted_rows(tex, self._typesetter.line_ems)
             # Punctuation joins its formula, or a line could begin with a full stop.
-            rows[0] = (r"\text{(}" if before else "") + rows[0]
-            rows[-1] += rf"\text{{{after}}}" if after else ""
-            return "<br>".join(self.formula(row, is_full_size) for row in rows)
+            before, after = before and r"\text{(}", after and rf"\text{{{after}}}"
+            if style == "I":
+                return self.formula(before + tex + after, display)
+            rows = fitted_rows(tex, self._typesetter.line_ems)
+            rows[0] = before + rows[0]
+            rows[-1] += after
+            return "<br>".join(self.formula(row, True) for row in rows)
 
         html = SLOT.sub(fill, html) if "\x00" in html else html
         return Markup(_PICTURE.sub(self._picture, html) if PICTURE in html else html)
@@ -120,6 +126,7 @@ class PrintHtml(Html):
             head, tail = " ".join(sides[:symbolic]), "{}" + " ".join(sides[symbolic:])
             if typeset(head, True).ems + typeset(tail, True).ems <= self._typesetter.line_ems:
                 return Markup(self._typesetter(head, True) + self._typesetter(tail, True))
+            return self._long_equation(sides)
         return super()._equation(sides, symbolic)
 
 

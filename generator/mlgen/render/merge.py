@@ -85,10 +85,10 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
 
         def renumbered(old: int) -> int:
             if old not in numbers:
-                if (digest := _shared_digest(part.get_object(old, 0))) in out.shared:
+                if (digest := _shared_digest(item := part.get_object(old, 0))) in out.shared:
                     return out.shared[digest]
                 numbers[old] = out.reserve()
-                waiting.append(old)
+                waiting.append((old, item))
                 if digest:
                     out.shared[digest] = numbers[old]
             return numbers[old]
@@ -99,8 +99,7 @@ def _copy_part(out: _Writer, path: Path, tree: int, duplex: bool) -> tuple[int, 
         for page in part.pages:
             _detach(page.obj)
         pages = [renumbered(page.obj.objgen[0]) for page in part.pages]
-        for old in waiting:
-            item = part.get_object(old, 0)
+        for old, item in waiting:
             if isinstance(item, pikepdf.Stream):
                 head = _REFERENCE.sub(relinked, item.stream_dict.unparse())
                 out.write(

@@ -96,9 +96,9 @@ def _shipped(name: str, file: str) -> Face:
 
 
 # Formulas and the labels of figures are set in these, whatever the stylesheet says.
-TEXT = _shipped("@text", "STIXTwoText-Regular.ttf")
-MATH = _shipped("@math", "STIXTwoMath-Regular.ttf")
-BENGALI = _shipped("@bengali", "NotoSerifBengali-Regular.ttf")
+TEXT = _shipped("text", "STIXTwoText-Regular.ttf")
+MATH = _shipped("math", "STIXTwoMath-Regular.ttf")
+BENGALI = _shipped("bengali", "NotoSerifBengali-Regular.ttf")
 
 
 def _first_of(*faces: Face) -> Typeface:

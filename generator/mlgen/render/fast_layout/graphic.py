@@ -4,9 +4,10 @@ Lengths are thousandths of an em in a formula or figure, and pixels in a paragra
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from mlgen.render.fast_layout.faces import MATH, Glyphs, all_of
 from mlgen.render.formulas import UNITS_PER_EM, Formula
@@ -27,8 +28,7 @@ class Graphic(NamedTuple):
         return f"q 1 0 0 1 {x:.2f} {y:.2f} cm {self.operators} Q "
 
 
-@dataclass(frozen=True, eq=False)
-class Inset:
+class Inset(Struct, eq=False, gc=False):
     """A formula or answer box in a line, with its tag. Caches know it by its identity."""
 
     graphic: Graphic

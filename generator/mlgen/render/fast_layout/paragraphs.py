@@ -28,7 +28,7 @@ _EMPTY, _NEW_LINE = Chunk(), Chunk(starts_line=True)
 
 
 # Much of a class's text is the same for all.
-@lru_cache(maxsize=3000)
+@lru_cache(maxsize=2000)
 def paragraph_graphic(content: Content, look: Look, width: float) -> Graphic:
     """The graphic hangs from its top left corner."""
     return Paragraph(content, look, width).lines(width).graphic(width)
@@ -120,7 +120,7 @@ class Paragraph:
         chunks += new[1:]
 
 
-@lru_cache(maxsize=4000)
+@lru_cache(maxsize=2000)
 def _text_chunks(text: str, style: TextStyle) -> tuple[Chunk, ...]:
     first, *rest = (_BREAK if style.wraps else _SPACES).split(style.transform(text))
     chunks, space = [word_chunk(first, style)], None

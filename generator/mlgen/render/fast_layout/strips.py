@@ -135,7 +135,7 @@ def surrounded(strip: Strip, element: Element, look: Look) -> Strip:
 
 def collapsed(one: float, other: float) -> float:
     """Two margins that meet."""
-    return max(one, other, 0) + min(one, other, 0)
+    return max(one, other) if one >= 0 <= other else max(one, other, 0) + min(one, other)
 
 
 def strongest(one: str, other: str) -> str:

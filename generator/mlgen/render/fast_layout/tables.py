@@ -7,6 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from msgspec import Struct
+
 from mlgen.render.fast_layout.content import Content, read_content
 from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.graphic import Graphic, Inset, glyphs_of
@@ -18,7 +20,7 @@ from mlgen.render.tags import Tag, heading_scope
 _SHARE_ABOVE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, gc=False):
     look: Look
     content: Content
     is_heading: bool
@@ -36,12 +38,13 @@ def read_rows(
 ) -> tuple[Row, ...]:
     def shown(parent: Element, display: str) -> list[Element]:
         children = [each for each in parent if looks[each].display != "none"]
-        if not all(looks[each].display == display and looks[each].is_plain for each in children):
-            raise UnsupportedError
+        for look in {looks[each] for each in children}:
+            if look.display != display or not look.is_plain:
+                raise UnsupportedError
         return children
 
     def cell(each: Element) -> Cell:
-        if each.get("colspan") or each.get("rowspan"):
+        if (names := each.keys()) and {"colspan", "rowspan"}.intersection(names):
             raise UnsupportedError
         content = read_content(each, looks, images)
         return Cell(looks[each], content, each.tag == "th", each.get("scope") == "row")
@@ -60,7 +63,7 @@ def read_rows(
     return rows
 
 
-@lru_cache(maxsize=300)
+@lru_cache(maxsize=100)
 def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, Graphic]:
     """The table's look once its borders are settled, and what hangs inside them."""
     grid = [[cell.look for cell in row.cells] for row in rows]
@@ -74,7 +77,11 @@ def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look,
     for row, looks, paragraphs in zip(rows, grid, texts, strict=True):
         cells = [*map(_cell, paragraphs, looks, widths)]
         drops, height = _drops(looks, cells)
-        parts += [each.fill(across, -top, width - 2 * across, height) for each in row[:2]]
+        parts += [
+            each.fill(across, -top, width - 2 * across, height)
+            for each in row[:2]
+            if each.background
+        ]
         for own, (graphic, _), left, wide, drop in zip(
             looks, cells, lefts, widths, drops, strict=True
         ):
@@ -86,14 +93,14 @@ def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look,
     return look, Graphic(width, 0, top, "".join(parts), glyphs_of(graphics), tuple(tags))
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=1000)
 def _paragraph(content: Content, look: Look) -> Paragraph:
     if look.width or look.max_width.pixels < math.inf:
         raise UnsupportedError
     return Paragraph(content, look, 1e6)
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=1000)
 def _cell(paragraph: Paragraph, look: Look, width: float) -> tuple[Graphic, float]:
     """What is in a cell, and how far its first baseline is below the cell's top."""
     lines = paragraph.lines(inside := width - look.inset.left - look.inset.right)

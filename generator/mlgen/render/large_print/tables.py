@@ -34,7 +34,9 @@ _OTHER = Look("other")
 def cut_wide_tables(page: Element, images: FormulaImages, is_large: bool = True) -> None:
     """At the usual size, only an instructor's own tables can be too wide."""
     scope = "." if is_large else ".//*[@class='exercise written']"
-    for parent in page.findall(f"{scope}//table/.."):
+    parts = page.findall(scope)
+    holders = [each for part in parts for each in part.iter() if each.find("table") is not None]
+    for parent in holders:
         ems = _TABLE_EMS if is_large else _USUAL_TABLE_EMS
         ems -= _INDENT_EMS * (parent.tag == "li" or parent.get("class") == "more")
         parent[:] = [table for child in parent for table in _cut(child, images, ems)]

@@ -21,6 +21,7 @@ from mlgen.render.weasyprint.typefaces import Typefaces
 # These differ from one element to the next, and matter only if a selector compares them.
 _VARYING = {"src", "alt", "href", "data-bookmark", "data-footer"}
 _GENERATED = ("content", "string_set", "bookmark_label")
+_OF_NOTES = ("footnote-", "note-")
 _COMPARED = re.compile(r"\[\s*([\w-]+)\s*[~|^$*]?=")
 # A stylesheet, and whether it is the browser's, the user's or the page's author's.
 Sheet = tuple[Any, str]
@@ -66,14 +67,13 @@ class Cascade:
             if not len(parent):
                 continue
             styled = found[parent]
-            self._parents.update(dict.fromkeys(parent, parent))
             for child in parent:
-                said = child.attrib
-                if not said:
-                    key: object = child.tag
-                else:
-                    key = child.tag, *[(name, name in varying or said[name]) for name in said]
-                found[child] = styled.children.get(key) or self._matched(child, styled, key)
+                key: object = child.tag
+                if said := child.items():
+                    key = key, *[each[0] if each[0] in varying else each for each in said]
+                if len(child):
+                    self._parents[child] = parent
+                found[child] = styled.children.get(key) or self._matched(child, parent, styled, key)
         self._wrappers, self._parents = {}, {}
         return found
 
@@ -103,7 +103,7 @@ class Cascade:
             parent, cascaded, pseudo, root, self._base_url, fonts, self.page_sizes
         )
 
-    def _matched(self, element: Element, parent: Styled, key: object) -> Styled:
+    def _matched(self, element: Element, holder: Element, parent: Styled, key: object) -> Styled:
         if key not in parent.children:
             try:
                 rules = self._rules(_Probe(element, parent.probe))
@@ -112,6 +112,7 @@ class Cascade:
             else:
                 styled = parent.children[key] = self._new(element, parent, rules)
                 return styled
+        self._parents[element] = holder
         rules = self._rules(self._wrapper(element))
         key = key, _key_of(rules)
         styled = parent.children[key] = parent.children.get(key) or self._new(
@@ -152,9 +153,10 @@ class Cascade:
                 if name not in cascaded[pseudo] or cascaded[pseudo][name][1] <= weight:
                     cascaded[pseudo][name] = values, weight
         own = self.child_style(parent, cascaded.pop(None, {}))
-        return {None: own} | {
-            name: self.child_style(own, said, name) for name, said in cascaded.items()
-        }
+        # The browser's stylesheet gives every element the parts of a footnote.
+        is_note = own["float"] == "footnote" or own["position"][0] == "note()"
+        used = [name for name in cascaded if is_note or not str(name).startswith(_OF_NOTES)]
+        return {None: own} | {name: self.child_style(own, cascaded[name], name) for name in used}
 
 
 def _is_settled_at_once(style: Any) -> bool:

@@ -18,7 +18,7 @@ class PaintedImage:
 
     def __init__(self, image: Image, painter: Painter) -> None:
         self._image = image
-        self.reading = image.reading
+        self.reading, self.speech = image.reading, image.speech
         self._painter = painter
 
     def get_intrinsic_size(self, _resolution: float, font_size: float) -> tuple[float, ...]:

@@ -24,6 +24,7 @@ def check_margins(document: Any) -> None:
                 is_aside = not strip_in(box) and (x < left or x + box.border_width() > right)
                 if is_aside or y + box.border_height() > bottom:
                     text = getattr(box, "text", "") or box.element.get("alt")
+                    text = text or getattr(getattr(box, "replacement", None), "speech", "")
                     what = text or f"a <{box.element_tag}>"
                     raise LayoutError(f"On page {number}, '{what}' would not fit. Shorten it.")
 

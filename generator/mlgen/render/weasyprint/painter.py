@@ -19,23 +19,24 @@ class Painter:
         self._typefaces = typefaces
         self.fonts = SubsetFonts()
         self._fonts: dict[Face, Any] = {}
-        # The name in the PDF of each shipped face in use.
-        self._names: dict[str, str] = {}
         self._registered: Glyphs = 0
 
     def paint(self, stream: Any, graphic: Graphic, scale: float = 1, at: Point = (0, 0)) -> None:
         if new := graphic.glyphs & ~self._registered:
             self._register(new)
-        operators = graphic.operators
-        for name, known_as in self._names.items():
-            operators = operators.replace(name, known_as)
         placing = f"{scale:.6g} 0 0 {-scale:.6g} {at[0]:.3f} {at[1] + graphic.height * scale:.3f}"
-        stream.stream.append(f"q {placing} cm {operators} Q".encode())
+        stream.stream.append(f"q {placing} cm {graphic.operators} Q".encode())
 
     def paint_space(self, stream: Any, text: Any) -> None:
         """A space after a box of WeasyPrint's text, which drops the one at a line's end."""
         end = text.position_x + text.width, text.position_y + text.baseline
         self.paint(stream, label_graphic(" "), text.style["font_size"] / UNITS_PER_EM, end)
+
+    def name_fonts(self, pdf: Any) -> None:
+        """Operators know the shipped faces by names of their own in the list of fonts."""
+        resources = pdf.objects[int(pdf.objects[pdf.pages["Kids"][0]]["Resources"].split()[0])]
+        fonts = pdf.objects[int(resources["Font"].split()[0])]
+        fonts.update({face.name: fonts[font.hash] for face, font in self._fonts.items()})
 
     def _register(self, glyphs: Glyphs) -> None:
         for face, number in each_glyph(glyphs):
@@ -49,6 +50,4 @@ class Painter:
             self.fonts[key] = font = copy(unused)
             font.widths, font.to_unicode, font.missing = {}, {}, {}
         self._fonts[face] = self.fonts[key]
-        if face.name != unused.hash:
-            self._names[f"/{face.name} "] = f"/{unused.hash} "
         return self._fonts[face]

@@ -5,7 +5,8 @@ from typing import Any
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout.absolute import AbsolutePlaceholder
 
-from mlgen.render.tags import Element, Structure, heading_scope, language_entry, pdf_text, role_of
+from mlgen.render.structure import Element, Structure
+from mlgen.render.tags import heading_scope, language_entry, pdf_text, role_of
 from mlgen.render.weasyprint.images import PaintedImage, StripImage
 
 # A table without headings only arranges things, and each row reads as a paragraph.
@@ -95,7 +96,7 @@ class Reader:
             self._children(box, self._tag(box, parent))
 
     def _add(self, parent: Element, role: str, entries: str = "") -> Element:
-        return self.structure.add(parent, role, self._page, entries)
+        return parent.add(role, self._page, entries)
 
     def _is_repeat(self, group: Any) -> bool:
         is_fixed = getattr(group, "is_header", False) or getattr(group, "is_footer", False)

@@ -45,6 +45,7 @@ class Renderer:
         write_tags = add_tags(document, painter)
 
         def finish(_document: Any, pdf: Any) -> None:
+            painter.name_fonts(pdf)
             write_tags(pdf)
             compress_quickly(pdf)
 

@@ -15,7 +15,8 @@ import pydyf
 from msgspec import Struct
 from weasyprint.formatting_structure import boxes
 
-from mlgen.render.tags import Link, pdf_text, without_marks
+from mlgen.render.structure import Link
+from mlgen.render.tags import pdf_text, without_marks
 from mlgen.render.weasyprint.images import StripImage
 from mlgen.render.weasyprint.painter import Painter
 from mlgen.render.weasyprint.reading_order import Marks, Reader
@@ -53,7 +54,7 @@ def _paint(
 
 
 def _answer_marks(stream: Any, marks: Marks, painter: Painter, group: Any) -> None:
-    """Answer WeasyPrint's calls to mark each thing that it draws on a page, or in a `group` there."""
+    """Answer WeasyPrint's calls to mark each thing that it draws, on a page or in a `group`."""
     write, is_open = stream.stream.append, False
 
     @contextmanager

@@ -54,7 +54,7 @@ class Typefaces:
     def font_of(self, face: Face) -> tuple[object, Any]:
         """WeasyPrint's key for a face, and a font that no document has used."""
         if face not in self._fonts:  # one of the shipped faces
-            choice = (f"mlgen-{face.name[1:]}",), 400, "normal", "normal", None
+            choice = (f"mlgen-{face.name}",), 400, "normal", "normal", None
             self._fonts[face] = self._fonts[self._face_for(choice, "1")]
         return self._fonts[face][:2]
 
