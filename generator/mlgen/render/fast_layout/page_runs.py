@@ -38,13 +38,14 @@ class PageRuns:
 
     def join(self, root: Element, first_height: float, later_height: float) -> None:
         """Each strip learns its `page`, if that is sure."""
-        _foresee_pages([*self._steps(root, is_whole=False)], first_height, later_height)
+        opening = _foresee_pages([*self._steps(root, is_whole=False)], first_height, later_height)
         whole: dict[Item, Strip] = {}
         # Children come before their parents.
         for element, inside in [*self._replacements.items()]:
             inside.items[:] = _runs([whole.get(each, each) for each in inside.items])
             match inside.items:
-                case [Strip(page=int()) as only] if inside.enclose:
+                # There WeasyPrint drops the margin of a box, and would keep that of a strip.
+                case [Strip(page=int()) as only] if inside.enclose and only not in opening:
                     whole[element] = inside.enclose(only)
                     del self._replacements[element]
 
@@ -98,8 +99,8 @@ def _runs(items: list[Item]) -> list[Item]:
     return kept
 
 
-def _foresee_pages(steps: list[_Step], first_height: float, later_height: float) -> None:
-    """A page is known by its first step."""
+def _foresee_pages(steps: list[_Step], first_height: float, later_height: float) -> set[Strip]:
+    """A page is known by its first step. Returns the strips that follow a page that is full."""
     pages: list[int | None] = []
     first, y, is_lost = 0, 0.0, False
     while (index := len(pages)) < len(steps):
@@ -120,9 +121,12 @@ def _foresee_pages(steps: list[_Step], first_height: float, later_height: float)
         is_lost = step.height is None or start == first
         pages[start:] = [None] * (index + 1 - start) * is_lost
         first = start
-    for step, page in zip(steps, pages, strict=True):
+    opening = set()
+    for index, (step, page) in enumerate(zip(steps, pages, strict=True)):
         if step.strip:
             step.strip.page = page
+            opening |= {step.strip} if page == index and step.rule == "auto" else set()
+    return opening
 
 
 def _gap(margins: list[float]) -> float:

@@ -43,10 +43,12 @@ def strips_fit(document: Any) -> bool:
 
 def runs_hold(document: Any) -> bool:
     """Whether the strips that were foreseen to share a page do, and no others."""
-    pairs = {
-        (number, strip.page)
-        for number, page in enumerate(document.pages)
-        for strip in map(strip_in, page._page_box.descendants())
-        if strip and strip.page is not None
-    }
+    pairs = set()
+    for number, page in enumerate(document.pages):
+        area = page._page_box
+        for box in area.descendants():
+            if (strip := strip_in(box)) and strip.page is not None:
+                pairs.add((number, strip.page))
+                if box.content_box_y() + box.height > area.content_box_y() + area.height + _SLACK:
+                    return False
     return all(len({*each}) == len(pairs) for each in zip(*pairs, strict=True))

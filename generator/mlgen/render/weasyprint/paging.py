@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Comment, Element
+from xml.etree.ElementTree import Element
 
 import weasyprint
 from weasyprint.css.targets import TargetCollector
@@ -41,7 +41,7 @@ class Paging(NamedTuple):
             for element in page.iter():
                 if image := images.by_address.get(element.get("src", "")):
                     cache[image.address] = PaintedImage(image, painter)
-                if element.tag is not Comment and (anchor := styles(element)["anchor"]):
+                if isinstance(element.tag, str) and (anchor := styles(element)["anchor"]):
                     targets.collect_anchor(anchor)
             root = build_formatting_structure(
                 page, styles, context.get_image_from_uri, html.base_url, targets,
