@@ -1,4 +1,4 @@
-"""Homework with ten exercises, from a cold start, with two workers. docs/performance.md has figures.
+"""Homework with ten exercises, from a cold start, on two cores. See docs/performance.md.
 
 python benchmarks/homework.py [--students 300] [--only released,css,heading,large-print] [--large N]
 """
@@ -21,10 +21,12 @@ RELEASE, ROOT = "541b367", Path(__file__).resolve().parent.parent
 CSS = {
     "css": "body { font-family: sans-serif; font-size: 11pt } p { color: navy }",
     "much-css": """
-        @page { margin: 22mm; @top-left { content: "Statistics 101" } @top-right { content: "2027" } }
+        @page { margin: 22mm; @top-left { content: "Statistics 101" }
+            @top-right { content: "Spring" } }
         body { counter-reset: n; hyphens: auto } p { text-align: justify }
         .exercise { border-left: 2pt solid teal; padding-left: 3mm }
-        h2 { border-radius: 1mm; background: #def } h2::before { counter-increment: n; content: "Q" counter(n) }
+        h2 { border-radius: 1mm; background: #def }
+        h2::before { counter-increment: n; content: "Q" counter(n) }
         table { border-collapse: collapse } td, th { border: .5pt solid }
         tr:nth-child(even) { background: #eee }""",
 }

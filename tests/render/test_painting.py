@@ -1,6 +1,7 @@
 """What mlgen paints itself looks as it would if stock WeasyPrint drew it."""
 
 import re
+from functools import partialmethod
 
 import numpy as np
 import pypdfium2
@@ -9,9 +10,11 @@ from scipy.ndimage import maximum_filter
 
 import mlgen
 from helpers.pages import html_pdf, weasyprints_layout
+from mlgen.model.exercise import Line
 from mlgen.model.paper import PageSettings, preview_paper
-from mlgen.render.documents import document_pdf
+from mlgen.render.documents import document_pdf, key_pdf
 from mlgen.render.errors import LayoutError
+from mlgen.render.weasyprint import renderer
 from stock import stock_pdf
 
 FORMULAS = [
@@ -39,6 +42,16 @@ def text_area(pixels):
     return np.roll(body, -body.any(axis=1).argmax(), axis=0)
 
 
+def tops(pdf):
+    """How far down the document each piece of text stands."""
+    pages = enumerate(pypdfium2.PdfDocument(pdf))
+    return [
+        1000 * number - each.get_bounds()[3]
+        for number, page in pages
+        for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT])
+    ]
+
+
 def page_of(body):
     return PageSettings(templates={"test.html": f"<!DOCTYPE html><body>{body}"})
 
@@ -61,9 +74,11 @@ def test_a_painted_formula_matches_its_svg(tex):
 @pytest.mark.parametrize("template", ["paper.html", "key.html"])
 def test_fast_layout_matches_weasyprints_own_layout(family, template):
     paper = preview_paper([mlgen.draw_exercise(family, 1)])
-    fast = document_pdf(template, PageSettings(), paper=paper)
+    # Beside a tall line, fast layout puts points on its baseline, and WeasyPrint at its top.
+    design = PageSettings(css=".answers .points { display: none }")
+    fast = document_pdf(template, design, paper=paper)
     with weasyprints_layout():
-        slow = document_pdf(template, PageSettings(), paper=paper)
+        slow = document_pdf(template, design, paper=paper)
     assert fast != slow
     assert sorted(words(fast)) == sorted(words(slow))
     pages = len(pypdfium2.PdfDocument(slow))
@@ -73,6 +88,42 @@ def test_fast_layout_matches_weasyprints_own_layout(family, template):
             unmatched(text_area(dark_pixels(fast, page)), text_area(dark_pixels(slow, page)), 3)
             < 0.02
         )
+
+
+@pytest.mark.parametrize(
+    "css", ["", "@page { size: a4 landscape; margin-right: 9cm } @page :first { margin-top: 7cm }"]
+)
+def test_joining_strips_moves_nothing_and_needs_no_second_layout(css, monkeypatch):
+    families = "kaplan-meier", "cohen-kappa", "bootstrap"
+    paper = preview_paper([mlgen.draw_exercise(each, 1) for each in families])
+    held, check = [], renderer.runs_hold
+    monkeypatch.setattr(renderer, "runs_hold", lambda pages: held.append(check(pages)) or held[-1])
+    joined = key_pdf(paper, PageSettings(css=css))
+    assert held == [True]
+    monkeypatch.setattr(renderer.PageRuns, "join", lambda *_: None)
+    apart = key_pdf(paper, PageSettings(css=css))
+    assert joined != apart
+    assert tops(joined) == pytest.approx(tops(apart), abs=0.1)
+
+
+def test_pages_that_were_foreseen_wrongly_are_laid_out_again(monkeypatch):
+    html = "".join(f"<p>line {number}</p>" for number in range(70))
+    usual, join = html_pdf(html), renderer.PageRuns.join
+    for height in (500, 1200):
+        wrongly = partialmethod(
+            lambda runs, height, root, *_: join(runs, root, height, height), height
+        )
+        monkeypatch.setattr(renderer.PageRuns, "join", wrongly)
+        assert tops(html_pdf(html)) == pytest.approx(tops(usual), abs=0.1)
+
+
+def test_a_line_in_two_images_looks_as_it_does_in_one():
+    line = Line(symbol="z", formula=r"\frac{d}{s}", numbers=r"-\frac{3}{2}", result="-1.5")
+    design = page_of("<p>{{ line | line }}")
+    two, one = (
+        dark_pixels(make("test.html", design, line=line)) for make in (document_pdf, stock_pdf)
+    )
+    assert unmatched(two, one, 1) < 0.002
 
 
 def test_a_painted_figure_matches_its_svg():

@@ -22,6 +22,17 @@ from mlgen.render.merge import MergeJob, merge
 
 FAMILIES = ("cohen-kappa", "kaplan-meier", "two-proportion-z-test")
 ROUTES = ("fast", "weasyprint")
+OWN_DESIGN = PageSettings(
+    css="""body { font-family: sans-serif } p { color: navy } .formulas, .lesson { opacity: .7 }
+    h2 { text-decoration: underline; background: linear-gradient(white, silver) }
+    body::after { content: "Draft"; position: fixed; top: 9cm; opacity: .2 }
+    table { border-collapse: collapse; box-shadow: 1px 1px gray } td { border: 1px dashed }
+    @page { @top-left { content: "Statistics"; border-bottom: 1pt solid } }""",
+    templates={
+        "paper_head.html": """<svg width="40" height="40"><circle cx="20" cy="20" r="9"/></svg>
+        <h3>{{ design.title }}</h3><p>See <a href="https://example.org">the notes</a>."""
+    },
+)
 PAINTS = {"Tj", "TJ", "f", "f*", "S", "s", "B", "B*", "b", "Do", "sh"}
 needs_poppler = pytest.mark.skipif(not shutil.which("pdfinfo"), reason="needs poppler-utils")
 
@@ -207,6 +218,21 @@ def test_a_formula_is_said_as_a_teacher_would(tex, said):
     assert typeset(tex, False).speech == said
 
 
+def test_what_is_see_through_keeps_its_tags():
+    with pikepdf.open(io.BytesIO(printed('<p>plain<p style="opacity: .5">faint', True))) as pdf:
+        faint = pdf.Root.StructTreeRoot.K[0].K[1]
+        (mark,) = faint.K
+        assert painted_marks(mark.Stm) == [mark.MCID]
+        owners = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)[mark.Stm.StructParents]
+        assert owners[mark.MCID].objgen == faint.objgen
+
+
+def test_a_users_own_design_is_tagged_and_claims_pdf_ua(paper):
+    with pikepdf.open(io.BytesIO(paper_pdf(paper_view(paper), OWN_DESIGN))) as pdf:
+        assert pdf.open_metadata()["pdfuaid:part"] == "1"
+        assert "/H1" in [each.S for each in pdf.Root.StructTreeRoot.K[0].K]
+
+
 def test_a_merged_file_claims_no_tags(pdfs, tmp_path):
     (tmp_path / "key.pdf").write_bytes(pdfs["fast", "key"])
     merge(MergeJob([("Key", tmp_path / "key.pdf")], tmp_path / "merged.pdf"))
@@ -233,6 +259,7 @@ def test_verapdf_finds_pdf_ua(paper, pdfs, tmp_path):
     files = [pdfs["fast", "paper"], pdfs["fast", "key"]]
     large = PageSettings(title="পরীক্ষা", large_print=True, fillable=True)
     files.append(paper_pdf(paper_view(paper), large))
+    files += [paper_pdf(paper_view(paper), OWN_DESIGN), key_pdf(paper, OWN_DESIGN)]
     paths = [tmp_path / f"{number}.pdf" for number in range(len(files))]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)

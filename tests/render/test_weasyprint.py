@@ -21,10 +21,11 @@ from mlgen.render.images import FormulaImages
 
 # For each file of render/weasyprint: what it relies on, and a digest of that source.
 RELIED_ON = {
-    "renderer.py": {
+    "paging.py and designs.py": {
         "weasyprint.document:Document._render": "ebaceeb0",
         "weasyprint.document:Document._build_layout_context": "2b072254",
         "weasyprint.css:get_all_computed_styles": "e4063ec7",
+        "weasyprint.layout:layout_document": "a5cbf437",
         "weasyprint:_find_base_url": "8aac71a0",
         "weasyprint.images:get_image_from_uri": "07bdb0c0",
     },
@@ -34,10 +35,7 @@ RELIED_ON = {
         "weasyprint.layout.page:set_page_type_computed_styles": "4e68b396",
         "cssselect2:ElementWrapper.__init__": "4e325a1c",
     },
-    "margin_boxes.py": {
-        "weasyprint.layout:make_margin_boxes": "4a2d2e30",
-        "weasyprint.layout:layout_document": "a5cbf437",
-    },
+    "margin_boxes.py": {"weasyprint.layout:make_margin_boxes": "4a2d2e30"},
     "images.py": {"weasyprint.images:SVGImage": "91c26b22"},
     "painter.py and typefaces.py": {
         "weasyprint.pdf.stream:Stream.add_font": "e4226e11",

@@ -1,5 +1,7 @@
 """An instructor's own Markdown, from its file to the page."""
 
+import random
+import re
 import shutil
 from pathlib import Path
 
@@ -150,3 +152,29 @@ def test_an_arrays_upright_rule_runs_beside_its_rows():
     glyphs, ((_, foot, _, height),) = formula.shapes()
     assert -formula.depth <= float(foot) < min(float(glyph[2]) for glyph in glyphs)
     assert max(float(glyph[2]) for glyph in glyphs) < float(foot) + float(height) <= formula.height
+
+
+def test_texts_that_share_their_html_keep_their_own_numbers(monkeypatch):
+    pieces = [
+        "1",
+        "2.5",
+        "10.",
+        "3)",
+        " ",
+        " ",
+        "\n",
+        "\n\n",
+        "*",
+        "_",
+        "|",
+        "\n|-|-|\n",
+        '"',
+        "- ",
+    ]
+    pieces += ["> ", "a", "$x_4$", "`", "# ", "\\", "'", "(", "]"]
+    chance = random.Random(1)
+    texts = ["".join(chance.choices(pieces, k=12)) for _ in range(600)]
+    texts.append("|a|b|\n|-|-|\n|1|2|3|\n|4|5|")
+    shared = [markdown_html.__wrapped__(each, False) for each in texts]
+    monkeypatch.setattr("mlgen.render.markdown_html._NEEDS_ITS_NUMBERS", re.compile(""))
+    assert shared == [markdown_html.__wrapped__(each, False) for each in texts]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-import weasyprint
+from weasyprint import DEFAULT_OPTIONS
 from weasyprint.css.targets import TargetCollector
 from weasyprint.document import Document, DocumentMetadata, Page
 from weasyprint.formatting_structure.build import build_formatting_structure
@@ -35,7 +35,9 @@ class Paging(NamedTuple):
         page, targets = html.etree_element, TargetCollector()
         # WeasyPrint looks here before it fetches an image.
         cache: dict[str, object] = {}
-        fetch = partial(get_image_from_uri, cache, html.url_fetcher, weasyprint.DEFAULT_OPTIONS)
+        fetch = partial(
+            get_image_from_uri, cache=cache, url_fetcher=html.url_fetcher, options=DEFAULT_OPTIONS
+        )
         context = LayoutContext(styles, fetch, design.fonts, design.counter_styles, targets)
         with styles.replacing(strips, cache, painter):
             for element in page.iter():
