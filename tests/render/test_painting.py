@@ -117,6 +117,18 @@ def test_pages_that_were_foreseen_wrongly_are_laid_out_again(monkeypatch):
         assert tops(html_pdf(html)) == pytest.approx(tops(usual), abs=0.1)
 
 
+@pytest.mark.parametrize("before", ["<p>Known height", "<p><u>Unknown height</u>"])
+def test_a_long_table_has_its_headings_on_each_page_as_in_weasyprints_layout(before):
+    rows = "".join(f"<tr><td>{row}<td>{row**2}" for row in range(100))
+    html = (
+        f'{before}<table class="long"><thead><tr><th>Number<th>Square</thead>{rows}</table><p>End'
+    )
+    fast, slow = html_pdf(html), html_pdf(html, fast=False)
+    assert words(fast)[2:] == words(slow)[2:] == ["Number", "Square"] * 3
+    for page in range(3):
+        assert unmatched(*(text_area(dark_pixels(each, page)) for each in (fast, slow)), 3) < 0.1
+
+
 def test_a_line_in_two_images_looks_as_it_does_in_one():
     line = Line(symbol="z", formula=r"\frac{d}{s}", numbers=r"-\frac{3}{2}", result="-1.5")
     design = page_of("<p>{{ line | line }}")

@@ -1,5 +1,6 @@
 """A page's tree, with all that fast layout can set made into strips."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import cast
@@ -7,8 +8,9 @@ from xml.etree.ElementTree import Comment, Element
 
 from mlgen.render.fast_layout.content import read_content
 from mlgen.render.fast_layout.faces import UnsupportedError
-from mlgen.render.fast_layout.graphic import Graphic, Inset
+from mlgen.render.fast_layout.graphic import Graphic, Inset, stacked
 from mlgen.render.fast_layout.lines import SLACK
+from mlgen.render.fast_layout.long_tables import row_strips
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.paragraphs import paragraph_graphic
 from mlgen.render.fast_layout.strips import (
@@ -20,7 +22,7 @@ from mlgen.render.fast_layout.strips import (
     joined,
     surrounded,
 )
-from mlgen.render.fast_layout.tables import read_rows, table_graphic
+from mlgen.render.fast_layout.tables import read_rows, row_graphics
 from mlgen.render.figures.drawing import Point
 from mlgen.render.tags import Tag, Tags, language_entry, role_of
 
@@ -93,14 +95,31 @@ class _Flow:
             self.replacements[element] = Replacement([strip], left, room)
         return element
 
-    def _table(self, element: Element, look: Look, x: float, width: float) -> Strip:
+    def _table(self, element: Element, look: Look, x: float, width: float) -> Item:
         rows = read_rows(element, self._looks, self._images)
-        look, graphic = table_graphic(rows, look, width)
-        x += look.left_in(width, graphic.width)
+        look, graphics = row_graphics(rows, look, width)
+        whole = stacked(graphics)
+        left, heads = x + look.left_in(width, whole.width), sum(row.is_head for row in rows)
+        self._check_fit(left + look.inset.left, whole, math.inf)
         most = self._tallest if look.stays_whole else _TALLEST_BREAKABLE_TABLE * self._page_height
-        self._check_fit(x + look.inset.left, graphic, most)
-        tags = _tagged(element, "Table", graphic.tags)
-        return self._leaf(element, look, x, graphic, graphic.depth, tags)
+        if whole.depth <= most:
+            tags = _tagged(element, "Table", whole.tags)
+            return self._leaf(element, look, left, whole, whole.depth, tags)
+        strips = (
+            row_strips(look, left, graphics[:heads], graphics[heads:]) if heads < len(rows) else []
+        )
+        if strips and max(each.height for each in strips) <= self._tallest:
+            margin = look.margin._replace(left=0, right=0)
+            rules = look.break_before, look.break_after
+            block = Look(
+                "block",
+                margin=margin,
+                break_before=rules[0],
+                break_after=rules[1],
+                stays_whole=look.stays_whole,
+            )
+            self.replacements[element] = Replacement([*strips], x, width, look=block)
+        return element
 
     def _check_fit(self, left: float, graphic: Graphic, tallest: float) -> None:
         if self._beside_float > 0:

@@ -3,8 +3,9 @@
 Lengths are thousandths of an em in a formula or figure, and pixels in a paragraph or table.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -40,6 +41,17 @@ def rule(x: float, y: float, width: float, height: float) -> str:
 
 def glyphs_of(graphics: Iterable[Graphic]) -> Glyphs:
     return all_of([graphic.glyphs for graphic in graphics])
+
+
+def stacked(graphics: Sequence[Graphic]) -> Graphic:
+    """One under another. All hang from their top left corners."""
+    *tops, depth = accumulate([each.depth for each in graphics], initial=0.0)
+    operators = "".join([each.at(0, -top) for each, top in zip(graphics, tops, strict=True)])
+    width, tags = (
+        graphics[0].width if graphics else 0,
+        [tag for each in graphics for tag in each.tags],
+    )
+    return Graphic(width, 0, depth, operators, glyphs_of(graphics), tuple(tags))
 
 
 @cache

@@ -54,8 +54,8 @@ class PageRuns:
             yield self._step(item.break_before, item.margin_top, item.height, item)
             self._close(item.break_after, item.margin_bottom, is_whole)
             return
-        look = self._looks.get(item) or _UNKNOWN
         inside = self._replacements.get(item)
+        look = (inside and inside.look) or self._looks.get(item) or _UNKNOWN
         is_bare = not (look.inset.top or look.inset.bottom or look.before or look.after)
         is_bare &= look.display == "block" and look.height is None and look.columns[0] == 1
         if inside and is_bare and not inside.has_text:

@@ -38,8 +38,16 @@ class Strip:
     bookmark: tuple[int, str] | None = None
     # If it was joined only because its page was foreseen, a number that others on that page share.
     page: int | None = None
+    # The headings of a table, which show only at the top of a page.
+    repeated: Block | None = None
+
+    def drop_repeated(self) -> None:
+        if self.repeated:
+            self.blocks.remove(self.repeated)
+            self.repeated = None
 
     def extend(self, below: "Strip") -> None:
+        below.drop_repeated()
         self.lower(below, self.height + collapsed(self.margin_bottom, below.margin_top))
         self.tags += below.tags
         self.margin_bottom, self.break_after = below.margin_bottom, below.break_after
@@ -89,6 +97,8 @@ class Replacement(NamedTuple):
     has_text: bool = False
     # If it needs no box of its own, what makes a strip of the element and all that it holds.
     enclose: Callable[[Strip], Strip] | None = None
+    # For a table, which becomes a block: its look as that.
+    look: Look | None = None
 
 
 def joined(items: Sequence[Item], stays_whole: bool, tallest: float) -> list[Item]:

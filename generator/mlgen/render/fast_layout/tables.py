@@ -31,6 +31,7 @@ class Row(NamedTuple):
     group: Look
     look: Look
     cells: tuple[Cell, ...]
+    is_head: bool
 
 
 def read_rows(
@@ -51,7 +52,12 @@ def read_rows(
 
     groups = shown(table, "rows")
     rows = tuple(
-        Row(looks[group], looks[row], tuple([cell(each) for each in shown(row, "cell")]))
+        Row(
+            looks[group],
+            looks[row],
+            tuple([cell(each) for each in shown(row, "cell")]),
+            group.tag == "thead",
+        )
         for group in groups
         for row in shown(group, "row")
     )
@@ -64,8 +70,8 @@ def read_rows(
 
 
 @lru_cache(maxsize=100)
-def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, Graphic]:
-    """The table's look once its borders are settled, and what hangs inside them."""
+def row_graphics(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, list[Graphic]]:
+    """The table's look once its borders are settled, and the rows that hang inside them."""
     grid = [[cell.look for cell in row.cells] for row in rows]
     if look.spacing is None:
         look, grid = share_borders(look, [(row.look, row.group) for row in rows], grid)
@@ -73,24 +79,23 @@ def table_graphic(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look,
     texts = [[_paragraph(cell.content, cell.look) for cell in row.cells] for row in rows]
     widths = _column_widths(grid, texts, look.room_in(room) - across * (len(grid[0]) + 1), look)
     *lefts, width = accumulate([each + across for each in widths], initial=across)
-    parts, top, graphics, tags = [], down, [], []
+    graphics = list[Graphic]()
     for row, looks, paragraphs in zip(rows, grid, texts, strict=True):
-        cells = [*map(_cell, paragraphs, looks, widths)]
-        drops, height = _drops(looks, cells)
-        parts += [
-            each.fill(across, -top, width - 2 * across, height)
-            for each in row[:2]
-            if each.background
-        ]
-        for own, (graphic, _), left, wide, drop in zip(
-            looks, cells, lefts, widths, drops, strict=True
+        cells, top = [*map(_cell, paragraphs, looks, widths)], 0 if graphics else down
+        (drops, height), contents = _drops(looks, cells), [each for each, _ in cells]
+        parts = [each.fill(across, -top, width - 2 * across, height) for each in row[:2]]
+        for own, content, left, wide, drop in zip(
+            looks, contents, lefts, widths, drops, strict=True
         ):
-            parts.append(own.frame(left, -top, wide, height))
-            parts.append(graphic.at(left + own.inset.left, -top - drop))
-            graphics.append(graphic)
-        tags.append(Tag("TR", tuple(map(_cell_tag, row.cells, graphics[-len(cells) :]))))
-        top += height + down
-    return look, Graphic(width, 0, top, "".join(parts), glyphs_of(graphics), tuple(tags))
+            parts += (
+                own.frame(left, -top, wide, height),
+                content.at(left + own.inset.left, -top - drop),
+            )
+        tags = (Tag("TR", tuple(map(_cell_tag, row.cells, contents))),)
+        graphics.append(
+            Graphic(width, 0, top + height + down, "".join(parts), glyphs_of(contents), tags)
+        )
+    return look, graphics
 
 
 @lru_cache(maxsize=1000)

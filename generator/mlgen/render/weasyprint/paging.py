@@ -18,7 +18,7 @@ from weasyprint.layout.page import make_all_pages
 from mlgen.render.fast_layout.strips import Replacement
 from mlgen.render.images import FormulaImages
 from mlgen.render.weasyprint.designs import Design, Html
-from mlgen.render.weasyprint.images import PaintedImage
+from mlgen.render.weasyprint.images import PaintedImage, strip_in
 from mlgen.render.weasyprint.painter import Painter
 from mlgen.render.weasyprint.styles import Styles
 
@@ -53,6 +53,9 @@ class Paging(NamedTuple):
         for box in (_one_pass if styles.needs_one_pass else layout_document)(html, root, context):
             margins = design.cascade.page_styles(box.page_type)
             box.margin_lines = design.margin_boxes.lines(context, box, margins)
+            for table in (each for each in box.descendants() if each.element_tag == "table"):
+                for strip in filter(None, map(strip_in, table.children[1:])):
+                    strip.drop_repeated()
             pages.append(Page(box))
         metadata = DocumentMetadata(**get_html_metadata(html))
         return Document(

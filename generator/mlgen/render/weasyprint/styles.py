@@ -10,11 +10,22 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.layout.page import PageType, page_height, page_width
 from weasyprint.layout.percent import resolve_percentages
 
+from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.strips import Replacement, Strip, collapsed, strongest
 from mlgen.render.weasyprint.cascade import Cascade, Styled
 from mlgen.render.weasyprint.images import StripImage
 from mlgen.render.weasyprint.painter import Painter
 
+# What the style of a strip says.
+_ALWAYS = {"display": ("block", "flow"), "bookmark_label": (("attr()", ("title", "string", "")),)}
+_SAID = (
+    "margin_top",
+    "margin_bottom",
+    "break_before",
+    "break_after",
+    "break_inside",
+    "bookmark_level",
+)
 _WEIGHT = (3, 0, (0, 0, 0))
 
 
@@ -74,7 +85,9 @@ class Styles:
         """For a while, the tree has an <img> for each strip. `images` gets them by address."""
         originals = [(each, each.text, each[:]) for each in replacements]
         try:
-            for parent, (items, left, width, has_text, _) in replacements.items():
+            for parent, (items, left, width, has_text, _, look) in replacements.items():
+                if look:
+                    self._strips[parent] = self._as_block(parent, look)
                 children: list[Element] = []
                 for item, following in zip(items, [*items[1:], None], strict=False):
                     if isinstance(item, Strip):
@@ -88,27 +101,33 @@ class Styles:
                 parent.text, parent[:] = parent.text if has_text else None, children
             yield
         finally:
+            self._strips.clear()
             for parent, text, children in originals:
                 parent.text, parent[:] = text, children
 
     def _image(self, strip: Strip, address: str, parent: Styled) -> Element:
         level, label = strip.bookmark or ("none", "")
-        key = strip.margin_top, strip.margin_bottom, strip.break_before, strip.break_after, level
-        if key not in parent.strips:
-            said = {
-                "display": ("block", "flow"),
-                "margin_top": Dimension(strip.margin_top, "px"),
-                "margin_bottom": Dimension(strip.margin_bottom, "px"),
-                "break_before": strip.break_before,
-                "break_after": strip.break_after,
-                "bookmark_level": level,
-                "bookmark_label": (("attr()", ("title", "string", "")),),
-            }
+        breaks = strip.break_before, strip.break_after, "auto"
+        image = Element("img", src=address, title=label)
+        self._strips[image] = self._block(
+            parent, strip.margin_top, strip.margin_bottom, *breaks, level
+        )
+        return image
+
+    def _as_block(self, table: Element, look: Look) -> Any:
+        breaks = look.break_before, look.break_after, "avoid" if look.stays_whole else "auto"
+        return self._block(
+            self._styled[table], look.margin.top, look.margin.bottom, *breaks, "none"
+        )
+
+    def _block(self, parent: Styled, top: float, bottom: float, *others: object) -> Any:
+        """`others` are the values of the rest of `_SAID`."""
+        if (key := (top, bottom, *others)) not in parent.strips:
+            values = Dimension(top, "px"), Dimension(bottom, "px"), *others
+            said = _ALWAYS | dict(zip(_SAID, values, strict=True))
             cascaded = {name: (value, _WEIGHT) for name, value in said.items()}
             parent.strips[key] = self._cascade.child_style(parent.styles[None], cascaded)
-        image = Element("img", src=address, title=label)
-        self._strips[image] = parent.strips[key]
-        return image
+        return parent.strips[key]
 
 
 def _move_margin_up(strip: Strip, following: object) -> None:
