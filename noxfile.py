@@ -103,6 +103,12 @@ def mutation(session: nox.Session) -> None:
 
 
 @nox.session
+def latex(session: nox.Session) -> None:
+    """The editable copies of every family compile with LuaLaTeX, and convert whole to Word."""
+    session.run("pytest", "-q", "tests/export/compiling_copies.py", *session.posargs)
+
+
+@nox.session
 def docs(session: nox.Session) -> None:
     """Write the family list, the sample exam and the README's picture again."""
     session.run("python", "docs/generate.py")

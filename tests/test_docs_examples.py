@@ -38,6 +38,7 @@ BEFORE = {
         "grade output/week-1 --responses late.csv --no-feedback --no-report",
         "grade output/midterm --responses late.csv --no-feedback --no-report",
     ],
+    "editable-copies.md": ["exam --families cohen-kappa --title Midterm"],
     "family-reference.md": ["new stats/my-test --bank my-bank"],
     "marking.md": [HOMEWORK + "cohen-kappa,bayes-rule,cuped,bootstrap"],
     "new-terms.md": [

@@ -20,7 +20,7 @@ _DIGIT_GROUPS = re.compile(r"\b\d{2,3} \d{3}\b")
 def invoke(command):
     words = shlex.split(command)
     found = main.commands[words[0]]
-    found = found.commands[words[1]] if words[0] == "collect" else found
+    found = found.commands[words[1]] if words[0] in ("collect", "export") else found
     is_parallel = any(option.name == "jobs" for option in found.params)
     jobs = [] if not is_parallel or "--jobs" in words else ["--jobs", "1"]
     return CliRunner().invoke(main, words + jobs, catch_exceptions=False)

@@ -37,7 +37,7 @@ def reprint_keys(
         with workers_for(1 if student else len(manifest.papers), jobs, progress) as workers:
             stager = Stager(folder, manifest, workers)
             if student:
-                stager.one_key(_find(manifest, student))
+                stager.one_key(find_paper(manifest, student))
             else:
                 stager.publish("keys")
         stager.result.changed_answers = changed
@@ -53,7 +53,7 @@ def reprint_keys(
         return install(stager, earlier, read_history(path), tidy, before_change)
 
 
-def _find(manifest: Manifest, typed: str) -> StoredPaper:
+def find_paper(manifest: Manifest, typed: str) -> StoredPaper:
     """By id or code. An exact id wins, and a current paper over a superseded one."""
     wanted = typed.strip()
     papers = [*manifest.papers, *reversed(manifest.superseded)]

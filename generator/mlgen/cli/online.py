@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mlgen.api.online import export_questions, make_practice_page
-from mlgen.cli import options
+from mlgen.cli import copies, options
 from mlgen.cli.api_command import command_for
 from mlgen.support.errors import shell_word
 
@@ -105,7 +105,11 @@ def canvas(result: "Exported", out: Path) -> None:
     _report_export(result, out)
 
 
-export = click.Group("export", [moodle, canvas], help="Write a question bank for Moodle or Canvas.")
+export = click.Group(
+    "export",
+    [moodle, canvas, copies.word, copies.latex],
+    help="Write a bank for Moodle or Canvas, or copies for Word or LaTeX.",
+)
 
 
 def _report_export(result: "Exported", out: Path) -> None:

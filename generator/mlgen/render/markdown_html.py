@@ -31,7 +31,7 @@ _NUMBER = re.compile(r"^[ >*+.)0-9-]+|\ufdd0[0-9]+|([0-9]+(?:\.[0-9]+)?)", re.MU
 _ANY = "9081726354"
 # Addresses, characters given by number, and code, which is wrapped by its length.
 _NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&|```|~~~|    |\t|\r|{_ANY}")
-_MM_AN_EM = 3.7
+MM_AN_EM = 3.7
 # Code or a table with more lines than this may break across pages.
 _MOST_LINES_TOGETHER = 22
 _CONTINUED = "\N{RIGHTWARDS ARROW} "
@@ -118,7 +118,7 @@ class _Renderer(RendererHTML):
         if not address.startswith(PICTURE):  # stored before pictures were read
             return escape(f"![{alt}]({address})")
         width = re.fullmatch(r"(\d+)mm", str(token.attrs.get("width")))
-        style = f"width: {int(width[1]) / _MM_AN_EM:.1f}em; " if width else ""
+        style = f"width: {int(width[1]) / MM_AN_EM:.1f}em; " if width else ""
         caption = escape(str(token.attrs.get("title", "")))
         return (
             f'<img class="picture" src="{address}" alt="{escape(alt.strip()) or "Figure"}" '

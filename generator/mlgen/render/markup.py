@@ -99,19 +99,20 @@ class Html:
         return Markup("\N{ZERO WIDTH SPACE}".join([self._typesetter(tex, display) for tex in cut]))
 
     def _filled(self, html: str, display: bool = False) -> Markup:
-        def fill(found: re.Match[str]) -> str:
-            before, style, tex, after = found.groups()
-            # Punctuation joins its formula, or a line could begin with a full stop.
-            before, after = before and r"\text{(}", after and rf"\text{{{after}}}"
-            if style == "I":
-                return self.formula(before + tex + after, display)
-            rows = fitted_rows(tex, self._typesetter.line_ems)
-            rows[0] = before + rows[0]
-            rows[-1] += after
-            return "<br>".join(self.formula(row, True) for row in rows)
-
-        html = SLOT.sub(fill, html) if "\x00" in html else html
+        if "\x00" in html:
+            html = SLOT.sub(lambda found: self._formula_in_text(found.groups(), display), html)
         return Markup(_PICTURE.sub(self._picture, html) if PICTURE in html else html)
+
+    def _formula_in_text(self, found: Sequence[str], display: bool) -> str:
+        before, style, tex, after = found
+        # Punctuation joins its formula, or a line could begin with a full stop.
+        before, after = before and r"\text{(}", after and rf"\text{{{after}}}"
+        if style == "I":
+            return self.formula(before + tex + after, display)
+        rows = fitted_rows(tex, self._typesetter.line_ems)
+        rows[0] = before + rows[0]
+        rows[-1] += after
+        return "<br>".join(self.formula(row, True) for row in rows)
 
     def _picture(self, found: re.Match[str]) -> str:
         if found[1] not in self._pictures:

@@ -22,9 +22,13 @@ _MOST_IDS_SHOWN = 8
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")
 
 
+def in_shipped_fonts(text: str) -> bool:
+    return set(map(ord, text)) <= _shipped_letters()
+
+
 @cache
 def printable(text: str) -> bool:
-    if set(map(ord, text)) <= _shipped_letters():
+    if in_shipped_fonts(text):
         return True
     page = parse_html(f'<div class="identity">{escape(text)}')
     try:
@@ -37,7 +41,7 @@ def printable(text: str) -> bool:
 def unprintable(students: Sequence[Student]) -> list[Student]:
     """Those whose id or name no font has. Usually one trial page clears the whole class."""
     texts = {each.id + " " + (each.name or "") for each in students}
-    unusual = sorted(text for text in texts if not set(map(ord, text)) <= _shipped_letters())
+    unusual = sorted(text for text in texts if not in_shipped_fonts(text))
     return [] if printable(" ".join(unusual)) else [each for each in students if _lost(each)]
 
 

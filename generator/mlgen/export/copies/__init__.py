@@ -1,0 +1,1 @@
+"""An assignment's papers and keys for Word and LaTeX: records, then Markdown, then pandoc."""
