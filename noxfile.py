@@ -104,7 +104,7 @@ def mutation(session: nox.Session) -> None:
 
 @nox.session
 def latex(session: nox.Session) -> None:
-    """The editable copies of every family compile with LuaLaTeX, and convert whole to Word."""
+    """The editable copies of every family compile with XeLaTeX, and convert whole to Word."""
     session.run("pytest", "-q", "tests/export/compiling_copies.py", *session.posargs)
 
 

@@ -175,6 +175,15 @@ local function star(text)
   if text.text:sub(1, 1) == "*" then return { tex("{}"), text } end
 end
 
+-- Word by word, so that the line can break.
+local function struck(element)
+  local inlines = pandoc.List()
+  for _, each in ipairs(element.content) do
+    inlines:extend(each.t == "Space" and { each } or line("\\struck{", { each }, "}").content)
+  end
+  return inlines
+end
+
 local function heading(title)
   local name = title.level <= 2 and "\\section*{" or "\\subsection*{"
   return line(name, title.content, "}")
@@ -184,7 +193,7 @@ return {
   {
     Span = span, Image = picture, Str = star, CodeBlock = code,
     Math = function(formula) if formula.mathtype == "InlineMath" then return tex("$" .. formula.text .. "$") end end,
-    Strikeout = function(struck) return line("\\strikeThrough{", struck.content, "}").content end,
+    Strikeout = struck,
   },
   { Table = tabular },
   { Div = convert },

@@ -1,4 +1,4 @@
-"""`nox -s latex` runs these. They need LuaLaTeX and minutes, so the suite does not collect them."""
+"""`nox -s latex` runs these. They need XeLaTeX and minutes, so the suite does not collect them."""
 
 import re
 import subprocess
@@ -21,7 +21,7 @@ FAMILIES = sorted(
 
 def compiled(file):
     """The PDF's text. No letter may be missing, and nothing may reach the edge of the page."""
-    command = ["lualatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
+    command = ["xelatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
     done = subprocess.run([*command, file.name], cwd=file.parent, capture_output=True, check=False)
     log = file.with_suffix(".log").read_text("utf-8", "replace")
     assert done.returncode == 0, log[-2000:]

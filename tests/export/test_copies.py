@@ -132,11 +132,11 @@ def test_a_paper_is_made_only_from_a_view_and_keeps_the_letters_of_its_parts(toy
     manifest, pandoc = read_manifest(Path("hw")), find_pandoc("latex")
     paper, design = manifest.papers[0].read(), replace(manifest.header.design, layout="compact")
     with pytest.raises(TypeError, match="no answers"):
-        paper_copy(paper, design, pandoc, b"")
+        paper_copy(paper, design, pandoc, {})
     view = paper_view(paper)
     [exercise] = view.exercises
     moved = replace(exercise, parts=[replace(exercise.parts[0], label="c")])
-    tex = paper_copy(replace(view, exercises=[moved]), design, pandoc, b"").content.decode()
+    tex = paper_copy(replace(view, exercises=[moved]), design, pandoc, {}).content.decode()
     assert "\\setcounter{partno}{2}\n\\part[" in tex
     assert "booklet" in tex
     assert "workingspace" not in tex
@@ -216,6 +216,15 @@ def test_a_department_keeps_its_styles_and_page(toys):
     assert AWKWARD in paper.text()
     assert read_manifest(Path("hw")).papers[0].header.code in paper.text()
     assert "as a Word document" in refusal("export word hw --out word --reference class.csv")
+
+
+def test_a_copy_as_the_reference_does_not_pass_on_its_name(toys):
+    homework("--families apples", {"1": "Ada", "2": "Ben"})
+    run("export word hw --out first --student 1")
+    run("export word hw --out second --student 2 --reference first/papers/1_Ada.docx")
+    paper = Word("second/papers/2_Ben.docx")
+    assert paper.text("word/footer1.xml").startswith("Ben · 2 · Paper")
+    assert not any(b"Ada" in part for part in paper.parts.values())
 
 
 def test_a_missing_or_old_pandoc_is_named(toys, monkeypatch):

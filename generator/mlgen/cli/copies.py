@@ -55,7 +55,7 @@ def latex(result: "WrittenCopies", out: Path) -> None:
     """
     _report(result, out)
     first = result.papers[0]
-    click.echo(f"To compile one, run twice in {first.parent}: lualatex {shell_word(first.name)}")
+    click.echo(f"To compile one, run twice in {first.parent}: xelatex {shell_word(first.name)}")
 
 
 def _report(result: "WrittenCopies", out: Path) -> None:

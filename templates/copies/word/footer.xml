@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <w:ftr xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:p>
-    <w:pPr><w:pStyle w:val="Footer"/></w:pPr>
+    <w:pPr><w:pStyle w:val="PaperFooter"/></w:pPr>
     <w:r><w:t xml:space="preserve">{{ footer.footer }} · {{ footer.page }} </w:t></w:r>
     <w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>
     <w:r><w:t xml:space="preserve"> {{ footer.of }} </w:t></w:r>

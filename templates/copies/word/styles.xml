@@ -35,7 +35,7 @@
 {{ style("heading 2", before=320, points=11.5, bold=true, keep=true, level=1, border=rule("bottom", 6), own=false) }}
 {{ style("heading 3", before=140, bold=true, keep=true, level=2, own=false) }}
 {{ style("heading 4", before=100, italic=true, keep=true, level=3, own=false) }}
-{{ style("footer", after=0, align="center", points=8.5, own=false) }}
+{{ style("Paper Footer", after=0, align="center", points=8.5) }}
 {{ style("Source Code", left=240) }}
 {{ style("Paper Code", after=0, align="right", points=9) }}
 {{ style("Identity", before=280, after=200) }}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mlgen.export.copies.pandoc import Pandoc
 from mlgen.export.copies.texts import CopyHtml, printed
-from mlgen.export.copies.word_styles import default_reference
+from mlgen.export.copies.word_styles import Parts, reference_for
 from mlgen.languages import load_language
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.view import PaperView
@@ -23,22 +23,22 @@ class Copy(NamedTuple):
     notices: list[str]
 
 
-def paper_copy(paper: PaperView, design: PageSettings, pandoc: Pandoc, reference: bytes) -> Copy:
+def paper_copy(paper: PaperView, design: PageSettings, pandoc: Pandoc, styles: Parts) -> Copy:
     if not isinstance(paper, PaperView):
         raise TypeError("Students get a view of the paper, which has no answers.")
     if design.layout == "compact":
         paper = replace(paper, instruction=f"{paper.instruction}_compact")
-    return _copy("paper.md", paper, in_language(design, paper.language), pandoc, reference)
+    return _copy("paper.md", paper, in_language(design, paper.language), pandoc, styles)
 
 
-def key_copy(paper: Paper, design: PageSettings, pandoc: Pandoc, reference: bytes) -> Copy:
+def key_copy(paper: Paper, design: PageSettings, pandoc: Pandoc, styles: Parts) -> Copy:
     design = in_language(design, paper.language)
     title = load_language(paper.language).say("key_title", title=design.title)
-    return _copy("key.md", paper, replace(design, title=title), pandoc, reference)
+    return _copy("key.md", paper, replace(design, title=title), pandoc, styles)
 
 
 def _copy(
-    template: str, paper: Paper | PaperView, design: PageSettings, pandoc: Pandoc, reference: bytes
+    template: str, paper: Paper | PaperView, design: PageSettings, pandoc: Pandoc, styles: Parts
 ) -> Copy:
     design = replace(design, css="", templates={}, fillable=False, large_print=False)
     html = CopyHtml(pandoc.program, design.images, code_columns(design))
@@ -52,8 +52,7 @@ def _copy(
         "raw": html.raw,
     }
     markdown = document_html(f"copies/{template}", design, html, values)
-    if pandoc.program == "word":
-        reference = reference or default_reference(design.page, footer)
+    reference = reference_for(styles, design.page, footer) if pandoc.program == "word" else b""
     content, warnings = pandoc.convert(markdown, reference)
     notices = [f"pandoc says: {each[:200]}" for each in warnings] + [
         f"The formula ${tex[:60]}$ has TeX that a copy cannot take, so it is plain text. Check it."

@@ -11,7 +11,7 @@ from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.reprinting import find_paper
 from mlgen.export.copies.documents import Copy, key_copy, paper_copy
 from mlgen.export.copies.pandoc import COPIES, Pandoc, Program, find_pandoc
-from mlgen.export.copies.word_styles import department_reference
+from mlgen.export.copies.word_styles import Parts, department_parts
 from mlgen.model.manifest import FILE_NAME, Manifest, StoredPaper
 from mlgen.model.marks import some
 from mlgen.model.paper import PageSettings, Student
@@ -61,7 +61,7 @@ def write_copies(
     names = [PurePosixPath(each.name).with_suffix(suffix) for each in wanted]
     folder = OutputFolder(out)
     folder.refuse_edited(map(str, names))
-    styles = department_reference(reference, design.page) if reference else b""
+    styles = department_parts(reference, design.page) if reference else {}
     convert = partial(_convert, design, find_pandoc(program), styles)
     notices = [*_left_out(design, wanted, program)]
     with workers_for(len(wanted), jobs, progress) as workers:
@@ -106,7 +106,7 @@ def _of_student(manifest: Manifest, typed: str) -> list[_Wanted]:
     return current or [_Wanted(f"{kind}/{name}", paper) for kind in ("papers", "keys")]
 
 
-def _convert(design: PageSettings, pandoc: Pandoc, styles: bytes, wanted: _Wanted) -> Copy:
+def _convert(design: PageSettings, pandoc: Pandoc, styles: Parts, wanted: _Wanted) -> Copy:
     paper = wanted.paper.read()
     if wanted.named_for:
         paper, design = named_copy(paper, wanted.named_for, design)
@@ -148,4 +148,4 @@ def _left_out(design: PageSettings, wanted: list[_Wanted], program: Program) -> 
         yield f"Only the PDFs have {', '.join(lacking)}."
     unusual = [each.id for each in students if not in_shipped_fonts(each.id + (each.name or ""))]
     if unusual and program == "latex":
-        yield f"The fonts lack letters in the name of {some(unusual)}. Add a font in mlgen.sty."
+        yield f"The fonts lack letters in the name of {some(unusual)}. See mlgen.sty for the fix."
