@@ -82,7 +82,8 @@ def flags_for(name, folder):
         (folder / "templates" / "paper_head.html").write_text(HEADING)
         return ["--templates", folder / "templates"]
     (folder / "extra.css").write_text(CSS[name])
-    return ["--css", folder / "extra.css"]
+    (folder / "homework.toml").write_text('css = "extra.css"')
+    return [folder / "homework.toml"]
 
 
 def main():

@@ -8,8 +8,10 @@ import pytest
 import weasyprint
 from weasyprint.text.fonts import FontConfiguration
 
-from mlgen.model.paper import PageSettings
-from mlgen.render.documents import LINE_EMS, stylesheet
+import mlgen
+from mlgen.model.paper import PageSettings, preview_paper
+from mlgen.questions.views import paper_view
+from mlgen.render.documents import LINE_EMS, paper_pdf, stylesheet
 from mlgen.render.engine import page_pdf
 from mlgen.render.html_tree import parse_html
 from mlgen.render.images import FormulaImages
@@ -53,6 +55,7 @@ QUICK = [
     ".boxed { background: yellow; border: 3pt solid blue; padding: 2mm }",
     "@page { size: 150mm 140mm; margin: 20mm }",
     "@page { @top-right { content: 'Draft ' counter(page); color: red; font-size: 14pt } }",
+    "@page { @top-left { content: 'Statistics' } @top-right { content: string(footer) } }",
     ":root { --ink: green } * { box-sizing: border-box } p { color: var(--ink) }",
     ".lesson { columns: 2 }",
 ]
@@ -148,3 +151,12 @@ def test_a_narrower_page_gets_narrower_lines(printed):
     text = pypdfium2.PdfDocument(pdf)[1].get_textpage()
     assert text.get_text_range().startswith("Chance")
     assert text.get_charbox(19)[2] < 60 / 25.4 * 72
+
+
+@pytest.mark.parametrize("css", ["body { font-size: 12pt }", "body { font-family: mlgen-mono }"])
+def test_the_score_table_of_ten_exercises_closes_up_in_wider_type(css):
+    paper = preview_paper([mlgen.draw_exercise("cohen-kappa", 1)] * 10)
+    text = pypdfium2.PdfDocument(paper_pdf(paper_view(paper), PageSettings(css=css)))[
+        0
+    ].get_textpage()
+    assert "Exercise 1 2 3 4 5 6 7 8 9 10 Total" in text.get_text_range()

@@ -56,15 +56,19 @@ class PageRuns:
             return
         inside = self._replacements.get(item)
         look = (inside and inside.look) or self._looks.get(item) or _UNKNOWN
-        is_bare = not (look.inset.top or look.inset.bottom or look.before or look.after)
-        is_bare &= look.display == "block" and look.height is None and look.columns[0] == 1
-        if inside and is_bare and not inside.has_text:
+        is_flowing = look.display == "block" and look.height is None and look.columns[0] == 1
+        is_flowing &= not (look.before or look.after or (inside and inside.has_text))
+        if inside and is_flowing and not (look.inset.top or look.inset.bottom):
             self._open(look.break_before, look.margin.top)
             for number, each in enumerate(inside.items, 1):
                 is_last = number == len(inside.items)
                 yield from self._steps(each, (is_whole or look.stays_whole) and not is_last)
         else:
-            yield self._step(look.break_before, look.margin.top, self._heights.get(item))
+            height = self._heights.get(item)
+            match inside.items if inside and is_flowing else ():
+                case [Strip(margin_top=0, margin_bottom=0) as only]:
+                    height = look.inset.top + only.height + look.inset.bottom
+            yield self._step(look.break_before, look.margin.top, height)
         self._close(look.break_after, look.margin.bottom, is_whole)
 
     def _open(self, rule: str, margin: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,11 +13,12 @@ from msgspec import Struct
 from mlgen.render.fast_layout.content import Content, read_content
 from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.graphic import Graphic, Inset, glyphs_of
-from mlgen.render.fast_layout.look import Look
+from mlgen.render.fast_layout.look import Look, Sides
 from mlgen.render.fast_layout.paragraphs import Paragraph
 from mlgen.render.fast_layout.shared_borders import share_borders
 from mlgen.render.tags import Tag, heading_scope
 
+_SHARES_OF_PADDING = 1, 0.75, 0.5, 0.25
 _SHARE_ABOVE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 
 
@@ -77,7 +79,14 @@ def row_graphics(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, 
         look, grid = share_borders(look, [(row.look, row.group) for row in rows], grid)
     across, down = look.spacing or (0, 0)
     texts = [[_paragraph(cell.content, cell.look) for cell in row.cells] for row in rows]
-    widths = _column_widths(grid, texts, look.room_in(room) - across * (len(grid[0]) + 1), look)
+    room = look.room_in(room) - across * (len(grid[0]) + 1)
+    # A larger font can make a table too wide. Its columns then close up, rather than overflow.
+    for share in _SHARES_OF_PADDING:
+        if widths := _column_widths(closer := _closed_up(grid, share), texts, room, look):
+            grid = closer
+            break
+    else:
+        raise UnsupportedError
     *lefts, width = accumulate([each + across for each in widths], initial=across)
     graphics = list[Graphic]()
     for row, looks, paragraphs in zip(rows, grid, texts, strict=True):
@@ -112,6 +121,16 @@ def _cell(paragraph: Paragraph, look: Look, width: float) -> tuple[Graphic, floa
     return lines.graphic(inside), look.inset.top + (lines.baselines[0] if lines.baselines else 0)
 
 
+def _closed_up(grid: list[list[Look]], share: float) -> list[list[Look]]:
+    return grid if share == 1 else [[_with_padding(look, share) for look in row] for row in grid]
+
+
+@lru_cache(maxsize=100)
+def _with_padding(look: Look, share: float) -> Look:
+    top, right, bottom, left = look.padding
+    return replace(look, padding=Sides(top, right * share, bottom, left * share))
+
+
 def _column_widths(
     grid: Sequence[Sequence[Look]], texts: Sequence[Sequence[Paragraph]], room: float, table: Look
 ) -> list[float]:
@@ -130,7 +149,7 @@ def _column_widths(
         return [each * room / sum(widest) for each in widest] if table.width else widest
     narrowest = widths("narrowest")
     if not 0 < sum(narrowest) <= room:
-        raise UnsupportedError
+        return []
     share = (room - sum(narrowest)) / (sum(widest) - sum(narrowest))
     return [least + share * (most - least) for least, most in zip(narrowest, widest, strict=True)]
 
