@@ -75,7 +75,7 @@ def derive_softmax_gradient() -> list[Expr]:
 def derive_backpropagation() -> list[Expr]:
     u = symbols("u")
     output = a * tanh(u) + k * u
-    loss = (output.subs(u, w * x + b) - y) ** 2 / 2
+    loss = b * (output.subs(u, w * x) - y) ** 2 / 2
     return [diff(output, u), diff(loss, w), diff(loss, x)]
 
 

@@ -27,7 +27,8 @@ const Comparing = (() => {
     const isExact = carried === 0 && isWhole(value) && rules.keepsWhole.includes(name);
     const own = isExact ? 0 : rules.rounding * Math.abs(value) + 1e-300;
     const error = total(moved.map((each) => Math.abs(each - value))) + own;
-    if (values.some(Number.isNaN) || (Number.isNaN(value) && Number.isFinite(carried))) return { value: NaN, error: Infinity };
+    const isOffDomain = Number.isNaN(value) && Number.isFinite(carried) && name !== "/";
+    if (values.some(Number.isNaN) || isOffDomain) return { value: NaN, error: Infinity };
     return Number.isFinite(error + carried) ? { value, error } : { value: 1, error: Infinity };
   }
 

@@ -71,6 +71,7 @@ _TABLE = [
     (asking("1 - tanh(9*z)^2"), {"right": "1/cosh(9z)^2 ¦ 1-tanh^2(9z)", "wrong": "1-tanh(9z)"}),
     (asking("ln(1 - sigmoid(9*z))"), {"right": "-ln(1+exp(9z))", "wrong": "-9z"}),
     (asking("a*(-1)^n"), {"right": "a y^2(-1)^(n+2)", "wrong": "a ¦ ay"}),
+    (asking("n + 2"), {"right": "(n^2-4)/(n-2)", "review": "0/0"}),
     (asking("1 - theta"), {"right": "1-theta ¦ 1-θ ¦ 1-ϑ"}),
     (
         asking("x^2 + 2*x + 1", printed=("(x + 1)^2",)),

@@ -11,9 +11,11 @@ from helpers.command_line import families, homework, papers, refusal, run, table
 from mlgen.api.families import draw_exercise, list_families
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.checks.expressions import expression_faults, oracle_faults, printed_elsewhere
+from mlgen.expressions.tree import names_in
 from mlgen.families.bank import open_bank
 from mlgen.families.derivations import FOLDER, derivations
 from mlgen.marking.answer_index import AnswerIndex
+from mlgen.marking.marker import Marker
 from mlgen.questions.own.family import question_family
 from mlgen.render.terminal import exercise_text
 
@@ -28,7 +30,21 @@ def test_a_derivation_is_confirmed_and_gives_nothing_away(name):
     assert any(blank.expression.follows for part in parts for blank in part.blanks)
     assert (drawn[0].points, drawn[0].title) == (listing.metadata.points, listing.title())
     assert listing.title() in exercise_text(drawn[0])
-    assert question_family(name, listing.text).question.numbers.combinations >= 1000
+    question = question_family(name, listing.text).question
+    in_answers = {x for part in question.parts for e in part.expressions for x in names_in(e.tree)}
+    assert in_answers >= {*question.numbers.drawn_names}
+    assert question.numbers.combinations >= 1000
+
+
+def test_a_made_up_first_step_earns_no_later_one():
+    def verdicts(name, **typed):
+        row = {f"1{label}": text for label, text in typed.items()}
+        marks = Marker().mark(draw_exercise(name, 1), 1, row)
+        return [part.blanks[0].verdict for part in marks if part.blanks[0].typed]
+
+    assert verdicts("derive-bernoulli-mle", a="pSn", b="Sn") == ["wrong", "review"]
+    repeated = "G^2/(H+1) + GH - 3G + H"
+    assert verdicts("derive-xgboost-leaf", a=repeated, c=repeated) == ["wrong", "wrong"]
 
 
 def test_the_oracle_refuses_each_slip():
@@ -68,6 +84,7 @@ def test_what_they_cannot_do_is_refused_by_name():
     assert "derive-ridge has no" in refusal("exam --families derive-ridge --format choice")
     Path("e.toml").write_text('[[exercise]]\nfamily = "derive-ridge"\nomit = ["a"]')
     assert "derive-ridge is a derivation" in refusal("exam e.toml")
+    assert "edit a copy" in refusal("new derive-ridge --bank mine --reword")
     said = refusal("export moodle --families derive-ridge --variants 1 --out q.xml")
     assert "derive-ridge is left out, because the site's own kinds of question cannot" in said
 

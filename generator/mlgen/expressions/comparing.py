@@ -129,7 +129,8 @@ def _applied(name: str, inputs: list[Values]) -> Values:
     carried = sum(each.error for each in inputs)
     is_exact = (carried == 0) & _is_whole(value) & (name in KEEPS_WHOLE)
     error += np.where(is_exact, 0, ROUNDING * abs(value) + 1e-300)
-    has_none = np.isnan(sum(values)) | (np.isnan(value) & np.isfinite(carried))
+    # A right answer may come to 0/0 at one whole number, so that point is only passed over.
+    has_none = np.isnan(sum(values)) | (np.isnan(value) & np.isfinite(carried) & (name != "/"))
     is_lost = has_none | ~np.isfinite(error + carried)
     value = np.where(has_none, np.nan, np.where(is_lost, 1, value))
     return Values(value, np.where(is_lost, np.inf, error))

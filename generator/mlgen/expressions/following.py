@@ -48,8 +48,13 @@ def how_it_follows(
     tree, found = read(follows.expression), in_full(found, rules)
     if follows.operation in ("derivative", "optimum"):
         tree = derivative(tree, follows.symbol)
+    before = tree
     for name, text in follows.where:
         tree = substituted(tree, {name: read(text)})
+    # With nothing to replace, this step would only repeat the earlier one.
+    is_value = follows.operation == "value"
+    if is_value and follows.where and likeness(before, tree, rules.symbols) == "same":
+        return "different"
     if follows.operation in ("value", "derivative"):
         return likeness(tree, found, rules.symbols)
     # Anything is a root of what is always 0.

@@ -39,6 +39,9 @@ def start_question(typed: str) -> Path:
 
 def start_rewording(typed: str, root: Path, language: str) -> Path:
     listing = open_bank().find(typed.replace("\\", "/").rpartition("/")[2])
+    if listing.is_question_file:
+        source = listing.wording_path(language)
+        raise MlgenError(f"{listing.id} is a question file. To reword it, edit a copy of {source}.")
     if taken := own_place(root, listing.id):
         raise MlgenError(f"{taken} takes the place of the built-in {listing.id}. Edit it instead.")
     target = _folder(root, listing.topic, listing.id) / f"{language}.md"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlgen.expressions.following import how_it_follows, in_full, sources
 from mlgen.expressions.parsing import parsed
 from mlgen.expressions.records import ExpressionRules
-from mlgen.expressions.tree import UNDONE, Tree, names_in
+from mlgen.expressions.tree import UNDONE, Tree, names_in, size_of
 from mlgen.marking.follow_through.judging import Finding
 from mlgen.model.exercise import Blank
 from mlgen.model.marks import BlankMark
@@ -35,8 +35,14 @@ def expression_findings(
             earlier[rules.name] = own or key
             if own or mark.verdict == "review":
                 amiss[rules.name] = mark
-            if own and 2 * len(_symbols(own, rules)) <= len(_symbols(key, rules)):
+            if own and _spares_work(own, key, rules):
                 implausible.add(rules.name)
+
+
+def _spares_work(own: Tree, key: Tree, rules: ExpressionRules) -> bool:
+    """It has only half of the key's symbols, or under half of its length."""
+    lacks_symbols = 2 * len(_symbols(own, rules)) <= len(_symbols(key, rules))
+    return lacks_symbols or 2 * size_of(own) < size_of(key)
 
 
 def _attempt(blank: Blank, mark: BlankMark, rules: ExpressionRules) -> Tree | None:

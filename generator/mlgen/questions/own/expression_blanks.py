@@ -93,7 +93,7 @@ class ExpressionComposer:
             remarks += [say("typed_as", name=f"`{each.symbol.name}`")] * (len(each.symbol.name) > 1)
             listed.append(f"${each.domain}$" + f" ({', '.join(remarks)})" * bool(remarks))
         logs = say("name_the_base" if self._has_other_logs else "log_is_natural")
-        return f"{say('how_to_type_formulas', symbols=', '.join(listed))} {logs}"
+        return f"{say('how_to_type_formulas', symbols='; '.join(listed))} {logs}"
 
     def terms_note(self, blanks: Sequence[Blank]) -> list[str]:
         """Each names its box, unless it holds for all."""
