@@ -212,6 +212,10 @@ def grid_gives_the_marks():
     assert (rows["1002"]["1"], rows["1002"]["2a"]) == ("3.5", "0")
 
 
+def change_is_predicted():
+    assert "Stays the same" in run("show my-test --bank my-bank --format predict --seed 1")
+
+
 def example_is_checked():
     examples = checked_examples(load_family(Listing(Path("my-bank/stats/my_test").resolve())))
     assert ([each.given.size for each in examples.variants], examples.faults) == ([900], [])
@@ -250,6 +254,7 @@ EFFECTS = {
     "quiz.toml": quiz_has_its_concepts,
     "my-bank/concepts/my-dropout.toml": pool_supplies_its_short_answer,
     "my-bank/stats/my_test/examples.toml": example_is_checked,
+    "my-bank/stats/my_test/predict.toml": change_is_predicted,
     "mixed.csv": class_has_two_languages,
     "needs.csv": named_copy_has_its_own_duration,
     "new-class.csv": former_id_keeps_its_paper,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mlgen.checks.find_error import find_error_faults
+from mlgen.checks.predictions import prediction_faults
 from mlgen.families.error_locations import described
 from mlgen.families.family import Family
 from mlgen.families.listing import Listing
@@ -28,6 +29,7 @@ class KindCheck(NamedTuple):
 
 CHECKS: list[KindCheck] = [
     KindCheck("find-error", find_error_faults, every=70),
+    KindCheck("predict", prediction_faults, every=40),
 ]
 
 

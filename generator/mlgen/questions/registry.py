@@ -18,6 +18,7 @@ FORMATS = {
     "choice": "mlgen.questions.choice:MultipleChoice",
     "quick": "mlgen.questions.quick:Quick",
     "find-error": "mlgen.questions.find_error:FindError",
+    "predict": "mlgen.questions.predict:Predict",
 }
 # The file that a family needs for a format. It has any other format, unless family.toml `lacks` it.
 NEEDED_FILES = {"predict": "predict.toml", "reverse": "reverse.toml"}

@@ -93,6 +93,7 @@ def _fits(text: str, blank: Blank, question: Question) -> Iterator[list[Option]]
     printed = [(option, _printed(option.text)) for option in options]
     yield [option for option, shown in printed if shown in (words, letter)]
     yield _with_truth(_TRUTHS.get(words), printed)
+    yield [option for option in options if words in WORDS.get(f"option_{option.value}", ())]
     yield [option for option, shown in printed if _is_short_for(words, shown)]
     yield [option for option, shown in printed if letter in _aliases(shown, question.statement)]
     # What the manifest stores. Unless it is a letter the paper does not print it, so it comes late.

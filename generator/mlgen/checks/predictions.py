@@ -1,0 +1,121 @@
+"""A family's predict.toml: each reason agrees with the solver, and each answer with the oracle."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from jinja2 import nodes
+
+from mlgen.checks.oracle import load_oracle
+from mlgen.checks.typography import text_fault
+from mlgen.families.exercise_builder import Composer
+from mlgen.families.family import Family
+from mlgen.families.single_exercise import seeded_variant, story_names_for
+from mlgen.families.variant import Variant
+from mlgen.families.wording_filters import environment
+from mlgen.languages import ENGLISH
+from mlgen.questions.predict import worded_part
+from mlgen.questions.predict.comparisons import (
+    OUTCOMES,
+    PARTS,
+    Comparison,
+    comparisons_of,
+    drawn_comparisons,
+    move_between,
+    value_of,
+)
+from mlgen.questions.predict.declared import FILE, Predictions, read_predictions
+from mlgen.support.errors import FamilyError
+
+# A reason that so many variants never give counts as unreachable.
+_MOST_SEEDS = 200
+# Some oracles search for their answers, and agree with themselves only this closely.
+_ORACLE_NOISE = 1e-5
+
+
+def prediction_faults(family: Family, seeds: Sequence[str]) -> Iterator[tuple[str, str | None]]:
+    """The given seeds' papers go to the oracle, as does the first use of each reason."""
+    file, path = read_predictions(family.listing), family.listing.kind_file(FILE)
+    yield from ((f"{path}: {text}", None) for text in _condition_faults(file))
+    unreached = {
+        (id(reason), name): f"'{name}' in change {number}"
+        for number, change in enumerate(file.change, 1)
+        for reason in change.reason
+        for name in reason.moves
+    }
+    can_ask = False
+    for number in count():
+        if number >= len(seeds) and (number >= _MOST_SEEDS or (can_ask and not unreached)):
+            break
+        seed = seeds[number] if number < len(seeds) else f"more-{number}"
+        variant = seeded_variant(family, seed)
+        pairs = comparisons_of(variant)
+        drawn = drawn_comparisons(variant, pairs)
+        can_ask |= bool(drawn)
+        clear = [pair for pair in pairs if not any(each.is_close_call for each in pair)]
+        new = [x for pair in clear if unreached.pop(_reason_of(pair[0]), None) for x in pair]
+        faults = [
+            *(_unexplained(each) for pair in pairs for each in pair if not each.is_explained),
+            *_oracle_faults(variant, new + drawn * (number < len(seeds))),
+            *_wording_faults(variant, new),
+        ]
+        yield from ((f"{path}: {text}", seed) for text in faults)
+    for place in unreached.values():
+        yield f"{path}: no variant reaches the reason for {place}; widen or delete it", None
+    if not can_ask:
+        needed = "a result that moves with a change, one that moves against one, and one that stays"
+        yield f"{path}: no variant has {needed}", None
+
+
+def _reason_of(asked: Comparison) -> tuple[int, str]:
+    return id(asked.reason), asked.name
+
+
+def _described(asked: Comparison) -> str:
+    way = "upwards" if asked.up else "downwards"
+    return f"when {' and '.join(asked.change.set)} is changed {way}, '{asked.name}' {asked.outcome}"
+
+
+def _unexplained(asked: Comparison) -> str:
+    claimed = OUTCOMES[asked.claim if asked.up else -asked.claim]
+    values = f"{asked.before:.6g} to {asked.after:.6g}"
+    return f"{_described(asked)} ({values}), but its reason says that it {claimed}"
+
+
+def _oracle_faults(variant: Variant, comparisons: Sequence[Comparison]) -> Iterator[str]:
+    listing = variant.family.listing
+    if listing.rewording or not comparisons:
+        return  # as for answers: the built-in oracles need libraries of their own
+    expected = load_oracle(variant.family).expected
+    givens = {id(each): each for each in (variant.given, *(x.given for x in comparisons))}
+    steps = {key: expected(given) for key, given in givens.items()}
+    for asked in comparisons:
+        try:
+            before, after = (
+                value_of(asked.result, steps[id(given)], variant.given, listing)
+                for given in (variant.given, asked.given)
+            )
+        except FamilyError:
+            yield f"the oracle does not give every step of “{asked.result.of}”"
+            continue
+        if move_between(before, after, _ORACLE_NOISE) != asked.move:
+            yield f"{_described(asked)}, but the oracle gives {before:.6g} and then {after:.6g}"
+
+
+def _wording_faults(variant: Variant, comparisons: Sequence[Comparison]) -> Iterator[str]:
+    for language in variant.family.listing.wordings if comparisons else ():
+        names = story_names_for(variant.family, ["check"], language)
+        wording = Composer(variant, names, language).wording
+        for asked in comparisons:
+            part = worded_part(PARTS[0], asked, variant, wording)
+            yield from filter(None, map(text_fault, (part.prompt, part.working[0].reason)))
+
+
+def _condition_faults(file: Predictions) -> Iterator[str]:
+    """Both directions are always reached, but no other condition in a text would be checked."""
+    texts = [each.name for each in file.results.values()]
+    texts += [text for x in file.change for text in (x.says, *(each.why for each in x.reason))]
+    sources = (x for text in texts for x in ([text] if isinstance(text, str) else text.values()))
+    for source in (each for each in sources if " if " in each and "{" in each):
+        for branch in environment(ENGLISH).parse(source).find_all((nodes.If, nodes.CondExpr)):
+            if getattr(getattr(branch, "test", None), "name", "") != "up":
+                yield f"“{source[:60]}” may depend only on `up`; make each case a reason"

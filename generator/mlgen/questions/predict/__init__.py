@@ -1,0 +1,157 @@
+"""Whether a result rises, falls or stays when a given changes. The solver, run again, decides."""
+
+from collections.abc import Mapping
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from mlgen.families.bank import Bank
+from mlgen.families.kind_files import Text, filled_text
+from mlgen.families.variant import Variant, digest
+from mlgen.families.wording import Wording
+from mlgen.families.wording_filters import Measured, number, place_numbers
+from mlgen.model.exercise import Blank, Block, Exercise, Option, Part, Step
+from mlgen.model.paper import Slot
+from mlgen.model.view import Layout
+from mlgen.questions.kind import Destination, Drawn, rescaled
+from mlgen.questions.mending import CannotKeepError
+from mlgen.questions.predict.comparisons import (
+    OUTCOMES,
+    PARTS,
+    Comparison,
+    comparisons_of,
+    drawn_comparisons,
+)
+from mlgen.questions.predict.declared import FILE, direction_names
+from mlgen.questions.rewording.added_parts import AddedFile
+from mlgen.questions.rewording.replacing import composer_for
+from mlgen.questions.shared_answers import Boxes
+from mlgen.questions.worked import StoryNames, Worked
+from mlgen.support.errors import MlgenError
+
+_POINTS_A_PART, _MINUTES = 1, 5
+
+
+class Predict(Worked):
+    """`issued` has the key of each part that a paper has already, which it must go on asking."""
+
+    is_asked_whole = True
+    instruction = "answer_concepts"
+
+    def __init__(self, issued: Mapping[str, str] = {}) -> None:
+        self._issued = issued
+        self._last: tuple[Variant, dict[str, Comparison]] | None = None
+
+    def points(self, slot: Slot, bank: Bank) -> float:
+        _refuse_worked_parts(slot)
+        return _POINTS_A_PART * len(PARTS) + (AddedFile(slot, bank).points if slot.add else 0)
+
+    def minutes(self, slot: Slot, bank: Bank) -> int:
+        return _MINUTES + (AddedFile(slot, bank).minutes if slot.add else 0)
+
+    def calculates(self, exercise: Exercise) -> bool:
+        return any(blank.is_numeric for part in exercise.parts for blank in part.blanks)
+
+    def is_solved(self, part: Part) -> bool:
+        return False
+
+    def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
+        return ("boxes", 0) if part.name in PARTS else super().pose(part, exercise)
+
+    def can_ask(self, variant: Variant, slot: Slot) -> bool:
+        return bool(self._asked(variant))
+
+    def answers(self, variant: Variant, slot: Slot) -> str:
+        """With the values that the key prints, as there are only 27 lists of ticks."""
+        values = [(each.name, each.before, each.after) for each in self._asked(variant).values()]
+        return digest([f"{name} {before:.9g} {after:.9g}" for name, before, after in values])
+
+    def boxes(self, variant: Variant, names: StoryNames, slot: Slot) -> Boxes:
+        return {}
+
+    def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
+        kind = _as_issued(stored) if before.format == slot.format else self
+        return Worked.adjust(kind, stored, before, slot, bank, to)
+
+    def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
+        try:
+            return Worked.recompute(_as_issued(stored), stored, slot, bank)
+        except CannotKeepError as reason:
+            raise MlgenError(
+                f"The papers with {slot.family} cannot be recomputed, as {reason}. Leave out "
+                "--recompute to print the stored keys."
+            ) from None
+
+    def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
+        _refuse_worked_parts(slot)
+        composer, asked = composer_for(variant, names, slot, language), self._asked(variant)
+        whole, wording = composer.exercise(), composer.wording
+        exercise = replace(
+            whole,
+            minutes=_MINUTES,
+            statement=f"{whole.statement}\n\n{wording.language.sentence('predict', 'rules')}",
+            steps=[Step(name, [each.before, each.after]) for name, each in asked.items()],
+            parts=[worded_part(name, each, variant, wording) for name, each in asked.items()],
+            lesson="",
+            closing=[],
+            tables=[],
+        )
+        return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
+
+    def _asked(self, variant: Variant) -> dict[str, Comparison]:
+        """Kept for the last variant, which the sampler and the wording each ask about."""
+        if not (last := self._last) or last[0] is not variant:
+            self._last = last = variant, self._found(variant)
+        return last[1]
+
+    def _found(self, variant: Variant) -> dict[str, Comparison]:
+        pairs = comparisons_of(variant)
+        if not self._issued:
+            return dict(zip(PARTS, drawn_comparisons(variant, pairs), strict=False))
+        known = {each.key: each for pair in pairs for each in pair if each.is_explained}
+        if not known.keys() >= {*self._issued.values()}:
+            raise CannotKeepError(f"{FILE} no longer has and explains a change that some ask about")
+        return {name: known[key] for name, key in self._issued.items()}
+
+
+def worded_part(name: str, asked: Comparison, variant: Variant, wording: Wording) -> Part:
+    def say(phrase: str, **values: object) -> str:
+        return wording.language.sentence("predict", phrase, **values)
+
+    def filled(text: Text) -> str:
+        return filled_text(text, wording, variant.family.listing, FILE, words)
+
+    def printed(value: float) -> str:
+        return place_numbers(f"${number(Measured(round(value, 12) + 0))}$", wording.language)
+
+    words = direction_names(asked.up) | {
+        "scaled": say("doubled" if asked.up else "halved"),
+        "shifted": say("raised" if asked.up else "lowered"),
+    }
+    outcome, options = asked.outcome, [Option(each, say(each)) for each in OUTCOMES.values()]
+    verdict = say(f"it_{outcome}", before=printed(asked.before), after=printed(asked.after))
+    return Part(
+        label=ascii_lowercase[PARTS.index(name)],
+        name=name,
+        prompt=say("prompt", change=filled(asked.change.says), result=filled(asked.result.name)),
+        points=_POINTS_A_PART,
+        answer=outcome,
+        tolerance=0,
+        slips=[],
+        blanks=[Blank("choice", "", outcome, 0, say(outcome), options)],
+        working=[Block(asked.key, f"{verdict} {filled(asked.reason.why)}")],
+        asks="reason",
+    )
+
+
+def _as_issued(stored: Drawn) -> Predict:
+    parts = stored.exercise.parts
+    return Predict({part.name: part.working[0].name for part in parts if part.name in PARTS})
+
+
+def _refuse_worked_parts(slot: Slot) -> None:
+    if slot.omit or slot.prompts:
+        raise MlgenError(
+            f"'{'omit' if slot.omit else 'prompts'}' names parts of the worked {slot.family}, "
+            "which the format 'predict' does not ask. Remove it, or choose another format."
+        )

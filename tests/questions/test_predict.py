@@ -1,0 +1,205 @@
+import re
+import shutil
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from helpers.command_line import homework, manifest, refusal, run, text
+from mlgen.checks.predictions import prediction_faults
+from mlgen.families.bank import open_bank
+from mlgen.families.family import load_family
+from mlgen.families.variant import draw_variants, solve_variant
+from mlgen.marking.marker import Marker
+from mlgen.model.paper import Slot
+from mlgen.questions.predict.comparisons import comparisons_of, drawn_comparisons
+from mlgen.questions.registry import has_format
+from mlgen.questions.single import asked, family_kind
+from mlgen.questions.views import exercise_view
+from mlgen.support.errors import FamilyError
+
+KAPPA = Slot("cohen-kappa", format="predict")
+ADA = {"1": "Ada"}
+WITH_IT = [listing for listing in open_bank() if has_format(listing, "predict")]
+SEVERAL = re.compile(r"\b(every|both|all|each|and)\b")
+
+
+def variants(listing, count):
+    return islice(draw_variants(load_family(listing), "predict"), count)
+
+
+def kappa_papers(count, language="en"):
+    family = load_family(open_bank().find(KAPPA.family))
+    stream = family_kind(KAPPA).askable(draw_variants, KAPPA)(family, 1)
+    return [asked(each, KAPPA, (1,), language) for each in islice(stream, count)]
+
+
+def own_kappa(*edits):
+    """A copy in the bank `bank`, with these replacements in its predict.toml."""
+    folder = Path("bank/stats/cohen_kappa")
+    shutil.copytree(open_bank().find("cohen-kappa").folder, folder, dirs_exist_ok=True)
+    source = (folder / "predict.toml").read_text()
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    (folder / "predict.toml").write_text(source)
+    return folder
+
+
+def faults_of(*edits):
+    own_kappa(*edits)
+    family = load_family(open_bank([Path("bank")]).find("cohen-kappa"))
+    return " ".join(fault for fault, _ in prediction_faults(family, ["0"]))
+
+
+def test_at_least_85_families_have_it():
+    assert len(WITH_IT) >= 85
+
+
+def test_the_solver_gives_both_values():
+    family = load_family(open_bank().find("bayes-rule"))
+    given = family.read_givens({"prior": 0.1, "sensitivity": 0.9, "specificity": 0.9})
+    pairs = comparisons_of(solve_variant(family, given))
+    down, up = next(x for x in pairs if [*x[0].change.set, x[0].name] == ["prior", "posterior"])
+    assert (down.outcome, up.outcome) == ("falls", "rises")
+    assert (up.before, down.after, up.after) == pytest.approx((1 / 2, 9 / 28, 9 / 13))
+
+
+def test_a_change_that_is_invalid_one_way_is_not_asked_either_way():
+    family = load_family(open_bank().find("bayes-rule"))
+    given = family.read_givens({"prior": 0.6, "sensitivity": 0.9, "specificity": 0.9})
+    changes = [[*down.change.set] for down, _ in comparisons_of(solve_variant(family, given))]
+    assert ["sensitivity"] in changes
+    assert ["prior"] not in changes
+
+
+def test_no_rule_of_guessing_beats_chance_over_all_families():
+    papers = [
+        drawn_comparisons(variant, comparisons_of(variant))
+        for listing in WITH_IT
+        for variant in variants(listing, 3)
+    ]
+    hits, parts = Counter(), [(place, x) for paper in papers for place, x in enumerate(paper)]
+    for place, each in parts:
+        along = 1 if each.up else -1
+        names_several = bool(SEVERAL.search(each.change.says["en"]))
+        for move in (-1, 0, 1):
+            hits["always", move] += each.move == move
+            hits["by the direction", move] += each.move == move * along
+            hits["by the place", move] += each.move == (place + move) % 3 - 1
+            hits["several numbers stay", move] += each.move == (not names_several) * move * along
+            hits["one number stays", move] += each.move == names_several * move * along
+    assert len(parts) > 700
+    assert max(hits.values()) < 0.39 * len(parts), hits.most_common(1)
+
+
+def test_a_class_has_the_same_boxes_but_other_answers_and_distinct_parts():
+    papers = kappa_papers(60)
+    shapes = {
+        str([(x.name, x.points, x.blanks, x.space_mm) for x in exercise_view(each).parts])
+        for each in papers
+    }
+    assert len(shapes) == 1
+    assert all(len({part.prompt for part in each.parts}) == 3 for each in papers)
+    for place in range(3):
+        answers = Counter(each.parts[place].answer for each in papers)
+        assert answers.keys() == {"rises", "falls", "stays"}
+        assert max(answers.values()) < 30
+
+
+def test_bengali_asks_the_same_and_is_marked_in_its_own_words():
+    for english, bengali in zip(kappa_papers(3), kappa_papers(3, "bn"), strict=True):
+        assert [x.working[0].name for x in bengali.parts] == [
+            x.working[0].name for x in english.parts
+        ]
+        for paper in (english, bengali):
+            typed = {f"1{part.label}": part.blanks[0].shown for part in paper.parts}
+            assert [mark.points for mark in Marker().mark(paper, 1, typed)] == [1, 1, 1]
+        assert bengali.parts[0].prompt.startswith("ধরুন")
+
+
+def test_other_words_for_an_answer_are_understood():
+    spellings = {"rises": "Increases", "falls": "goes down", "stays": "no change"}
+    paper = kappa_papers(1)[0]
+    for answer, typed in spellings.items():
+        marks = Marker().mark(paper, 1, dict.fromkeys(("1a", "1b", "1c"), typed))
+        verdicts = ["right" if part.answer == answer else "wrong" for part in paper.parts]
+        assert [mark.blanks[0].verdict for mark in marks] == verdicts
+
+
+def test_a_file_of_format_1_opens():
+    shutil.copy(Path(__file__).parents[1] / "samples/predict.toml", own_kappa())
+    family = load_family(open_bank([Path("bank")]).find("cohen-kappa"))
+    assert not [*prediction_faults(family, ["0"])]
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        (('moves.kappa = "against"', 'moves.kappa = "with"'), "but its reason says that it"),
+        (("> 6", "> 600"), "no variant reaches the reason for 'chance' in change 2"),
+        (('"step.kappa"', '"step.kappa * step.items / step.items"'), "oracle does not give"),
+        (('"against"', '"stays"'), "no variant has a result that moves with"),
+        (('"lowered" if up', '"lowered" if step.kappa'), "may depend only on `up`"),
+    ],
+)
+def test_the_check_notices_a_faulty_file(edit, fault):
+    assert fault in faults_of(edit)
+
+
+def test_the_check_notices_a_solver_that_its_oracle_contradicts():
+    oracle = own_kappa() / "oracle.py"
+    oracle.write_text(oracle.read_text().replace(": cohen_kappa_score", ": -cohen_kappa_score"))
+    family = load_family(open_bank([Path("bank")]).find("cohen-kappa"))
+    assert "but the oracle gives" in next(prediction_faults(family, ["0"]))[0]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("moves.kappa", "moves.kapa"), "has no 'kapa'"),
+        (("set.both_negative", "set.negative"), "there is no given 'negative'"),
+        (('"step.kappa"', '"step.kapa"'), "predict.toml, in “step.kapa”"),
+    ],
+)
+def test_a_wrong_name_is_refused(edit, message):
+    with pytest.raises(FamilyError, match=message):
+        faults_of(edit)
+
+
+def test_issued_papers_keep_their_questions_through_edits_and_are_marked():
+    own_kappa()
+    plan, flags = (
+        '[[exercise]]\nfamily = "cohen-kappa"\nformat = "predict"\n',
+        "hw.toml --bank bank",
+    )
+    Path("hw.toml").write_text(plan)
+    homework(flags, ADA)
+    before = manifest()["papers"][0]["exercises"][0]["parts"]
+    assert "Stays the same" in text("hw/papers/1_Ada.pdf")
+
+    # A new first change would alter a fresh draw.
+    first = '[[change]]\nset.both_negative = "given.both_negative + sign"\nsays = "d moves"\n'
+    first += '[[change.reason]]\nmoves.observed = "with"\nwhy = "It is on the diagonal."\n'
+    own_kappa(("[results.kappa]", first + "[results.kappa]"))
+    Path("hw.toml").write_text(plan + "points = 6\n")
+    homework(f"{flags} --update", ADA)
+    run("key hw --recompute --bank bank")
+    after = manifest()["papers"][0]["exercises"][0]["parts"]
+    assert [(x["prompt"], x["answer"]) for x in after] == [
+        (x["prompt"], x["answer"]) for x in before
+    ]
+    wrong = next(each for each in ("rises", "falls") if each != after[2]["answer"])
+    Path("in.csv").write_text(f"id,1a,1b,1c\n1,{after[0]['answer']},{after[1]['answer']},{wrong}\n")
+    assert '"points": 4' in run("grade hw --responses in.csv --bank bank --json")
+
+    own_kappa(("* sign", "* sign * 2"), ("3 if up", "4 if up"))
+    assert "no longer has and explains" in refusal("key hw --recompute --bank bank")
+
+
+def test_omit_is_refused_by_name():
+    Path("hw.toml").write_text(
+        '[[exercise]]\nfamily = "cohen-kappa"\nformat = "predict"\nomit = ["c"]\n'
+    )
+    assert "'omit' names parts of the worked cohen-kappa" in homework("hw.toml", runner=refusal)
