@@ -14,8 +14,8 @@ from mlgen.families.listing import DIFFICULTIES
 from mlgen.languages import fallback_notices, load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import PageSettings, Slot
-from mlgen.planning.plan import AnyNames, names
-from mlgen.questions.registry import kind_of, refuse_lacking_format
+from mlgen.planning.plan import AnyNames, Conclude, names
+from mlgen.questions.registry import OWN, kind_of, refuse_lacking_format
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
 from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
@@ -50,23 +50,28 @@ def make_example(
     *,
     seed: str | None = None,
     format: str | None = None,
+    conclude: Conclude | None = None,
     lang: str | None = None,
     bank: Places = (),
     pdf: Path | None = None,
 ) -> Example:
     """Worked with the `given` numbers, or else with those that the seed draws."""
+    from mlgen.planning.conclusions import concluding
     from mlgen.planning.typed_questions import question_named
 
     output = Output(pdf, PREVIEW) if pdf else None
     if question := question_named(family, bank):
         if format not in (None, "worked"):
             raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
+        concluding(Slot(family, format=OWN), conclude, open_bank(), is_named=True)
         if given is not None:
             raise MlgenError(f"{family} draws its own numbers. Use mlgen show, or edit them in it.")
         return _question_example(question, seed, lang, output)
     if given is None:
         seed = _example_seed(family, secrets.token_hex(3), format, bank) if seed is None else seed
-        exercise = draw_exercise(family, seed, format=format, lang=lang, bank=bank)
+        exercise = draw_exercise(
+            family, seed, format=format, conclude=conclude, lang=lang, bank=bank
+        )
     else:
         exercise = solve_exercise(family, given, lang=lang, bank=bank)
     with _locating_errors(exercise, bank):
@@ -88,25 +93,39 @@ def make_catalogue(
     families: AnyNames = (),
     seed: str,
     format: str | None = None,
+    conclude: Conclude | None = None,
     lang: str | None = None,
     bank: Places = (),
 ) -> tuple[int, list[str]]:
     """Returns the number of families, and notices."""
+    from mlgen.planning.conclusions import concluding, conclusion_notices
     from mlgen.planning.selection import Selector
     from mlgen.render.documents import document_pdf
 
     output = Output(out, CATALOGUE)
     selector = Selector(open_bank(as_paths(bank)), "", DIFFICULTIES, style=format or "worked")
     chosen = [each.id for each in selector.every(names(topics), names(families))]
+    slots = {
+        each: concluding(Slot(each, format=selector.style), conclude, selector.bank)
+        for each in chosen
+    }
     draw = partial(draw_exercise, format=format, lang=lang, bank=bank)
     entries = [
-        (each, draw(each.id, _example_seed(each.id, seed, format, bank)))
+        (
+            each,
+            draw(
+                each.id,
+                _example_seed(each.id, seed, format, bank),
+                conclude=conclude if slots[each.id].conclude else None,
+            ),
+        )
         for each in list_families(families=chosen, bank=bank)
     ]
     title, language = "Catalogue of exercise families", load_language(lang).code
     settings = PageSettings(course="mlgen", title=title, language=language)
     output.write(document_pdf("catalogue.html", settings, entries=entries))
-    return len(entries), fallback_notices((exercise for _, exercise in entries), lang)
+    notices = fallback_notices((exercise for _, exercise in entries), lang)
+    return len(entries), [*notices, *conclusion_notices([*slots.values()], conclude, selector.bank)]
 
 
 def _question_example(

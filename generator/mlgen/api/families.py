@@ -7,8 +7,8 @@ from mlgen.families.bank import announced, open_bank
 from mlgen.languages import load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Slot
-from mlgen.planning.plan import AnyNames, difficulties, names
-from mlgen.questions.registry import formats_of, refuse_lacking_format
+from mlgen.planning.plan import AnyNames, Conclude, difficulties, names
+from mlgen.questions.registry import OWN, formats_of, refuse_lacking_format
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Place, Places, as_paths
 
@@ -72,22 +72,26 @@ def draw_exercise(
     seed: int | str,
     *,
     format: str | None = None,
+    conclude: Conclude | None = None,
     lang: str | None = None,
     bank: Places = (),
 ) -> Exercise:
     """Of a family or a question file. The same seed gives the same exercise within a release."""
     from mlgen.families.family import load_family
+    from mlgen.planning.conclusions import concluding
     from mlgen.planning.typed_questions import open_question, question_named
     from mlgen.questions.own.variants import seeded_question
     from mlgen.questions.single import shown_exercise
 
+    opened = open_bank(as_paths(bank))
     if question := question_named(family := str(family), bank):
         if format not in (None, "worked"):
             raise MlgenError(f"{family} is asked as it is written. Leave out --format.")
+        concluding(Slot(family, format=OWN), conclude, opened, is_named=True)
         return seeded_question(open_question(question).family, str(seed))
-    listing = announced(open_bank(as_paths(bank))).find(family)
+    listing = announced(opened).find(family)
     refuse_lacking_format(listing, format)
-    slot = Slot(listing.id, format=format or "worked")
+    slot = concluding(Slot(listing.id, format=format or "worked"), conclude, opened, is_named=True)
     return shown_exercise(load_family(listing), str(seed), slot, load_language(lang).code)
 
 

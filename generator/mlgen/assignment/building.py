@@ -25,6 +25,7 @@ from mlgen.generation.shuffling import shuffle_notices
 from mlgen.model.build_result import BuildResult
 from mlgen.model.manifest import FILE_NAME, Manifest, ManifestHeader
 from mlgen.model.paper import AssignmentKind, PageSettings, Role, Student
+from mlgen.planning.conclusions import conclusion_notices
 from mlgen.planning.plan import Plan
 from mlgen.questions.omitting.faults import omission_notices
 from mlgen.roster import recognised
@@ -87,6 +88,7 @@ def build(
         stager.result.notices += [*siblings.notices, *generator.notices]
         stager.result.notices += outdated_notices(path, header, make_ups)
         stager.result.notices += format_notices(header.slots, request.plan.format)
+        stager.result.notices += conclusion_notices(header.slots, request.plan.conclude, bank)
         stager.result.notices += omission_notices(header, bank)
         edits = edit_notices(earlier, manifest) if earlier else ()
         stager.result.notices += dict.fromkeys([*edits, *edition_notices(request, header, bank)])

@@ -51,6 +51,12 @@ def claim_faults(path: Path) -> Iterator[str]:
                 )
 
 
+def unconditional_claims(tree: nodes.Template) -> Iterator[str]:
+    """The claiming word of each sentence that makes a claim, in a text that has no sections."""
+    text = "".join(piece for piece, _ in _unconditional(tree))
+    return filter(None, (_claiming_word(each[1]) for each in _SENTENCE.finditer(text)))
+
+
 def _claiming_word(sentence: str) -> str | None:
     prose = MATHS.sub(_formula_mark, sentence)
     for whole in _CLAUSE_END.split(prose):

@@ -18,18 +18,18 @@ def condition_faults(path: Path) -> Iterator[str]:
         for node in tree.find_all((nodes.Assign, nodes.If, nodes.CondExpr, nodes.For)):
             if isinstance(node, nodes.Assign):
                 targets = {*map(_name, (node.target, *node.target.find_all(nodes.Name)))} - {""}
-                is_calculated = _calculates(node.node, calculated)
+                is_calculated = calculates(node.node, calculated)
                 calculated = calculated | targets if is_calculated else calculated - targets
             elif isinstance(node, nodes.If | nodes.CondExpr | nodes.For) and node.test:
                 if _is_constant(node.test):
                     faults[node.lineno] = "this condition does not depend on the variant"
-                elif _calculates(node.test, calculated):
+                elif calculates(node.test, calculated):
                     faults[node.lineno] = "this condition rests on arithmetic in the wording"
     for line, fault in sorted(faults.items()):
         yield f"{path}, line {line}: {fault}; work it out in the solver, and use work.fact"
 
 
-def _calculates(node: nodes.Node, calculated: set[str]) -> bool:
+def calculates(node: nodes.Node, calculated: set[str]) -> bool:
     if _name(node) in calculated:
         return True
     if isinstance(node, nodes.Operand) and "in" in node.op and isinstance(node.expr, nodes.Add):
@@ -40,7 +40,7 @@ def _calculates(node: nodes.Node, calculated: set[str]) -> bool:
         return True
     # Finding a place in a list, as in `x[i - 1]`, is not working out a value.
     inner = node.iter_child_nodes(exclude=("arg",))
-    return any(_calculates(each, calculated) for each in inner)
+    return any(calculates(each, calculated) for each in inner)
 
 
 def _name(node: nodes.Node) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mlgen.checks.conclusions import conclusion_faults
 from mlgen.checks.find_error import find_error_faults
 from mlgen.checks.predictions import prediction_faults
 from mlgen.families.error_locations import described
 from mlgen.families.family import Family
 from mlgen.families.listing import Listing
-from mlgen.questions.registry import formats_of
+from mlgen.questions.registry import CONCLUSION_FILE, formats_of
 
 # A complaint, and the seed for `shown_exercise` of the variant at fault, if it is one variant's.
 Finding = tuple[str, str | None]
@@ -30,6 +31,7 @@ class KindCheck(NamedTuple):
 CHECKS: list[KindCheck] = [
     KindCheck("find-error", find_error_faults, every=70),
     KindCheck("predict", prediction_faults, every=40),
+    KindCheck("conclusion", conclusion_faults, every=25, file=CONCLUSION_FILE),
 ]
 
 

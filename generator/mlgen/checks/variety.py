@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 
 import msgspec
@@ -27,6 +28,7 @@ _COMMONEST_SHARE = 0.8
 _ENOUGH_TO_JUDGE = 100
 
 
+@lru_cache(maxsize=1)
 def simulated_class(family: Family) -> list[Variant]:
     """The same variants on every run; fewer than a class only if the family has no more."""
     sampler, variants = UniqueSampler(family, asked_answers), []

@@ -7,11 +7,17 @@ from typing import TypeVar
 
 import click
 
+from mlgen.cli.options import with_bare_conclude_filled
+
 Item = TypeVar("Item")
 
 
 class ApiCommand(click.Command):
     function: Callable[..., object]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        has_flag = any(each.name == "conclude" for each in self.params)
+        return super().parse_args(ctx, with_bare_conclude_filled(args) if has_flag else args)
 
     def invoke(self, ctx: click.Context) -> None:
         assert self.callback is not None

@@ -47,6 +47,7 @@ _shared = options.together(
         type=options.choice(*FORMATS),
         help="Written answers (the default), multiple choice, or one page of one-step questions.",
     ),
+    options.conclude,
     options.secret_seed,
     click.option("--name", help="The assignment's name. [default: its title]"),
     click.option(

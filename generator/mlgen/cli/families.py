@@ -61,6 +61,7 @@ def _cell(value: object) -> str:
 @click.argument("family", shell_complete=completion.families)
 @click.option("--seed", help="Any text; the same seed gives the same exercise. [default: random]")
 @options.family_format
+@options.conclude
 @options.bank
 @options.lang
 @options.as_json
@@ -110,6 +111,7 @@ def solve(
 @options.families
 @click.option("--seed", default="catalogue", help="Another seed shows other variants.")
 @options.family_format
+@options.conclude
 @click.option("--out", type=options.NEW_FILE, default="output/catalogue.pdf", show_default=True)
 @options.bank
 @options.lang

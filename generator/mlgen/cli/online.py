@@ -33,6 +33,7 @@ _source_flags = options.together(
     ),
     options.variant_count,
     options.family_format,
+    options.conclude,
 )
 _export_flags = options.together(
     _source_flags,

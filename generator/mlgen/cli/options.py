@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from mlgen.support.workers import available_cores
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
+CONCLUSION_FORMS = ("choice", "written", "none")
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -88,6 +90,23 @@ def choice(*allowed: str) -> click.Choice[str]:
 family_format = click.option(
     "--format", type=choice(*FORMATS), help="How each family is asked. [default: worked]"
 )
+conclude = click.option(
+    "--conclude",
+    type=choice(*CONCLUSION_FORMS),
+    is_flag=False,
+    flag_value="choice",
+    help="End each exercise by asking what its result means. Alone, it means choice.",
+)
+
+
+def with_bare_conclude_filled(arguments: list[str]) -> list[str]:
+    """Or else click would take the file or family that follows for the flag's value."""
+    return [
+        "--conclude=choice"
+        if each == "--conclude" and after.lower() not in CONCLUSION_FORMS
+        else each
+        for each, after in pairwise([*arguments, ""])
+    ]
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -12,12 +12,15 @@ from mlgen.families.derivations import Derivation
 from mlgen.families.listing import as_id
 from mlgen.generation.sources import FamilySource, FileSource, PoolSource, Source
 from mlgen.model.manifest import Manifest
+from mlgen.model.paper import Slot
+from mlgen.planning.conclusions import concluding, conclusion_notices
 from mlgen.planning.plan import difficulties, names
 from mlgen.planning.question_files import questions_at
 from mlgen.planning.selection import Selector
 from mlgen.planning.variant_options import VariantOptions
 from mlgen.questions.own.question import AddedPartsError, read_question
 from mlgen.questions.pools import find_pool, pools_in, pools_of
+from mlgen.questions.registry import OWN
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import as_paths
 
@@ -54,6 +57,7 @@ def chosen_sources(
             kept.append(source)
     notices = [f"Left out, because {why}: {', '.join(each)}." for why, each in left_out.items()]
     notices += passed_over
+    notices += conclusion_notices([*map(_slot_of, kept)], options.conclude, bank)
     if not kept:
         raise MlgenError(f"{' '.join(notices)} Choose other families or questions.")
     return Chosen(kept, bank.notices + notices)
@@ -65,6 +69,13 @@ def shortfall(source: Source, found: int, count: int) -> list[str]:
         return [f"{source.name} is left out, because it has too few unused numbers or ideas."]
     is_short = found < source.most(count)
     return [f"{source.name} has enough for only {found} of the {count} variants."] * is_short
+
+
+def _slot_of(source: Source) -> Slot:
+    if isinstance(source, FamilySource):
+        return source.slot
+    is_pool = isinstance(source, PoolSource)
+    return Slot(source.name, concept="single-choice") if is_pool else Slot(source.name, format=OWN)
 
 
 def _added_parts(source: Source) -> str:
@@ -95,7 +106,7 @@ def _families(bank: Bank, options: VariantOptions) -> list[Source]:
             topic=x.topic,
             level=x.metadata.difficulty,
             listing=x,
-            slot=options.slot_of(x.id),
+            slot=concluding(options.slot_of(x.id), options.conclude, bank),
         )
         for x in selector.every(topics, options.families)
     ]

@@ -8,6 +8,7 @@ from mlgen.assignment.responses import columns_of
 from mlgen.families.bank import Bank, open_bank
 from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
+from mlgen.marking.follow_through.conclusions import conclusion_finding, may_follow
 from mlgen.marking.follow_through.expressions import expression_findings
 from mlgen.marking.follow_through.judging import CannotReworkError, Finding, follow_through
 from mlgen.marking.follow_through.written_answer import Written, fillers
@@ -66,6 +67,7 @@ class Marker:
         self._follow_through(exercise, worked)
         _follow_expressions([box for _, boxes in parts for box in boxes])
         written = [box.written for box in worked if box.written]
+        self._follow_conclusion(exercise, worked, parts[-1][1][0])
         guesses = fillers(written) if self.policy.few_digits_credit else set()
         return [
             self._part_mark(part, number, boxes, exercise.precision_of(part), guesses)
@@ -86,6 +88,25 @@ class Marker:
         for box in boxes:
             if box.mark.verdict == "review" and not box.written:
                 _doubt_after(box, boxes, "which is unreadable")
+
+    def _follow_conclusion(self, exercise: Exercise, worked: list[_Box], last: _Box) -> None:
+        """Only from a wrong number: after a guessed decision, the matching option is free."""
+        numbers = [box for box in worked if box.blank.is_numeric]
+        lost = [box for box in numbers if box.mark.verdict in ("wrong", "review")]
+        if not (lost and last.written and may_follow(exercise, last.written.part, last.mark.value)):
+            return
+        earlier = [box.written for box in worked if box.written]
+        try:
+            last.finding = conclusion_finding(
+                exercise, earlier, last.written, self.find_family, self.policy
+            )
+            last.doubt = _DOUBTS.get(last.finding.follows, "")
+        except CannotReworkError as error:
+            _doubt_after(
+                lost[0], [lost[0], last], f"but the exercise cannot be solved again: {error}"
+            )
+        if unread := next((box for box in lost if not box.written), None):
+            _doubt_after(unread, [unread, last], "which is unreadable")
 
     def _part_mark(
         self, part: Part, number: int, boxes: list[_Box], digits: int, guesses: set[Written]

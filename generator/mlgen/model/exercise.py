@@ -94,7 +94,10 @@ class Block(Record, frozen=True):
 
 
 class Option(Record, frozen=True):
-    """A lettered option has the `number` (or lists) that it prints, and may name a `slip`."""
+    """A lettered option has the `number` (or lists) that it prints, and may name a `slip`.
+
+    For an option of a conclusion, `slip` says which of the four claims it is.
+    """
 
     value: str | bool
     text: str
@@ -171,7 +174,7 @@ class Part(Record, frozen=True):
     # Its points count for the student, but not towards the most that can be had.
     is_bonus: bool = False
     space_mm: float | None = None
-    # From a question file, after the parts of a family.
+    # From a question file, or a conclusion, after the parts of a family.
     is_added: bool = False
     # None on papers that were made before parts were labelled.
     asks: Asks | None = None

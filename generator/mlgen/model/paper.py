@@ -102,6 +102,8 @@ class Slot(Record, frozen=True):
     add_edition: str = ""
     # Whether `space` was set on this very exercise, and so scales a question file's stated sizes.
     has_own_space: bool = False
+    # "choice" or "written", if a last part asks what the result means.
+    conclude: str = ""
 
     @property
     def draw(self) -> tuple[str, int, int]:
@@ -121,8 +123,13 @@ class Slot(Record, frozen=True):
         return bool(self.phrases or self.prompts)
 
     @property
+    def is_extended(self) -> bool:
+        """Whether parts follow the kind's own, and share the slot's points with them."""
+        return bool(self.add or self.conclude)
+
+    @property
     def adjustments(self) -> tuple[object, ...]:
-        return self.format, self.omit, self.points, self.words
+        return self.format, self.omit, self.points, self.conclude, self.words
 
     def question_id(self, part_name: str) -> str:
         """The same wherever the part moves on a paper, for as long as it asks the same."""

@@ -18,7 +18,7 @@ FILE_FORMAT = 1
 _MOST_BYTES = 1_000_000
 _FILE_KEYS = ("logo", "css", "templates")
 _QUESTION_KEYS = ("file", "folder", "add")
-_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind", "share_of")
+_ANY_CASE_KEYS = ("page", "formulas", "format", "difficulty", "kind", "share_of", "conclude")
 _LIST_KEYS = ("topics", "families", "difficulty")
 _TABLES: dict[str, type[msgspec.Struct]] = {"exercise": Choice, "section": Section}
 _RULES: dict[str, type[msgspec.Struct]] = {"marking": Marking, "late": Late}
@@ -37,6 +37,7 @@ _ALLOWED = {
     "page": "a4 or letter",
     "formulas": "given, sheet or none",
     "format": f"one of {', '.join(FORMATS)}",
+    "conclude": 'true, false, "choice" or "written"',
     "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",
     "late.per_day": "a share from 0 to 1, such as 0.1 for 10% a day",

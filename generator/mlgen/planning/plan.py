@@ -32,13 +32,14 @@ if TYPE_CHECKING:
     Format = str
 else:
     Format = Literal[tuple(FORMATS)]
+Conclude = bool | Literal["choice", "written", "none"]
 AnyNames = Sequence[str] | str
 Table = Mapping[str, object]
 
 # The keys that decide the exercises, in the order in which a manifest stores them.
 _SELECTION = (
     "topics", "families", "count", "minutes", "difficulty", "format", "space", "total_points",
-    "concepts", "exercise", "section",
+    "concepts", "exercise", "section", "conclude",
 )  # fmt: skip
 
 
@@ -65,6 +66,7 @@ class Choice(Strict, frozen=True, kw_only=True):
     story: Text | dict[str, Text] | None = None
     prompts: dict[str, Text] = {}
     add: str | None = None
+    conclude: Conclude | None = None
 
     @property
     def has_own_words(self) -> bool:
@@ -123,6 +125,7 @@ class _PlainKeys(Strict, frozen=True, kw_only=True):
     format: Format | None = None
     space: Space | None = None
     total_points: Points | None = None
+    conclude: Conclude | None = None
     file_format: int = 1
 
 

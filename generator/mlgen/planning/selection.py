@@ -29,6 +29,8 @@ class Selector:
     # Families that the assignment already has come first, so that an update keeps them.
     kept: Collection[str] = ()
     style: str = "worked"
+    # The time for a conclusion, which each exercise takes beyond its own.
+    added_minutes: int = 0
     _uses: Counter[Listing] = field(default_factory=Counter)
 
     def named(self, families: Sequence[str]) -> list[Listing]:
@@ -80,7 +82,7 @@ class Selector:
 
     def minutes(self, listings: Sequence[Listing]) -> int:
         slots = (Slot(x.id, format=OWN if x.is_question_file else self.style) for x in listings)
-        return sum(kind_of(slot).minutes(slot, self.bank) for slot in slots)
+        return sum(kind_of(slot).minutes(slot, self.bank) + self.added_minutes for slot in slots)
 
     def count(self, groups: Groups, count: int) -> list[Listing]:
         return self._take(groups, lambda chosen, _: len(chosen) < count)

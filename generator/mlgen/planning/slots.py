@@ -14,12 +14,13 @@ from mlgen.families.listing import Listing
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
+from mlgen.planning.conclusions import concluding, conclusion_form
 from mlgen.planning.own_words import refuse_without_one_family, with_own_words
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.question_files import derivation_slot, question_slots
 from mlgen.planning.selection import Selector
 from mlgen.questions.omitting.faults import refuse_unanswerable
-from mlgen.questions.registry import kind_named, kind_of, refuse_lacking_format
+from mlgen.questions.registry import CONCLUSIONS, kind_named, kind_of, refuse_lacking_format
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
@@ -32,11 +33,14 @@ def plan_slots(
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
     kept = {slot.family for slot in earlier}
     selector = Selector(bank, seed, difficulties(plan.difficulty), kept, plan.format_for(Choice()))
+    if plan.minutes:  # a paper of no stated length keeps the exercises that it has without
+        selector.added_minutes = CONCLUSIONS[conclusion_form(plan.conclude)].minutes
     concepts = ConceptSelector(plan, bank, seed, kept)
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
     reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
     slots = [
-        _slot(listing, Choice(), plan, bank) for listing in _from_flags(plan, selector, reserved)
+        concluding(_slot(listing, Choice(), plan, bank), plan.conclude, bank)
+        for listing in _from_flags(plan, selector, reserved)
     ]
     used: set[str] = set()
 
@@ -50,8 +54,12 @@ def plan_slots(
             return concepts.slots(choice)
         return [_slot(listing, choice, plan, bank) for listing in _chosen(choice, plan, selector)]
 
+    def concluded(choice: Choice) -> list[Slot]:
+        asked = plan.conclude if choice.conclude is None else choice.conclude
+        return [concluding(slot, asked, bank, bool(choice.conclude)) for slot in chosen(choice)]
+
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
-        slots += _headed(section, [slot for each in section.exercise for slot in chosen(each)])
+        slots += _headed(section, [slot for each in section.exercise for slot in concluded(each)])
     slots += closing
     if not slots:
         raise MlgenError(
@@ -64,7 +72,10 @@ def plan_slots(
         if (slot.family, slot.omit, slot.prompts) not in issued:  # those get a notice instead
             refuse_unanswerable(slot, bank, plan.formulas)
     if plan.total_points:
-        usual = [slot.points or kind_of(slot).points(slot, bank) for slot in slots]
+        usual = [
+            slot.points or kind_of(slot).points(slot, bank) + CONCLUSIONS[slot.conclude].points
+            for slot in slots
+        ]
         points = shared_out(plan.total_points, usual)
         slots = [replace(slot, points=each) for slot, each in zip(slots, points, strict=True)]
     return list(_numbered(slots, [*history, *earlier]))

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mlgen.model.paper import Slot
+from mlgen.planning.plan import Conclude
 from mlgen.support.files import Places
 from mlgen.support.workers import Progress
 
@@ -27,6 +28,7 @@ class VariantOptions(Struct, frozen=True, kw_only=True):
     bank: Sequence[Path] = ()
     lang: str | None = None
     format: str | None = None
+    conclude: Conclude | None = None
     progress: Progress | None = None
 
     @property

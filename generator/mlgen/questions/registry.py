@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -24,6 +25,20 @@ FORMATS = {
 NEEDED_FILES = {"predict": "predict.toml", "reverse": "reverse.toml"}
 # The format of a question from the instructor's own file.
 OWN = "own"
+
+
+class ConclusionSize(NamedTuple):
+    points: int
+    minutes: int
+
+
+# What each form of `--conclude` adds to an exercise, and the file that a family needs for it.
+CONCLUSIONS = {
+    "": ConclusionSize(0, 0),
+    "choice": ConclusionSize(2, 2),
+    "written": ConclusionSize(3, 4),
+}
+CONCLUSION_FILE = "conclude.toml"
 
 
 def kind_of(stored: Slot | Exercise) -> QuestionKind:
@@ -68,6 +83,11 @@ def refuse_lacking_format(listing: Listing, name: str | None) -> None:
 def with_format(exercise: Exercise, slot: Slot) -> Exercise:
     """An exercise stores its format only if its parts do not show it."""
     return exercise if kind_of(exercise) is kind_of(slot) else replace(exercise, format=slot.format)
+
+
+def asks_for_results(stored: Slot | Exercise) -> bool:
+    """Whether students work out the family's own results, so that a conclusion can rest on them."""
+    return kind_of(stored) in map(kind_named, ("worked", "choice"))
 
 
 def is_quick_round(slots: Iterable[Slot]) -> bool:

@@ -6,6 +6,7 @@ from mlgen.families.variant import Variant, draw_variants
 from mlgen.languages import ENGLISH
 from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Slot
+from mlgen.questions.conclusion import with_conclusion
 from mlgen.questions.kind import Destination
 from mlgen.questions.registry import kind_of, with_format
 from mlgen.questions.worked import Worked
@@ -23,7 +24,8 @@ def asked(variant: Variant, slot: Slot, path: tuple[str | int, ...], language: s
         story_names_for(variant.family, path, language),
         Destination(path, language, ()),
     )
-    return with_format(family_kind(slot).ask(variant, names, slot, to), slot)
+    exercise = family_kind(slot).ask(variant, names, slot, to)
+    return with_format(with_conclusion(exercise, variant, slot, to), slot)
 
 
 def shown_variant(family: Family, seed: str, slot: Slot) -> Variant:

@@ -16,7 +16,9 @@ def paper_view(paper: Paper) -> PaperView:
     pairs = zip(kinds, paper.exercises, strict=True)
     with_numbers = [kind for kind, exercise in pairs if kind.calculates(exercise)]
     phrases = {kind.instruction for kind in with_numbers or kinds}
-    phrases |= {QuestionKind.instruction for slot in paper.slots if slot.add}
+    phrases |= {
+        QuestionKind.instruction for slot in paper.slots if slot.add or slot.conclude == "written"
+    }
     own_spaces = [slot.has_own_space for slot in paper.slots]
     return PaperView(
         student=paper.student,

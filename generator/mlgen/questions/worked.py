@@ -14,15 +14,21 @@ from mlgen.families.practice_share import graded_variants
 from mlgen.families.single_exercise import seeded_variant, story_names_for
 from mlgen.families.variant import Variant, digest, solve_variant
 from mlgen.model.acceptance import shape_of
-from mlgen.model.exercise import Exercise, Part
+from mlgen.model.exercise import Exercise, Part, Slip
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
+from mlgen.questions.conclusion import is_conclusion, rekeyed_conclusion, with_conclusion
 from mlgen.questions.kind import Destination, Drawn, QuestionKind, Taken, rescaled
 from mlgen.questions.mending import CannotKeepError, edition_of
 from mlgen.questions.omitting.working import without
-from mlgen.questions.registry import NEEDED_FILES
+from mlgen.questions.registry import CONCLUSION_FILE, NEEDED_FILES
 from mlgen.questions.rewording.added_parts import AddedFile, apart, followed_by, own_kind
-from mlgen.questions.rewording.replacing import composer_for, draws_by_story, in_story
+from mlgen.questions.rewording.replacing import (
+    composer_for,
+    draws_by_story,
+    in_story,
+    story_names_in,
+)
 from mlgen.questions.shared_answers import Boxes, least_shared, numeric_boxes
 from mlgen.questions.unique_sampler import PATIENCE, Share, UniqueSampler
 from mlgen.support.errors import FamilyError, GivenError, MlgenError
@@ -47,9 +53,10 @@ class Worked(QuestionKind):
         if slot.family not in bank:
             return ""
         listing = bank.find(slot.family)
+        names = [*self.files(slot), *[CONCLUSION_FILE] * bool(slot.conclude)]
         files = [
             *listing.wordings.values(),
-            *filter(None, map(listing.kind_file, self.files(slot))),
+            *filter(None, map(listing.kind_file, names)),
         ]
         paths = [each for each in files if each.parent == listing.rewording]
         is_own = bool(paths) or listing.id in bank.own_ids
@@ -97,7 +104,7 @@ class Worked(QuestionKind):
                     f"The family {slot.family} now gives other answers than these papers' keys. "
                     "Run `mlgen key --recompute` on the folder first, and then this again."
                 )
-        kept = added if before.add == slot.add else []
+        kept = [part for part in added if before.add == slot.add and not is_conclusion(part)]
         return self._drawn(_with_added(exercise, variant, slot, bank, to, kept), variant, slot)
 
     def recompute(self, stored: Drawn, slot: Slot, bank: Bank) -> Drawn:
@@ -123,10 +130,18 @@ class Worked(QuestionKind):
         exercise = replace(
             issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
         )
-        return self._drawn(followed_by(exercise, added), variant, slot)
+        exercise = rekeyed_conclusion(followed_by(exercise, added), stored.exercise, variant, slot)
+        return self._drawn(exercise, variant, slot)
 
     def pose(self, part: Part, exercise: Exercise) -> tuple[Layout, float]:
         return own_kind().pose(part, exercise) if part.is_added else super().pose(part, exercise)
+
+    def option_feedback(self, part: Part) -> dict[str | bool, str]:
+        return own_kind().option_feedback(part) if part.is_added else {}
+
+    def key_slips(self, part: Part) -> list[Slip]:
+        """A conclusion's working already says why each option is wrong."""
+        return [] if is_conclusion(part) else super().key_slips(part)
 
     def files(self, slot: Slot) -> list[str]:
         """The family's files, besides its wording, whose edits --update applies."""
@@ -169,7 +184,7 @@ class Worked(QuestionKind):
     def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
         exercise = self.compose(composer_for(variant, names, slot, language))
         exercise = without(exercise, variant, slot.omit) if slot.omit else exercise
-        return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
+        return rescaled(exercise, slot.points) if slot.points and not slot.is_extended else exercise
 
     def _keyed_as_issued(self, asked: Exercise, plain: Exercise, issued: Exercise) -> Exercise:
         """Parts that stay keep their options and ranges, which mark earlier printings too."""
@@ -209,12 +224,11 @@ def _with_added(
     to: Destination,
     issued: Sequence[Part] = (),
 ) -> Exercise:
-    if not slot.add:
-        return exercise
-    names = {key: name for key, name in exercise.story.items() if key != "name"}
-    wording = composer_for(variant, names, slot, to.language).wording
-    exercise = AddedFile(slot, bank).after(exercise, wording, to, issued)
-    return rescaled(exercise, slot.points) if slot.points else exercise
+    if slot.add:
+        wording = composer_for(variant, story_names_in(exercise), slot, to.language).wording
+        exercise = AddedFile(slot, bank).after(exercise, wording, to, issued)
+    exercise = with_conclusion(exercise, variant, slot, to)
+    return rescaled(exercise, slot.points) if slot.points and slot.is_extended else exercise
 
 
 def _with_ranges_of(issued: Part, part: Part) -> Part:

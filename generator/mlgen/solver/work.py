@@ -87,7 +87,7 @@ class Work:
         replacements: Replacements | None = None,
         carry: Callable[[Num], Value] | None = None,
     ) -> None:
-        self._sheet = sheet
+        self.sheet = sheet
         self._digits = digits
         self._slip = slip
         self._replacements = replacements or {}
@@ -155,7 +155,7 @@ class Work:
     def check(self, name: str, symbol: str, expression: Quantity, equals: Scalar | Matrix) -> None:
         """A step that confirms the work by another route. It is an error if it does not."""
         result = self.step(name, symbol, expression)
-        entry = self._sheet.steps[name][-1]
+        entry = self.sheet.steps[name][-1]
         assert isinstance(entry, Calculation)
         entry.is_check = True
         wanted = equals if isinstance(equals, Matrix) else num(equals)
@@ -209,16 +209,16 @@ class Work:
     def table(self, name: str, *, index: str = "i", working: bool = True) -> Iterator[None]:
         """Set the steps within out as a table: a column for each name, a row for each use."""
         self._table = Tabulation(name, index, working)
-        self._sheet.working.append(self._table)
+        self.sheet.working.append(self._table)
         yield
-        self._sheet.tabulated.update(self._table.columns)
+        self.sheet.tabulated.update(self._table.columns)
         self._table = None
 
     def figure(
         self, name: str, make: Callable[[], Plot | Diagram], *, on_paper: bool = False
     ) -> None:
         """A figure in the key's working, or under the statement on the paper."""
-        (self._sheet.paper_figures if on_paper else self._sheet.working).append(Drawing(name, make))
+        (self.sheet.paper_figures if on_paper else self.sheet.working).append(Drawing(name, make))
 
     def ask(
         self,
@@ -235,7 +235,7 @@ class Work:
             cells = blank if isinstance(blank, Matrix) else [blank]
             if any(getattr(cell, "key", None) is None for cell in cells):
                 raise TypeError(f"part '{name}' asks for something that is not a step's result")
-        sheet = self._sheet
+        sheet = self.sheet
         sheet.questions.append(SolvedPart(name, points, blanks, up_to_scale, sheet.working))
         sheet.working = []
         if name == sheet.last_part:
@@ -243,12 +243,12 @@ class Work:
 
     def leave_out(self, part: str, reason: str) -> None:
         """In place of `ask`, for a user's own numbers. The wording's `part.reason` says why."""
-        self._sheet.left_out.append(f"{part}.{reason}")
+        self.sheet.left_out.append(f"{part}.{reason}")
         self.require(False, f"the part '{part}' is undefined")
 
     def slip(self, name: str) -> bool:
         """True only in the run that makes this mistake."""
-        self._sheet.slips[name] = None
+        self.sheet.slips[name] = None
         return name == self._slip
 
     def unless_slip(self, right: Right, /, **wrong: Wrong) -> Right | Wrong:
@@ -258,15 +258,15 @@ class Work:
 
     def fact(self, name: str, value: object) -> None:
         """Tell the wording something about this variant, as `fact.name`. It is not printed."""
-        self._sheet.facts[name] = value.value if isinstance(value, Num) else value
+        self.sheet.facts[name] = value.value if isinstance(value, Num) else value
 
     def require(self, condition: bool, reason: str) -> None:
         """Draw again unless the condition holds. A user's own numbers are solved regardless."""
         if not condition:
-            self._sheet.objections.append(reason)
+            self.sheet.objections.append(reason)
 
     def _next(self, name: str, symbol: str, at: object) -> tuple[int, Symbol]:
-        use = len(self._sheet.steps.get(name, ()))
+        use = len(self.sheet.steps.get(name, ()))
         return use, _symbol(symbol, use + 1, str(use + 1 if at is None else at))
 
     def _finish(self, key: StepKey, expression: Num, as_fraction: bool) -> Num:
@@ -277,7 +277,7 @@ class Work:
         if self._is_plain:
             self._weigh(key, expression)
             result.error = error_bound(expression, self._digits)
-            known = self._sheet.count_ranges
+            known = self.sheet.count_ranges
             is_unsure_count = result.error and isinstance(result.value, int)
             if is_unsure_count and (ends := count_range(expression, known, self._digits)):
                 known[key] = ends
@@ -304,13 +304,13 @@ class Work:
                     is_irrational or low == high, f"rounding could change the count '{key[0]}'"
                 )
             elif node.operation and node.operation.table:
-                self._sheet.tables.add(node.operation.table)
+                self.sheet.tables.add(node.operation.table)
 
     def _enter(self, entry: Cell) -> None:
         if not isinstance(entry, Derivation):
-            self._sheet.steps.setdefault(entry.name, []).append(entry)
+            self.sheet.steps.setdefault(entry.name, []).append(entry)
         if self._table is None:
-            self._sheet.working.append(entry)
+            self.sheet.working.append(entry)
         else:
             self._table.columns.setdefault(entry.name, []).append(entry)
 

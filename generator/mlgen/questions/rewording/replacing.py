@@ -13,6 +13,7 @@ from mlgen.families.family import Family
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.families.wording import Wording, outside_stories
 from mlgen.families.wording_filters import place_numbers
+from mlgen.model.exercise import Exercise
 from mlgen.model.paper import Slot
 from mlgen.questions.rewording.filling import filled
 from mlgen.questions.rewording.originals import phrases_of, prompt_of, toml_lines
@@ -40,6 +41,10 @@ def in_story(family: Family, story: str) -> Family:
 
 def draws_by_story(family: Family) -> bool:
     return any("story" in read_utf8(path) for path in family.folder.glob("family*.py"))
+
+
+def story_names_in(exercise: Exercise) -> dict[str, str]:
+    return {key: name for key, name in exercise.story.items() if key != "name"}
 
 
 def composer_for(variant: Variant, names: Mapping[str, str], slot: Slot, language: str) -> Composer:

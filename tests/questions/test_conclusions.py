@@ -1,0 +1,203 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import mlgen
+from helpers.command_line import givens, homework, manifest, papers, refusal, run
+from helpers.editing import edit, exercises, marks, write
+from helpers.toy_bank import write_bank
+from mlgen.checks.conclusions import conclusion_faults
+from mlgen.families.bank import open_bank
+from mlgen.families.family import load_family
+from mlgen.marking.marker import Marker
+from mlgen.questions.conclusion import limit_of
+from mlgen.questions.registry import formats_of
+
+pytestmark = pytest.mark.usefixtures("blank_pages")
+KAPPA = "--families cohen-kappa"
+FILE = "own/fruit/apples/conclude.toml"
+APPLES = """format = 1
+needs = ["{part}"]
+when = "given.first is even"
+found = "The first is {{{{ given.first }}}}."
+sound = "Eat them today."
+unsound = "Sell them today."
+flaw = "Nobody buys them."
+yes.says = "They pair off."
+no.says = "One is left over."
+"""
+
+
+@pytest.fixture
+def apples():
+    write_bank(Path("own"))
+    write(FILE, APPLES.format(part=mlgen.draw_exercise("apples", 1, bank=["own"]).parts[0].name))
+
+
+def letter(part, claim):
+    return next(option.value for option in part.blanks[0].options if option.slip == claim)
+
+
+def test_the_true_option_follows_the_result_and_takes_every_place():
+    keys = set()
+    for seed in range(30):
+        exercise = mlgen.draw_exercise("cohen-kappa", seed, conclude=True)
+        *_, kappa, part = exercise.parts
+        text = next(each.text for each in part.blanks[0].options if each.value == part.answer)
+        assert f"above {limit_of(exercise)}." in part.prompt
+        assert ("well enough" in text) == (kappa.answer > limit_of(exercise))
+        assert "trusted reference" in text
+        keys.add(part.answer)
+    assert keys == {*"ABCD"}
+
+
+def test_the_bare_flag_may_stand_before_a_file():
+    write("exam.toml", 'families = ["cohen-kappa"]')
+    run("exam --out hw --conclude exam.toml")
+    assert manifest()["slots"][0]["conclude"] == "choice"
+    assert "A classmate concludes" in run("show --conclude WRITTEN cohen-kappa")
+
+
+@pytest.mark.parametrize("style", ["worked", "choice"])
+def test_an_update_adds_and_removes_it_and_keeps_the_rest(style):
+    homework(f"{KAPPA} --format {style}")
+    numbers, plain = givens(), exercises()
+    assert "Add --update" in homework("--conclude", runner=refusal)
+    for form, points in (("choice", 2), ("written", 3)):
+        homework(f"--conclude {form} --update")
+        assert givens() == numbers
+        for before, after in zip(plain, exercises(), strict=True):
+            *kept, last = after["parts"]
+            assert [each["blanks"] for each in kept] == [each["blanks"] for each in before["parts"]]
+            assert (last["label"], last["points"], last["asks"]) == ("d", points, "interpret")
+        issued = papers()
+        assert "Answers changed: none" in run("key hw --recompute")
+        assert papers() == issued
+    homework("--conclude none --update")
+    assert exercises() == plain
+
+
+def test_an_exam_file_sets_it_for_the_paper_and_for_one_exercise():
+    write("q.md", "Say why.\n")
+    write(
+        "exam.toml",
+        """conclude = true
+        total_points = 40
+        concepts = 1
+        exercise = [
+          { family = "cohen-kappa", add = "q.md" },
+          { family = "bayes-rule", conclude = "written", omit = ["d"] },
+          { family = "ndcg", conclude = false },
+          { file = "q.md" },
+          { family = "bootstrap", format = "quick" },
+        ]""",
+    )
+    report = run("exam exam.toml --out hw")
+    assert [each.get("conclude") for each in manifest()["slots"][:3]] == ["choice", "written", None]
+    assert exercises()[0]["parts"][-1]["name"] == "chosen conclusion"
+    assert (
+        sum(part["points"] for each in papers()["A"]["exercises"] for part in each["parts"]) == 40
+    )
+    for reason in ("q.md, as a question file", "bootstrap, as a quick", "as a concept question"):
+        assert reason in report
+    assert "to ndcg" not in report
+
+
+@pytest.mark.parametrize(
+    ("exercise", "message"),
+    [
+        ('family = "cohen-kappa"\nomit = ["c"]', "cohen-kappa speaks of part (c)"),
+        ('family = "ndcg"\nformat = "quick"', "ndcg has no conclusion"),
+        ('family = "pears"', "pears has no conclusion, as a family needs a file conclude.toml"),
+    ],
+)
+def test_one_that_cannot_be_had_is_refused_by_name(apples, exercise, message):
+    write("exam.toml", f"[[exercise]]\nconclude = true\n{exercise}")
+    assert message in refusal("exam exam.toml --bank own")
+
+
+def test_other_formats_conclude_from_another_case_whose_result_is_printed():
+    listing = open_bank().find("cohen-kappa")
+    for style in {*formats_of(listing)} - {"quick"}:
+        plain = mlgen.draw_exercise("cohen-kappa", 3, format=style)
+        *kept, last = mlgen.draw_exercise("cohen-kappa", 3, format=style, conclude=True).parts
+        assert [part.blanks for part in kept] == [part.blanks for part in plain.parts]
+        assert ("another case" in last.prompt) == (style not in ("worked", "choice"))
+
+
+def test_it_follows_through_from_a_wrong_number_only():
+    exercise = mlgen.draw_exercise("two-proportion-z-test", 1, conclude=True)
+    *_, p_value, verdict, part = exercise.parts
+    true, other = ("yes", "no") if verdict.answer else ("no", "yes")
+    wrong = {"1d": "0.21" if verdict.answer else "0.004", "1e": other}
+
+    def marked(claim, typed):
+        mark = Marker().mark(exercise, 1, typed | {"1f": letter(part, claim)})[-1]
+        return mark.blanks[0].verdict, mark.points
+
+    assert marked(f"{true}-sound", wrong) == ("right", 2)
+    assert marked(f"{other}-sound", wrong) == ("follow-through", 2)
+    assert marked(f"{other}-unsound", wrong) == ("wrong", 0)
+    assert marked(f"{true}-unsound", {}) == ("slip", 0)
+    assert marked(f"{other}-sound", {"1e": other}) == ("wrong", 0)
+    assert marked(f"{other}-sound", {"1d": str(p_value.answer * 1.2)}) == ("wrong", 0)
+    assert marked(f"{other}-sound", {"1d": "0.2 or so, or 0.3"}) == ("review", 0)
+
+
+def test_it_follows_through_against_the_printed_limit():
+    exercise = mlgen.draw_exercise("cohen-kappa", 2, conclude=True)
+    *_, kappa, part = exercise.parts
+    is_above = kappa.answer > (limit := limit_of(exercise))
+    typed = {
+        "1c": f"{limit + (-0.031 if is_above else 0.031):.3f}",
+        "1d": letter(part, "no-sound" if is_above else "yes-sound"),
+    }
+    assert Marker().mark(exercise, 1, typed)[-1].blanks[0].verdict == "follow-through"
+
+
+def test_a_class_is_marked_on_it():
+    homework(f"{KAPPA} --conclude")
+    assert marks({"1d": exercises()[0]["parts"][-1]["answer"]}) == 2
+
+
+def test_an_own_file_is_used_and_its_edits_are_applied(apples):
+    flags = "--families apples,pears --bank own --conclude"
+    assert "No conclusion is added to pears, as a family needs" in homework(flags)
+    edit(FILE, "is even", "is odd")
+    before = [each["parts"][-1]["answer"] for each in exercises()]
+    homework(f"{flags} --update")
+    after = [each["parts"][-1]["answer"] for each in exercises()]
+    assert all(old != new for old, new in zip(before, after, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("is even", "> 0", "one reading is right on 100%"),
+        ("first is even", "first + 1 is even", "rests on arithmetic"),
+        ("Eat them today.", "You may eat them.", "hedges more"),
+        ("Sell them today.", "Always sell them.", "such as 'always'"),
+        ("Eat them today.", "Eat them today, while they are fresh.", "differ in length"),
+        ("They pair off.", "{{ step.x if false }}They pair off.", "give an answer away"),
+        ("The first is", "The first is only", "of every variant"),
+        ('needs = ["', 'needs = ["x', "'needs' names"),
+    ],
+)
+def test_the_check_finds_a_faulty_file(apples, old, new, fault):
+    edit(FILE, old, new)
+    family = load_family(open_bank([Path("own")]).find("apples"))
+    assert any(fault in text for text, _ in conclusion_faults(family, []))
+
+
+def test_a_broken_file_is_named(apples):
+    edit(FILE, "given.first is", "given.frist is")
+    message = refusal("show apples --bank own --conclude")
+    assert "conclude.toml, in 'when': there is no given" in message
+
+
+def test_exports_and_bengali_have_it():
+    run(f"export moodle {KAPPA} --variants 1 --conclude --out q.xml")
+    assert "Kappa measures agreement and not truth" in Path("q.xml").read_text("utf-8")
+    shown = json.loads(run("show cohen-kappa --seed 1 --lang bn --conclude --json"))
+    assert "কোন সিদ্ধান্তের" in shown["parts"][-1]["prompt"]
