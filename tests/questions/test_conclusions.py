@@ -127,10 +127,11 @@ def test_other_formats_conclude_from_another_case_whose_result_is_printed():
 
 
 def test_it_follows_through_from_a_wrong_number_only():
-    exercise = mlgen.draw_exercise("two-proportion-z-test", 1, conclude=True)
-    *_, p_value, verdict, part = exercise.parts
-    true, other = ("yes", "no") if verdict.answer else ("no", "yes")
-    wrong = {"1d": "0.21" if verdict.answer else "0.004", "1e": other}
+    drawn = (mlgen.draw_exercise("two-proportion-z-test", n, conclude=True) for n in range(99))
+    exercise = next(x for x in drawn if 0.6 < x.given["alpha"] / x.parts[3].answer < 0.9)
+    *_, p_value, _, part = exercise.parts
+    true, other = "no", "yes"
+    wrong = {"1d": f"{p_value.answer / 2:.3g}", "1e": other}  # one tail
 
     def marked(claim, typed):
         mark = Marker().mark(exercise, 1, typed | {"1f": letter(part, claim)})[-1]

@@ -56,7 +56,7 @@ class FindError(Worked):
         if not (script := script_for(variant, slot.omit)):
             raise _other_working(slot.family)
         exercise = Writer(script, composer_for(variant, names, slot, language)).exercise(slot.omit)
-        return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
+        return rescaled(exercise, slot.points) if slot.points and not slot.is_extended else exercise
 
     def adjust(self, stored: Drawn, before: Slot, slot: Slot, bank: Bank, to: Destination) -> Drawn:
         if before.format == slot.format and before.omit != slot.omit:
