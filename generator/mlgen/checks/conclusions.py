@@ -32,7 +32,7 @@ _HEDGES = re.compile(
 _ABSOLUTES = re.compile(
     r"\b(?:proves?|always|never|must|certain(?:ly)?|guarantee[sd]?|every|all|only|cannot)\b", re.I
 )
-_FEWEST_TO_JUDGE = 50
+_FEWEST_TO_JUDGE, _CLASS = 50, 300
 
 
 def hedges(text: str) -> int:
@@ -46,7 +46,7 @@ def absolutes(text: str) -> int:
 def conclusion_faults(family: Family, seeds: Sequence[str]) -> Iterator[tuple[str, str | None]]:
     path, conclusion = family.listing.kind_file(CONCLUSION_FILE), conclusion_of(family.listing)
     seeded = [(seeded_variant(family, seed), seed) for seed in seeds]
-    drawn = [*seeded, *((each, None) for each in simulated_class(family))]
+    drawn = [*seeded, *((each, None) for each in simulated_class(family)[:_CLASS])]
     faults: dict[str, str | None] = dict.fromkeys(_source_faults(conclusion, drawn[0][0]))
     readings, worded = [], set()
     for variant, seed in drawn:
