@@ -9,6 +9,8 @@ from mlgen.families.bank import open_bank
 from mlgen.questions.conclusion.declared import conclusion_of
 from mlgen.questions.registry import CONCLUSION_FILE
 
+FAMILIES = [each for each in open_bank() if not each.is_question_file]
+
 
 def words(text):
     return set(re.findall(r"[a-z]+", text.lower()))
@@ -37,7 +39,7 @@ SCORES = {
 def guessing_rates():
     """For each rule, the share that it gets right, if each reading is true half of the time."""
     rates = defaultdict(list)
-    for listing in open_bank():
+    for listing in FAMILIES:
         sides = [*map(conclusion_of(listing).texts, (True, False))]
         options = [
             re.sub(r"\{\{.*?\}\}", "item", f"{side['says']['en']} {side[sequel]['en']}")
@@ -55,7 +57,7 @@ def guessing_rates():
 
 
 def test_every_family_has_a_conclusion():
-    assert [each.id for each in open_bank() if not each.kind_file(CONCLUSION_FILE)] == []
+    assert [each.id for each in FAMILIES if not each.kind_file(CONCLUSION_FILE)] == []
 
 
 def test_no_rule_is_far_from_one_in_four():

@@ -104,23 +104,18 @@ def make_catalogue(
 
     output = Output(out, CATALOGUE)
     selector = Selector(open_bank(as_paths(bank)), "", DIFFICULTIES, style=format or "worked")
-    chosen = [each.id for each in selector.every(names(topics), names(families))]
     slots = {
-        each: concluding(Slot(each, format=selector.style), conclude, selector.bank)
-        for each in chosen
+        x.id: Slot(x.id, format=OWN if x.is_question_file else selector.style)
+        for x in selector.every(names(topics), names(families))
     }
-    draw = partial(draw_exercise, format=format, lang=lang, bank=bank)
-    entries = [
-        (
-            each,
-            draw(
-                each.id,
-                _example_seed(each.id, seed, format, bank),
-                conclude=conclude if slots[each.id].conclude else None,
-            ),
-        )
-        for each in list_families(families=chosen, bank=bank)
-    ]
+    slots = {name: concluding(slot, conclude, selector.bank) for name, slot in slots.items()}
+
+    def drawn(name: str) -> Exercise:
+        asked = conclude if slots[name].conclude else None
+        shown = _example_seed(name, seed, format, bank)
+        return draw_exercise(name, shown, format=format, conclude=asked, lang=lang, bank=bank)
+
+    entries = [(each, drawn(each.id)) for each in list_families(families=[*slots], bank=bank)]
     title, language = "Catalogue of exercise families", load_language(lang).code
     settings = PageSettings(course="mlgen", title=title, language=language)
     output.write(document_pdf("catalogue.html", settings, entries=entries))

@@ -96,7 +96,7 @@ class Predict(Worked):
             closing=[],
             tables=[],
         )
-        return rescaled(exercise, slot.points) if slot.points and not slot.add else exercise
+        return rescaled(exercise, slot.points) if slot.points and not slot.is_extended else exercise
 
     def _asked(self, variant: Variant) -> dict[str, Comparison]:
         """Kept for the last variant, which the sampler and the wording each ask about."""
