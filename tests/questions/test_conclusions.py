@@ -59,7 +59,7 @@ def test_the_bare_flag_may_stand_before_a_file():
     assert "A classmate concludes" in run("show --conclude WRITTEN cohen-kappa")
 
 
-@pytest.mark.parametrize("style", ["worked", "choice"])
+@pytest.mark.parametrize("style", ["worked", "choice", "find-error", "predict"])
 def test_an_update_adds_and_removes_it_and_keeps_the_rest(style):
     homework(f"{KAPPA} --format {style}")
     numbers, plain = givens(), exercises()
@@ -70,7 +70,7 @@ def test_an_update_adds_and_removes_it_and_keeps_the_rest(style):
         for before, after in zip(plain, exercises(), strict=True):
             *kept, last = after["parts"]
             assert [each["blanks"] for each in kept] == [each["blanks"] for each in before["parts"]]
-            assert (last["label"], last["points"], last["asks"]) == ("d", points, "interpret")
+            assert (last["points"], last["asks"]) == (points, "interpret")
         issued = papers()
         assert "Answers changed: none" in run("key hw --recompute")
         assert papers() == issued
