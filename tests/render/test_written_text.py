@@ -171,7 +171,7 @@ def test_texts_that_share_their_html_keep_their_own_numbers(monkeypatch):
         '"',
         "- ",
     ]
-    pieces += ["> ", "a", "$x_4$", "`", "# ", "\\", "'", "(", "]"]
+    pieces += ["> ", "a", "Ann", "Bob Lee", "$x_4$", "`", "# ", "\\", "'", "(", "]"]
     chance = random.Random(1)
     texts = ["".join(chance.choices(pieces, k=12)) for _ in range(600)]
     texts.append("|a|b|\n|-|-|\n|1|2|3|\n|4|5|")

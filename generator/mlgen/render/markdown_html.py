@@ -26,11 +26,12 @@ from mlgen.text.parsing import (
 SLOT = re.compile("(\\(?)\x00([ID])(.*?)\x00([.,;:?)]*)", re.DOTALL)
 _PLAIN_TEXT = re.compile(r'[^$*_`\\&<>\[\]"~]*')
 _APOSTROPHE = re.compile(r"(?<=\w)'")
-# Not a list's number, nor a formula's.
-_NUMBER = re.compile(r"^[ >*+.)0-9-]+|\ufdd0[0-9]+|([0-9]+(?:\.[0-9]+)?)", re.MULTILINE)
+_NAME = "[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*"
+# A number or a name, but not the number of a list's item or of a formula.
+_NUMBER = re.compile(rf"^[ >*+.)0-9-]+|\ufdd0[0-9]+|([0-9]+(?:\.[0-9]+)?|{_NAME})", re.MULTILINE)
 _ANY = "9081726354"
 # Addresses, characters given by number, and code, which is wrapped by its length.
-_NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&|```|~~~|    |\t|\r|{_ANY}")
+_NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&|\"\"|```|~~~|    |\t|\r|{_ANY}")
 MM_AN_EM = 3.7
 # Code or a table with more lines than this may break across pages.
 _MOST_LINES_TOGETHER = 22
@@ -51,7 +52,7 @@ def markdown_html(markdown: str, inline: bool, columns: int = 0, keeps_lines: bo
 
 
 def _whatever_the_numbers(text: str, render: Callable[[str], str]) -> str:
-    """So do texts that differ only in their numbers, as a class's do."""
+    """So do texts that differ only in their numbers and names, as a class's do."""
     if _NEEDS_ITS_NUMBERS.search(text):
         return render(text)
     numbers = [each for each in _NUMBER.findall(text) if each]

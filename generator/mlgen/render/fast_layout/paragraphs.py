@@ -24,14 +24,22 @@ from mlgen.render.formulas import UNITS_PER_EM
 # Spaces, and the places where a line may break without one.
 _BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
 _SPACES = re.compile(r"([ \t\n]+)")
+# A paragraph of more pieces, as on a marking sheet, will not come again and would fill the memory.
+_MOST_KEPT = 40
 _EMPTY, _NEW_LINE = Chunk(), Chunk(starts_line=True)
 
 
-# Much of a class's text is the same for all.
-@lru_cache(maxsize=2000)
 def paragraph_graphic(content: Content, look: Look, width: float) -> Graphic:
     """The graphic hangs from its top left corner."""
+    return (_graphic if len(content) > _MOST_KEPT else _kept_graphic)(content, look, width)
+
+
+def _graphic(content: Content, look: Look, width: float) -> Graphic:
     return Paragraph(content, look, width).lines(width).graphic(width)
+
+
+# Much of a class's text is the same for all.
+_kept_graphic = lru_cache(maxsize=2000)(_graphic)
 
 
 class Paragraph:
