@@ -1,11 +1,15 @@
 """Fast layout obeys a stylesheet as plain WeasyPrint does, or leaves the element to it."""
 
 from functools import cache
+from io import BytesIO
 
 import numpy as np
+import pikepdf
 import pypdfium2
 import pytest
 import weasyprint
+from fontTools.fontBuilder import FontBuilder
+from fontTools.ttLib import TTFont
 from weasyprint.text.fonts import FontConfiguration
 
 import mlgen
@@ -40,6 +44,7 @@ QUICK = [
     "p { margin: 1em 2em; text-indent: 1em }",
     "p { text-align: right } td { text-align: left }",
     "p { text-align: justify }",
+    "body { margin: 0 5% } p { padding: 1% 0 0 10% }",
     "body { hyphens: auto } .stem p { width: 40mm }",
     "body { letter-spacing: .03em; word-spacing: .3em }",
     "h2 { text-transform: uppercase; background: #fc0; border: 2pt solid teal; padding: 1mm }",
@@ -160,3 +165,19 @@ def test_the_score_table_of_ten_exercises_closes_up_in_wider_type(css):
         0
     ].get_textpage()
     assert "Exercise 1 2 3 4 5 6 7 8 9 10 Total" in text.get_text_range()
+
+
+def test_a_variable_font_is_embedded_at_one_weight(printed, tmp_path):
+    builder = FontBuilder(font=TTFont(TEMPLATES / "fonts" / "LiberationMono-Regular.ttf"))
+    builder.setupFvar([("wght", 100, 400, 900, "Weight")], [])
+    builder.setupGvar({})
+    builder.save(path := tmp_path / "variable.ttf")
+    face = f"@font-face {{ font-family: varied; src: url({path.as_uri()}) }}"
+    pdf, boxes = printed(face + "body { font-family: varied }")
+    assert "TextBox" not in boxes
+    assert differing(pixels(pdf), plain("body { font-family: mlgen-mono }")) < 12
+    with pikepdf.open(BytesIO(pdf)) as opened:
+        fonts = [each.DescendantFonts[0] for _, each in opened.pages[0].Resources.Font.items()]
+        files = [each.FontDescriptor.FontFile2.read_bytes() for each in fonts]
+    assert files
+    assert not any("fvar" in TTFont(BytesIO(each)) for each in files)

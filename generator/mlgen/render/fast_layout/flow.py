@@ -11,7 +11,7 @@ from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.graphic import Graphic, Inset, stacked
 from mlgen.render.fast_layout.lines import SLACK
 from mlgen.render.fast_layout.long_tables import row_strips
-from mlgen.render.fast_layout.look import Look
+from mlgen.render.fast_layout.look import Look, in_pixels
 from mlgen.render.fast_layout.paragraphs import paragraph_graphic
 from mlgen.render.fast_layout.strips import (
     Block,
@@ -56,6 +56,7 @@ class _Flow:
     def item(self, element: Element, x: float, width: float) -> Item:
         """The strip that stands for an element, or else the element itself."""
         look = self._looks[element]
+        look = in_pixels(look, width) if look.shares else look
         if look.display == "float":
             reach = min(look.height or _USUAL_FLOAT, look.max_height)
             self._beside_float = max(self._beside_float, reach)

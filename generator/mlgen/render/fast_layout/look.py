@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from mlgen.render.fast_layout.faces import Typeface
@@ -70,6 +70,8 @@ class Look:
     border: Sides = _NOTHING
     border_colours: tuple[str, ...] = ("",) * 4
     padding: Sides = _NOTHING
+    # What the margin and the padding gain, in shares of the parent's width.
+    shares: tuple[Sides, Sides] | None = None
     background: str = ""
     # These are of the content, without padding or border.
     width: Length | None = None
@@ -139,3 +141,13 @@ class Look:
     @cached_property
     def _around(self) -> float:
         return self.margin.left + self.inset.left + self.inset.right + self.margin.right
+
+
+@lru_cache(maxsize=200)
+def in_pixels(look: Look, width: float) -> Look:
+    """For a look with `shares`, in a parent of this width."""
+    margin, padding = (
+        Sides(*(pixels + share * width for pixels, share in zip(*pair, strict=True)))
+        for pair in zip((look.margin, look.padding), look.shares or (), strict=True)
+    )
+    return replace(look, margin=margin, padding=padding, shares=None)

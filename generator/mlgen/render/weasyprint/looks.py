@@ -1,19 +1,15 @@
-"""A computed style as fast layout's look.
-
-The properties that it obeys are listed. Any other that is set leaves the element to WeasyPrint.
-"""
+"""A computed style as fast layout's look."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from weasyprint.css.properties import INITIAL_VALUES
-
 from mlgen.render.fast_layout.faces import UnsupportedError
 from mlgen.render.fast_layout.look import Display, Length, Look, Sides
+from mlgen.render.weasyprint.obeyed import is_unset, says_no_more
 from mlgen.render.weasyprint.text_styles import INHERITED, alignment_of, colour_of, text_style
 from mlgen.render.weasyprint.typefaces import Typefaces
 
@@ -34,29 +30,6 @@ _DISPLAYS: dict[tuple[str, ...], Display] = {
 # These are more than their style and their text.
 _SPECIAL_TAGS = {"a", "object", "embed", "input", "button", "select", "textarea"}
 _BREAKS = {"auto", "avoid", "page", "left", "right", "recto", "verso"}
-
-
-def _each_side(*patterns: str) -> set[str]:
-    return {pattern.format(side) for pattern in patterns for side in _SIDES}
-
-
-# Without a border, a picture behind or a line under the text, these show nothing.
-_IDLE = {"box_sizing", "text_decoration_color", "background_position"}
-_ALWAYS = {"display", *_IDLE, *_each_side("border_{}_color"), *INHERITED}
-_FRAME = {"background_color", *_each_side("border_{}_width", "border_{}_style")}
-_BOX = {"width", "max_width", *_FRAME, *_each_side("margin_{}", "padding_{}")}
-_FLOW = {"break_before", "break_after", "break_inside", "clear", "vertical_align"}
-_OBEYED: dict[Display, set[str]] = {
-    "block": {*_BOX, *_FLOW, "height", "bookmark_level", "bookmark_label"},
-    "table": _BOX - {"max_width"} | _FLOW,
-    "rows": {*_FRAME, "vertical_align", "break_inside"},
-    "row": {*_FRAME, "vertical_align", "break_inside"},
-    "cell": {*_BOX, "vertical_align"},
-    "inline": {"content", *_each_side("margin_{}", "padding_{}")},
-    "inline-block": {*_BOX, "height", "vertical_align"},
-    "float": {*_BOX, "float"},
-    "image": {"vertical_align", "max_width", "overflow"},
-}
 
 
 def look_of(element: Element, styles: Mapping[str | None, Any], typefaces: Typefaces) -> Look:
@@ -108,8 +81,7 @@ def margin_look(style: Any, typefaces: Typefaces) -> Look | None:
 
 def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
     text = text_style(style, typefaces)
-    unknown = style.cascaded.keys() - _ALWAYS - _OBEYED.get(display, set())
-    is_plain = all(_is_unset(style, name) for name in unknown)
+    is_plain = says_no_more(style, display)
     if "list-item" in style["display"] or style["display"] == ("block", "flow-root"):
         is_plain = display == "float" and is_plain
     align = style["vertical_align"]
@@ -119,13 +91,18 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
     if display in ("image", "break"):
         return Look(display, is_plain, text, vertical_align=align, max_width=_most(style, 0))
     border = Sides(*(style[f"border_{side}_width"] for side in _SIDES))
-    padding = Sides(*(_pixels(style[f"padding_{side}"]) for side in _SIDES))
     margins = [style[f"margin_{side}"] for side in _SIDES]
+    margin, margin_share = _sides(margins)
+    padding, padding_share = _sides([style[f"padding_{side}"] for side in _SIDES])
+    is_relative = any(margin_share + padding_share)
+    is_sized_outside = style["box_sizing"] != "content-box" and any(padding_share)
+    if is_relative and (display != "block" or is_sized_outside):
+        raise UnsupportedError
     inset = [
         0 if style["box_sizing"] == "content-box" else a + b
         for a, b in zip(border, padding, strict=True)
     ]
-    if not all(_is_unset(style, name) for name in ("min_width", "column_width")):
+    if not all(is_unset(style, name) for name in ("min_width", "column_width")):
         raise UnsupportedError
     colours, background = tuple[str, ...](("",) * 4), ""
     try:
@@ -144,7 +121,8 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
         alignment=alignment_of(style),
         indent=_pixels(style["text_indent"]),
         vertical_align=align,
-        margin=Sides(*(0 if each == "auto" else _pixels(each) for each in margins)),
+        margin=margin,
+        shares=(margin_share, padding_share) if is_relative else None,
         auto_margins=(margins[3] == "auto", margins[1] == "auto"),
         border=border,
         border_colours=colours,
@@ -165,15 +143,6 @@ def _look(style: Any, display: Display, typefaces: Typefaces) -> Look:
         clears=style["clear"] != "none",
         bookmark=_bookmark(style),
     )
-
-
-def _is_unset(style: Any, name: str) -> bool:
-    """A variable counts only through the properties that use it."""
-    if name.startswith("__"):
-        return True
-    value, initial = style[name], INITIAL_VALUES[name]
-    is_same = (tuple(value) if isinstance(value, list) else value) == initial
-    return is_same or (name in style.cascaded and style.cascaded[name][0] in ("initial", initial))
 
 
 def _generated(style: Any, typefaces: Typefaces) -> tuple[Look | None, str] | None:
@@ -199,6 +168,14 @@ def _bookmark(style: Any) -> tuple[int, str] | None:
         case level, (("content()", "text"),):
             return level, ""
     raise UnsupportedError
+
+
+def _sides(values: Sequence[Any]) -> tuple[Sides, Sides]:
+    """In pixels, and in shares of the parent's width."""
+    pixels, shares = zip(
+        *(Length(0) if each == "auto" else _length(each, 0) for each in values), strict=True
+    )
+    return Sides(*pixels), Sides(*shares)
 
 
 def _most(style: Any, less: float) -> Length:
