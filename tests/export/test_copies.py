@@ -40,6 +40,14 @@ def test_every_kind_of_question_is_copied():
     check_latex(source("latex/papers/exam.tex"), source("latex/keys/key.tex"), paper, columns)
 
 
+def test_only_the_keys_copy_has_titles_that_are_left_out_and_labels():
+    run("exam --families cohen-kappa --no-titles --out exam")
+    run("export word exam --out word")
+    asked, key = Word("word/papers/exam.docx").text(), Word("word/keys/key.docx").text()
+    for words in ("1. Cohen", "(compute)", "compute 100%"):
+        assert (words in asked, words in key) == (False, True)
+
+
 def check_word(asked, key, paper, columns):
     assert asked.find("//w:r[w:rPr/w:rStyle/@w:val='ColumnName']/w:t/text()") == columns
     assert f"Paper {paper.code} · {AWKWARD}" in asked.text("word/footer1.xml")

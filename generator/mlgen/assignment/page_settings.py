@@ -13,7 +13,7 @@ from mlgen.assignment.written_texts import has_markup
 from mlgen.languages import load_language
 from mlgen.model.late_policy import LatePolicy
 from mlgen.model.paper import AssignmentKind, PageSettings
-from mlgen.planning.plan import Plan
+from mlgen.planning.plan import Choice, Plan
 from mlgen.questions.registry import kind_named
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.format_versions import read_utf8
@@ -60,7 +60,7 @@ def planned_settings(plan: Plan, kind: AssignmentKind, base: PageSettings | None
         changes["templates"] = _templates(Path(plan.templates))
     if plan.shuffle is not None and kind == "exam":
         changes["shuffle"] = plan.shuffle
-    settings = replace(base or default_settings(kind, plan.format), **changes)
+    settings = replace(base or default_settings(kind, plan.format_for(Choice())), **changes)
     if settings.shuffle and settings.layout == "fixed":
         raise MlgenError(
             "--layout fixed puts each box in one place on every version, and --shuffle moves the "

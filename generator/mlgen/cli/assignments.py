@@ -11,7 +11,6 @@ from mlgen.cli import late, options, roster, sending
 from mlgen.cli.api_command import command_for
 from mlgen.model.build_result import BuildResult
 from mlgen.planning.plan import MOST_EXERCISES, MOST_PAGES, MOST_SPARES, MOST_VERSIONS
-from mlgen.questions.registry import FORMATS
 from mlgen.support.errors import shell_word
 
 _MOST_IDS_SHOWN = 8
@@ -42,11 +41,7 @@ _shared = options.together(
     options.difficulty,
     options.bank,
     options.lang,
-    click.option(
-        "--format",
-        type=options.choice(*FORMATS),
-        help="Written answers (the default), multiple choice, or one page of one-step questions.",
-    ),
+    options.format_or_mixed,
     options.conclude,
     options.secret_seed,
     click.option("--name", help="The assignment's name. [default: its title]"),

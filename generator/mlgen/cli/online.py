@@ -32,7 +32,7 @@ _source_flags = options.together(
         "--pools", multiple=True, metavar="A,B", help="Pools of concept questions, by id."
     ),
     options.variant_count,
-    options.family_format,
+    options.format_or_mixed,
     options.conclude,
 )
 _export_flags = options.together(

@@ -13,7 +13,7 @@ import msgspec
 
 from mlgen.cli import completion
 from mlgen.planning.plan import names
-from mlgen.questions.registry import FORMATS
+from mlgen.questions.registry import FORMATS, MIXED
 from mlgen.support.workers import available_cores
 
 Command = Callable[..., Any]
@@ -87,9 +87,9 @@ def choice(*allowed: str) -> click.Choice[str]:
     return click.Choice(allowed, case_sensitive=False)
 
 
-family_format = click.option(
-    "--format", type=choice(*FORMATS), help="How each family is asked. [default: worked]"
-)
+_format = partial(click.option, "--format", help="How each family is asked. [default: worked]")
+family_format = _format(type=choice(*FORMATS))
+format_or_mixed = _format(type=choice(*FORMATS, MIXED))
 conclude = click.option(
     "--conclude",
     type=choice(*CONCLUSION_FORMS),

@@ -14,10 +14,13 @@ from mlgen.generation.sources import FamilySource, FileSource, PoolSource, Sourc
 from mlgen.model.manifest import Manifest
 from mlgen.model.paper import Slot
 from mlgen.planning.conclusions import concluding, conclusion_notices
+from mlgen.planning.mixing import open_offer
 from mlgen.planning.plan import difficulties, names
 from mlgen.planning.question_files import questions_at
 from mlgen.planning.selection import Selector
 from mlgen.planning.variant_options import VariantOptions
+from mlgen.questions.mixed.mixer import Mixer
+from mlgen.questions.mixed.weighing import SlotWeights
 from mlgen.questions.own.question import AddedPartsError, read_question
 from mlgen.questions.pools import find_pool, pools_in, pools_of
 from mlgen.questions.registry import OWN
@@ -97,6 +100,13 @@ def _families(bank: Bank, options: VariantOptions) -> list[Source]:
         topics = [each for each in topics if as_id(each) not in of_pools.difference(bank.topics())]
     if not topics and not options.families:
         return []
+    listings = selector.every(topics, options.families)
+    plain = (options.slot_of(each.id) for each in listings if not each.is_question_file)
+    slots = [concluding(slot, options.conclude, bank) for slot in plain]
+    if options.is_mixed:
+        mixer = Mixer(SlotWeights(bank), options.seed or "")
+        slots = mixer.mixed([open_offer(slot, options.conclude, mixer.weights) for slot in slots])
+    by_id = {slot.family: slot for slot in slots}
     return [
         FileSource(id=x.id, name=x.id, topic=x.topic, level=x.metadata.difficulty, text=x.text)
         if isinstance(x, Derivation)
@@ -106,9 +116,9 @@ def _families(bank: Bank, options: VariantOptions) -> list[Source]:
             topic=x.topic,
             level=x.metadata.difficulty,
             listing=x,
-            slot=concluding(options.slot_of(x.id), options.conclude, bank),
+            slot=by_id[x.id],
         )
-        for x in selector.every(topics, options.families)
+        for x in listings
     ]
 
 

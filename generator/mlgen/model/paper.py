@@ -104,6 +104,8 @@ class Slot(Record, frozen=True):
     has_own_space: bool = False
     # "choice" or "written", if a last part asks what the result means.
     conclude: str = ""
+    # Whether `--format mixed` chose the format, which an update then keeps.
+    is_mixed: bool = False
 
     @property
     def draw(self) -> tuple[str, int, int]:

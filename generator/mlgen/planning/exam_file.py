@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from mlgen.planning.plan import Choice, Late, Marking, Plan, PlanOptions, Section, is_set, names
-from mlgen.questions.registry import FORMATS
+from mlgen.questions.registry import FORMATS, MIXED
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.format_versions import read_utf8, refuse_newer_format
 
@@ -36,7 +36,7 @@ _TYPE_NAMES = {
 _ALLOWED = {
     "page": "a4 or letter",
     "formulas": "given, sheet or none",
-    "format": f"one of {', '.join(FORMATS)}",
+    "format": f"one of {', '.join((*FORMATS, MIXED))}",
     "conclude": 'true, false, "choice" or "written"',
     "kind": "single-choice, true-false, select-all or short-answer",
     "difficulty": "easy, medium or hard",

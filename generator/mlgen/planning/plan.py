@@ -11,7 +11,7 @@ from mlgen.families.listing import DIFFICULTIES, Difficulty
 from mlgen.model.exercise import ConceptKind, Json
 from mlgen.model.late_policy import Missing, ShareOf
 from mlgen.model.paper import FormulaPlace, PageLayout, PageSize
-from mlgen.questions.registry import FORMATS
+from mlgen.questions.registry import FORMATS, MIXED
 from mlgen.support.errors import MlgenError, suggestion
 from mlgen.support.files import Place
 
@@ -31,7 +31,7 @@ Names = tuple[str, ...] | str
 if TYPE_CHECKING:
     Format = str
 else:
-    Format = Literal[tuple(FORMATS)]
+    Format = Literal[(*FORMATS, MIXED)]
 Conclude = bool | Literal["choice", "written", "none"]
 AnyNames = Sequence[str] | str
 Table = Mapping[str, object]
@@ -69,6 +69,10 @@ class Choice(Strict, frozen=True, kw_only=True):
     conclude: Conclude | None = None
 
     @property
+    def is_of_families(self) -> bool:
+        return not (self.file or self.folder or self.concepts or self.pools or self.kind)
+
+    @property
     def has_own_words(self) -> bool:
         return self.story is not None or bool(self.prompts or self.add)
 
@@ -77,6 +81,15 @@ class Section(Strict, frozen=True, kw_only=True):
     title: Line
     text: Text = ""
     exercise: tuple[Choice, ...] = ()
+    format: Format | None = None
+
+    @property
+    def choices(self) -> list[Choice]:
+        """Its format is for its families."""
+        return [
+            each if each.format or not each.is_of_families else replace(each, format=self.format)
+            for each in self.exercise
+        ]
 
 
 class Marking(Strict, frozen=True, kw_only=True):
@@ -173,7 +186,7 @@ class Plan(_PlainKeys, frozen=True, kw_only=True):
 
     @property
     def choices(self) -> list[Choice]:
-        return [*self.exercise, *(each for section in self.section for each in section.exercise)]
+        return [*self.exercise, *(each for section in self.section for each in section.choices)]
 
     def selection(self, earlier: "Plan | None" = None) -> "Plan":
         """Only the keys that decide the exercises. If they name none, they adjust `earlier`."""
@@ -191,7 +204,18 @@ class Plan(_PlainKeys, frozen=True, kw_only=True):
         return {key: value for key in _SELECTION if is_set(value := getattr(self, key))}
 
     def format_for(self, choice: Choice) -> Format:
-        return choice.format or self.format or "worked"
+        """A mixed exercise is planned as worked, until its format is chosen."""
+        return "worked" if self.is_mixed(choice) else choice.format or self.format or "worked"
+
+    def is_mixed(self, choice: Choice) -> bool:
+        return (choice.format or self.format) == MIXED
+
+    def mixes(self, section: Section, choice: Choice) -> bool:
+        """Whether it counts towards the half, as all in a mixed paper or section does."""
+        return MIXED in (self.format, section.format, choice.format)
+
+    def conclude_for(self, choice: Choice) -> Conclude | None:
+        return self.conclude if choice.conclude is None else choice.conclude
 
     def space_for(self, choice: Choice) -> float:
         return next((each for each in (choice.space, self.space) if each is not None), 1.0)

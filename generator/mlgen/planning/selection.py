@@ -85,11 +85,11 @@ class Selector:
         return sum(kind_of(slot).minutes(slot, self.bank) + self.added_minutes for slot in slots)
 
     def count(self, groups: Groups, count: int) -> list[Listing]:
-        return self._take(groups, lambda chosen, _: len(chosen) < count)
+        return self.take(groups, lambda chosen, _: len(chosen) < count)
 
     def fill(self, groups: Groups, minutes: int) -> list[Listing]:
         """As many as fit in the time, repeating a family only once all that fit have come."""
-        return self._take(
+        return self.take(
             groups, lambda chosen, listing: self.minutes([*chosen, listing]) <= minutes
         )
 
@@ -101,29 +101,32 @@ class Selector:
             wanted = len(chosen) < least or in_time or listing.id in self.kept
             return wanted and not self._uses[listing]
 
-        return self._take(groups, fits)
+        return self.take(groups, fits)
 
-    def _take(
-        self, groups: Groups, fits: Callable[[list[Listing], Listing], bool]
+    def take(
+        self,
+        groups: Groups,
+        fits: Callable[[list[Listing], Listing], bool],
+        taken: Sequence[Listing] = (),
     ) -> list[Listing]:
-        chosen: list[Listing] = []
-        turns = cycle(groups)
+        """`fits` is asked of as few as possible, since it may have to draw an exercise."""
+        chosen, turns = list(taken), cycle(groups)
         while len(chosen) <= MOST_EXERCISES:
-            uses = {each: self._uses[each] for each in chain(*groups) if fits(chosen, each)}
-            if not uses:
+            turn, uses = next(turns), self._uses
+            by_uses = sorted(chain(turn, *groups), key=uses.__getitem__)
+            if not (listing := next((each for each in by_uses if fits(chosen, each)), None)):
                 break
-            least = min(uses.values())
-            if listing := next((each for each in next(turns) if uses.get(each) == least), None):
+            if listing in turn:
                 self._uses[listing] += 1
                 chosen.append(listing)
-        return _in_order(groups, chosen)
+        return in_order(groups, chosen)
 
     def _rank(self, name: str) -> int:
         """Drawn for each name apart, so that a new family does not reshuffle the others."""
         return stream_seed(self.seed, "choose", name)
 
 
-def _in_order(groups: Groups, chosen: list[Listing]) -> list[Listing]:
+def in_order(groups: Groups, chosen: list[Listing]) -> list[Listing]:
     """Topic by topic, and the easier first."""
 
     def place(listing: Listing) -> tuple[int, int]:

@@ -1,48 +1,72 @@
 """A plan's exercises, made into the slots that every paper will have."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain, cycle, islice
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import chain
 from string import ascii_lowercase
 
 from msgspec.structs import replace
 
 from mlgen.families.bank import Bank
-from mlgen.families.exercise_builder import QUICK_MINUTES
 from mlgen.families.listing import Listing
 from mlgen.model.paper import Slot
 from mlgen.model.points import shared_out
 from mlgen.planning.concept_slots import ConceptSelector
 from mlgen.planning.conclusions import concluding, conclusion_form
+from mlgen.planning.length import from_flags
+from mlgen.planning.mixing import MixedSelector, open_offer
 from mlgen.planning.own_words import refuse_without_one_family, with_own_words
 from mlgen.planning.plan import MOST_EXERCISES, Choice, Plan, Section, difficulties, names
 from mlgen.planning.question_files import derivation_slot, question_slots
 from mlgen.planning.selection import Selector
+from mlgen.questions.mixed.mixer import Mixer
+from mlgen.questions.mixed.offers import Offer
+from mlgen.questions.mixed.weighing import SlotWeights
 from mlgen.questions.omitting.faults import refuse_unanswerable
-from mlgen.questions.registry import CONCLUSIONS, kind_named, kind_of, refuse_lacking_format
+from mlgen.questions.registry import CONCLUSIONS, kind_of, refuse_lacking_format
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
-QUICK_QUESTIONS = 8
+_NO_SECTION = Section(title="")
 
 
 def plan_slots(
     plan: Plan, bank: Bank, seed: str, earlier: Sequence[Slot] = (), history: Sequence[Slot] = ()
 ) -> list[Slot]:
     """Families in `earlier` are preferred, and keep their numbers, as do those in `history`."""
+    weights, history = SlotWeights(bank), [*history, *earlier]
+    slots = _planned(plan, seed, earlier, history, weights)
+    # With its formats settled, a mixed paper may have time left, which an update must not find.
+    for _ in range(MOST_EXERCISES if plan.is_mixed(Choice()) else 0):
+        if (again := _planned(plan, seed, slots, history, weights)) == slots:
+            break
+        slots = again
+    return slots
+
+
+def _planned(
+    plan: Plan, seed: str, earlier: Sequence[Slot], history: Sequence[Slot], weights: SlotWeights
+) -> list[Slot]:
+    bank = weights.bank
     kept = {slot.family for slot in earlier}
     selector = Selector(bank, seed, difficulties(plan.difficulty), kept, plan.format_for(Choice()))
     if plan.minutes:  # a paper of no stated length keeps the exercises that it has without
         selector.added_minutes = CONCLUSIONS[conclusion_form(plan.conclude)].minutes
     concepts = ConceptSelector(plan, bank, seed, kept)
     closing = concepts.slots(Choice(concepts=plan.concepts)) if plan.concepts else []
-    reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
-    slots = [
-        concluding(_slot(listing, Choice(), plan, bank), plan.conclude, bank)
-        for listing in _from_flags(plan, selector, reserved)
-    ]
-    used: set[str] = set()
+    mixer, used = Mixer(weights, seed, earlier), set[str]()
+
+    def offered(
+        slots: Iterable[Slot], choice: Choice, section: Section = _NO_SECTION
+    ) -> list[Offer]:
+        asked, is_counted = plan.conclude_for(choice), plan.mixes(section, choice)
+        return [
+            open_offer(slot, asked, weights)
+            if plan.is_mixed(choice)
+            else Offer(slot, is_counted=is_counted)
+            for slot in (concluding(each, asked, bank, bool(choice.conclude)) for each in slots)
+        ]
 
     def chosen(choice: Choice) -> list[Slot]:
         refuse_without_one_family(choice)
@@ -50,17 +74,31 @@ def plan_slots(
             found = question_slots(choice, plan, bank, seed, kept, used)
             used.update(slot.family for slot in found)
             return found
-        if choice.concepts or choice.pools or choice.kind:
+        if not choice.is_of_families:
             return concepts.slots(choice)
         return [_slot(listing, choice, plan, bank) for listing in _chosen(choice, plan, selector)]
 
-    def concluded(choice: Choice) -> list[Slot]:
-        asked = plan.conclude if choice.conclude is None else choice.conclude
-        return [concluding(slot, asked, bank, bool(choice.conclude)) for slot in chosen(choice)]
+    @cache
+    def plain(listing: Listing) -> Offer:
+        return offered([_slot(listing, Choice(), plan, bank)], Choice())[0]
 
+    last = offered(closing, Choice())
+    mixed = MixedSelector(selector, mixer, lambda found: _numbered([*map(plain, found), *last]))
+    reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
+    offers = [*map(plain, from_flags(plan, selector, reserved, mixed))]
     for section in (Section(title="", exercise=plan.exercise), *plan.section):
-        slots += _headed(section, [slot for each in section.exercise for slot in concluded(each)])
-    slots += closing
+        found = [x for each in section.choices for x in offered(chosen(each), each, section)]
+        offers += _headed(section, found)
+    offers = _numbered([*offers, *last], history)
+    slots = [each.slot for each in offers]
+    _check(slots, plan, bank, earlier)
+    scale = partial(_scaled, total=plan.total_points, bank=bank)
+    if not any(each.is_counted for each in offers):
+        return scale(slots)
+    return mixer.mixed(offers, None if plan.choices else plan.minutes, scale)
+
+
+def _check(slots: Sequence[Slot], plan: Plan, bank: Bank, earlier: Sequence[Slot]) -> None:
     if not slots:
         raise MlgenError(
             "Say what to ask about, with --topics, --families or an exam file. See `mlgen list`."
@@ -71,14 +109,17 @@ def plan_slots(
     for slot in slots:
         if (slot.family, slot.omit, slot.prompts) not in issued:  # those get a notice instead
             refuse_unanswerable(slot, bank, plan.formulas)
-    if plan.total_points:
-        usual = [
-            slot.points or kind_of(slot).points(slot, bank) + CONCLUSIONS[slot.conclude].points
-            for slot in slots
-        ]
-        points = shared_out(plan.total_points, usual)
-        slots = [replace(slot, points=each) for slot, each in zip(slots, points, strict=True)]
-    return list(_numbered(slots, [*history, *earlier]))
+
+
+def _scaled(slots: list[Slot], total: float | None, bank: Bank) -> list[Slot]:
+    if not total:
+        return slots
+    usual = [
+        slot.points or kind_of(slot).points(slot, bank) + CONCLUSIONS[slot.conclude].points
+        for slot in slots
+    ]
+    points = shared_out(total, usual)
+    return [replace(slot, points=each) for slot, each in zip(slots, points, strict=True)]
 
 
 def redrawn(slots: Sequence[Slot], numbers: Sequence[int]) -> list[Slot]:
@@ -88,60 +129,15 @@ def redrawn(slots: Sequence[Slot], numbers: Sequence[int]) -> list[Slot]:
     return [replace(slot, redraws=slot.redraws + (n in numbers)) for n, slot in enumerate(slots, 1)]
 
 
-def _from_flags(plan: Plan, selector: Selector, reserved_minutes: int) -> list[Listing]:
-    topics, families, count = names(plan.topics), names(plan.families), plan.count
-    if count and plan.minutes:
-        raise MlgenError("Give the length once: with --count or with --minutes.")
-    if not topics and not families:
-        if (count or plan.minutes) and (plan.exercise or plan.section):
-            raise MlgenError(
-                "'count' and 'minutes' go with 'topics'. In an [[exercise]], use 'pick'."
-            )
-        return []
-    named = list(filter(selector.suits, selector.named(families)))
-    for listing in named:
-        refuse_lacking_format(listing, selector.style)
-    if not topics and not named:
-        raise selector.nothing_suits()
-    if kind_named(plan.format).is_one_line and not count:
-        usual = max(QUICK_QUESTIONS, len(named))
-        count = max(plan.minutes // QUICK_MINUTES, 1) if plan.minutes else usual
-    spent = reserved_minutes + selector.minutes(named)
-    if plan.minutes and not count:
-        return _filled(plan.minutes, named, spent, plan, selector)
-    if not topics:
-        return list(islice(cycle(named), count or len(named)))
-    groups = selector.groups(topics)
-    if count:
-        return named[:count] + selector.count(groups, count - len(named))
-    return named + selector.usual(groups, len(topics), spent)
-
-
-def _filled(
-    minutes: int, named: list[Listing], spent: int, plan: Plan, selector: Selector
-) -> list[Listing]:
-    if spent > minutes:
-        raise MlgenError(
-            f"The families and concept questions named take {spent} minutes. "
-            "Raise --minutes, or name fewer."
-        )
-    topics = names(plan.topics)
-    groups = selector.groups(topics, () if topics else names(plan.families))
-    chosen = named + selector.fill(groups, minutes - spent)
-    if not chosen:
-        shortest = min(selector.minutes([listing]) for listing in chain(*groups))
-        raise MlgenError(f"The shortest exercise there takes {shortest} minutes. Raise --minutes.")
-    return chosen
-
-
-def _headed(section: Section, slots: list[Slot]) -> list[Slot]:
-    if section.title and not slots:
+def _headed(section: Section, offers: list[Offer]) -> list[Offer]:
+    if section.title and not offers:
         raise MlgenError(
             f"The section '{section.title}' is empty. Add a [[section.exercise]] under it."
         )
     if section.title:
-        slots[0] = replace(slots[0], section=section.title, section_text=section.text)
-    return slots
+        headed = replace(offers[0].slot, section=section.title, section_text=section.text)
+        offers[0] = offers[0]._replace(slot=headed)
+    return offers
 
 
 def _chosen(choice: Choice, plan: Plan, selector: Selector) -> list[Listing]:
@@ -190,11 +186,13 @@ def _part_names(listing: Listing, typed: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in parts if name in omitted)
 
 
-def _numbered(slots: Sequence[Slot], earlier: Sequence[Slot]) -> Iterator[Slot]:
+def _numbered(offers: Sequence[Offer], earlier: Sequence[Slot] = ()) -> list[Offer]:
     redraws = {(slot.source, slot.occurrence): slot.redraws for slot in earlier}
-    uses: Counter[str] = Counter()
-    for slot in slots:
-        occurrence = uses[slot.source]
-        uses[slot.source] += 1
-        times = redraws.get((slot.source, occurrence), 0)
-        yield replace(slot, occurrence=occurrence, redraws=times)
+    uses, numbered = Counter[str](), []
+    for offer in offers:
+        source = offer.slot.source
+        times = redraws.get((source, uses[source]), 0)
+        slot = replace(offer.slot, occurrence=uses[source], redraws=times)
+        numbered.append(offer._replace(slot=slot))
+        uses[source] += 1
+    return numbered

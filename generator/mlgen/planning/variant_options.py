@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from mlgen.model.paper import Slot
 from mlgen.planning.plan import Conclude
+from mlgen.questions.registry import MIXED
 from mlgen.support.files import Places
 from mlgen.support.workers import Progress
 
@@ -33,7 +34,11 @@ class VariantOptions(Struct, frozen=True, kw_only=True):
 
     @property
     def style(self) -> str:
-        return self.format or "worked"
+        return "worked" if self.is_mixed else self.format or "worked"
+
+    @property
+    def is_mixed(self) -> bool:
+        return self.format == MIXED
 
     def slot_of(self, family: str) -> Slot:
         return Slot(family, format=self.style)

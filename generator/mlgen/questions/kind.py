@@ -12,6 +12,11 @@ from mlgen.model.points import scaled_rubric, shared_out
 from mlgen.model.view import Layout
 from mlgen.questions.shared_answers import OtherVersion
 from mlgen.questions.working_space import usual_space_mm
+from mlgen.support.errors import MlgenError
+
+
+class UnsuitedFamilyError(MlgenError):
+    """The family is sound, but a kind that needs no file of it can make nothing of it."""
 
 
 class Drawn(NamedTuple):

@@ -21,6 +21,8 @@ FORMATS = {
     "find-error": "mlgen.questions.find_error:FindError",
     "predict": "mlgen.questions.predict:Predict",
 }
+# What `--format` takes besides: it gives each slot one of those.
+MIXED = "mixed"
 # The file that a family needs for a format. It has any other format, unless family.toml `lacks` it.
 NEEDED_FILES = {"predict": "predict.toml", "reverse": "reverse.toml"}
 # The format of a question from the instructor's own file.

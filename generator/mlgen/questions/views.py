@@ -4,6 +4,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from mlgen.families.derivations import derivations
 from mlgen.model.exercise import Blank, Exercise, Json, Part
 from mlgen.model.paper import Paper, column_names
 from mlgen.model.view import BlankView, ExerciseView, OptionView, PaperView, PartView
@@ -36,9 +37,11 @@ def paper_view(paper: Paper) -> PaperView:
 
 
 def without_titles(paper: PaperView) -> PaperView:
-    """A question file keeps its heading, which may be the question itself."""
+    """An instructor's question file keeps its heading, which may be the question itself."""
     exercises = [
-        exercise if kind_of(slot).is_from_file else replace(exercise, title="")
+        exercise
+        if kind_of(slot).is_from_file and slot.family not in derivations()
+        else replace(exercise, title="")
         for slot, exercise in zip(paper.slots, paper.exercises, strict=True)
     ]
     return replace(paper, exercises=exercises)

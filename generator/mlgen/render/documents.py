@@ -1,7 +1,7 @@
 """Page templates filled in and printed."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import jinja2
@@ -9,7 +9,7 @@ from jinja2.runtime import Context
 from markupsafe import escape
 from msgspec.structs import replace
 
-from mlgen.languages import load_language
+from mlgen.languages import Language, load_language
 from mlgen.model.exercise import Exercise
 from mlgen.model.page_plan import FLOWING, PagePlan
 from mlgen.model.paper import PageSettings, Paper
@@ -38,13 +38,17 @@ from mlgen.support.locations import TEMPLATES
 LINE_EMS = line_ems(PageSettings())
 
 
-def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
+def as_printed(paper: PaperView, design: PageSettings) -> PaperView:
     if not isinstance(paper, PaperView):
         raise TypeError("Students get a view of the paper, which has no answers.")
-    template = "quick_paper.html" if paper.is_quick else "paper.html"
     if design.layout == "compact":
         paper = replace(paper, instruction=f"{paper.instruction}_compact")
-    paper = paper if design.titles else without_titles(paper)
+    return paper if design.titles else without_titles(paper)
+
+
+def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
+    paper = as_printed(paper, design)
+    template = "quick_paper.html" if paper.is_quick else "paper.html"
     design = in_language(design, paper.language)
     css = _filled("layouts.css", design, {}) if design.is_fitted else ""
     return PaperPages(_document(template, design, css, {"paper": paper}), paper, design)
@@ -122,6 +126,14 @@ def _filled(template: str, design: PageSettings, values: Mapping[str, object]) -
         raise MlgenError(f"Your templates fail in {where}: {error}. Mend them.") from None
 
 
+def _shares(language: Language, paper: Paper) -> str:
+    shares = ", ".join(
+        language.say("share_of_points", asks=language.say(f"asks_{asks}"), percent=percent)
+        for asks, percent in percent_by_asks(paper.exercises).items()
+    )
+    return shares and language.say("shares_of_points", shares=shares)
+
+
 def _through_html(method: str) -> Callable[..., Any]:
     """A filter that calls the document's own Html, which knows its formulas."""
 
@@ -171,7 +183,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         working_space_mm=working_space_mm,
         posed=posed,
         kind=kind_of,
-        percent_by_asks=percent_by_asks,
+        shares=partial(_shares, language),
         key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),
     )
     return environment

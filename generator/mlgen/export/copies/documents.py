@@ -11,7 +11,7 @@ from mlgen.languages import load_language
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round
-from mlgen.render.documents import document_html, in_language
+from mlgen.render.documents import as_printed, document_html, in_language
 from mlgen.render.html_tree import parse_html
 from mlgen.render.line_width import code_columns
 
@@ -24,10 +24,7 @@ class Copy(NamedTuple):
 
 
 def paper_copy(paper: PaperView, design: PageSettings, pandoc: Pandoc, styles: Parts) -> Copy:
-    if not isinstance(paper, PaperView):
-        raise TypeError("Students get a view of the paper, which has no answers.")
-    if design.layout == "compact":
-        paper = replace(paper, instruction=f"{paper.instruction}_compact")
+    paper = as_printed(paper, design)
     return _copy("paper.md", paper, in_language(design, paper.language), pandoc, styles)
 
 

@@ -18,7 +18,7 @@ from mlgen.questions.find_error.wording import (
     minutes,
     printed_lines,
 )
-from mlgen.questions.kind import Destination, Drawn, rescaled
+from mlgen.questions.kind import Destination, Drawn, UnsuitedFamilyError, rescaled
 from mlgen.questions.mending import CannotKeepError
 from mlgen.questions.rewording.replacing import composer_for
 from mlgen.questions.worked import StoryNames, Worked
@@ -42,7 +42,7 @@ class FindError(Worked):
         listing = variant.family.listing
         if not outline_of(load_family(listing), slot.omit):
             advice = "Omit fewer parts" if slot.omit else LACKS_ADVICE
-            raise MlgenError(
+            raise UnsuitedFamilyError(
                 f"{listing.id} has no answer with three or four lines of working that could each "
                 f"go wrong, as the format 'find-error' needs. {advice}."
             )

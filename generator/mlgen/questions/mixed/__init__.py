@@ -1,0 +1,1 @@
+"""`--format mixed`: formats for which at most half of the points are for substitution."""
