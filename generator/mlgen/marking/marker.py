@@ -67,7 +67,8 @@ class Marker:
         self._follow_through(exercise, worked)
         _follow_expressions([box for _, boxes in parts for box in boxes])
         written = [box.written for box in worked if box.written]
-        self._follow_conclusion(exercise, worked, parts[-1][1][0])
+        if parts:
+            self._follow_conclusion(exercise, worked, parts[-1][1][0])
         guesses = fillers(written) if self.policy.few_digits_credit else set()
         return [
             self._part_mark(part, number, boxes, exercise.precision_of(part), guesses)
