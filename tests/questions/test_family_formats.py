@@ -73,6 +73,12 @@ def test_a_named_family_that_lacks_the_format_is_refused(own, command):
     assert "plums has no questions in the format 'choice'" in said
 
 
+def test_show_lists_the_options_of_multiple_choice():
+    shown = run("show cohen-kappa --format choice --seed 1")
+    options = mlgen.draw_exercise("cohen-kappa", 1, format="choice").parts[0].blanks[0].options
+    assert "; ".join(f"({each.value}) {each.text}" for each in options) in shown
+
+
 def test_a_kinds_file_is_filled_in_and_an_edit_is_applied_by_update(own):
     homework(flags := "--families apples --count 4 --bank own --format quick")
     exercises = papers()["001"]["exercises"]

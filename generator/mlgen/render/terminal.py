@@ -59,6 +59,9 @@ def _asked(part: Part, exercise: Exercise, language: Language) -> Iterator[str]:
     for option in part.blanks[0].options if kind_of(exercise).is_from_file else ():
         if isinstance(option.value, str):
             yield markdown_text(joined(f"({option.value})", option.text), "    ")
+    for blank in (each for each in part.blanks if each.is_lettered):
+        options = (f"({each.value}) {each.text}" for each in blank.options)
+        yield markdown_text(f"{blank.label} {'; '.join(options)}", "    ")
 
 
 def _block(block: Block) -> Iterator[str]:
