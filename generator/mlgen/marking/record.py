@@ -17,7 +17,7 @@ from mlgen.model.manifest import Manifest
 from mlgen.model.marks import FeedbackKind, StudentMarks
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Policy
-from mlgen.model.submission import Batch
+from mlgen.model.submission import Batch, ReadWorksheet
 from mlgen.spreadsheets import read_rows
 from mlgen.support.errors import MlgenError
 from mlgen.support.format_versions import json_format, refuse_newer_format
@@ -88,6 +88,12 @@ class MarkingRecord(msgspec.Struct):
     next_zero: datetime | None = None
     # When each submission was first read, by its key, once any student's key had gone out.
     first_read: dict[str, datetime] = {}
+    worksheets: list[ReadWorksheet] = []
+
+    @property
+    def participants(self) -> dict[str, str]:
+        pairs = [pair for each in self.worksheets for pair in each.emails.items()]
+        return dict(pairs) | {number: email for number, email in pairs if email}
 
     @property
     def tables(self) -> list[Batch]:

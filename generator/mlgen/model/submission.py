@@ -21,6 +21,12 @@ class Sender(Record, frozen=True):
     email: str = ""
     canvas_id: str = ""
 
+    @property
+    def participant(self) -> str:
+        """Their number in one of Moodle's assignments."""
+        platform, _, number = self.key.partition(" ")
+        return number if platform == "Moodle" and number.isdecimal() else ""
+
 
 class Submission(Record, frozen=True, kw_only=True):
     """Every text is as it was typed. Who sent it, and for which paper, is decided later."""
@@ -74,6 +80,16 @@ class Received(Record, frozen=True):
     superseded: int = 0
     # Another id that its file later gave the same answers: a correction, or a second student.
     now_under: str = ""
+
+
+class ReadWorksheet(Record, frozen=True):
+    """What one of Moodle's grading worksheets told."""
+
+    name: str
+    # By participant. Empty for one whose name is hidden.
+    emails: dict[str, str]
+    # By the key of each file that a time was found to belong to.
+    times: dict[str, str]
 
 
 class Batch(Record, frozen=True):

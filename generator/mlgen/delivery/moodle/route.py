@@ -8,9 +8,9 @@ from pathlib import Path
 from mlgen.assignment.deliveries import Kind
 from mlgen.assignment.file_names import slug
 from mlgen.assignment.recipes import recipe_of
-from mlgen.delivery.moodle.worksheet import Worksheet
 from mlgen.delivery.recipients import paired_by_email
 from mlgen.delivery.routes import Delivery, FileRoute, HeldError, Mark, Recipients
+from mlgen.marking.inputs.moodle_worksheet import Worksheet
 from mlgen.marking.uploads.download import number_in
 from mlgen.marking.uploads.totals import Total
 from mlgen.model.outcome import Outcome
