@@ -47,7 +47,10 @@ RELIED_ON = {
         "weasyprint.pdf.fonts:Font.subset": "61ed6bc2",
         "weasyprint.pdf.fonts:build_fonts_dictionary": "fc551bef",
     },
-    "compression.py": {"pydyf:Stream.data.fget": "bdc2bc51", "pydyf:PDF.write": "242cd38f"},
+    "pdf_file.py": {
+        "pydyf:Stream.data.fget": "bdc2bc51",
+        "weasyprint:Document.write_pdf": "086e4a8e",
+    },
     "tagging.py": {
         "weasyprint.pdf:generate_pdf": "626343ef",
         "weasyprint.pdf.stream:Stream.marked": "3fa3acac",

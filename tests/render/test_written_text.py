@@ -149,7 +149,7 @@ def test_a_terminal_keeps_lists_code_and_money():
 
 def test_an_arrays_upright_rule_runs_beside_its_rows():
     formula = typeset(r"\begin{array}{c|c} 1 & 2 \\ 3 & 4 \end{array}", True)
-    glyphs, ((_, foot, _, height),) = formula.shapes()
+    glyphs, ((_, foot, _, height),) = formula.shapes
     assert -formula.depth <= float(foot) < min(float(glyph[2]) for glyph in glyphs)
     assert max(float(glyph[2]) for glyph in glyphs) < float(foot) + float(height) <= formula.height
 
@@ -171,7 +171,7 @@ def test_texts_that_share_their_html_keep_their_own_numbers(monkeypatch):
         '"',
         "- ",
     ]
-    pieces += ["> ", "a", "Ann", "Bob Lee", "$x_4$", "`", "# ", "\\", "'", "(", "]"]
+    pieces += ["> ", "a", "Ann", "Bob Lee", "$x_4$", "`", "# ", "\\", "'", "(", "]", "&", " & "]
     chance = random.Random(1)
     texts = ["".join(chance.choices(pieces, k=12)) for _ in range(600)]
     texts.append("|a|b|\n|-|-|\n|1|2|3|\n|4|5|")

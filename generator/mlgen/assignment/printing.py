@@ -44,7 +44,7 @@ def count_pages(content: bytes, design: PageSettings, plan: PagePlan) -> int:
 
 
 def print_sheet(contents: Sequence[bytes], design: PageSettings, label: str, to: Path) -> None:
-    write_atomically(to, marking_sheet_pdf([*map(_paper, contents)], design, label))
+    write_atomically(to, marking_sheet_pdf(map(_paper, contents), design, label))
 
 
 def _paper(content: bytes) -> Paper:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from string import ascii_lowercase
 from types import SimpleNamespace
 
@@ -24,6 +24,7 @@ from mlgen.solver.printed_lines import Operands, column_heading
 from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.solver.sheet_entries import Answer, Calculation, Decision, SolvedPart
 from mlgen.solver.tex import formula_tex, with_slashes
+from mlgen.solver.work import Sheet
 from mlgen.support.errors import GivenError, suggestion
 
 QUICK_MINUTES = 2
@@ -208,20 +209,9 @@ class Composer:
             "fact": SimpleNamespace(**{name: self._printable(each, False) for name, each in facts}),
             "given": SimpleNamespace(**_with_fractions(self._given)),
             "step": SimpleNamespace(**printable),
-            "formula": self._formula,
+            # A method would tie the variant into a cycle, which only a slow collection frees.
+            "formula": partial(_formula, self._variant.sheet),
         }
-
-    def _formula(self, name: str, index: str = "i") -> str:
-        """TeX for a step's formula; for a series, its general term."""
-        if name not in self._variant.sheet.steps:
-            raise ValueError(f"there is no step '{name}'.{suggestion(name, self._values)}")
-        uses = [use for use in self._variant.sheet.steps[name] if isinstance(use, Calculation)]
-        if uses[0].symbol.in_series:
-            heading = column_heading(uses, index)
-            if not heading.formula:
-                raise ValueError(f"the steps '{name}' share no formula")
-            return f"{heading.symbol} = {heading.formula}"
-        return f"{uses[0].symbol.tex} = {formula_tex(uses[0].expression)}"
 
     def _printable(self, value: object, as_fraction: bool) -> object:
         """Floats, so that the wording's `step.x >= 0.8` means what it says."""
@@ -235,6 +225,19 @@ class Composer:
             plain = Measured(plain)
             plain.digits = self._digits
         return plain
+
+
+def _formula(sheet: Sheet, name: str, index: str = "i") -> str:
+    """TeX for a step's formula; for a series, its general term."""
+    if name not in sheet.steps:
+        raise ValueError(f"there is no step '{name}'.{suggestion(name, sheet.values())}")
+    uses = [use for use in sheet.steps[name] if isinstance(use, Calculation)]
+    if uses[0].symbol.in_series:
+        heading = column_heading(uses, index)
+        if not heading.formula:
+            raise ValueError(f"the steps '{name}' share no formula")
+        return f"{heading.symbol} = {heading.formula}"
+    return f"{uses[0].symbol.tex} = {formula_tex(uses[0].expression)}"
 
 
 def _refuse_unworded_givens(variant: Variant) -> None:

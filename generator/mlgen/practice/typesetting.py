@@ -57,7 +57,7 @@ class FormulaList:
             speech = speech.replace(sign, words)
         box = formula.left, -formula.height, formula.width, formula.height + formula.depth
         described: dict[str, Json] = {"speech": speech, "box": [*map(round, box)]}
-        if (shapes := formula.shapes()) is None:
+        if (shapes := formula.shapes) is None:
             image = b64encode(formula.svg.encode()).decode()
             return described | {"image": f"data:image/svg+xml;base64,{image}"}
         glyphs, rules = shapes

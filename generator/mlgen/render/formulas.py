@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 import mathra
 from markdown_it.token import Token
 from msgspec import Struct
 
+from mlgen.render.formula_patterns import Layout, Patterns, Shapes
 from mlgen.render.speech import corrected, speakable
 from mlgen.support.errors import FamilyError
 from mlgen.text.parsing import FORMULA, Maths, has_blocks, link_address, parsed
@@ -28,6 +29,8 @@ _GLYPH = re.compile(
     r'|transform="translate\((\S+) ([^)]+)\) scale\(([^ ,)]+)\)")/>'
 )
 _RULE = re.compile(r'<rect x="([^"]+)" y="([^"]+)" width="([^"]+)" height="([^"]+)"/>')
+_ONLY_RULES = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><g {_DRAWING}{{}}</g></svg>'
+_RECTANGLE = '<rect x="{}" y="{}" width="{}" height="{}"/>'
 _UPRIGHT_RULES = re.compile(
     r'<rect x="([^"]+)" y="[^"]+" width="40" height="[^"]+"/>'
     r'(?:<rect x="\1" y="[^"]+" width="40" height="[^"]+"/>)*'
@@ -53,49 +56,76 @@ _NESTING = re.compile(r"\\[a-zA-Z]+|\\.|[{}]| [-+=] |, ")
 class Formula(Struct, frozen=True, gc=False):
     """Lengths are thousandths of an em, with y upwards from the baseline."""
 
-    svg: str
+    # None if it holds more than glyphs and rules.
+    shapes: Shapes | None
     left: float
     width: float
     height: float
     depth: float
     tex: str = ""
+    display: bool = False
+    title: str = ""
 
     @property
     def ems(self) -> float:
         return self.width / UNITS_PER_EM
 
     @property
+    def svg(self) -> str:
+        """Seldom needed, and too large to keep."""
+        if self.shapes and not self.tex:
+            rules = "".join(_RECTANGLE.format(*each) for each in self.shapes[1])
+            svg = _ONLY_RULES.format(rules)
+        else:
+            svg = _svg(self.tex, self.display)
+        view = f"{self.left:g} {-self.height:g} {self.width:g} {self.height + self.depth:g}"
+        return _VIEW_BOX.sub(f'viewBox="{view}"', svg, count=1)
+
+    @property
     def speech(self) -> str:
         """What a screen reader says, escaped for XML."""
         reworded = speakable(self.tex)
-        found = _SPEECH.search(self.svg if reworded == self.tex else typeset(reworded, False).svg)
-        return corrected(found[1]) if found else ""
-
-    def shapes(self) -> tuple[list[tuple[str, str, str, str]], list[tuple[str, ...]]] | None:
-        """Glyphs (id, x, y, scale) and rules (x, y, width, height); None if there is more."""
-        drawing = self.svg.partition(_DRAWING)[2].rpartition("</g>")[0]
-        glyphs = [
-            (glyph, x or moved_x, y or moved_y, scale or "1")
-            for glyph, x, y, moved_x, moved_y, scale in _GLYPH.findall(drawing)
-        ]
-        rules = _RULE.findall(drawing)
-        return (glyphs, rules) if len(glyphs) + len(rules) == drawing.count("<") else None
+        return corrected(self.title if reworded == self.tex else typeset(reworded, False).title)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=6000)
 def typeset(tex: str, display: bool) -> Formula:
     try:
-        svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)
+        laid = _patterns().layout(tex, display)
     except ValueError as error:
         raise FamilyError(f"The formula ${tex}$ cannot be typeset: {error}") from None
-    if r"\begin{array}" in tex:
-        svg = _UPRIGHT_RULES.sub(_centred_rule, svg)
-    box = _VIEW_BOX.search(svg)
+    clearance = _CLEARANCE if display or laid.height + laid.depth > _TALL else 0
+    depth = DEPTH_STEP * max(math.ceil((laid.depth + clearance) / DEPTH_STEP), 0)
+    height = laid.height + clearance
+    return Formula(laid.shapes, laid.left, laid.width, height, depth, tex, display, laid.title)
+
+
+@cache
+def _patterns() -> Patterns:
+    return Patterns(laid_out)
+
+
+def laid_out(tex: str, display: bool) -> Layout:
+    svg = _svg(tex, display)
+    box, title = _VIEW_BOX.search(svg), _SPEECH.search(svg)
     assert box is not None
     left, top, width, total = map(float, box[1].split())
-    clearance = _CLEARANCE if display or total > _TALL else 0
-    depth = DEPTH_STEP * max(math.ceil((total + top + clearance) / DEPTH_STEP), 0)
-    return _boxed_as(svg, left, width, clearance - top, depth, tex)
+    return Layout(left, width, -top, round(total + top, 3), title[1] if title else "", _shapes(svg))
+
+
+def _svg(tex: str, display: bool) -> str:
+    svg = mathra.tex_to_svg(_as_tex_sets_it(tex), display=display, strict=True)
+    return _UPRIGHT_RULES.sub(_centred_rule, svg) if r"\begin{array}" in tex else svg
+
+
+def _shapes(svg: str) -> Shapes | None:
+    drawing = svg.partition(_DRAWING)[2].rpartition("</g>")[0]
+    glyphs = [
+        (glyph, x or moved_x, y or moved_y, scale or "1")
+        for glyph, x, y, moved_x, moved_y, scale in _GLYPH.findall(drawing)
+    ]
+    rules = _RULE.findall(drawing)
+    return (glyphs, rules) if len(glyphs) + len(rules) == drawing.count("<") else None
 
 
 def _centred_rule(found: re.Match[str]) -> str:
@@ -118,27 +148,13 @@ def empty_boxes(rows: int, columns: int, ems: float, height: float = BOX_HEIGHT)
     """A grid of answer boxes, centred on the maths axis. They are rules, as in a formula."""
     width, gap, pen = ems * UNITS_PER_EM, BOX_GAP, 65
     depth = DEPTH_STEP * round((rows * (height + gap) / 2 - _AXIS) / DEPTH_STEP)
-    rules = ""
+    rules: list[tuple[str, ...]] = []
     for row, column in product(range(rows), range(columns)):
         x, y = gap + column * (width + gap), row * (height + gap) + gap / 2 - depth
         sides = [(x + shift, y, pen, height) for shift in (0, width - pen)]
         ends = [(x, y + shift, width, pen) for shift in (0, height - pen)]
-        rules += "".join(
-            '<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}"/>'.format(*each)
-            for each in sides + ends
-        )
-    svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0"><title>answer box</title>'
-        f'<g transform="scale(1,-1)">{rules}</g></svg>'
-    )
-    return _boxed_as(svg, 0, columns * (width + gap), rows * (height + gap) - depth, depth)
-
-
-def _boxed_as(
-    svg: str, left: float, width: float, height: float, depth: float, tex: str = ""
-) -> Formula:
-    view = f'viewBox="{left:g} {-height:g} {width:g} {height + depth:g}"'
-    return Formula(_VIEW_BOX.sub(view, svg, count=1), left, width, height, depth, tex)
+        rules += [tuple(f"{length:g}" for length in each) for each in sides + ends]
+    return Formula(([], rules), 0, columns * (width + gap), rows * (height + gap) - depth, depth)
 
 
 def pieces(tex: str, display: bool, widest: float) -> list[str]:

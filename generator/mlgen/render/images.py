@@ -7,6 +7,7 @@ from html import unescape
 
 from markupsafe import escape
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mlgen.render.answer_boxes.drawing import Box, box_graphic
 from mlgen.render.fast_layout.drawings import drawing_graphic
@@ -22,7 +23,7 @@ DEPTH_CSS = "".join(
 )
 
 
-class Image(Struct, frozen=True):
+class Image(Struct, frozen=True, gc=False):
     """Without a graphic, it is painted from its SVG. Its size is in thousandths of an em."""
 
     address: str
@@ -72,7 +73,7 @@ class FormulaImages:
         return image.tag
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=6000)
 def _formula_image(tex: str, display: bool) -> Image:
     formula = typeset(tex, display)
     return _inline_image(
@@ -98,7 +99,7 @@ def _inline_image(
     inset, size = None, graphic or formula
     if graphic:
         operators = f"/{role}<</MCID %d>>BDC {graphic.operators}{END_MARK}"
-        inset = Inset(graphic._replace(operators=operators, tags=(reading,)))
+        inset = Inset(replace(graphic, operators=operators, tags=(reading,)))
     return Image(
         address, tag, size.width, size.height + size.depth, formula, graphic, reading, inset, speech
     )

@@ -31,7 +31,7 @@ _NAME = "[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*"
 _NUMBER = re.compile(rf"^[ >*+.)0-9-]+|\ufdd0[0-9]+|([0-9]+(?:\.[0-9]+)?|{_NAME})", re.MULTILINE)
 _ANY = "9081726354"
 # Addresses, characters given by number, and code, which is wrapped by its length.
-_NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&|\"\"|```|~~~|    |\t|\r|{_ANY}")
+_NEEDS_ITS_NUMBERS = re.compile(rf"]\(|<|&(?! )|\"\"|```|~~~|    |\t|\r|{_ANY}")
 MM_AN_EM = 3.7
 # Code or a table with more lines than this may break across pages.
 _MOST_LINES_TOGETHER = 22

@@ -1,6 +1,6 @@
 """The whole class's answers, compactly, to mark from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -16,8 +16,8 @@ from mlgen.render.ranges import accepted_range
 from mlgen.solver.numbers import decimal_text, for_print
 
 
-def marking_sheet_pdf(papers: Sequence[Paper], design: PageSettings, label: str) -> bytes:
-    rows = [(paper, [*map(_parts, paper.exercises)]) for paper in papers]
+def marking_sheet_pdf(papers: Iterable[Paper], design: PageSettings, label: str) -> bytes:
+    rows = ((paper, [*map(_parts, paper.exercises)]) for paper in papers)
     return document_pdf(
         "marking_sheet.html", replace(design, language=ENGLISH), rows=rows, label=label
     )

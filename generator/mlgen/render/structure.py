@@ -132,7 +132,12 @@ class _Writer:
                 role = self._ranked(tag.role) if tag.role in HEADING_RANKS else tag.role
                 kids.append(own := f"{self._root + (place := len(bodies))} 0 R")
                 bodies.append("")
-                inside = self._tags(tag.children, own, page)
+                if tag.children == _ONE_MARK and not self._groups:  # as most are
+                    inside = str(self._next_mark)
+                    self.owners[page][self._next_mark] = own
+                    self._next_mark += 1
+                else:
+                    inside = self._tags(tag.children, own, page)
                 bodies[place] = f"<</S/{role}/P {parent}{on_page}/K[{inside}]{tag.entries}>>"
                 continue
             self.owners[page][mark := self._next_mark] = parent

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mlgen.render.fast_layout.drawings import label_graphic
 from mlgen.render.fast_layout.graphic import Graphic, formula_graphic, rule
 from mlgen.render.formulas import BOX_GAP, BOX_HEIGHT, UNITS_PER_EM, Formula, empty_boxes
@@ -54,7 +56,7 @@ def box_graphic(box: Box) -> Graphic:
     name_foot = top - max(height / 2, height - 2 * _PADDING - BOX_GAP)
     operators = f"{grid.operators} {name_at(BOX_GAP + _INDENT, name_foot, 1)}"
     operators += _mark(box, BOX_GAP, foot, grid.width - BOX_GAP, top - foot)
-    return grid._replace(operators=operators, glyphs=text.glyphs)
+    return replace(grid, operators=operators, glyphs=text.glyphs)
 
 
 def _mark(box: Box, x: float, y: float, width: float, height: float) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import cast
 from xml.etree.ElementTree import Comment, Element
 
@@ -64,7 +63,7 @@ class _Flow:
             return element
         is_plain = look.is_plain and not (look.clears and self._beside_float > 0)
         self._beside_float *= not look.clears
-        with suppress(UnsupportedError):
+        try:
             if look.display == "table":
                 if look.has_fixed_columns:
                     self._columns(element, look, x, width)
@@ -74,7 +73,8 @@ class _Flow:
             if self._has_blocks(element):
                 return self._container(element, look, x, room, is_plain)
             return self._paragraph(element, look, x, room, is_plain)
-        return element
+        except UnsupportedError:
+            return element
 
     def _paragraph(
         self, element: Element, look: Look, x: float, room: float, is_plain: bool
@@ -186,7 +186,8 @@ class _Flow:
                 x += share
 
     def _has_blocks(self, element: Element) -> bool:
-        return any(self._looks[child].display in ("block", "table") for child in element)
+        displays = {self._looks[child].display for child in element}
+        return "block" in displays or "table" in displays
 
 
 def _is_text(text: str | None) -> bool:

@@ -6,16 +6,16 @@ Lengths are thousandths of an em in a formula or figure, and pixels in a paragra
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mlgen.render.fast_layout.faces import MATH, Glyphs, all_of
 from mlgen.render.formulas import UNITS_PER_EM, Formula
 from mlgen.render.tags import Tags
 
 
-class Graphic(NamedTuple):
+class Graphic(Struct, frozen=True, gc=False):
     """PDF operators drawn from the left end of a baseline."""
 
     width: float
@@ -61,7 +61,7 @@ def _math_glyph(number: str) -> tuple[str, Glyphs]:
 
 def formula_graphic(formula: Formula) -> Graphic | None:
     """None if the formula holds more than glyphs and rules."""
-    shapes = formula.shapes()
+    shapes = formula.shapes
     if shapes is None:
         return None
     glyphs, rules = shapes
@@ -73,4 +73,4 @@ def formula_graphic(formula: Formula) -> Graphic | None:
         used |= glyph
     operators += placed and f"BT/{MATH.name} {UNITS_PER_EM} Tf {placed}ET"
     graphic = Graphic(formula.width, formula.height, formula.depth, operators, used)
-    return graphic._replace(operators=graphic.at(-formula.left, 0)) if formula.left else graphic
+    return replace(graphic, operators=graphic.at(-formula.left, 0)) if formula.left else graphic

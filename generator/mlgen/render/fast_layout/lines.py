@@ -55,7 +55,7 @@ class Line(Struct, gc=False):
     after: Chunk | None = None
 
 
-@lru_cache(maxsize=8000)
+@lru_cache(maxsize=500)
 def word_chunk(text: str, style: TextStyle) -> Chunk:
     scale, atoms, whole = style.size / UNITS_PER_EM, [], 0.0
     for width, face, shown, glyphs in shaped(text, style.typeface):

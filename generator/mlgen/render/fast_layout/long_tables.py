@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from msgspec import structs
+
 from mlgen.render.fast_layout.graphic import Graphic, stacked
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.strips import Block, Strip
@@ -27,7 +29,7 @@ def row_strips(
 
     head = stacked(headings)
     unread = without_marks(head.operators).replace("/Artifact ", "/Span ")
-    again, strips = head._replace(operators=artifact(unread), tags=()), list[Strip]()
+    again, strips = structs.replace(head, operators=artifact(unread), tags=()), list[Strip]()
     for number, row in enumerate(rows, 1):
         above = strip(again if strips else head, is_first=True)
         if strips:

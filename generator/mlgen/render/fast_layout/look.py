@@ -109,6 +109,8 @@ class Look:
         spare = max(width - self._around - content_width, 0) * is_left_auto
         return self.margin.left + spare / (1 + is_right_auto)
 
+    # A table's cells have the same few.
+    @lru_cache(maxsize=4000)  # noqa: B019
     def frame(self, x: float, top: float, width: float, height: float) -> str:
         """The background and borders of a box with this top left corner."""
         if not self.is_framed:

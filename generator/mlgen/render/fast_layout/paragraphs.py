@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from mlgen.render.fast_layout.content import Content
 from mlgen.render.fast_layout.faces import UnsupportedError
@@ -22,8 +22,8 @@ from mlgen.render.fast_layout.look import Look, TextStyle
 from mlgen.render.formulas import UNITS_PER_EM
 
 # Spaces, and the places where a line may break without one.
-_BREAK = re.compile(r"([ \t\n]+|\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003))")
-_SPACES = re.compile(r"([ \t\n]+)")
+_SPACES = re.compile(r"[ \t\n]+")
+_BREAK = re.compile(r"\u200b|(?<=[a-z][-–])(?=[A-Za-z])|(?<=\u2003)")
 # A paragraph of more pieces, as on a marking sheet, will not come again and would fill the memory.
 _MOST_KEPT = 40
 _EMPTY, _NEW_LINE = Chunk(), Chunk(starts_line=True)
@@ -39,7 +39,7 @@ def _graphic(content: Content, look: Look, width: float) -> Graphic:
 
 
 # Much of a class's text is the same for all.
-_kept_graphic = lru_cache(maxsize=2000)(_graphic)
+_kept_graphic = lru_cache(maxsize=6000)(_graphic)
 
 
 class Paragraph:
@@ -128,13 +128,24 @@ class Paragraph:
         chunks += new[1:]
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=4000)
 def _text_chunks(text: str, style: TextStyle) -> tuple[Chunk, ...]:
-    first, *rest = (_BREAK if style.wraps else _SPACES).split(style.transform(text))
-    chunks, space = [word_chunk(first, style)], None
-    for between, word in zip(rest[::2], rest[1::2], strict=True):
-        space = word_chunk(" ", style).atoms[0] if between.isspace() else space
+    first, *rest = _SPACES.split(style.transform(text))
+    chunks = [*_word_chunks(first, style, False)]
+    for word in rest:
         if len(chunks) > 1 and not chunks[-1].atoms:
+            chunks.pop()
+        chunks += _word_chunks(word, style, True)
+    return tuple(chunks)
+
+
+@lru_cache(maxsize=8000)
+def _word_chunks(text: str, style: TextStyle, follows_space: bool) -> tuple[Chunk, ...]:
+    """Those of the text between two spaces."""
+    chunks: list[Chunk] = []
+    space = word_chunk(" ", style).atoms[0] if follows_space else None
+    for word in _BREAK.split(text) if style.wraps else [text]:
+        if chunks and not chunks[-1].atoms and (follows_space or len(chunks) > 1):
             chunks.pop()
         chunk = word_chunk(word, style)
         cuts = partial(_cuts, word, style) if style.hyphenate else None
@@ -149,10 +160,11 @@ def _cuts(word: str, style: TextStyle) -> Iterator[tuple[Chunk, Chunk]]:
         yield word_chunk(word[:place] + "\N{HYPHEN}", style), word_chunk(word[place:], style)
 
 
+@lru_cache(maxsize=2000)
 def _image_atom(image: Inset, look: Look, room: float) -> Atom:
     assert look.text
     assert not isinstance(look.vertical_align, str)
-    width, height, depth, operators, glyphs, tags = image.graphic
+    width, height, depth, operators, glyphs, tags = astuple(image.graphic)
     scale = look.text.size / UNITS_PER_EM
     if width * scale > (most := look.max_width.within(room)):
         scale = most / width
@@ -166,7 +178,7 @@ def _scaling(colour: str, scale: float) -> str:
     return f"{colour} {scale:.6f} 0 0 {scale:.6f}"
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=3000)
 def _block_atom(content: Content, look: Look, room: float) -> Atom:
     """An inline block stands on its last baseline, or if it has none on its lower edge."""
     assert not isinstance(look.vertical_align, str)

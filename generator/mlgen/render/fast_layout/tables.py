@@ -71,7 +71,7 @@ def read_rows(
     return rows
 
 
-@lru_cache(maxsize=100)
+@lru_cache(maxsize=40)
 def row_graphics(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, list[Graphic]]:
     """The table's look once its borders are settled, and the rows that hang inside them."""
     grid = [[cell.look for cell in row.cells] for row in rows]
@@ -107,14 +107,14 @@ def row_graphics(rows: tuple[Row, ...], look: Look, room: float) -> tuple[Look, 
     return look, graphics
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=4000)
 def _paragraph(content: Content, look: Look) -> Paragraph:
     if look.width or look.max_width.pixels < math.inf:
         raise UnsupportedError
     return Paragraph(content, look, 1e6)
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=4000)
 def _cell(paragraph: Paragraph, look: Look, width: float) -> tuple[Graphic, float]:
     """What is in a cell, and how far its first baseline is below the cell's top."""
     lines = paragraph.lines(inside := width - look.inset.left - look.inset.right)

@@ -3,6 +3,7 @@
 from typing import Any
 from xml.etree import ElementTree
 
+from msgspec.structs import replace
 from weasyprint.images import SVGImage
 
 from mlgen.render.fast_layout.strips import Strip
@@ -53,7 +54,7 @@ class StripImage:
             operators = without_marks(graphic.operators)
         else:
             operators = graphic.operators % tuple(self.marks)
-        self._painter.paint(stream, graphic._replace(operators=operators))
+        self._painter.paint(stream, replace(graphic, operators=operators))
 
 
 def strip_in(box: Any) -> Strip | None:

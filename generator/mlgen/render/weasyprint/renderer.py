@@ -4,15 +4,18 @@ from collections.abc import Callable
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from weasyprint import DEFAULT_OPTIONS
+from weasyprint.pdf import generate_pdf
+
 from mlgen.render.fast_layout.flow import strips_of
 from mlgen.render.fast_layout.page_runs import PageRuns
 from mlgen.render.formulas import UNITS_PER_EM
 from mlgen.render.images import FormulaImages
-from mlgen.render.weasyprint.compression import compress_quickly
 from mlgen.render.weasyprint.designs import Designs
 from mlgen.render.weasyprint.overflow import check_margins, runs_hold, strips_fit
 from mlgen.render.weasyprint.paging import Paging
 from mlgen.render.weasyprint.painter import Painter
+from mlgen.render.weasyprint.pdf_file import pdf_file
 from mlgen.render.weasyprint.positions import Positions
 from mlgen.render.weasyprint.styles import Styles
 from mlgen.render.weasyprint.tagging import add_tags
@@ -43,13 +46,9 @@ class Renderer:
         check_margins(document)
         document.fonts = painter.fonts
         write_tags = add_tags(document, painter)
-
-        def finish(_document: Any, pdf: Any) -> None:
-            painter.name_fonts(pdf)
-            write_tags(pdf)
-            compress_quickly(pdf)
-
-        return bytes(document.write_pdf(finisher=finish))
+        pdf = generate_pdf(document, None, 1, **DEFAULT_OPTIONS)
+        painter.name_fonts(pdf)
+        return pdf_file(pdf, write_tags(pdf))
 
     def _laid_out(self, page: Element, images: FormulaImages, css: str, painter: Painter) -> Any:
         """Each attempt leaves more to WeasyPrint, and the first nearly always holds."""

@@ -12,7 +12,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import pydyf
-from msgspec import Struct
+from msgspec.structs import replace
 from weasyprint.formatting_structure import boxes
 
 from mlgen.render.structure import Link
@@ -35,8 +35,8 @@ _METADATA = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
 _UNIVERSAL_ACCESS = ' xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"'
 
 
-def add_tags(document: Any, painter: Painter) -> Callable[[Any], None]:
-    """Have each page mark what it paints. Returns what writes the tags into the painted PDF."""
+def add_tags(document: Any, painter: Painter) -> Callable[[Any], list[str]]:
+    """Have each page mark what it paints. Returns what ties the painted PDF to its tags."""
     reader = Reader(document)
     for number, page in enumerate(document.pages):
         page.paint = partial(_paint, page, page.paint, reader.read(number), painter)
@@ -50,7 +50,7 @@ def _paint(
     original(stream, scale)
     for graphic, (x, y) in page._page_box.margin_lines:
         unmarked = f"{_PAGINATION} {without_marks(graphic.operators)}EMC"
-        painter.paint(stream, graphic._replace(operators=unmarked), scale, (x * scale, y * scale))
+        painter.paint(stream, replace(graphic, operators=unmarked), scale, (x * scale, y * scale))
 
 
 def _answer_marks(stream: Any, marks: Marks, painter: Painter, group: Any) -> None:
@@ -99,15 +99,8 @@ def _answer_marks(stream: Any, marks: Marks, painter: Painter, group: Any) -> No
     stream.add_group = add_group
 
 
-class _Written(Struct, gc=False):
-    """An object that is already bytes, which costs a tenth of one that pydyf must write."""
-
-    number: int
-    data: bytes
-    compressible, generation, free = True, 0, "n"
-
-
-def _finish(reader: Reader, document: Any, pdf: Any) -> None:
+def _finish(reader: Reader, document: Any, pdf: Any) -> list[str]:
+    """Returns the tags, as objects that are to follow all the PDF's own."""
     pages = pdf.pages["Kids"][::3]
     for key, page in enumerate(pages):
         pdf.objects[page].update(StructParents=key, Tabs="/S")
@@ -118,16 +111,15 @@ def _finish(reader: Reader, document: Any, pdf: Any) -> None:
     for page, marks in enumerate(reader.marks):
         for group, numbers in marks.groups.items():
             group.extra["StructParents"] = reader.structure.group(page, numbers, group.number)
-    root = len(pdf.objects)
-    bodies = reader.structure.objects(root, pages)
-    pdf.objects += [_Written(number, body.encode()) for number, body in enumerate(bodies, root)]
     title = _CONTROLS.sub(" ", document.metadata.title or "").strip()
     claim = _UNIVERSAL_ACCESS if title and document.metadata.lang else ""
     packet = _METADATA.format(title=escape(title), claim=claim).encode()
     pdf.add_object(metadata := pydyf.Stream([packet], {"Type": "/Metadata", "Subtype": "/XML"}))
+    root = len(pdf.objects)
     pdf.catalog.update(
         StructTreeRoot=f"{root} 0 R",
         MarkInfo="<</Marked true>>",
         ViewerPreferences="<</DisplayDocTitle true>>",
         Metadata=metadata.reference,
     )
+    return reader.structure.objects(root, pages)
