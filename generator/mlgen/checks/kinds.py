@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mlgen.checks.conclusions import conclusion_faults
 from mlgen.checks.find_error import find_error_faults
 from mlgen.checks.predictions import prediction_faults
+from mlgen.checks.reversals import reversal_faults
 from mlgen.families.error_locations import described
 from mlgen.families.family import Family
 from mlgen.families.listing import Listing
@@ -31,6 +32,7 @@ class KindCheck(NamedTuple):
 CHECKS: list[KindCheck] = [
     KindCheck("find-error", find_error_faults, every=70),
     KindCheck("predict", prediction_faults, every=40),
+    KindCheck("reverse", reversal_faults, every=70),
     KindCheck("conclusion", conclusion_faults, every=25, file=CONCLUSION_FILE),
 ]
 

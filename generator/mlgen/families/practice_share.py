@@ -32,9 +32,11 @@ _SAMPLE_KEYS = {
 
 
 def is_for_practice(family: Family, given: Givens) -> bool:
-    if family.metadata.practice == "none":
-        return False
-    return int(_split_key(family, given), 16) % _PRACTICE_ONE_IN == 0
+    return is_practice_key(family, _split_key(family, given))
+
+
+def is_practice_key(family: Family, key: str) -> bool:
+    return family.metadata.practice != "none" and int(key, 16) % _PRACTICE_ONE_IN == 0
 
 
 def graded_variants(family: Family, seed: str | int, *path: str | int) -> Iterator[Variant]:

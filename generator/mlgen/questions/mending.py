@@ -7,7 +7,7 @@ from itertools import product
 from mlgen import __version__
 from mlgen.families.variant import digest
 from mlgen.model.exercise import Json, Part
-from mlgen.support.errors import GivenError
+from mlgen.support.errors import GivenError, MlgenError
 
 _BUILT_IN = "built-in"
 
@@ -61,3 +61,10 @@ def refuse_other_parts(issued: Sequence[Part], parts: Sequence[Part]) -> None:
                 raise CannotKeepError(
                     f"the {what} of part ({old.label}) have gone from {before} to {now}"
                 )
+
+
+def not_recomputed(family: str, reason: CannotKeepError) -> MlgenError:
+    return MlgenError(
+        f"The papers with {family} cannot be recomputed, as {reason}. Leave out "
+        "--recompute to print the stored keys."
+    )

@@ -20,6 +20,7 @@ FORMATS = {
     "quick": "mlgen.questions.quick:Quick",
     "find-error": "mlgen.questions.find_error:FindError",
     "predict": "mlgen.questions.predict:Predict",
+    "reverse": "mlgen.questions.reverse:Reverse",
 }
 # What `--format` takes besides: it gives each slot one of those.
 MIXED = "mixed"

@@ -207,6 +207,15 @@ def asked_answers(variant: Variant, omitted: Collection[str] = ()) -> str:
     return digest(asked + variant.family.expression_answers(variant.given))
 
 
+def refuse_worked_parts(slot: Slot) -> None:
+    """For a kind that asks none of the family's own parts."""
+    if slot.omit or slot.prompts:
+        raise MlgenError(
+            f"'{'omit' if slot.omit else 'prompts'}' names parts of the worked {slot.family}, "
+            f"which the format '{slot.format}' does not ask. Remove it, or choose another format."
+        )
+
+
 def part_points(listing: Listing) -> dict[str, float]:
     questions = seeded_variant(load_family(listing), "").sheet.questions
     return {question.name: question.points for question in questions}

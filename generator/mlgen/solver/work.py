@@ -64,11 +64,11 @@ class Sheet:
     def values(self) -> dict[str, object]:
         """Each step's value by name; a list for a series or a table's column."""
         return {
-            name: [use.value for use in uses] if self._is_series(name) else uses[0].value
+            name: [use.value for use in uses] if self.is_series(name) else uses[0].value
             for name, uses in self.steps.items()
         }
 
-    def _is_series(self, name: str) -> bool:
+    def is_series(self, name: str) -> bool:
         uses = self.steps[name]
         return len(uses) > 1 or uses[0].symbol.in_series or name in self.tabulated
 

@@ -14,7 +14,7 @@ from mlgen.model.exercise import Blank, Block, Exercise, Option, Part, Step
 from mlgen.model.paper import Slot
 from mlgen.model.view import Layout
 from mlgen.questions.kind import Destination, Drawn, rescaled
-from mlgen.questions.mending import CannotKeepError
+from mlgen.questions.mending import CannotKeepError, not_recomputed
 from mlgen.questions.predict.comparisons import (
     OUTCOMES,
     PARTS,
@@ -26,8 +26,7 @@ from mlgen.questions.predict.declared import FILE, direction_names
 from mlgen.questions.rewording.added_parts import AddedFile
 from mlgen.questions.rewording.replacing import composer_for
 from mlgen.questions.shared_answers import Boxes
-from mlgen.questions.worked import StoryNames, Worked
-from mlgen.support.errors import MlgenError
+from mlgen.questions.worked import StoryNames, Worked, refuse_worked_parts
 
 _POINTS_A_PART, _MINUTES = 1, 5
 
@@ -43,7 +42,7 @@ class Predict(Worked):
         self._last: tuple[Variant, dict[str, Comparison]] | None = None
 
     def points(self, slot: Slot, bank: Bank) -> float:
-        _refuse_worked_parts(slot)
+        refuse_worked_parts(slot)
         return _POINTS_A_PART * len(PARTS) + (AddedFile(slot, bank).points if slot.add else 0)
 
     def minutes(self, slot: Slot, bank: Bank) -> int:
@@ -77,13 +76,10 @@ class Predict(Worked):
         try:
             return Worked.recompute(_as_issued(stored), stored, slot, bank)
         except CannotKeepError as reason:
-            raise MlgenError(
-                f"The papers with {slot.family} cannot be recomputed, as {reason}. Leave out "
-                "--recompute to print the stored keys."
-            ) from None
+            raise not_recomputed(slot.family, reason) from None
 
     def in_slot(self, variant: Variant, names: StoryNames, slot: Slot, language: str) -> Exercise:
-        _refuse_worked_parts(slot)
+        refuse_worked_parts(slot)
         composer, asked = composer_for(variant, names, slot, language), self._asked(variant)
         whole, wording = composer.exercise(), composer.wording
         exercise = replace(
@@ -147,11 +143,3 @@ def worded_part(name: str, asked: Comparison, variant: Variant, wording: Wording
 def _as_issued(stored: Drawn) -> Predict:
     parts = stored.exercise.parts
     return Predict({part.name: part.working[0].name for part in parts if part.name in PARTS})
-
-
-def _refuse_worked_parts(slot: Slot) -> None:
-    if slot.omit or slot.prompts:
-        raise MlgenError(
-            f"'{'omit' if slot.omit else 'prompts'}' names parts of the worked {slot.family}, "
-            "which the format 'predict' does not ask. Remove it, or choose another format."
-        )

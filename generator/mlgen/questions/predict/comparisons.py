@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import zip_longest
 from math import isclose
 
+from mlgen.families.kind_expressions import named
 from mlgen.families.listing import Listing
 from mlgen.families.variant import Variant, digest, rerun
 from mlgen.questions.predict.declared import (
@@ -17,7 +18,6 @@ from mlgen.questions.predict.declared import (
     Result,
     changed_givens,
     evaluated,
-    named,
     read_predictions,
 )
 from mlgen.solver.draws import Draw
