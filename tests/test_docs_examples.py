@@ -216,6 +216,10 @@ def change_is_predicted():
     assert "Stays the same" in run("show my-test --bank my-bank --format predict --seed 1")
 
 
+def given_is_hidden():
+    assert "A report gives" in run("show my-test --bank my-bank --format reverse --seed 1")
+
+
 def example_is_checked():
     examples = checked_examples(load_family(Listing(Path("my-bank/stats/my_test").resolve())))
     assert ([each.given.size for each in examples.variants], examples.faults) == ([900], [])
@@ -255,6 +259,7 @@ EFFECTS = {
     "my-bank/concepts/my-dropout.toml": pool_supplies_its_short_answer,
     "my-bank/stats/my_test/examples.toml": example_is_checked,
     "my-bank/stats/my_test/predict.toml": change_is_predicted,
+    "my-bank/stats/my_test/reverse.toml": given_is_hidden,
     "mixed.csv": class_has_two_languages,
     "needs.csv": named_copy_has_its_own_duration,
     "new-class.csv": former_id_keeps_its_paper,

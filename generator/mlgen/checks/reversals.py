@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import islice, pairwise
 
 import numpy as np
@@ -25,7 +26,7 @@ from mlgen.questions.reverse.equation import UnsuitedError
 from mlgen.questions.reverse.problem import Problem, Reversal
 from mlgen.questions.reverse.solving import solved
 from mlgen.questions.reverse.wording import Writer
-from mlgen.solver.numbers import Value, round_significant
+from mlgen.solver.numbers import Value, as_decimal
 from mlgen.solver.rounding import USUAL_DIGITS
 from mlgen.support.errors import FamilyError
 
@@ -122,9 +123,9 @@ def _oracle_faults(reversal: Reversal) -> Iterator[str]:
     if declared.whole == "exact":
         ends = [reversal.answer - 1, reversal.answer + 1]
     elif not declared.whole:
-        ends = [
-            float(round_significant(blank.answer + way * blank.tolerance / 2, 8)) for way in (-1, 1)
-        ]
+        # Short decimals, since an oracle may count through a probability's denominator.
+        places, reach = 1 - as_decimal(blank.tolerance).adjusted(), blank.tolerance / 2
+        ends = [round(Fraction(blank.answer + each), places) for each in (-reach, reach)]
     try:
         below, above = map(gap, ends)
     except FamilyError:

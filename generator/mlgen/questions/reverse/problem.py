@@ -1,7 +1,7 @@
 """One reverse question in numbers: the family's solver, run backwards, and its accepted range."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +19,7 @@ from mlgen.questions.reverse.equation import Equation, Run, UnsuitedError
 from mlgen.questions.reverse.solving import solved
 from mlgen.solver.expression import Num
 from mlgen.solver.givens import Givens
-from mlgen.solver.numbers import Value, for_print, to_json
+from mlgen.solver.numbers import Value, as_decimal, for_print, to_json
 from mlgen.solver.rounding import USUAL_DIGITS, error_bound, tolerance
 from mlgen.solver.sheet_entries import Calculation
 from mlgen.solver.work import Sheet, Work
@@ -89,10 +89,10 @@ class Problem:
         known = [each for each in leaves if each is not self.equation.unknown]
         return digest([f"{float(each):.9g}" for each in (*known, target)])
 
-    def _number(self, expression: str, values: dict[str, object]) -> Num:
+    def _number(self, expression: str, values: Mapping[str, object]) -> Num:
         value = value_in(FILE, expression, self.family.listing, **values)
         if isinstance(value, int | float | Fraction):
-            return Num(value)
+            return Num(Fraction(as_decimal(value)))
         if not isinstance(value, Num):
             path = self.family.listing.kind_file(FILE)
             raise FamilyError(f"{path}: “{expression}” is not one number.")
@@ -118,7 +118,7 @@ class Reversal:
         """Students take other routes, so the rounding of the forward working counts too."""
         equation, root = self.problem.equation, float(self.root)
         step = float(self.problem.high - self.problem.low) / 10**6
-        slope = abs(equation.at(root + step) - equation.at(root - step)) / (2 * step)
+        slope = math.fabs(equation.at(root + step) - equation.at(root - step)) / (2 * step)
         forward = error_bound(equation.with_value(root, equation.result), USUAL_DIGITS)
         return max(self.root.error, (forward + self.target.error) / slope) if slope else math.inf
 
