@@ -59,9 +59,10 @@ def test_the_bare_flag_may_stand_before_a_file():
     assert "A classmate concludes" in run("show --conclude WRITTEN cohen-kappa")
 
 
-@pytest.mark.parametrize("style", ["worked", "choice", "find-error", "predict"])
+@pytest.mark.parametrize("style", ["worked", "choice", "find-error", "predict", "reverse"])
 def test_an_update_adds_and_removes_it_and_keeps_the_rest(style):
-    homework(f"{KAPPA} --format {style}")
+    family = KAPPA.replace("cohen-kappa", "cuped") if style == "reverse" else KAPPA
+    homework(f"{family} --format {style}")
     numbers, plain = givens(), exercises()
     assert "Add --update" in homework("--conclude", runner=refusal)
     for form, points in (("choice", 2), ("written", 3)):
