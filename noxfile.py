@@ -109,6 +109,12 @@ def latex(session: nox.Session) -> None:
 
 
 @nox.session
+def r(session: nox.Session) -> None:
+    """The R code in the keys of exercises with a data set gives the keys' answers."""
+    session.run("pytest", "-q", "tests/data_sets/running_r.py", *session.posargs)
+
+
+@nox.session
 def docs(session: nox.Session) -> None:
     """Write the family list, the sample exam and the README's picture again."""
     session.run("python", "docs/generate.py")

@@ -13,6 +13,8 @@ from mlgen.solver.algebra import (
     squared_norm,
     trace,
 )
+from mlgen.solver.data_methods import direction_shown, drawn_effect, is_clearly_above, linear_fit
+from mlgen.solver.data_sets import Array, DataGivens, as_csv, computed, p_value
 from mlgen.solver.diagram import Diagram
 from mlgen.solver.draws import Draw
 from mlgen.solver.expression import Num, num
@@ -58,7 +60,9 @@ from mlgen.solver.work import Work
 
 __all__ = [
     "PI",
+    "Array",
     "Count",
+    "DataGivens",
     "Decision",
     "Diagram",
     "Draw",
@@ -76,12 +80,16 @@ __all__ = [
     "adjugate",
     "argmax",
     "argmin",
+    "as_csv",
     "average",
     "ceil",
     "chi_squared_critical",
     "choose",
+    "computed",
     "determinant",
+    "direction_shown",
     "dot",
+    "drawn_effect",
     "eigenvector",
     "either",
     "exp",
@@ -89,6 +97,8 @@ __all__ = [
     "has_one_largest",
     "identity",
     "in_any_order",
+    "is_clearly_above",
+    "linear_fit",
     "ln",
     "log2",
     "log10",
@@ -102,6 +112,7 @@ __all__ = [
     "normal_quantile",
     "null_direction",
     "num",
+    "p_value",
     "principal_minor_sums",
     "product",
     "row_reduce",

@@ -1,6 +1,6 @@
 {% macro content(html, pictures) %}
       <text><![CDATA[{{ html.replace("]]>", "]]&gt;") | safe }}]]></text>
-      {% for name, content in pictures.items() if name in html %}
+      {% for name, content in pictures.items() if "/" ~ name in html %}
       <file name="{{ name }}" path="/" encoding="base64">{{ b64encode(content).decode() }}</file>
       {% endfor %}
 {% endmacro %}

@@ -11,12 +11,10 @@ from helpers.command_line import homework, run, text
 from helpers.copies import AWKWARD, Word, build_mixed_exam
 from mlgen.export.copies.formulas import portable
 from mlgen.export.copies.pandoc import COPIES
-from mlgen.support.locations import BUILT_IN_BANK
+from mlgen.families.bank import open_bank
 
 pytestmark = pytest.mark.usefixtures("blank_pages")
-FAMILIES = sorted(
-    each.parent.name.replace("_", "-") for each in BUILT_IN_BANK.glob("*/*/family.toml")
-)
+FAMILIES = sorted(each.id for each in open_bank())
 
 
 def compiled(file):
@@ -43,6 +41,12 @@ def test_every_family():
         assert not re.search(r"\\[a-zA-Z]|\$\S*[_^]", Word(file).text())
         assert len(Word(file).find("//m:oMath")) > 10 * len(FAMILIES)
     assert [f"{len(FAMILIES)}. " in each for each in printed_copies("exam")] == [True, True]
+
+
+def test_every_exercise_with_a_data_set():
+    run("exam --seed 1 --topics data --count 13 --out exam")
+    assert "Note" not in run("export word exam --out word")
+    assert [each.count("read.csv") for each in printed_copies("exam")] == [13, 0]
 
 
 def test_every_kind_of_question_and_awkward_text():

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from mlgen.planning.plan import AnyNames, Conclude, names
 from mlgen.questions.registry import OWN, kind_of, refuse_lacking_format
 from mlgen.support.errors import MlgenError
 from mlgen.support.files import Places, as_paths
-from mlgen.support.outputs import CATALOGUE, PREVIEW, Output
+from mlgen.support.outputs import CATALOGUE, PREVIEW, Output, OutputKind
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,12 @@ def make_example(
     lang: str | None = None,
     bank: Places = (),
     pdf: Path | None = None,
+    data: Path | None = None,
 ) -> Example:
-    """Worked with the `given` numbers, or else with those that the seed draws."""
+    """Worked with the `given` numbers, or else with those that the seed draws.
+
+    `data` is a folder for the exercise's data file.
+    """
     from mlgen.planning.conclusions import concluding
     from mlgen.planning.typed_questions import question_named
 
@@ -66,7 +70,8 @@ def make_example(
         concluding(Slot(family, format=OWN), conclude, open_bank(), is_named=True)
         if given is not None:
             raise MlgenError(f"{family} draws its own numbers. Use mlgen show, or edit them in it.")
-        return _question_example(question, seed, lang, output)
+        example = _question_example(question, seed, lang, output)
+        return replace(example, notices=example.notices + _save_data(example.exercise, data))
     if given is None:
         seed = _example_seed(family, secrets.token_hex(3), format, bank) if seed is None else seed
         exercise = draw_exercise(
@@ -83,7 +88,8 @@ def make_example(
             from mlgen.render.documents import preview_pdf
 
             output.write(preview_pdf(exercise))
-    return Example(exercise, bank, fallback_notices([exercise], lang), seed)
+    notices = fallback_notices([exercise], lang) + _save_data(exercise, data)
+    return Example(exercise, bank, notices, seed)
 
 
 def make_catalogue(
@@ -100,6 +106,7 @@ def make_catalogue(
     """Returns the number of families, and notices."""
     from mlgen.planning.conclusions import concluding, conclusion_notices
     from mlgen.planning.selection import Selector
+    from mlgen.render.attachments import with_data_files
     from mlgen.render.documents import document_pdf
 
     output = Output(out, CATALOGUE)
@@ -118,9 +125,20 @@ def make_catalogue(
     entries = [(each, drawn(each.id)) for each in list_families(families=[*slots], bank=bank)]
     title, language = "Catalogue of exercise families", load_language(lang).code
     settings = PageSettings(course="mlgen", title=title, language=language)
-    output.write(document_pdf("catalogue.html", settings, entries=entries))
+    printed = document_pdf("catalogue.html", settings, entries=entries)
+    output.write(with_data_files(printed, (exercise for _, exercise in entries)))
     notices = fallback_notices((exercise for _, exercise in entries), lang)
     return len(entries), [*notices, *conclusion_notices([*slots.values()], conclude, selector.bank)]
+
+
+def _save_data(exercise: Exercise, folder: Path | None) -> list[str]:
+    if not (file := exercise.data):
+        return [f"{exercise.family} has no data file, so none is saved."] * bool(folder)
+    if not folder:
+        return [f"To save {file.name} here, add --data ."]
+    kind = OutputKind("that data file", lambda path: path.read_bytes() == file.content)
+    Output(folder / file.name, kind).write(file.content)
+    return [f"Saved {folder / file.name}."]
 
 
 def _question_example(

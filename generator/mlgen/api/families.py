@@ -105,4 +105,6 @@ def solve_exercise(
     listing = announced(open_bank(as_paths(bank))).find(family)
     if listing.is_question_file:
         raise MlgenError(f"{listing.id} draws its own numbers. Use mlgen show.")
+    if listing.metadata.has_data:
+        raise MlgenError(f"{listing.id} draws its own data set. Use mlgen show.")
     return solved_exercise(load_family(listing), given, load_language(lang).code)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from anyascii import anyascii
 from msgspec.structs import replace
 
 from mlgen.assignment.accommodations import named_copies, version_for
-from mlgen.model.manifest import Manifest
+from mlgen.model.exercise import DataFile
+from mlgen.model.manifest import Manifest, StoredPaper
 from mlgen.model.paper import PageSettings, PaperHeader
 
 MARKING_SHEET = "print/marking-sheet"
@@ -102,10 +103,25 @@ def paper_files(manifest: Manifest) -> dict[str, PaperFile]:
     return found
 
 
+def data_files_beside(name: str, paper: StoredPaper) -> dict[str, DataFile]:
+    """By path. They are in a folder that is named after the paper's own file."""
+    folder = f"{name.removesuffix('.pdf')}-data"
+    return {f"{folder}/{file.name}": file for file in paper.data_files()}
+
+
+def data_files(manifest: Manifest) -> Iterator[tuple[str, DataFile]]:
+    """Those of every current paper and named copy."""
+    papers, names = own_names(manifest, "papers"), named_copy_names(manifest)
+    copies = [(names[student.id], paper) for student, paper in named_copies(manifest)]
+    for name, paper in (*zip(papers, manifest.current(), strict=False), *copies):
+        yield from data_files_beside(name, paper).items()
+
+
 def printed_names(manifest: Manifest) -> list[str]:
     design, kinds = manifest.header.design, ("papers", "keys")
     names = [name for kind in kinds for name in own_names(manifest, kind)]
     names += named_copy_names(manifest).values()
+    names += (name for name, _ in data_files(manifest))
     if is_single(design):
         return names
     sheets = [f"{MARKING_SHEET}.csv", f"{MARKING_SHEET}.pdf"]

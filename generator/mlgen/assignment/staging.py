@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from mlgen.assignment.accommodations import named_copies, named_copy
 from mlgen.assignment.file_names import (
     MARKING_SHEET,
+    data_files,
     is_single,
     merged_name,
     named_copy_names,
@@ -79,6 +80,8 @@ class Stager:
                 break
         self.manifest.header = replace(self.manifest.header, page_plans=self._plans.stored)
         self.result.notices += [*self._plans.notices(), *self._moved_boxes()]
+        for name, file in data_files(self.manifest):
+            self.recipes[name] = self.folder.stage(name, file.content)
         for stem in _TABLES:
             self._table(stem, found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.

@@ -49,7 +49,8 @@ class Branches:
             self._render(BODY, values)
             # An example may leave out the steps that the quick question prints.
             with suppress(*[FamilyError] * are_examples):
-                self._render(QUICK, values)
+                if not variant.family.metadata.has_data:
+                    self._render(QUICK, values)
             if len(self._reached) > before:
                 firsts.append(variant)
         return firsts

@@ -21,6 +21,8 @@ class GivenColumns:
         for row, variant in enumerate(variants):
             # Through JSON, so that tuples become lists.
             plain = msgspec.json.decode(msgspec.json.encode(variant.given, enc_hook=float))
+            if variant.family.metadata.has_data:  # nobody reads a file at a glance
+                del plain["csv"]
             for name, value in _entries("given", plain):
                 columns[name][row] = value
         self.numbers: dict[str, Numbers] = {}

@@ -38,7 +38,7 @@ def things_to_check(
         chosen = [pools[as_id(name)] for name in names if as_id(name) in pools]
     else:
         is_open = len(bank.roots) == 1
-        listings = [each for each in bank if is_open or each.rewording or not each.is_built_in]
+        listings = [x for x in bank.families() if is_open or x.rewording or not x.is_built_in]
         listings += bank.derivations.values() if is_open else ()
         chosen = [each for each in pools.values() if is_open or each.id in bank.own_ids]
     return [each for each in listings if code in each.wordings], chosen if code == ENGLISH else []

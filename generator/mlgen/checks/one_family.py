@@ -71,12 +71,12 @@ class Report:
 
 def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[str, str]]:
     """The check's name and its complaint, for each fault of one variant in English."""
-    exercise, quick = _worded(variant, ENGLISH)
+    exercise, *_ = forms = _worded(variant, ENGLISH)
     checks = {
         "oracle": oracle_faults(variant),
-        "arithmetic": chain(arithmetic_faults(exercise), arithmetic_faults(quick)),
+        "arithmetic": chain(*map(arithmetic_faults, forms)),
         "students": student_faults(variant, exercise.formulas, thorough),
-        "typography": placed_typography_faults(variant.family, exercise, quick),
+        "typography": placed_typography_faults(variant.family, *forms),
     }
     if thorough:
         checks["slips"] = slip_oracle_faults(variant)
@@ -87,8 +87,8 @@ def variant_faults(variant: Variant, thorough: bool = True) -> Iterator[tuple[st
 
 
 def translated_faults(variant: Variant, language: str) -> Iterator[str]:
-    exercise, quick = _worded(variant, language)
-    yield from placed_typography_faults(variant.family, exercise, quick)
+    exercise, *_ = forms = _worded(variant, language)
+    yield from placed_typography_faults(variant.family, *forms)
     for blank in (blank for part in exercise.parts for blank in part.blanks):
         if len({option.text for option in blank.options}) < len(blank.options):
             yield f"two options of '{blank.label}' have the same words"
@@ -184,7 +184,5 @@ def _seed_faults(
     return faults
 
 
-def _worded(variant: Variant, language: str) -> tuple[Exercise, Exercise]:
-    composer = Composer(variant, _story_names("check", language=language), language)
-    exercise = composer.exercise()
-    return exercise, composer.quick(exercise)
+def _worded(variant: Variant, language: str) -> list[Exercise]:
+    return Composer(variant, _story_names("check", language=language), language).every_form()

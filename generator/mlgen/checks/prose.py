@@ -28,7 +28,7 @@ def prose_faults(
     # A rare branch may be in none of the variants that are checked in full.
     for variant, language in product(firsts, family.listing.wordings):
         composer = Composer(variant, draw_story_names("check", language=language), language)
-        exercises = (whole := composer.exercise()), composer.quick(whole)
+        exercises = composer.every_form()
         yield from (("typography", text) for text in placed_typography_faults(family, *exercises))
     for check, faults in (
         ("branches", unreached),

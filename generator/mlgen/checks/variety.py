@@ -61,8 +61,9 @@ class VarietyCount:
         for question, blanks in parts:
             for index, (answer, blank) in enumerate(zip(question.answers, blanks, strict=True)):
                 self._answers[question.name, index, step_name(answer)][identity(blank.answer)] += 1
-        quick = variant.quick_entry
-        self._answers["quick", 0, quick.name][identity(as_json(quick.value))] += 1
+        if self._family.metadata.quick_step:
+            quick = variant.quick_entry
+            self._answers["quick", 0, quick.name][identity(as_json(quick.value))] += 1
         for name in variant.sheet.slips:
             if not self._has_shown.get(name):  # working out the slips is slow
                 self._has_shown[name] = any(slip.name == name for slip in chain(*variant.slips))

@@ -176,7 +176,9 @@ def report(result: BuildResult, made: str = "Papers") -> None:
     click.echo(f"{made}: {result.rendered} rendered, {result.reused} reused. In {result.folder}:")
     is_many = len(result.files) > 3
     listed = (
-        name.partition("/")[0] + "/" if is_many and name.startswith(_FOLDERS) else name
+        name.partition("/")[0] + "/"
+        if is_many and name.startswith((*_FOLDERS, "exam-data/"))
+        else name
         for name in result.files
     )
     click.echo("  " + "  ".join(dict.fromkeys(listed)))

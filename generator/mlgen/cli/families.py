@@ -49,7 +49,9 @@ def list_(
             click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
         if not (concepts or topics or families):
             click.echo(
-                "For questions with formulas as answers, add --topics derivations.", err=True
+                "For questions with formulas as answers, add --topics derivations.\n"
+                "For exercises with a data set for each student, add --topics data.",
+                err=True,
             )
 
 
@@ -66,6 +68,11 @@ def _cell(value: object) -> str:
 @options.lang
 @options.as_json
 @_pdf
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also save its data file, if it has one, in this folder.",
+)
 @click.option("--wording", is_flag=True, help="Print its story and prompts, for an exam file.")
 def show(example: Example, seed: str | None, as_json: bool, wording: bool) -> None:
     """Print one exercise of FAMILY, worked. FAMILY may be a question file, such as q.md."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlgen.assignment.accommodations import own_settings, version_for
 from mlgen.assignment.deliveries import Attempt, Kind
-from mlgen.assignment.file_names import named_copy_names, paper_files, slug
+from mlgen.assignment.file_names import data_files_beside, named_copy_names, paper_files, slug
 from mlgen.assignment.folder import Folder
 from mlgen.assignment.recipes import content_digest
 from mlgen.assignment.transaction import digest_of
@@ -46,7 +46,13 @@ class Contents:
         paper = self.stored(student).read()
         paper = replace(paper, student=student) if student.id in self._named else paper
         design = replace(own_settings(self._manifest.header.design, paper), late=None)
-        return self._content(student, "papers", name, (_questions(paper), design), version)
+        content = self._content(student, "papers", name, (_questions(paper), design), version)
+        for place, file in data_files_beside(name, self.stored(student)).items():
+            path = self._folder / place
+            if not path.is_file() or path.read_bytes() != file.content:
+                raise HeldError("their data file is gone or changed. Build again to restore it")
+            content.files.append(Attachment(file.name, path))
+        return content
 
     def key(self, student: Student, papers_sent: Sequence[Attempt]) -> Content:
         """In a hall, a student takes whichever version comes."""

@@ -54,6 +54,8 @@ class Wording:
         kind = next(iter(delivery.contents))
         usual = [say("greeting"), *[say(kind)] * bool(delivery.files)]
         lines = [language.filled(self._text, values)] if self._text else usual
+        if data := [each.name for each in delivery.files[1:] if kind == "papers"]:
+            lines += [f"{say('data')} {', '.join(data)}"]
         lines += [say("marks")] * bool(values["mark"] and "{mark}" not in self._text)
         lines += [say("replacement")] * is_replacement
         delivery.subject = language.filled(self._subject, values) or say(f"{kind}_subject")

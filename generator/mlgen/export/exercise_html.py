@@ -85,7 +85,13 @@ class ExerciseHtml:
             suffix, content = re.split(r"(?:\+xml)?;base64,", address.removeprefix("data:image/"))
             typesetter.pictures[name := f"picture-{digest}.{suffix}"] = b64decode(content)
             addresses[digest] = f"{folder}/{name}"
-        # By file name. A format takes those that its texts name.
+        self._data_address = ""
+        if data := self._view.data:
+            typesetter.pictures[data.name], self._data_address = (
+                data.content,
+                f"{folder}/{data.name}",
+            )
+        # By file name, with any data file. A format takes those that its texts link to.
         self.pictures = typesetter.pictures
         self.html = Html(typesetter, addresses)
         self._solved: dict[int, Markup] = {}
@@ -117,7 +123,11 @@ class ExerciseHtml:
     def _stem(self) -> str:
         tables = {name: statistical_table(name) for name in self._view.tables}
         stem = self._filled(
-            "stem.html", self._view, with_formulas=self._with_formulas, tables=tables
+            "stem.html",
+            self._view,
+            with_formulas=self._with_formulas,
+            tables=tables,
+            data_address=self._data_address,
         )
         return _styled(stem)
 

@@ -68,6 +68,10 @@ class Bank:
         return _opened, (self.roots, self._issued, self._files, self._stored)
 
     def __iter__(self) -> Iterator[Listing]:
+        """Those of "all", which can be worked by hand."""
+        return (each for each in self.families() if not each.metadata.has_data)
+
+    def families(self) -> Iterator[Listing]:
         return map(self.find, self._folders)
 
     def __contains__(self, typed: str) -> bool:
@@ -104,7 +108,7 @@ class Bank:
 
     def in_topic(self, typed: str) -> list[Listing]:
         topic = as_id(typed)
-        found = [listing for listing in self if topic == "all" or topic in listing.topics]
+        found = list(self) if topic == "all" else [x for x in self.families() if topic in x.topics]
         found += self.derivations.values() if topic == DERIVATIONS else ()
         if found:
             return found
@@ -120,7 +124,7 @@ class Bank:
         return list(dict.fromkeys([*map(self.find, families), *in_topics])) or list(self)
 
     def topics(self) -> list[str]:
-        return sorted({topic for listing in self for topic in listing.topics})
+        return sorted({topic for listing in self.families() for topic in listing.topics})
 
 
 def open_bank(own: Sequence[Path] = ()) -> Bank:

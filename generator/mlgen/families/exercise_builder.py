@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from msgspec.structs import fields, replace
 
 from mlgen.families.answers import as_json, step_name, unworded_blanks
+from mlgen.families.data_files import data_facts, key_code
 from mlgen.families.error_locations import locating_errors
 from mlgen.families.variant import SlipOutcome, Variant
 from mlgen.families.wording import Wording
@@ -52,6 +53,7 @@ class Composer:
         self._digits = variant.family.metadata.precision
         self._given = givens_to_json(variant.given)
         self._values = variant.sheet.values()
+        self._data = data_facts(variant)
         _refuse_unworded_givens(variant)
         self._language = variant.family.listing.language_for(language)
 
@@ -86,6 +88,8 @@ class Composer:
                 figures=[self._working.figure(drawing) for drawing in sheet.paper_figures],
                 tables=sorted(sheet.tables),
                 language=self.wording.language.code,
+                data_name=self._data.name if self._data else "",
+                code=key_code(self._variant, self.wording.values) if self._data else "",
             )
 
     def question_texts(self) -> tuple[str, str, list[tuple[str, list[Blank]]]]:
@@ -96,6 +100,11 @@ class Composer:
             for each, own in parts
         ]
         return self.wording.text("statement"), self.wording.text("formulas"), asked
+
+    def every_form(self) -> list[Exercise]:
+        """The exercise and, unless it has a data set, its quick question."""
+        whole = self.exercise()
+        return [whole] if self._data else [whole, self.quick(whole)]
 
     def quick(self, whole: Exercise) -> Exercise:
         """The exercise cut down to one step, posed from the results before it."""
@@ -127,7 +136,8 @@ class Composer:
         say, entry = self.wording.language.say, self.wording.entry
         reasons = [entry("parts", name) for name in self._variant.sheet.left_out]
         notes = [say("part_left_out", reason=reason) for reason in reasons]
-        return "\n\n".join([self.wording.text("statement"), *notes])
+        file = [say("data_file", name=self._data.name, rows=self._data.rows)] if self._data else []
+        return "\n\n".join([*file, self.wording.text("statement"), *notes])
 
     def _worded_blank(self, blank: Blank, answer: Answer) -> Blank:
         shown = self._shown(answer)
@@ -211,6 +221,7 @@ class Composer:
             "step": SimpleNamespace(**printable),
             # A method would tie the variant into a cycle, which only a slow collection frees.
             "formula": partial(_formula, self._variant.sheet),
+            **({"data": self._data} if self._data else {}),
         }
 
     def _printable(self, value: object, as_fraction: bool) -> object:

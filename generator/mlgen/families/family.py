@@ -9,6 +9,7 @@ from typing import Any
 
 from mlgen.families.error_locations import locating_errors
 from mlgen.families.listing import Listing
+from mlgen.solver.data_sets import DataGivens
 from mlgen.solver.draws import Draw, stream_seed
 from mlgen.solver.givens import Givens, givens_from_json
 from mlgen.solver.work import Work
@@ -32,6 +33,11 @@ class Family:
         for name in ("Given", "draw", "solve"):
             if not hasattr(module, name):
                 raise FamilyError(f"{self.folder / 'family.py'} needs to define `{name}`.")
+        if issubclass(module.Given, DataGivens) != self.metadata.has_data:
+            raise FamilyError(
+                f"{self.folder}: a family with a data set needs both `Given(DataGivens)` in "
+                "family.py and has_data = true in family.toml."
+            )
         self._given_type: type[Givens] = module.Given
         self.draw: Callable[[Draw], Givens] = module.draw
         self.solve: Callable[[Any, Work], None] = module.solve

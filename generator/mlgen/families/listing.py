@@ -34,7 +34,7 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     stories: Annotated[tuple[str, ...], Meta(min_length=1)]
     main_slip: str
     # The step that a quick round asks for: its name, or `name.2` for its second use.
-    quick_step: str
+    quick_step: str = ""
     further_topics: tuple[str, ...] = ()
     precision: Annotated[int, Meta(ge=4, le=8)] = 4
     # The parts that need that precision, if not all do.
@@ -53,6 +53,8 @@ class FamilyMetadata(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     asks: dict[Asks, tuple[str, ...]] = {}
     # Formats in which the family cannot be asked, though they need no file of its own.
     lacks: tuple[str, ...] = ()
+    # Whether each paper has a data file. It then needs a computer, so it is not among "all".
+    has_data: bool = False
     format: int = FORMAT
 
     def asks_of(self, part: str) -> Asks:
@@ -78,6 +80,8 @@ class Listing:
                     f"{folder} needs a file {name}. `mlgen new` writes a whole family."
                 )
         self.metadata = read_toml(folder / "family.toml", FamilyMetadata)
+        if not (self.metadata.quick_step or self.metadata.has_data):
+            raise FamilyError(f"{folder / 'family.toml'} needs a `quick_step`.")
 
     @property
     def topics(self) -> tuple[str, ...]:

@@ -210,6 +210,17 @@ class Step(Record, frozen=True):
     value: Json
 
 
+class DataFile(Record, frozen=True):
+    """A CSV file that students analyse."""
+
+    name: str
+    text: str
+
+    @property
+    def content(self) -> bytes:
+        return self.text.encode()
+
+
 class Exercise(Record, frozen=True):
     family: str
     family_version: int
@@ -230,6 +241,14 @@ class Exercise(Record, frozen=True):
     concept: ConceptKind | None = None
     # Empty where the parts show it, as they do for worked, choice and quick exercises.
     format: str = ""
+    # The name of its data file, whose text is the given `csv`.
+    data_name: str = ""
+    # For the key: programs that give the answers from that file.
+    code: str = ""
+
+    @property
+    def data(self) -> DataFile | None:
+        return DataFile(self.data_name, self.given["csv"]) if self.data_name else None
 
     @property
     def points(self) -> float:

@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 from isal import isal_zlib
 
-from mlgen.model.exercise import Blank, Json, RubricItem
+from mlgen.model.exercise import Blank, DataFile, Json, RubricItem
 from mlgen.model.page_plan import PagePlan
 from mlgen.model.paper import PageSettings, Paper, PaperHeader, Policy, Slot, Student, column_names
 from mlgen.support.errors import MlgenError
@@ -37,6 +37,19 @@ class _ExerciseAnswers(msgspec.Struct, gc=False):
 
 class _Answers(msgspec.Struct, gc=False):
     exercises: list[_ExerciseAnswers]
+
+
+class _DataGiven(msgspec.Struct, gc=False):
+    csv: Json = None
+
+
+class _ExerciseData(msgspec.Struct, gc=False):
+    given: _DataGiven
+    data_name: str = ""
+
+
+class _Data(msgspec.Struct, gc=False):
+    exercises: list[_ExerciseData]
 
 
 class StoredPaper:
@@ -68,6 +81,10 @@ class StoredPaper:
             for part in exercise.parts:
                 columns = column_names(f"{number}{part.label}", len(part.blanks))
                 yield from zip(columns, part.blanks, repeat(part.precision or exercise.precision))
+
+    def data_files(self) -> list[DataFile]:
+        exercises = self.read_as(_Data).exercises
+        return [DataFile(each.data_name, each.given.csv) for each in exercises if each.data_name]
 
     def rubric_texts(self) -> list[list[str]]:
         parts = (part for exercise in self.read().exercises for part in exercise.parts)

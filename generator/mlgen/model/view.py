@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mlgen.model.exercise import BlankKind, ConceptKind, Figure, Json
+from mlgen.model.exercise import BlankKind, ConceptKind, DataFile, Figure, Json
 from mlgen.model.paper import Role, Slot, Student
 
 # Boxes to fill or tick, lettered numbers to ring, or statements to tick, one under another.
@@ -79,6 +79,7 @@ class ExerciseView(Struct, frozen=True):
     concept: ConceptKind | None
     parts: list[PartView]
     format: str = ""
+    data: DataFile | None = None
 
 
 class PaperView(Struct, frozen=True):

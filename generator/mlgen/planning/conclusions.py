@@ -60,5 +60,7 @@ def _why_none(slot: Slot, bank: Bank) -> str:
         return "a concept question has no result"
     if kind.is_one_line:
         return "a quick question has only one step"
+    if slot.family in bank and bank.find(slot.family).metadata.has_data:
+        return "an exercise with a data set draws its own"
     has_file = slot.family in bank and bank.find(slot.family).kind_file(CONCLUSION_FILE)
     return "" if has_file else f"a family needs a file {CONCLUSION_FILE} for one"

@@ -61,7 +61,7 @@ def kind_named(name: str | None) -> QuestionKind:
 
 def formats_of(listing: Listing) -> tuple[str, ...]:
     """Told without importing the family or any kind."""
-    if listing.is_question_file:
+    if listing.is_question_file or listing.metadata.has_data:
         return ("worked",)
     return tuple(
         name

@@ -20,6 +20,8 @@ def paper_view(paper: Paper) -> PaperView:
     phrases |= {
         QuestionKind.instruction for slot in paper.slots if slot.add or slot.conclude == "written"
     }
+    if any(exercise.data_name for exercise in paper.exercises):
+        phrases = {"answer_with_data"}
     own_spaces = [slot.has_own_space for slot in paper.slots]
     return PaperView(
         student=paper.student,

@@ -127,9 +127,8 @@ class Worked(QuestionKind):
             replace(new, prompt=old.prompt, points=old.points, asks=old.asks and new.asks)
             for old, new in pairs
         ]
-        exercise = replace(
-            issued, steps=fresh.steps, parts=parts, closing=fresh.closing, lesson=fresh.lesson
-        )
+        exercise = replace(issued, steps=fresh.steps, parts=parts, closing=fresh.closing)
+        exercise = replace(exercise, lesson=fresh.lesson, code=fresh.code)
         exercise = rekeyed_conclusion(followed_by(exercise, added), stored.exercise, variant, slot)
         return self._drawn(exercise, variant, slot)
 

@@ -3,6 +3,7 @@
 from mlgen.model.exercise import Block, Exercise, Line, Part
 
 _LEAST_SPACE_MM, _MOST_SPACE_MM = 10, 90
+_SPACE_WITH_DATA_MM = 2
 _LINE_MM, _TALL_LINE_MM, _ROW_MM = 8, 13, 7
 # Handwriting runs to about this many characters of TeX on a line.
 _CHARACTERS_A_LINE = 70
@@ -11,6 +12,8 @@ _MM_A_MINUTE = 8
 
 
 def usual_space_mm(part: Part, exercise: Exercise) -> float:
+    if exercise.data_name:  # the work is done on a computer
+        return _SPACE_WITH_DATA_MM
     by_time = _MM_A_MINUTE * exercise.minutes * part.points / (exercise.points or part.points)
     return min(max(sum(map(_block_mm, part.working)), by_time, _LEAST_SPACE_MM), _MOST_SPACE_MM)
 

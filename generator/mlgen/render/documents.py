@@ -18,6 +18,7 @@ from mlgen.model.view import PaperView
 from mlgen.questions.registry import is_quick_round, kind_of
 from mlgen.questions.views import exercise_view, without_titles
 from mlgen.render.answer_boxes.filters import FILTERS
+from mlgen.render.attachments import with_data_files
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import Document, page_pdf
 from mlgen.render.formulas import plain_text
@@ -55,7 +56,7 @@ def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
 
 
 def paper_pdf(paper: PaperView, design: PageSettings, plan: PagePlan = FLOWING) -> bytes:
-    printed = paper_pages(paper, design).pdf(plan)
+    printed = with_data_files(paper_pages(paper, design).pdf(plan), paper.exercises)
     if not design.fillable:
         return printed
     from mlgen.render.answer_boxes.fields import with_fields  # pikepdf is slow to import
@@ -78,9 +79,9 @@ def preview_pdf(exercise: Exercise, images: Mapping[str, str] | None = None) -> 
     """One exercise as a student sees it, and then worked."""
     settings = PageSettings(title=exercise.family, images=dict(images or {}))
     design = in_language(settings, exercise.language)
-    return document_pdf(
-        "preview.html", design, exercise=exercise, view=exercise_view(exercise, number=1)
-    )
+    view = exercise_view(exercise, number=1)
+    printed = document_pdf("preview.html", design, exercise=exercise, view=view)
+    return with_data_files(printed, [view])
 
 
 def document_pdf(template: str, design: PageSettings, css: str = "", **values: object) -> bytes:

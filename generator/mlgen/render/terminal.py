@@ -43,6 +43,8 @@ def _lines(exercise: Exercise) -> Iterator[str]:
     for block in exercise.closing:
         yield ""
         yield from _block(block)
+    if exercise.code:
+        yield "\n" + markdown_text(exercise.code)
     if exercise.lesson:
         yield "\n" + markdown_text(f"{language.say('lesson')} {exercise.lesson}")
 

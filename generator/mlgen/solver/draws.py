@@ -30,6 +30,11 @@ class Draw:
         self._state = np.random.RandomState(np.random.PCG64(stream_seed(*path)))
         self.story = story
 
+    @property
+    def arrays(self) -> np.random.RandomState:
+        """For a data set's columns, as in `random.arrays.normal(0, 1, rows)`."""
+        return self._state
+
     def integer(self, low: int, high: int, step: int = 1) -> int:
         """From low to high, both included."""
         if high < low:

@@ -105,6 +105,8 @@ def _line(entry: Calculation, expression: Num | Matrix, digits: int) -> Line:
     symbol, formula = entry.symbol.tex, formula_tex(expression)
     numbers, result = operands.tex(expression), plain.tex(entry.result)
     is_copy = expression.operation is None and not any(each.operation for each in expressions)
+    if is_copy and isinstance(expression, Num) and expression.form == "decimal":
+        formula = formula if expression.symbol or expression.key else ""  # a library's result
     return Line(
         symbol=symbol,
         formula="" if _same(formula, symbol, numbers, result) else formula,

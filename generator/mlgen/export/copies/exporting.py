@@ -6,7 +6,12 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mlgen.assignment.accommodations import named_copies, named_copy, own_settings
-from mlgen.assignment.file_names import named_copy_names, own_names, paper_file_names
+from mlgen.assignment.file_names import (
+    data_files_beside,
+    named_copy_names,
+    own_names,
+    paper_file_names,
+)
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.assignment.reprinting import find_paper
 from mlgen.export.copies.documents import Copy, key_copy, paper_copy
@@ -70,6 +75,9 @@ def write_copies(
             _add_missing(folder, name.parent, copy.pictures)
             folder.write(str(name), copy.content)
             notices += copy.notices
+    for each in (each for each in wanted if not each.name.startswith("keys/")):
+        for path, file in data_files_beside(each.name, each.paper).items():
+            folder.write(path, file.content)
     if program == "latex":
         for place in dict.fromkeys(name.parent for name in names):
             notices += _add_style(folder, place)
