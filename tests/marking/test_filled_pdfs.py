@@ -16,10 +16,12 @@ from helpers.filling import by_pdfium, by_pikepdf, by_pypdf, edited, printed_to_
 from mlgen import draw_exercise, grade, make_exam
 from mlgen.marking.inputs.files import read_files
 from mlgen.marking.inputs.files.filled_pdf import read_form
+from mlgen.marking.participants import known_participants
 from mlgen.marking.reading import read_answer
 from mlgen.questions.views import blank_view
 from mlgen.render.answer_boxes.fields import listed_options
 from mlgen.support.errors import MlgenError
+from mlgen.times.timestamps import read_time
 
 ROSTER = """id,name,email
 10007,Ada Bell,ada@x.org
@@ -410,3 +412,118 @@ def test_a_mangled_pdf_or_zip_never_stops_the_reading(room):
             content[-dice.randrange(1, dice.choice((120, len(content))))] = dice.randrange(256)
         files[f"{number}.{kind}"] = bytes(content)
     assert len(read_files(saved("all.zip", files), {code})) == len(files)
+
+
+POLICY = {
+    "due": "2020-12-18 17:00",
+    "zone": "Europe/London",
+    "late_per_day": 0.1,
+    "cutoff": "3 days",
+}
+ON_TIME, DAY_2, DAY_8 = (f"{day} December 2020, 3:00 PM" for day in (18, 20, 26))
+EMAILS = {1: "ada@x.org", 2: "rina@x.org", 3: "cy@x.org"}
+
+
+def worksheet(times, emails=EMAILS):
+    """With a due time before the submission's, and the grade's time after it."""
+    rows = ["ID,Name,E-Mail,Status,Fällig,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet"]
+    rows += [
+        f'Teilnehmer/in{n},N,{email},Neu,"{DAY_8}",,"10,00",Ja,"{times.get(n, "-")}","{DAY_8}"'
+        for n, email in emails.items()
+    ]
+    return saved("sheet.csv", "\n".join(rows).encode())
+
+
+def test_a_name_that_two_students_share_is_not_trusted(room, blank_pages):
+    paper = room.filled(ADA)
+    room.rebuild(roster=ROSTER.replace("রিনা দাস", "Ada Bell"))
+    for name in ("Ada Bell", "Ada J Bell"):
+        marks = room.mark(saved("all.zip", {moodle(name, 2): paper}))
+        assert (lost(marks), marks.missing) == ({ADA: None, RINA: None}, [CY])
+        assert "whom a name cannot tell apart" in room.reasons()
+    room.mark(worksheet=worksheet({}))
+    [row] = room.review()
+    assert (row["id"], "earn no follow-through" in row["why"]) == (RINA, True)
+
+
+def test_another_paper_s_answers_earn_no_follow_through(room):
+    room.mark(saved("all.zip", {moodle("Ada Bell", 1): room.filled(CY)}))
+    room.settle({"decision": "ok"})
+    [ada] = [each for each in grade(room.folder, feedback=False).students if each.id == ADA]
+    blanks = [blank for part in ada.parts for blank in part.blanks]
+    assert ada.status == "marked"
+    assert [each.credit for each in blanks] == [each.verdict == "right" for each in blanks]
+    report = room.text("marks/report.pdf")
+    assert "handed in answers to the paper of" in report
+    assert "No other student" in report
+
+
+def test_a_newer_download_loses_no_work(room):
+    on_time = {
+        "bellada_71_1_a.pdf": room.filled(ADA, {"2e": ""}),
+        "damcy_73_2_a.pdf": room.filled(CY),
+    }
+    assert lost(room.mark(saved("s.zip", on_time), **POLICY)) == {ADA: 1, CY: 0}
+    late = {"bellada_LATE_71_3_a.pdf": room.filled(ADA), "damcy_LATE_73_4_a.jpg": PHOTO}
+    marks = room.mark(saved("s.zip", late))
+    assert lost(marks) == {ADA: None, CY: 0}
+    assert [(each.id, each.after, each.why) for each in marks.changes] == [
+        (ADA, None, "it is in review")
+    ]
+    assert "as on time, with no penalty" in room.reasons()
+    assert lost(room.settle({"decision": "ignore"})) == {ADA: 1, CY: 0}
+    assert lost(room.mark(Path("s.zip"))) == {ADA: 1, CY: 0}
+
+
+def test_the_newest_download_counts_and_mends_a_wrong_file(room):
+    right, wrong = room.filled(ADA), room.filled(ADA, {"2b": "7"})
+    found = [
+        lost(room.mark(saved("all.zip", {moodle("Ada Bell", 1): each})))[ADA]
+        for each in (room.filled(CY), right, wrong, right, right)
+    ]
+    assert [each and each > 0 for each in found] == [None, False, True, False, False]
+
+
+def test_moodle_s_worksheet_gives_each_download_its_times(room):
+    ada, cy = moodle("Ada Bell", 1), moodle("Cy Dam", 3)
+    files = {ada: room.filled(ADA, {"2e": ""}), cy: room.filled(CY)}
+    assert lost(room.mark(saved("all.zip", files), **POLICY)) == {ADA: None, CY: None}
+    assert "--worksheet" in room.reasons()
+    with pytest.raises(MlgenError, match="another assignment's worksheet"):
+        room.mark(worksheet=worksheet({}, {8: "ada@x.org"}))
+    marked = {ADA: 1, CY: pytest.approx(0.2 * room.papers[CY].points)}
+    assert lost(room.mark(worksheet({1: ON_TIME, 3: DAY_2}))) == marked
+    files |= {ada: room.filled(ADA), moodle("Cy Dam", 3, "working.jpg"): PHOTO}
+    assert lost(room.mark(saved("all.zip", files), Path("sheet.csv"))) == marked | {ADA: None}
+    marks = room.mark(worksheet=worksheet({1: DAY_8, 2: DAY_2, 3: DAY_8}))
+    assert lost(marks) == lost(room.mark()) == marked
+    assert "newer work than mlgen has read for rina@x.org." in " ".join(marks.notices)
+    assert known_participants(room.folder, room.manifest) == {str(k): x for k, x in EMAILS.items()}
+
+
+def test_on_time_covers_only_the_work_so_far(room):
+    files = {moodle("Ada Bell", 1): room.filled(ADA), moodle("রিনা দাস", 2): PHOTO}
+    room.mark(saved("all.zip", files), **POLICY)
+    assert lost(room.grade([room.perfect(RINA)])) == {ADA: None, RINA: None}
+    assert lost(room.mark(on_time=True)) == {ADA: 0, RINA: 0}
+    files[moodle("Cy Dam", 3)] = room.filled(CY)
+    assert lost(room.mark(saved("all.zip", files))) == {ADA: 0, RINA: 0, CY: None}
+    assert lost(room.mark(due="2099-01-01")) == {ADA: 0, RINA: 0, CY: 0}
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        "Friday, 18 December 2026, 3:00 PM",
+        "Freitag, 18. Dezember 2026, 15:00",
+        "vendredi 18 décembre 2026, 15:00",
+        "viernes, 18 de diciembre de 2026, 15:00",
+        "sexta-feira, 18 dez. 2026, 15:00",
+        "пятница, 18 декабря 2026, 15:00",
+        "2026年12月18日 星期五 15:00",
+        "2026年 12月 18日(金曜日) 15:00",
+        "শুক্রবার, 18 ডিসেম্বর 2026, 3:00 PM",
+    ],
+)
+def test_moodle_s_times_are_read_in_its_languages(time):
+    assert str(read_time(time, True).start) == "2026-12-18 15:00:00"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from helpers.classroom import FAMILIES, ROSTER, lost
+from helpers.classroom import FAMILIES, ROSTER, Classroom, lost
 from helpers.command_line import refusal, run
 from mlgen import MlgenError
 from mlgen.assignment.deliveries import Attempt, DeliveryRecord
@@ -243,3 +243,26 @@ def test_papers_are_not_printed_with_a_policy_that_cannot_be_applied():
     command = "homework --students 1 --families cohen-kappa --due Friday --late-per-day 0.1"
     assert "A late policy needs a full due time" in refusal(command)
     assert not Path("output/homework").exists()
+
+
+def send_feedback(folder, *names):
+    for name in names:
+        attempt = Attempt(datetime.now(UTC), "sent", name, "email", "", {"feedback": "digest"})
+        DeliveryRecord(folder).add(attempt)
+
+
+def test_first_work_with_no_time_is_held_after_the_key_went_out(room):
+    room.grade([room.perfect("007")])
+    send_feedback(room.folder, "007", "008")
+    assert lost(room.grade(room.everyone())) == {"007": 0, "008": None, "009": 0}
+    assert lost(room.grade(on_time=True))["008"] == 0
+
+
+def test_a_make_up_knows_of_its_feedback_from_the_original(room, blank_pages):
+    room.grade([room.perfect("007")])
+    send_feedback(room.folder, "009")
+    run(f"makeup '{room.folder}' --students 008,009")
+    make_up = Classroom(room.folder / "make-up")
+    make_up.grade([make_up.perfect("008") | WRONG])
+    send_feedback(room.folder, "008")
+    assert lost(make_up.grade(make_up.everyone(), "more.csv")) == {"008": None, "009": 0}

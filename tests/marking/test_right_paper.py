@@ -132,3 +132,28 @@ def test_a_classmate_s_paper_counts_only_if_the_instructor_types_its_code(room, 
     room.grade([room.perfect("008", id="007", paper=code), room.perfect("008")])
     marks = room.settle({"paper": code} if were_swapped else {"decision": "ok"})
     assert marks.students[0].paper == (code if were_swapped else room.papers["007"].code)
+
+
+def test_the_summary_names_a_void_part_and_an_inferred_version(versions):
+    versions.override("*,1a,void")
+    said = " ".join(versions.grade([versions.perfect("B", id="007")]).notices)
+    assert "out of the maximum: 1a." in said
+    assert "the answers show: 007 (B)." in said
+
+
+def test_wrong_options_are_no_sign_of_the_stated_version(tmp_path, blank_pages):
+    exam = build_exam(tmp_path / "exam", format="choice", versions=2)
+    keys = {name: answers_to(paper) for name, paper in exam.papers.items()}
+    telling = [column for column, text in keys["B"].items() if text != keys["A"][column]]
+    rows = [{"id": x, "paper": x} | keys["B"] | dict.fromkeys(telling[3:], "") for x in "AB"]
+    assert [bool(each.doubts) for each in exam.grade(rows).students] == [True, False]
+
+
+def test_a_review_list_may_be_saved_as_excel_s_plain_csv(room):
+    room.grade([room.perfect("007") | {"1a": "sqrt(2)"}])
+    [row] = room.table("marks/review.csv")
+    row |= {"points": "0,5", "note": "Très bien"}
+    text = "\r\n".join(";".join(f'"{cell}"' for cell in each) for each in (row, row.values()))
+    (room.folder / "marks/review.csv").write_bytes(text.encode("cp1252", "replace"))
+    part = room.grade().students[0].parts[0]
+    assert (part.points, part.note) == (0.5, "Très bien")

@@ -89,10 +89,10 @@ class DeliveryRecord:
             self._attempts[entry.time, entry.student] = entry
 
 
-def keys_sent_at(folder: Path) -> dict[str, datetime]:
+def keys_sent_at(folder: Path, since: datetime | None = None) -> dict[str, datetime]:
     """When each student may first have seen their key or feedback, by their id at that time."""
     return {
         each.student: each.time
         for each in reversed(DeliveryRecord(folder).attempts)
-        if each.contents.keys() & {"feedback", "keys"}
+        if each.contents.keys() & {"feedback", "keys"} and each.time >= (since or each.time)
     }

@@ -20,7 +20,7 @@ def blank_grid(manifest: Manifest) -> list[list[str]]:
     has_codes = bool(rows[0][2]) and not manifest.header.design.shows_versions
     # Version A keeps its code when the others are shuffled, so it would not tell the printing.
     code = next((x for x in manifest.current() if x.header.order), paper).header.code
-    header = ["id", "name", "paper" if has_codes else f"version (exam {code})"]
+    header = ["id", "name", "paper" if has_codes else f"version (the letter; grid {code})"]
     rubrics = RubricNumbers(manifest)
     unlike = manifest.current() if manifest.is_shuffled else [paper]
     parts = {each.header.student.id: dict(_about_parts(each, rubrics)) for each in unlike}

@@ -44,6 +44,12 @@ def _feedback(*names: str, **more: Any) -> options.Decorator:
     multiple=True,
     help="The filled points.csv, with marks given by hand. Repeat it for each marker's file.",
 )
+@click.option(
+    "--worksheet",
+    type=options.EXISTING_FILE,
+    help="Moodle's grading worksheet, which says who sent each file in its zip, and when.",
+)
+@click.option("--on-time", is_flag=True, help="The work so far that has no time was on time.")
 @click.option("--forget", multiple=True, metavar="FILE", help="Drop what came from this file.")
 @click.option(
     "--sat-twice",

@@ -36,6 +36,8 @@ class Result(Record, frozen=True):
     raw_points: str = ""
     late_penalty: str = "0"
     bonus: str = "0"
+    # Nor is one that is in review.
+    is_in_review: bool = False
 
 
 def results_of(students: Sequence[StudentMarks]) -> list[Result]:
@@ -62,6 +64,7 @@ def _result(marks: StudentMarks) -> Result:
             for name, each in amounts.items()
             if marks.late_penalty or marks.bonus
         },
+        is_in_review=marks.status == "to review",
     )
 
 
@@ -89,7 +92,7 @@ def changes_between(
     """The first marking changes nothing."""
     directory, now = Directory(known), {each.id: each for each in after}
     earlier = {}
-    for old in (each for each in before if not each.is_incomplete):
+    for old in (each for each in before if not (each.is_incomplete or each.is_in_review)):
         student = None if old.id in now else directory.find(old.id)
         earlier[student.id if student else old.id] = old
     changes = [
@@ -104,9 +107,9 @@ def changes_between(
         if name not in now
     ]
     for new in after if before else ():
-        if new.is_incomplete:
+        if new.is_incomplete or new.is_in_review:
             if old_total := earlier.get(new.id):
-                why = "a part has no mark by hand"
+                why = "it is in review" if new.is_in_review else "a part has no mark by hand"
                 changes.append(Change(new.id, new.name, old_total.total, None, why))
         elif new.id not in earlier:
             why = new.exception or "; ".join(["newly marked", *_adjustments(None, new)])

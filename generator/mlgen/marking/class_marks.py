@@ -18,6 +18,7 @@ from mlgen.marking.decisions import (
     refuse_unclear_part,
     tied,
 )
+from mlgen.marking.follow_through.other_papers import without_follow_through
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.adjusting import Adjuster, Timeline
 from mlgen.marking.late.lateness import Stage
@@ -112,11 +113,16 @@ def mark_class(
     def raw_marks(sitting: Sitting, stage: Stage) -> StudentMarks:
         own = [entry for row in sitting.grid_rows if not row.doubts for entry in entries[row]]
         [parts] = mark_once([(stage.paper, stage.answers)])
+        for claim in sitting.claims:
+            if claim.answered_paper:
+                [elsewhere] = mark_once([(claim.answered_paper, claim.submission.answers)])
+                parts = without_follow_through(parts, elsewhere, claim.submission.answers)
         then = replace(sitting, paper=stage.paper, answers=stage.answers)
         return _student_marks(then, parts, own, by_student[sitting.student.id], by_hand, issued)
 
     students = [adjuster.final(each, partial(raw_marks, each)) for each in sittings]
     notices += [*reader.notices, *_grid_notices(sittings, issued)]
+    notices += _assumed_notices(sittings, kept, issued)
     notices += lost_points_notices(sittings, students, issued.is_shuffled)
     notices += late_notices(adjuster, students)
     here = {each.id for each in students if each.status != "missing"}
@@ -194,6 +200,23 @@ def _grid_notices(sittings: Sequence[Sitting], issued: IssuedPapers) -> Iterator
         yield f"Marked on an earlier paper, which their grid was made for: {some(earlier)}."
     if unknown := [each.student.id for each in by_hand if not each.has_version]:
         yield f"No version in the grid, so marked but with no feedback: {some(unknown)}."
+
+
+def _assumed_notices(
+    sittings: Sequence[Sitting], decisions: Sequence[PartDecision], issued: IssuedPapers
+) -> Iterator[str]:
+    voids = (each for each in decisions if each.action == "void")
+    if void := [
+        f"{x.paper}:" * bool(x.paper) + x.part + f" for {x.student}" * (x.student != EVERYONE)
+        for x in voids
+    ]:
+        yield f"Void, and so out of the maximum: {some(void)}."
+    if found := [
+        f"{each.student.id} ({each.paper.header.student.id})"
+        for each in sittings
+        if len(issued.versions) > 1 and any(claim.is_version_inferred for claim in each.claims)
+    ]:
+        yield f"No version given, so marked on the one that the answers show: {some(found)}."
 
 
 def _student_marks(

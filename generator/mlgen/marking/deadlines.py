@@ -8,7 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import astuple
 
+from mlgen.assignment.deliveries import keys_sent_at
 from mlgen.assignment.history import read_history
+from mlgen.assignment.make_ups import original_of
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.late.adjusting import Timeline
 from mlgen.marking.late.exceptions import read_exceptions
@@ -45,11 +47,22 @@ def timeline_of(
 ) -> Timeline:
     """The record notes when it read its new submissions: those not among `read_before`."""
     now = datetime.now(UTC)
-    if sent:
-        record.first_read = {
-            k: now for k in record.keys if k not in read_before
-        } | record.first_read
-    return Timeline(deadlines, now, sent, joining_times(folder), record.first_read)
+    rows = (row for batch in record.batches for row in batch.rows if row.key not in read_before)
+    new = {row.key: now for row in rows if sent or row.submission.sender.key}
+    record.first_read = new | record.first_read
+    joined = joining_times(folder)
+    return Timeline(deadlines, now, sent, joined, record.first_read, frozenset(record.on_time))
+
+
+def keys_seen_at(folder: Path, manifest: Manifest, record: MarkingRecord) -> dict[str, datetime]:
+    """A make-up's feedback goes out from its original's folder, once it has been marked."""
+    sent = keys_sent_at(folder)
+    if not (original := original_of(folder, manifest.header)):
+        return sent
+    if not record.is_marked:
+        record.first_marked = datetime.now(UTC)
+    there = keys_sent_at(original[0], record.first_marked)
+    return sent | {name: min(time, sent.get(name, time)) for name, time in there.items()}
 
 
 def joining_times(folder: Path) -> dict[str, datetime]:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from mlgen.assignment.deliveries import keys_sent_at
 from mlgen.assignment.folder import Folder, locked
 from mlgen.assignment.make_ups import make_up_folders
 from mlgen.assignment.manifest_file import read_manifest
@@ -16,8 +15,9 @@ from mlgen.marking import intake
 from mlgen.marking import record as records
 from mlgen.marking.changes import changes_between, results_of
 from mlgen.marking.class_marks import MarkedClass, mark_class, mark_script
-from mlgen.marking.deadlines import deadline_digest, timeline_of
+from mlgen.marking.deadlines import deadline_digest, keys_seen_at, timeline_of
 from mlgen.marking.inputs import overrides
+from mlgen.marking.inputs.files.walking import source_name
 from mlgen.marking.late import exceptions
 from mlgen.marking.late.schedule import Deadlines
 from mlgen.marking.make_ups.other_sittings import OtherSittings
@@ -25,6 +25,7 @@ from mlgen.marking.marker import Marker, family_finder
 from mlgen.marking.matching.claims import Script
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.outcomes import decision_digests, outcomes_of
+from mlgen.marking.participants import take_worksheet, with_worksheets
 from mlgen.marking.record import RESULTS, MarkingRecord
 from mlgen.marking.reports.results_folder import ResultsFolder
 from mlgen.marking.reports.tables import gradebook, review_list
@@ -38,6 +39,7 @@ from mlgen.questions.registry import kind_of
 from mlgen.spreadsheets import csv_bytes
 from mlgen.support.errors import MlgenError
 from mlgen.support.workers import WorkerPool, workers_for
+from mlgen.times.due_times import FIRST_ZONE
 
 # Marking this many students takes about as long as printing one paper.
 _STUDENTS_A_PAPER = 50
@@ -61,10 +63,17 @@ def grade_class(options: GradeOptions) -> ClassMarks:
         design, read_before = manifest.header.design, set(record.keys)
         rules = record.rules_with(options.deadline_flags, design.deadline_rules)
         deadlines = Deadlines(rules, design.kind, exceptions.read_exceptions(path))
-        sent = keys_sent_at(path)
+        sent = keys_seen_at(path, manifest, record)
         intake.forget(record, options)
-        notices += intake.take_tables(record, manifest, options, bool(rules.due or sent))
+        said, worksheets = intake.take_tables(record, manifest, options, bool(rules.due or sent))
+        notices += said
+        if options.on_time:
+            record.on_time = record.keys
         timeline = timeline_of(path, deadlines, sent, record, read_before)
+        given = [*map(source_name, options.responses)]
+        zone = deadlines.shown_zone or FIRST_ZONE
+        for sheet in worksheets:
+            notices += take_worksheet(record, sheet, given, zone, timeline.now)
         decisions = [*sittings.voids, *record.overrides, *record.reviewed]
         rows = sum(len(batch.rows) for batch in record.tables)
         load = rows if options.feedback else rows // _STUDENTS_A_PAPER
@@ -73,7 +82,7 @@ def grade_class(options: GradeOptions) -> ClassMarks:
             others = partial(_other_assignments, path, manifest)
             marking = mark_class(
                 manifest,
-                record.batches,
+                with_worksheets(record),
                 decisions,
                 record.rows,
                 mark,

@@ -7,7 +7,8 @@ from mlgen.marking.by_hand.stored_grids import stored_path, with_grid
 from mlgen.marking.class_marks import MarkedClass
 from mlgen.marking.inputs.files import holds_files, read_files
 from mlgen.marking.inputs.files.walking import source_name
-from mlgen.marking.inputs.table import read_table
+from mlgen.marking.inputs.moodle_worksheet import Worksheet
+from mlgen.marking.inputs.table import NoHeaderError, read_table
 from mlgen.marking.late.resent import with_first_sendings
 from mlgen.marking.options import GradeOptions
 from mlgen.marking.record import MarkingRecord
@@ -27,10 +28,12 @@ def forget(record: MarkingRecord, options: GradeOptions) -> None:
     names, gone = [batch.name for batch in record.tables], []
     for path in options.forget:
         place = stored_path(path, options.folder)
+        sheets = [each for each in record.worksheets if each.name == path.name]
+        record.worksheets = [each for each in record.worksheets if each not in sheets]
         found = [grid.batch for grid in record.grids if grid.path == place]
         for name in (path.as_posix(), source_name(path)):
             found = found or [batch for batch in record.tables if batch.name == name]
-        if not found:
+        if not (found or sheets):
             so_far = f" Those read so far: {', '.join(names) or 'none'}."
             known = suggestion(path.name, names) or so_far
             raise MlgenError(f"No responses or marks came from a file called {path.name}.{known}")
@@ -39,14 +42,17 @@ def forget(record: MarkingRecord, options: GradeOptions) -> None:
     record.rows = {
         key: each for key, each in record.rows.items() if key.partition("-")[0] not in forgotten
     }
+    record.on_time = [key for key in record.on_time if key not in forgotten]
     record.batches = [batch for batch in record.batches if batch not in gone]
     record.grids = [grid for grid in record.grids if grid.batch not in gone]
 
 
 def take_tables(
     record: MarkingRecord, manifest: Manifest, options: GradeOptions, do_times_count: bool
-) -> list[str]:
+) -> tuple[list[str], list[Worksheet]]:
+    """Returns notices, and the worksheets, which wait until the files have been taken."""
     notices, superseded = [], len(manifest.superseded)
+    sheets = [Worksheet(options.worksheet, needs_emails=False)] if options.worksheet else []
     files: dict[str, list[Submission]] = {}
     codes = {header.code for header in manifest.paper_headers()}
     for path in options.responses:
@@ -58,7 +64,13 @@ def take_tables(
             record.batches, said = with_files(record.batches, batch)
             notices += said
             continue
-        rows = list(received(read_table(path, options.trust), superseded))
+        try:
+            rows = list(received(read_table(path, options.trust), superseded))
+        except NoHeaderError:
+            if not (sheet := _worksheet_in(path)):
+                raise
+            sheets.append(sheet)
+            continue
         batch = Batch(path.name, rows, options.trust)
         before = record.batches
         record.batches, said = with_batch(before, batch, record.listed)
@@ -79,7 +91,15 @@ def take_tables(
             f"There is nothing to mark in {options.folder} yet. Fill in its responses.csv and "
             "name that, or filled PDFs, with --responses; or its points.csv, with --points."
         )
-    return notices
+    return notices, sheets
+
+
+def _worksheet_in(path: Path) -> Worksheet | None:
+    try:
+        sheet = Worksheet(path, needs_emails=False)
+    except MlgenError:
+        return None
+    return sheet if sheet.maximum or any(sheet.times().values()) else None
 
 
 def _files_of_assignment(path: Path, codes: set[str], options: GradeOptions) -> list[Submission]:

@@ -14,6 +14,9 @@ class GradeOptions:
     folder: Path
     responses: Sequence[Path] = ()
     points: Sequence[Path] = ()
+    worksheet: Path | None = None
+    # Whether all the work with no time that has been read so far was on time.
+    on_time: bool = False
     forget: Sequence[Path] = ()
     trust: bool = False
     # The fields of the policy that were given this time.

@@ -86,9 +86,17 @@ class MarkingRecord(msgspec.Struct):
     # A digest of the deadlines that it applied, and when another missing student's time is over.
     deadline_digest: str = ""
     next_zero: datetime | None = None
-    # When each submission was first read, by its key, once any student's key had gone out.
+    # When a submission was first read, by its key: if it has a sender, or any key had gone out.
     first_read: dict[str, datetime] = {}
     worksheets: list[ReadWorksheet] = []
+    # The keys of submissions with no time that were on time, on the instructor's word.
+    on_time: list[str] = []
+    # Of a make-up. What its original sent before then was not about it.
+    first_marked: datetime | None = None
+
+    @property
+    def worksheet_times(self) -> dict[str, str]:
+        return {key: time for each in self.worksheets for key, time in each.times.items()}
 
     @property
     def participants(self) -> dict[str, str]:

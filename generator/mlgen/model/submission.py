@@ -27,6 +27,11 @@ class Sender(Record, frozen=True):
         platform, _, number = self.key.partition(" ")
         return number if platform == "Moodle" and number.isdecimal() else ""
 
+    @property
+    def tells_lateness(self) -> bool:
+        """Canvas names the files that were late by its own due time."""
+        return self.key.startswith("Canvas ")
+
 
 class Submission(Record, frozen=True, kw_only=True):
     """Every text is as it was typed. Who sent it, and for which paper, is decided later."""
@@ -80,6 +85,8 @@ class Received(Record, frozen=True):
     superseded: int = 0
     # Another id that its file later gave the same answers: a correction, or a second student.
     now_under: str = ""
+    # Of the folders or zips of its name, the last one that held the file. The first is 0.
+    download: int = 0
 
 
 class ReadWorksheet(Record, frozen=True):

@@ -38,22 +38,22 @@ def verbatim_rows(path: Path) -> list[list[str]]:
     return untouched_rows(decoded(path.read_bytes(), path))
 
 
-def read_sheets(path: Path) -> Iterator[list[Row]]:
+def read_sheets(path: Path, may_guess: bool = False) -> Iterator[list[Row]]:
     """The rows of each visible sheet, for a reader that needs every cell."""
-    for sheet in open_sheets(path):
+    for sheet in open_sheets(path, may_guess):
         if not sheet.is_hidden:
             sheet.refuse_unclear_cells(sheet.rows[0].number, range(MAX_COLUMNS))
             yield sheet.rows
 
 
-def open_sheets(path: Path) -> list[Sheet]:
+def open_sheets(path: Path, may_guess: bool = False) -> list[Sheet]:
     """Each sheet that holds anything. The reader checks the cells that it will use."""
     with path.open("rb") as file:
-        return sheets_of(file.read(MAX_MEGABYTES * 2**20 + 1), path)
+        return sheets_of(file.read(MAX_MEGABYTES * 2**20 + 1), path, may_guess)
 
 
-def sheets_of(content: bytes, path: Path) -> list[Sheet]:
-    """`path` is what messages call it."""
+def sheets_of(content: bytes, path: Path, may_guess: bool = False) -> list[Sheet]:
+    """`path` is what messages call it. With `may_guess`, an unclear encoding is not refused."""
     if len(content) > MAX_MEGABYTES * 2**20:
         raise MlgenError(f"{path} is over {MAX_MEGABYTES} MB. Remove the columns you do not need.")
     if content.startswith(b"PK\x03\x04"):
@@ -63,5 +63,6 @@ def sheets_of(content: bytes, path: Path) -> list[Sheet]:
     else:
         from mlgen.spreadsheets.decoding import decoded
 
-        sheets = [Sheet(path, filled_rows(text_rows(decoded(content, path), path), path))]
+        text = decoded(content, path, may_guess)
+        sheets = [Sheet(path, filled_rows(text_rows(text, path), path))]
     return [sheet for sheet in sheets if sheet.rows]

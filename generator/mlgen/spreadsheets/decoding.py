@@ -23,13 +23,14 @@ _BEYOND_ASCII = re.compile(rb"[ -~]?(?:[\x80-\xff]+[ -~]?)+")
 _DOCUMENT = re.compile(r'\s*(<[!?a-zA-Z]|\[\s*[{\["]|\{\s*"|\{\\rtf)')
 
 
-def decoded(content: bytes, path: Path) -> str:
+def decoded(content: bytes, path: Path, may_guess: bool = False) -> str:
+    """`may_guess` is for a table in which only notes could be misread."""
     opening = chardet.detect(content[:1024])
     kind = (opening["mime_type"] or "").partition("/")[2]
     if not opening["encoding"] and kind != "octet-stream":
         raise MlgenError(f"{path} is a {kind.upper()} file. {SAVE_AS}")
     try:
-        text = content.decode(_encoding(content, path))
+        text = content.decode(_encoding(content, path, may_guess))
     except (LookupError, UnicodeDecodeError):
         text = "\0"
     if "\0" in text:
@@ -42,7 +43,7 @@ def decoded(content: bytes, path: Path) -> str:
     return text
 
 
-def _encoding(content: bytes, path: Path) -> str:
+def _encoding(content: bytes, path: Path, may_guess: bool) -> str:
     pieces = dict.fromkeys(_BEYOND_ASCII.findall(content))
     sample = content if b"\0" in content else b" ".join(pieces) + b"  "  # UTF-16 has no pieces
     best, *others = chardet.detect_all(
@@ -64,6 +65,9 @@ def _encoding(content: bytes, path: Path) -> str:
     needed = _LEAST_LEAD.get(name, 1) + 2 / max(len(pieces), 1)
     # No one encoding is right for UTF-8 to which another program has added a row.
     in_utf8 = sum(each.decode(errors="ignore").encode() == each for each in pieces)
+    if may_guess and in_utf8 <= len(pieces) / 2:
+        western = (each["confidence"] for each in others if each["encoding"] == "cp1252")
+        return "cp1252" if 2 * next(western, 0) > best["confidence"] else name
     if in_utf8 > len(pieces) / 2 or second >= best["confidence"] * (1 - needed):
         raise MlgenError(
             f"{path} is not in UTF-8, and its encoding is unclear, so names could come out with "

@@ -12,7 +12,7 @@ from mlgen.times.timestamps import YEAR_LAST, Moment, plain_time, read_time
 
 # A time on this clock has passed everywhere on Earth.
 LAST_ZONE = timezone(timedelta(hours=-12), "AoE")
-_FIRST_ZONE = timezone(timedelta(hours=14))
+FIRST_ZONE = timezone(timedelta(hours=14))
 MINUTE = timedelta(minutes=1)
 FULL_DATE = "'15 January 2027, 17:00'"
 _ZONE_NAME = re.compile(r"\(?\b([a-z]{2,}(?:/[a-z][\w+-]+)+|aoe)\b\)?")
@@ -104,7 +104,7 @@ def span_of(typed: str, zone: tzinfo, day_first: bool | None) -> Span | None:
     for moment in _readings(typed, day_first):
         if moment is None:
             return None
-        zones = [_FIRST_ZONE, LAST_ZONE] if moment.offset is None else [timezone(moment.offset)]
+        zones = [FIRST_ZONE, LAST_ZONE] if moment.offset is None else [timezone(moment.offset)]
         is_local = not moment.zone or (moment.offset is None and _is_clock_of(moment, zone))
         instants += [
             _in_utc(time.replace(tzinfo=each, fold=fold))

@@ -23,7 +23,7 @@ _MAXIMUM = re.compile(
     rf"| ?(?:/|max|out of) ?({_AMOUNT})| {_POINTS})$"
 )
 _BY_VERSION = re.compile(r"([^(]*) \(([a-z]: (?:bonus )?max [^()]*)\)(.*)")
-_CODE = re.compile(r"\(exam (\w+)\)")
+_CODE = re.compile(r"\((?:exam|the letter; grid) (\w+)\)")
 _NO_STUDENT = ("max", "maximum", "out of", "points possible", "mean", "average", "total")
 
 

@@ -12,11 +12,13 @@ from mlgen.support.errors import MlgenError
 _IDENTIFIER = re.compile(r"\s*[^\d@]+([0-9]+)\s*")
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
 _NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]+)?")
+_TIME = re.compile(r"-?|.*\d\d.*")
 _TITLE_ROWS = 10
 
 
 class Worksheet:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, needs_emails: bool = True) -> None:
+        self.path = path
         rows = [row for row in verbatim_rows(path) if any(map(str.strip, row))]
         starts = (
             at
@@ -38,7 +40,7 @@ class Worksheet:
         # A scale has a list of words in place of a maximum.
         self._grade = maxima[0] - 1 if len(maxima) == 1 else None
         self.maximum = self._grade and float(self._columns[maxima[0]][0].replace(",", "."))
-        if not any(self.emails()):
+        if needs_emails and not any(self.emails()):
             raise MlgenError(
                 f"{path} has no email addresses, as with anonymous submissions. Reveal the "
                 "students' identities in Moodle, and download it again."
@@ -53,6 +55,18 @@ class Worksheet:
         ]
         for column in columns:
             yield from zip(map(str.lower, column), map(_participant, self._rows), strict=True)
+
+    def times(self) -> dict[str, str]:
+        """When each participant last changed their submission; empty if they have none.
+
+        It is the first column of times after the maximum or the scale. Due times come before.
+        """
+        scales = (at for at, each in enumerate(self._columns) if all("\n" in c for c in each))
+        last = self._grade + 1 if self._grade else next(scales, len(self._columns))
+        timed = (each for each in self._columns[last + 1 :] if all(map(_TIME.fullmatch, each)))
+        column = next(timed, [""] * len(self._rows))
+        pairs = zip(self._rows, column, strict=True)
+        return {_participant(row): cell.strip("-") for row, cell in pairs}
 
     def grade_of(self, participant: str) -> str:
         return self._by_participant[participant][self._grade].strip() if self._grade else ""

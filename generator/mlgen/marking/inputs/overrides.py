@@ -49,7 +49,7 @@ def read_overrides(folder: Path, tied: Sequence[PartDecision]) -> list[PartDecis
 
 def decision_rows(path: Path) -> Iterator[tuple[str, Cells]]:
     """Each row's place, and its cells by heading. A pasted header starts a table of its own."""
-    for rows in read_sheets(path) if path.exists() else ():
+    for rows in read_sheets(path, may_guess=True) if path.exists() else ():
         keys: list[str] = []
         for row in rows:
             place = f"{path}, row {row.number}"

@@ -44,7 +44,9 @@ def _id_meant(typed: str, listed: Listed | None) -> str:
     was = listed.student
     is_cut = may_have_lost_digits(typed) and was.isdecimal() and len(was) > 11
     is_same = id_key(typed) == id_key(was) and not (typed.startswith("0") and typed != was)
-    return was if is_cut or is_same else typed
+    # A plain CSV has ? for the letters that its encoding lacks, and the rest may be misread.
+    is_garbled = "?" in typed and typed.encode("ascii", "replace") == was.encode("ascii", "replace")
+    return was if is_cut or is_same or is_garbled else typed
 
 
 def _row_decision(

@@ -18,6 +18,10 @@ _ROWS_ABOVE_THE_HEADER = 100
 _GRID_HEADING = re.compile(r".+ \((bonus )?max [\d.,]+( (only )?rubric \d+)?\)( only rubric \d+)?")
 
 
+class NoHeaderError(MlgenError):
+    """The file may be some other kind of table."""
+
+
 class TableKind(NamedTuple):
     """What the cells hold, and how messages speak of them."""
 
@@ -52,7 +56,7 @@ def tables_in(path: Path, kind: TableKind) -> list["_Table"]:
     found = [_find_table(sheet, kind) for sheet in sheets]
     tables = [each for each in found if each and (not each.sheet.is_hidden or each.has_answers)]
     if not tables:
-        raise MlgenError(
+        raise NoHeaderError(
             f"{path} has no header row with a column `id` and columns such as "
             f"{kind.example_columns}. {kind.start}"
         )

@@ -1,16 +1,14 @@
 """From raw marks to final ones: the late penalty, the bonus, the excused and the missing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
 
 from msgspec.structs import replace
 
 from mlgen.marking.decisions import EVERYONE, RowDecision
 from mlgen.marking.late.lateness import Lateness, LateWork, Stage
 from mlgen.marking.late.schedule import Deadlines, Terms, is_after
-from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.late_policy import DeadlineRules
 from mlgen.model.marks import SLACK, StudentMarks, points_text
@@ -26,8 +24,10 @@ class Timeline:
     # By id: when their key went out, and when they were added to papers already made.
     keys_sent: Mapping[str, datetime] = field(default_factory=dict)
     joined: Mapping[str, datetime] = field(default_factory=dict)
-    # By a submission's key: when it was first read, if any key had gone out by then.
+    # By a submission's key: when it was first read, where that can matter; and those that the
+    # instructor says were on time.
     first_read: Mapping[str, datetime] = field(default_factory=dict)
+    on_time: Collection[str] = ()
 
     def joined_late(self, student: Student, terms: Terms) -> bool:
         """With an extension of their own, the instructor has decided their time."""
@@ -57,13 +57,13 @@ class Adjuster:
             if terms.is_excused or terms.bonus or self._rules.missing == "zero":
                 matching.sitting_of(student)
         self.works: dict[str, LateWork] = {}
-        # Those whose work has no time, and was first read after their key went out.
-        self.unchecked: list[str] = []
         # The missing who have no zero yet, by the reason; and when the next of them gets one.
         self.spared: dict[str, list[str]] = {}
         self.next_zero: datetime | None = None
         for name, sitting in matching.sittings.items():
-            self.works[name] = work = LateWork(sitting, deadlines, decisions, issued)
+            self.works[name] = work = LateWork(
+                sitting, deadlines, decisions, issued, timeline.first_read, timeline.on_time
+            )
             _, paper, sitting.answers = work.stages[-1]
             if paper is not sitting.paper:
                 sitting.paper, sitting.code = paper, paper.header.code
@@ -108,18 +108,14 @@ class Adjuster:
     def _doubt(self, work: LateWork) -> None:
         student = work.sitting.student
         work.doubt_unclear_times()
-        sent = _time_of(student, self.timeline.keys_sent)
-        if sent and work.doubt_after_key(sent, partial(self._was_read_after, sent)):
-            self.unchecked.append(student.id)
+        if sent := _time_of(student, self.timeline.keys_sent):
+            work.doubt_after_key(sent)
         if work.lateness.share(self._rules) and self._joined_late(work):
             reason = (
                 "it is late, but they were added after the due time. Give them an extension in "
                 "exceptions.csv, or type ok to apply the penalty"
             )
             work.doubt_later_than(Lateness(), "joined", reason)
-
-    def _was_read_after(self, sent: datetime, claim: Claim) -> bool:
-        return self.timeline.first_read.get(claim.received.key, sent) > sent
 
     def _joined_late(self, work: LateWork) -> bool:
         return self.timeline.joined_late(work.sitting.student, work.terms)

@@ -54,7 +54,7 @@ def read_exceptions(folder: Path) -> list[ExceptionRow]:
 
 
 def _rows(path: Path) -> Iterator[ExceptionRow]:
-    for rows in read_sheets(path) if path.exists() else ():
+    for rows in read_sheets(path, may_guess=True) if path.exists() else ():
         if len(rows) > _MOST_ROWS:
             raise MlgenError(f"{path} is over the limit of {_MOST_ROWS:,} rows.")
         keys: list[str] = []

@@ -1,6 +1,6 @@
 """Which of one student's submissions count, how late they are, and what a person must settle."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -16,10 +16,12 @@ from mlgen.marking.matching.sittings import Sitting
 from mlgen.model.late_policy import LatePolicy
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import Doubt
+from mlgen.model.submission import Sender
 from mlgen.times.due_times import Span, span_of
 
 _QUESTIONS = ("time", "key", "lower", "joined")
-_IF_OK = "Type ok to take what is best for the student, or give `handed_in` in exceptions.csv"
+_OR_TIME = "or give `handed_in` in exceptions.csv"
+_ALL_ON_TIME = "If all the work with no time was on time, mark again with --on-time"
 
 
 class Lateness(NamedTuple):
@@ -41,6 +43,19 @@ class Handing:
     zone: tzinfo
     day_first: bool | None
     is_said_late: bool
+    first_read: datetime | None
+    # Whether it has no time, and the instructor has said that it was on time.
+    is_vouched_for: bool
+
+    @property
+    def sender(self) -> Sender:
+        return self.claim.submission.sender if self.claim else Sender()
+
+    @property
+    def may_be_late(self) -> bool:
+        """Whether a platform knows when it came, and has not said."""
+        is_told = self.time or self.sender.tells_lateness or self.is_vouched_for
+        return bool(self.sender.key) and not is_told
 
     @cached_property
     def span(self) -> Span | None:
@@ -68,11 +83,13 @@ class LateWork:
         deadlines: Deadlines,
         decisions: Mapping[str, RowDecision],
         issued: IssuedPapers,
+        first_read: Mapping[str, datetime],
+        on_time: Collection[str],
     ) -> None:
         self.sitting, self.terms = sitting, deadlines.terms(sitting.student)
         self._deadlines, self._decisions, self._issued = deadlines, decisions, issued
         self._whole = Stage(Lateness(), sitting.paper, sitting.answers)
-        every = self._handings()
+        every = self._handings(first_read, on_time)
         self.ignored = [each for each in every if self._is_ignored(each)]
         self.handings = [each for each in every if each not in self.ignored]
         self._best = self._latenesses(is_worst=False)
@@ -93,37 +110,45 @@ class LateWork:
         if (one.filled, one.lateness.share(rules)) == (other.filled, other.lateness.share(rules)):
             return
         for each in self.handings:
-            if self._best[each] != worst[each] and (each.time or each.is_said_late):
-                self._doubt(each, "time", f"{_why_unclear(each)}. {_IF_OK}")
+            if self._best[each] != worst[each] and (why := _why_unclear(each)):
+                self._doubt(each, "time", why)
 
-    def doubt_after_key(self, sent: datetime, was_read_after: Callable[[Claim], bool]) -> bool:
-        """Returns whether all the work was read after `sent`, with no time to judge it by."""
+    def doubt_after_key(self, sent: datetime) -> None:
         counted = [each for each in self.handings if self._best[each] <= self.lateness]
         after = [
             each
             for each in counted
             if each.claim
-            and was_read_after(each.claim)
-            and (not each.span or each.span.last > sent)
+            and (each.first_read or sent) > sent
+            and not each.is_vouched_for
+            and (each.claim.is_newer_than_time or (self._latest(each) or sent) > sent)
         ]
         before = [each for each in counted if each not in after]
         if not after or self.lateness.is_past_cutoff:
-            return False
-        if not before and not any(each.time for each in after):
-            return True
-        if self._stage(before).filled != self.stages[-1].filled:
+            return
+        if not before or self._stage(before).filled != self.stages[-1].filled:
             when = f"{sent.astimezone(self._deadlines.shown_zone):%Y-%m-%d %H:%M %Z}"
             for each in after:
                 why = f"it has new answers, and their key or feedback went out at {when}"
-                self._doubt(each, "key", f"{why}. Type ok to count it, or ignore")
-        return False
+                why += ". Type ok to count it, or ignore"
+                self._doubt(each, "key", why if each.time else f"{why}. {_ALL_ON_TIME}")
 
     def doubt_later_than(self, lateness: Lateness, question: str, reason: str) -> None:
         for each in self.handings:
             if lateness < self._best[each] and each not in self.uncounted:
                 self._doubt(each, question, reason)
 
-    def _handings(self) -> list[Handing]:
+    def _latest(self, handing: Handing) -> datetime | None:
+        """It came before it was read, and before whatever its sender replaced it with."""
+        read = handing.first_read
+        if handing.span or not (read and handing.sender.key):
+            return handing.span.last if handing.span else read
+        own = (each for each in self.handings if each.sender.key == handing.sender.key)
+        return min([read, *(x.span.last for x in own if x.span and (x.first_read or read) > read)])
+
+    def _handings(
+        self, first_read: Mapping[str, datetime], on_time: Collection[str]
+    ) -> list[Handing]:
         """The instructor's own word on when the work came stands for all of it."""
         deadlines, stated, found = self._deadlines, self.terms.handed_in, []
         claims: Sequence[Claim | None] = self.sitting.claims
@@ -134,19 +159,29 @@ class LateWork:
             shown = sent.day_first if sent else None
             day_first = deadlines.rules.day_first if shown is None else shown
             is_late = bool(sent and sent.is_late)
-            found.append(Handing(claim, place, time, deadlines.zone, day_first, is_late))
+            key = claim.received.key if claim else ""
+            known = first_read.get(key), key in on_time and not (time or is_late)
+            found.append(Handing(claim, place, time, deadlines.zone, day_first, is_late, *known))
         return found
 
     def _latenesses(self, is_worst: bool) -> dict[Handing, Lateness]:
         """One with no time cannot vouch for others, so it is as late as the earliest of them."""
         cutoff, found = self.terms.cutoff, {}
+
+        def at(time: datetime | None) -> Lateness:
+            if time is None:
+                return Lateness(bool(cutoff), 10_000)
+            return Lateness(bool(cutoff and is_after(time, cutoff)), self.terms.days_late(time))
+
         for each in self.handings if self.terms.on_time_until else ():
             if each.span:
-                time = each.span.last if is_worst else each.span.first
-                is_past = bool(cutoff and is_after(time, cutoff))
-                found[each] = Lateness(is_past, self.terms.days_late(time))
+                found[each] = at(each.span.last if is_worst else each.span.first)
             elif each.time or each.is_said_late:
-                found[each] = Lateness(bool(cutoff), 10_000) if is_worst else Lateness()
+                found[each] = at(None) if is_worst else Lateness()
+            elif each.may_be_late and is_worst:
+                found[each] = at(self._latest(each))
+            elif each.claim and each.claim.submission.file and each.sender.key:
+                found[each] = Lateness()
         least = min((late for each, late in found.items() if each.time), default=Lateness())
         return {each: found.get(each, least) for each in self.handings}
 
@@ -187,9 +222,18 @@ class LateWork:
 
 
 def _why_unclear(handing: Handing) -> str:
+    """Empty for work that nothing suggests was late."""
     typed, span = handing.time[:40], handing.span
+    if_ok = f"Type ok to count it as on time, with no penalty, {_OR_TIME}"
+    if handing.may_be_late:
+        ask = "Give Moodle's grading worksheet with --worksheet. " * bool(
+            handing.sender.participant
+        )
+        return f"it has no time, and was first read after it was due. {ask}{_ALL_ON_TIME}. {if_ok}"
     if span is None:
-        return f"the time '{typed}' cannot be read" if typed else "it is late, and has no time"
+        why = f"the time '{typed}' cannot be read" if typed else "it is late, and has no time"
+        return f"{why}. {if_ok}" * bool(typed or handing.is_said_late)
+    why = f"the hour, which '{typed}' leaves open"
     if (span.last - span.first).days > 2:
-        return f"the penalty depends on whether '{typed}' is --day-first or --month-first"
-    return f"the penalty depends on the hour, which '{typed}' leaves open"
+        why = f"whether '{typed}' is --day-first or --month-first"
+    return f"the penalty depends on {why}. Type ok to take the earliest, {_OR_TIME}"

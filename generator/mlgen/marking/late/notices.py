@@ -30,9 +30,6 @@ def late_notices(adjuster: Adjuster, students: Sequence[StudentMarks]) -> Iterat
         "With a bonus in exceptions.csv, but no work to add it to": [
             each.id for each in active if works[each.id].terms.has_own_bonus and not each.handed_in
         ],
-        "Answers with no time were first read after their key or feedback went out": (
-            adjuster.unchecked
-        ),
         "Ignored, as you decided": [each.place for w in works.values() for each in w.ignored],
     }
     yield from (f"{lead} ({len(ids)}): {some(ids)}." for lead, ids in lists.items() if ids)
@@ -59,7 +56,14 @@ def _assumptions(adjuster: Adjuster, present: Sequence[str]) -> Iterator[str]:
         )
     elif deadlines.due and not all(map(has_own_zone, times)):
         yield f"Times with no zone are read as {deadlines.zone} time."
-    untimed = [n for n, own in handings.items() if not any(h.time or h.is_said_late for h in own)]
+    untimed = [
+        name
+        for name, own in handings.items()
+        if not any(h.time or h.is_said_late or h.sender.key or h.is_vouched_for for h in own)
+    ]
+    is_by_canvas = (h.sender.tells_lateness and not h.time for x in handings.values() for h in x)
+    if deadlines.rules.penalises and any(is_by_canvas):
+        yield "Files that Canvas does not call LATE count as on time, by the due time set there."
     if untimed and deadlines.rules.penalises:
         yield (
             f"Work with no time has no penalty ({len(untimed)}): {some(untimed)}. If any was "

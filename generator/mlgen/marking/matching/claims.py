@@ -33,6 +33,11 @@ class Claim:
     trial: Trial = field(init=False)
     # The name of another assignment that it fits better.
     other_assignment: str = ""
+    # Another's paper that it is, or that its answers fit better than the one that it is marked on.
+    answered_paper: StoredPaper | None = None
+    # Whether it has the time of a file that its answers cannot have been copied from.
+    is_newer_than_time: bool = False
+    is_version_inferred: bool = False
     # Why it needs a person.
     doubts: list[str] = field(default_factory=list)
 
@@ -65,12 +70,14 @@ def by_student(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
 
 
 def without_repeats(claims: Sequence[Claim]) -> list[Claim]:
-    """A file in two downloads counts once. The later one knows better whether it was late."""
+    """A file in two downloads counts once, and is late only if both say so."""
     first: dict[object, Claim] = {}
     for claim in claims:
         submission = claim.submission
         same = (claim.received.key, submission.time) if submission.file else claim
         if (kept := first.setdefault(same, claim)) is not claim:
-            described = replace(kept.submission, is_late=submission.is_late)
+            described = replace(
+                kept.submission, is_late=kept.submission.is_late and submission.is_late
+            )
             kept.received = replace(kept.received, submission=described)
     return list(first.values())

@@ -9,6 +9,7 @@ from mlgen.marking.inputs.files.walking import LISTING, MOST_MEGABYTES
 from mlgen.marking.inputs.submission_order import oldest_first
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching.claims import Claim
+from mlgen.marking.matching.downloads import is_newer
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import some
 from mlgen.model.submission import Batch, Fault
@@ -26,6 +27,7 @@ _REASONS: dict[Fault, str] = {
     "several papers": "it holds several papers",
     "another assignment": "it is a paper of another assignment",
 }
+_NOTHING_TO_COPY = ("unfilled", "damaged", "a link", "absent", "another assignment")
 _TO_SETTLE = "give its answers in a table or its marks in a grid, and type ok; or type ignore"
 _BESIDE_WORK = "if the student's other answers are all that there is to mark, type ok"
 _IF_UNFILLED = "type ok to count it as handed in with no answers, or type ignore"
@@ -84,13 +86,17 @@ def weigh_unread_files(
 def _lend_time(unread: Claim, sitting: Work) -> None:
     """What the instructor copies from a file is as late as the file was."""
     sent = unread.submission
-    if not (sent.time or sent.is_late) or any(each.submission.file for each in sitting.claims):
+    is_from_platform = sent.sender.key and sent.fault != "unfilled"
+    if not (sent.time or sent.is_late or is_from_platform):
+        return
+    if any(each.submission.file for each in sitting.claims):
         return
     for claim in (each for each in sitting.claims if not each.submission.time):
         timed = replace(
             claim.submission, time=sent.time, day_first=sent.day_first, is_late=sent.is_late
         )
-        claim.received = replace(claim.received, submission=timed)
+        claim.received = replace(claim.received, submission=replace(timed, sender=sent.sender))
+        claim.is_newer_than_time = sent.fault in _NOTHING_TO_COPY
     sitting.claims = sitting.claims or [unread]
 
 
@@ -114,10 +120,14 @@ def _is_replaced(
 def _replaces(other: Claim, unread: Claim, is_complete: bool, batches: Sequence[Batch]) -> bool:
     """A later form does. So does whatever else leaves no box empty, unless it is an earlier one."""
     times = {unread.submission.time, other.submission.time}
-    if len(times) > 1 and all(times) and other.submission.file:
+    is_beside = other.batch is unread.batch and not is_newer(unread, other)
+    # Moodle keeps the form when a photo is added, and tells only the time of the photo.
+    is_added = is_beside and unread.submission.sender.participant
+    if len(times) > 1 and all(times) and other.submission.file and not is_added:
         ordered = oldest_first([other.submission, unread.submission])
         return bool(ordered and ordered[-1] is other.submission)
     if other.batch is unread.batch:  # such as a photo of the working, beside the form
-        return is_complete and unread.submission.fault == "not a PDF"
+        is_photo = unread.submission.fault == "not a PDF"
+        return is_complete and is_photo and (is_beside or unread.submission.is_late)
     earlier = batches[: [id(each) for each in batches].index(id(unread.batch))]
     return is_complete and not any(other.batch is each for each in earlier)

@@ -48,7 +48,14 @@ def _check_sender(claim: Claim, directory: Directory) -> None:
     sender, owner = claim.submission.sender, claim.student
     found = _senders(sender, owner, directory) if sender.key else _in_file_name(claim, directory)
     how = "it was sent by" if sender.key else "the file is named for"
-    if owner in found:
+    if sender.key and found[1:]:
+        claim.student, claim.candidates = None, [*found, *filter(None, [owner])]
+        ask = ", or give Moodle's grading worksheet with --worksheet" * bool(sender.participant)
+        claim.doubt(
+            f"{how} {' or '.join(map(_described, found[:4]))}, whom a name cannot tell apart. "
+            f"Put the real sender under `id` and type ok{ask}"
+        )
+    elif owner in found:
         if sender.key:  # which outweighs a slip in a typed name or id
             claim.doubts.clear()
     elif len(found) == 1:
@@ -58,8 +65,8 @@ def _check_sender(claim: Claim, directory: Directory) -> None:
             claim.doubt(f"{how} {_described(found[0])}, but is the paper of {_described(owner)}")
         elif not sender.key and claim.submission.filled:
             claim.doubt(f"it has no id that is on the roster, and {how} {_described(found[0])}")
-    elif found and (sender.key or not owner):
-        claim.student, claim.candidates = None, [*found, *filter(None, [owner])]
+    elif found and not owner:
+        claim.candidates = found
         claim.doubt(f"{how} {' or '.join(map(_described, found[:4]))}")
     elif owner and (who := _stranger(sender, owner)) and not claim.batch.is_trusted:
         claim.doubt(
@@ -84,7 +91,7 @@ def _senders(sender: Sender, owner: Student | None, directory: Directory) -> lis
     if found := [e for e in possible if _letters(e.name) == letters and _is_called(e, sender.name)]:
         return found
     if owner and owner in possible and _is_called(owner, sender.name):
-        return [owner]
+        possible = [each for each in possible if spelling(each.name) & spelling(owner.name)]
     return [each for each in possible if _is_called(each, sender.name)]
 
 
@@ -157,7 +164,10 @@ def _doubt_two_accounts(own: Sequence[Claim]) -> None:
         for other in own[:20]:
             keys = {one.submission.sender.key, other.submission.sender.key}
             if len(keys) > 1 and len({key.partition(" ")[0] for key in keys}) == 1:
-                one.doubt(f"someone else sent the same paper, as {other.submission.file}")
+                one.doubt(
+                    f"someone else sent the same paper, as {other.submission.file}, and one of "
+                    "the two may be a student who is shown as missing"
+                )
 
 
 def _described(student: Student) -> str:

@@ -65,10 +65,15 @@ def trial_on(paper: StoredPaper, parts: list[PartMark], index: AnswerIndex) -> T
     others = np.maximum(hits.sum(axis=1) - 1, 0)
     chances = (others + _WORTH_IN_PAPERS * usual) / (len(index.papers) - 1 + _WORTH_IN_PAPERS)
     fits = _bits(blanks, hits, chances) + _IF_PERFECT * hits.all(axis=0) * bool(blanks)
-    fit, telling = _own_bits(blanks, chances), [part for part in parts if _is_telling(part, paper)]
+    # Most wrong options are known mistakes on every version, so they cannot tell one from another.
+    is_typed = [not index.blank(column, place).options for column in standard]
+    fit = _own_bits(blanks, chances, is_typed)
+    telling = [part for part in parts if _is_telling(part, paper)]
     columns = {blank.column for blank in readable(telling)}
     kept = [at for at, blank in enumerate(blanks) if blank.column in columns]
-    telling_fit = fit if len(kept) == len(blanks) else _own_bits(readable(telling), chances[kept])
+    telling_fit = fit
+    if len(kept) < len(blanks) or not all(is_typed):
+        telling_fit = _own_bits(readable(telling), chances[kept], [True] * len(kept))
     return Trial(paper, parts, fit, fits, telling, telling_fit)
 
 
@@ -81,10 +86,13 @@ def _is_telling(part: PartMark, paper: StoredPaper) -> bool:
     return is_drawn and not any(isinstance(blank.value, str) for blank in part.blanks)
 
 
-def _own_bits(blanks: Sequence[BlankMark], chances: Floats) -> float:
+def _own_bits(
+    blanks: Sequence[BlankMark], chances: Floats, do_slips_count: Sequence[bool]
+) -> float:
     """A known mistake on this paper's numbers shows that it was sat, as a right answer does."""
     right = np.array([blank.verdict == "right" for blank in blanks], dtype=bool)
-    near = [b.verdict == "slip" or b.note == TOO_FEW_FIGURES for b in blanks]
+    pairs = zip(blanks, do_slips_count, strict=True)
+    near = [counts and (b.verdict == "slip" or b.note == TOO_FEW_FIGURES) for b, counts in pairs]
     chances = np.where(near, np.maximum(chances, _CHANCE_OF_A_SLIP), chances)
     hits = (right | np.array(near, dtype=bool))[:, np.newaxis].astype(float)
     return float(_bits(blanks, hits, chances)[0]) + _IF_PERFECT * bool(blanks and right.all())

@@ -1,11 +1,12 @@
 """One student's submissions put together: for each blank, the newest answer counts."""
 
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import combinations
 
 from mlgen.marking.inputs.submission_order import oldest_first
 from mlgen.marking.issued_papers import IssuedPapers, owner_of
 from mlgen.marking.matching.claims import Claim
+from mlgen.marking.matching.downloads import is_newer
 from mlgen.marking.matching.students import are_alike, email_of, is_mistyped
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.paper import Student
@@ -82,13 +83,15 @@ def _in_order(own: Sequence[Claim]) -> list[Claim]:
     is_one_paper = len({claim.paper for claim in own}) == 1
     if is_one_paper and not any(_disagreements(*pair) for pair in combinations(own, 2)):
         return list(own)
-    for one, other in permutations([claim for claim in own[-20:] if claim.submission.file], 2):
-        sent = {one.submission.time, other.submission.time}
-        if (len(sent) == 1 or None in sent) and _disagreements(one, other):
-            one.doubt(
-                f"{other.submission.place} has other answers, and no time shows which is newer; "
-                "type ok for the one that counts, and ignore for the other"
-            )
+    for first, second in combinations([claim for claim in own[-20:] if claim.submission.file], 2):
+        sent = {first.submission.time, second.submission.time}
+        is_unordered = (len(sent) == 1 or None in sent) and not is_newer(second, first)
+        if is_unordered and _disagreements(first, second):
+            for one, other in ((first, second), (second, first)):
+                one.doubt(
+                    f"{other.submission.place} has other answers, and no time shows which is "
+                    "newer; type ok for the one that counts, and ignore for the other"
+                )
     if any(claim.doubts and claim.submission.file for claim in own):
         return list(own)
     ordered = oldest_first([claim.submission for claim in own])

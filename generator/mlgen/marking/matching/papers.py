@@ -16,7 +16,7 @@ from mlgen.model.manifest import StoredPaper
 # All in bits: the evidence that makes a paper certain, and the odds against each kind of mix-up.
 CERTAIN = 6
 _TOO_CLOSE = 4
-_AGAINST_ANOTHER_VERSION = 6
+_AGAINST_ANOTHER_VERSION = 3
 _AGAINST_ANOTHER_STUDENT = 9
 _AGAINST_ANOTHER_EDITION = 5
 _AGAINST_STRANGE_COLUMNS = 12
@@ -59,6 +59,7 @@ class PaperMatcher:
                 self._find_paper(claim)
             elif claim.decision is None:
                 self._check_other_papers(claim, odds, claim in resent)
+            claim.answered_paper = claim.paper and self._answered_paper(claim, odds)
         for own in groups.values():
             # An answer that is sent again is to the version that the student gave before.
             papers = list({claim.paper for claim in own if claim.paper})
@@ -130,15 +131,31 @@ class PaperMatcher:
         is_own = self._owners == self._owners[self._place(trial)]
         return np.where(is_own, -np.inf, trial.fits)
 
-    def _check_other_papers(self, claim: Claim, beforehand: Floats, is_resent: bool) -> None:
-        """A better fit elsewhere is never certain, since the answers may have been copied."""
-        issued, trial, others = self._issued, claim.trial, max(self._owner_count - 1, 1)
-        elsewhere, tried = self._elsewhere(trial), self._in_other_orders.get(claim, [])
-        for each in tried:
+    def _rivals(self, claim: Claim, beforehand: Floats) -> tuple[Floats, Floats]:
+        """The fit to each paper of another owner, and the odds that it is the one answered."""
+        elsewhere = self._elsewhere(claim.trial)
+        for each in self._in_other_orders.get(claim, []):
             at = self._place(each)
             elsewhere[at] = max(elsewhere[at], self._score(claim, each))
+        others = max(self._owner_count - 1, 1)
+        return elsewhere, elsewhere - claim.trial.fit + beforehand - log2(others)
+
+    def _answered_paper(self, claim: Claim, beforehand: Floats) -> StoredPaper | None:
+        """It holds whatever a person decides. A student may type their own work into a copy."""
+        if not (claim.decision or claim.doubts):
+            return None
+        trial, (_, odds) = claim.trial, self._rivals(claim, beforehand)
+        if odds.max() > 0:
+            return self._issued.all[odds.argmax()]
+        named = self._issued.by_code(claim.submission.paper) if claim.submission.file else None
+        is_other = named and owner_of(named.header) != owner_of(trial.paper.header)
+        return named if is_other and trial.fit < CERTAIN else None
+
+    def _check_other_papers(self, claim: Claim, beforehand: Floats, is_resent: bool) -> None:
+        """A better fit elsewhere is never certain, since the answers may have been copied."""
+        issued, trial, tried = self._issued, claim.trial, self._in_other_orders.get(claim, [])
+        elsewhere, odds = self._rivals(claim, beforehand)
         retyped = max(tried, key=lambda each: each.fits[self._place(trial)], default=None)
-        odds = elsewhere - trial.fit + beforehand - log2(others)
         # A second row may hold one answer alone, which is little evidence and can do much harm.
         is_stray = is_resent and claim.is_anonymous and trial.fit < 0 and not issued.versions
         if odds.max() > 0 or (is_stray and elsewhere.max() > _TOO_CLOSE):
@@ -168,7 +185,7 @@ class PaperMatcher:
             return
         paper = self._issued.all[best]
         if paper.header.role == "version":
-            claim.paper = paper
+            claim.paper, claim.is_version_inferred = paper, True
         else:
             claim.suggested_paper = paper
         [parts] = self._mark([(paper, claim.submission.answers)])

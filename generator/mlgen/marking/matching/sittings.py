@@ -7,6 +7,7 @@ from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
 from mlgen.marking.matching import other_assignments
 from mlgen.marking.matching.claims import Claim, MarkScripts, by_student, without_repeats
+from mlgen.marking.matching.downloads import without_mended
 from mlgen.marking.matching.file_faults import doubt_doubtful_forms, weigh_unread_files
 from mlgen.marking.matching.file_senders import identify_files
 from mlgen.marking.matching.grid_misfits import misfit_of_grid
@@ -38,6 +39,8 @@ class Sitting:
     code: str = ""
     # The submissions that `answers` come from.
     claims: list[Claim] = field(default_factory=list)
+    # Others' papers that their submissions answer, whether or not those count yet.
+    answered_papers: list[StoredPaper] = field(default_factory=list)
 
     @property
     def has_work(self) -> bool:
@@ -81,6 +84,8 @@ class Matching:
         place_strangers(claims, issued)
         doubt_shared_spares(claims)
         other_assignments.doubt_other_assignments(claims, others, mark)
+        every = without_mended(every, decisions)
+        claims = [claim for claim in every if claim.submission.filled]
         for batch in (each for each in batches if not each.has_files):
             self._judge_file(batch, [claim for claim in claims if claim.batch is batch])
         self._groups = by_student(claims)
@@ -105,6 +110,7 @@ class Matching:
         for name, sitting in self.sittings.items():
             own = [*self._groups.get(name, []), *sitting.grid_rows]
             sitting.code = code_sat(sitting.paper, own, issued)
+            sitting.answered_papers = [each.answered_paper for each in own if each.answered_paper]
 
     def _add_grid_rows(self, sittings: dict[str, Sitting], grids: Sequence[Grid]) -> None:
         issued, rows = self.issued, list(self.grid_rows)
@@ -205,13 +211,19 @@ class Matching:
         is_second_row = claim.is_anonymous and claim in sent and len(sent) > 1
         likeliest = owner if owner and is_second_row else student
         is_own_edition = owner and student and owner.id == student.id and claim.suggested_paper
+        reasons = list(claim.doubts)
+        if paper and owner and likeliest and owner.id != likeliest.id and submission.filled:
+            reasons.append(
+                f"ok marks it on the paper of {likeliest.id}, where answers to another earn no "
+                f"follow-through. To mark it on {paper.header.code}, put that under `paper`"
+            )
         doubt = Doubt(
             key=claim.received.key,
             place=submission.place,
             row=submission.row,
             id=claim.typed_id,
             name=submission.name or _name_on_file(claim, likeliest),
-            reason="; ".join(claim.doubts),
+            reason="; ".join(reasons),
             student=likeliest.id if likeliest else "",
             paper=self.issued.name_of(paper) if paper and (is_own_edition or not owner) else "",
         )

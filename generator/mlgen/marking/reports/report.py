@@ -1,6 +1,7 @@
 """The class report, for the instructor alone."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
     percents = [100 * each.raw_points / each.max_points for _, each in reported.scored] or [0]
     parts = statistics.part_statistics(students)
     every_part = [part for each in students for part in each.parts]
+    shares = Counter(part.label for part in every_part if part.is_share)
     # Some may have sat a superseded paper, with exercises that have since been taken off.
     fullest = max(
         (sitting.paper for sitting, _ in present), key=lambda paper: len(paper.header.slots)
@@ -55,7 +57,8 @@ def print_report(manifest: Manifest, reported: ReportedClass, to: Path) -> None:
         fewest=FEWEST,
         small=_SMALL_GROUP,
         bonus_labels={part.label for part in every_part if part.is_bonus},
-        shared_labels={part.label for part in every_part if part.is_share},
+        shared_labels={label for label, count in shares.items() if 2 * count > len(students)},
+        on_others=[(m, s.answered_papers[0].header) for s, m in present if s.answered_papers],
         wrong_words=statistics.wrong_words([each for each in present if not each[1].doubts]),
         mean=np.mean(percents),
         spread=np.std(percents, ddof=1) if len(percents) > 1 else None,
