@@ -145,7 +145,8 @@ def test_wrong_options_are_no_sign_of_the_stated_version(tmp_path, blank_pages):
     exam = build_exam(tmp_path / "exam", format="choice", versions=2)
     keys = {name: answers_to(paper) for name, paper in exam.papers.items()}
     telling = [column for column, text in keys["B"].items() if text != keys["A"][column]]
-    rows = [{"id": x, "paper": x} | keys["B"] | dict.fromkeys(telling[3:], "") for x in "AB"]
+    typed = {c: min({*"abc"} - {keys[x][c].lower() for x in "AB"}) for c in telling[4:]}
+    rows = [{"id": x, "paper": x} | keys["B"] | typed for x in "AB"]
     assert [bool(each.doubts) for each in exam.grade(rows).students] == [True, False]
 
 

@@ -1,14 +1,13 @@
 """Which of one student's submissions count, how late they are, and what a person must settle."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, tzinfo
-from functools import cached_property
+from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 from mlgen.marking.decisions import RowDecision
 from mlgen.marking.issued_papers import IssuedPapers
+from mlgen.marking.late.handing import ALL_ON_TIME, Handing, why_unclear
 from mlgen.marking.late.schedule import Deadlines, is_after
 from mlgen.marking.matching.claims import Claim
 from mlgen.marking.matching.merging import merged
@@ -16,12 +15,8 @@ from mlgen.marking.matching.sittings import Sitting
 from mlgen.model.late_policy import LatePolicy
 from mlgen.model.manifest import StoredPaper
 from mlgen.model.marks import Doubt
-from mlgen.model.submission import Sender
-from mlgen.times.due_times import Span, span_of
 
 _QUESTIONS = ("time", "key", "lower", "joined")
-_OR_TIME = "or give `handed_in` in exceptions.csv"
-_ALL_ON_TIME = "If all the work with no time was on time, mark again with --on-time"
 
 
 class Lateness(NamedTuple):
@@ -30,36 +25,6 @@ class Lateness(NamedTuple):
 
     def share(self, policy: LatePolicy) -> float:
         return 1 if self.is_past_cutoff else min(1, round(self.days * policy.per_day, 9))
-
-
-@dataclass(frozen=True, eq=False)
-class Handing:
-    """One handing in: a submission, or with no `claim` all of a student's work on paper."""
-
-    claim: Claim | None
-    place: str
-    # As typed; empty if there is none.
-    time: str
-    zone: tzinfo
-    day_first: bool | None
-    is_said_late: bool
-    first_read: datetime | None
-    # Whether it has no time, and the instructor has said that it was on time.
-    is_vouched_for: bool
-
-    @property
-    def sender(self) -> Sender:
-        return self.claim.submission.sender if self.claim else Sender()
-
-    @property
-    def may_be_late(self) -> bool:
-        """Whether a platform knows when it came, and has not said."""
-        is_told = self.time or self.sender.tells_lateness or self.is_vouched_for
-        return bool(self.sender.key) and not is_told
-
-    @cached_property
-    def span(self) -> Span | None:
-        return span_of(self.time, self.zone, self.day_first) if self.time else None
 
 
 class Stage(NamedTuple):
@@ -110,7 +75,7 @@ class LateWork:
         if (one.filled, one.lateness.share(rules)) == (other.filled, other.lateness.share(rules)):
             return
         for each in self.handings:
-            if self._best[each] != worst[each] and (why := _why_unclear(each)):
+            if self._best[each] != worst[each] and (why := why_unclear(each)):
                 self._doubt(each, "time", why)
 
     def doubt_after_key(self, sent: datetime) -> None:
@@ -131,7 +96,7 @@ class LateWork:
             for each in after:
                 why = f"it has new answers, and their key or feedback went out at {when}"
                 why += ". Type ok to count it, or ignore"
-                self._doubt(each, "key", why if each.time else f"{why}. {_ALL_ON_TIME}")
+                self._doubt(each, "key", why if each.time else f"{why}. {ALL_ON_TIME}")
 
     def doubt_later_than(self, lateness: Lateness, question: str, reason: str) -> None:
         for each in self.handings:
@@ -219,21 +184,3 @@ class LateWork:
             row = handing.claim.submission.row if handing.claim else 0
             about = student.id, student.name or "", reason, student.id
             self.sitting.doubts.append(Doubt(key, handing.place, row, *about))
-
-
-def _why_unclear(handing: Handing) -> str:
-    """Empty for work that nothing suggests was late."""
-    typed, span = handing.time[:40], handing.span
-    if_ok = f"Type ok to count it as on time, with no penalty, {_OR_TIME}"
-    if handing.may_be_late:
-        ask = "Give Moodle's grading worksheet with --worksheet. " * bool(
-            handing.sender.participant
-        )
-        return f"it has no time, and was first read after it was due. {ask}{_ALL_ON_TIME}. {if_ok}"
-    if span is None:
-        why = f"the time '{typed}' cannot be read" if typed else "it is late, and has no time"
-        return f"{why}. {if_ok}" * bool(typed or handing.is_said_late)
-    why = f"the hour, which '{typed}' leaves open"
-    if (span.last - span.first).days > 2:
-        why = f"whether '{typed}' is --day-first or --month-first"
-    return f"the penalty depends on {why}. Type ok to take the earliest, {_OR_TIME}"
