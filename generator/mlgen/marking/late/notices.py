@@ -35,7 +35,7 @@ def late_notices(adjuster: Adjuster, students: Sequence[StudentMarks]) -> Iterat
     yield from (f"{lead} ({len(ids)}): {some(ids)}." for lead, ids in lists.items() if ids)
     for why, ids in adjuster.spared.items():
         yield f"No zero yet for {some(ids)}, as {why}."
-    yield from _assumptions(adjuster, [each.id for each in active if each.handed_in])
+    yield from _assumptions(adjuster, [each.id for each in active if each.has_answers_to_mark])
 
 
 def _how_late(marks: StudentMarks) -> str:
