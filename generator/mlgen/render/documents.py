@@ -21,6 +21,7 @@ from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.attachments import with_data_files
 from mlgen.render.direction import isolated, mark_directions
 from mlgen.render.engine import Document, page_pdf
+from mlgen.render.errors import LayoutError
 from mlgen.render.formulas import plain_text
 from mlgen.render.html_tree import mark_written_text, parse_html
 from mlgen.render.images import FormulaImages
@@ -66,7 +67,11 @@ def paper_pdf(paper: PaperView, design: PageSettings, plan: PagePlan = FLOWING) 
 
 def key_pdf(paper: Paper, design: PageSettings) -> bytes:
     template = "quick_key.html" if is_quick_round(paper.slots) else "key.html"
-    return document_pdf(template, in_language(design, paper.language), paper=paper)
+    design = in_language(design, paper.language)
+    try:
+        return document_pdf(template, design, paper=paper)
+    except LayoutError:  # a long list of answers has two columns, and one answer may be too wide
+        return document_pdf(template, design, ".answers.dense { columns: auto }", paper=paper)
 
 
 def in_language(design: PageSettings, language: str) -> PageSettings:
