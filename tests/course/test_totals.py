@@ -11,6 +11,7 @@ from PIL import Image
 
 from helpers.classroom import Classroom, build, build_exam
 from helpers.command_line import invoke, names_in, refusal, run, table
+from mlgen.support.output_folder import OutputFolder
 
 pytestmark = pytest.mark.usefixtures("toys", "blank_pages")
 
@@ -290,9 +291,8 @@ def test_only_its_own_files_are_replaced():
     Path("project.csv").write_text("id,Project\n001,80%\n002,\n")
     out = Path("out")
     out.mkdir()
-    shutil.copy(Path(__file__).parents[1] / "samples/mlgen-totals.json", out / ".mlgen-totals.json")
-    for name in ("canvas-filled.csv", "mine.csv"):
-        (out / name).write_text("old")
+    OutputFolder(out).write("canvas-filled.csv", b"old")
+    shutil.copy(out / "canvas-filled.csv", out / "mine.csv")
     assert brief(totals("course.toml --out out")[0]) == {
         "001": (80, 100, "final"),
         "002": (0, 0, "provisional"),

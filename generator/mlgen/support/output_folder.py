@@ -14,13 +14,13 @@ _FORMAT = 1
 class OutputFolder:
     """Its record has a line with the format, and then the digest of each file ever written."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, noun: str = "an unedited copy") -> None:
         self.path, self._record = path, path / RECORD
         lines = self._record.read_text("ascii", "replace").split() if self._record.is_file() else []
         if lines and lines[0].isdigit():
             refuse_newer_format(self._record, int(lines[0]), _FORMAT)
         self._digests = set(lines)
-        self._kind = OutputKind("an unedited copy", self.is_as_written)
+        self._kind = OutputKind(noun, self.is_as_written)
 
     def is_as_written(self, file: Path) -> bool:
         return sha256(file.read_bytes()).hexdigest() in self._digests
