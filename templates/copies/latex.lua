@@ -1,6 +1,6 @@
 -- Writes each div of paper.md and key.md with the exam class, or a command of mlgen.sty.
 
--- A table cannot break across pages inside a solution, so a longer one is cut.
+-- A table cannot break across pages, so a longer one is cut.
 local MOST_ROWS = 38
 local settings = {}
 

@@ -1,6 +1,16 @@
 -- Runs first, for both programs. It reads the texts, which arrive as raw HTML, and sizes tables.
 
-local LINE_EMS, LETTER_EMS, PADDING_EMS, LONGEST_WORD_EMS = 42, 0.52, 1.4, 8
+local LONGEST_WORD_EMS = 8
+-- In ems of the text. These suit LaTeX, which finds the true widths itself.
+local line_ems, letter_ems, padding_ems, equation_em = 42, 0.52, 1.4, 1
+
+-- Word's line is the reference document's, whose font may be a wide one.
+local function take_line(div)
+  local line = div.classes[1] == "line" and div.attributes
+  if line then
+    line_ems, letter_ems, padding_ems, equation_em = line.width / line.size, 0.62, 1.1, line.equations / line.size
+  end
+end
 
 local function read(raw)
   return pandoc.read(raw.text:gsub("^<br>$", "<span><br></span>"), "html").blocks
@@ -47,21 +57,26 @@ local function measure(cell)
     widest = math.max(widest, line)
   end
   local function word(text)
-    local ems = LETTER_EMS * utf8.len(text.text)
+    local _, narrow = text.text:gsub("[.,:]", "")
+    local ems = letter_ems * (utf8.len(text.text) - narrow / 2)
     add(ems, math.min(ems, LONGEST_WORD_EMS))
   end
   pandoc.Div(cell.contents):walk({
     Str = word,
     Code = word,
-    Space = function() add(LETTER_EMS / 2, 0) end,
+    Space = function() add(letter_ems / 2, 0) end,
     LineBreak = function() line = 0 end,
-    Span = function(span) add(tonumber(span.attributes.ems or 0), tonumber(span.attributes.ems or 0)) end,
+    Span = function(span)
+      local ems = equation_em * (span.attributes.ems or 0)
+      add(ems, ems)
+    end,
     Image = function(image) add(image.attributes.width:match("%d+") / 3.7, LONGEST_WORD_EMS) end,
   })
-  return widest + PADDING_EMS, piece + PADDING_EMS
+  return widest + padding_ems, piece + padding_ems
 end
 
--- Gives each column its share of the line. A table whose text must wrap gets the class `wraps`.
+-- Gives each column its share of the line. A table whose text must wrap gets the class `wraps`,
+-- and one that is too wide even then gets the `scale` at which it fits.
 local function size_columns(grid)
   local rows, most, least, all_most, all_least = pandoc.List(), {}, {}, 0, 0
   rows:extend(grid.head.rows)
@@ -74,16 +89,17 @@ local function size_columns(grid)
     end
     all_most, all_least = all_most + most[column], all_least + least[column]
   end
-  local wraps = all_most > LINE_EMS and all_most > all_least
-  local kept = wraps and math.max(LINE_EMS - all_least, 0) / (all_most - all_least) or 1
+  local wraps = all_most > line_ems and all_most > all_least
+  local kept = wraps and math.max(line_ems - all_least, 0) / (all_most - all_least) or 1
   local specs = {}
   for column, spec in ipairs(grid.colspecs) do
     local ems = least[column] + kept * (most[column] - least[column])
     local alignment = spec[1] == "AlignDefault" and "AlignCenter" or spec[1]
     if rows[1].cells[column].attr.classes:includes("left") then alignment = "AlignLeft" end
-    specs[column] = { alignment, ems / math.max(LINE_EMS, all_least) }
+    specs[column] = { alignment, ems / math.max(line_ems, all_least) }
   end
   grid.colspecs, grid.classes = specs, { wraps and "wraps" or nil }
+  if all_least > line_ems then grid.attributes.scale = tostring(line_ems / all_least) end
   return grid
 end
 
@@ -92,7 +108,7 @@ local function display(div)
   local line = div.classes:includes("display") and div.content[1].content
   local formula = line and line[1].t == "Span" and line[1].attributes
   local stop = formula and pandoc.utils.stringify(line)
-  if formula and #line == 1 + #stop and stop:match("^[.,]?$") and tonumber(formula.ems) <= LINE_EMS then
+  if formula and #line == 1 + #stop and stop:match("^[.,]?$") and equation_em * formula.ems <= line_ems then
     return pandoc.Para({ pandoc.Math("DisplayMath", formula.tex .. stop) })
   end
 end
@@ -111,7 +127,7 @@ local function without_name(element)
 end
 
 return {
-  { Strong = read_words, Emph = read_words, Header = read_words },
+  { Div = take_line, Strong = read_words, Emph = read_words, Header = read_words },
   { Para = read_paragraph, Plain = read_paragraph },
   { Table = size_columns, Div = display, Header = without_name },
   { Span = formula },

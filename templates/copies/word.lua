@@ -1,9 +1,20 @@
 -- Writes each div of paper.md and key.md with a style of word/styles.xml, or as a table of boxes.
 
-local TWIPS_A_MM, LINE_MM, SPACE_MM, MOST_MM_TOGETHER = 56.7, 170, 5, 100
+local TWIPS_A_MM, USUAL_LINE_MM, SPACE_MM, MOST_MM_TOGETHER, MOST_ROWS_TOGETHER = 56.7, 170, 5, 100, 38
+local line_mm, text_size, is_key
 local TAB = pandoc.RawInline("openxml", "<w:r><w:tab/></w:r>")
 
 local function xml(code, ...) return pandoc.RawBlock("openxml", code:format(...)) end
+
+-- For word_page.py. `together` keeps blocks on one page, and `lead` with the next block as well.
+local marks = 0
+local function kept(how, blocks)
+  marks = marks + 1
+  return pandoc.List({ xml("<?%s %d?>", how, marks) }) .. pandoc.List(blocks) .. { xml("<?end %d?>", marks) }
+end
+
+-- A key's solutions may run over the page.
+local function asked(blocks) return is_key and blocks or kept("together", blocks) end
 
 local function is_words(block) return block and (block.t == "Plain" or block.t == "Para") end
 
@@ -43,6 +54,10 @@ end
 
 function divs.setting() return {} end
 
+divs.line = divs.setting
+
+function divs.division(div) return kept("lead", div.content) end
+
 function divs.head(div)
   return pandoc.Div(div.content):walk({
     Header = function(title) if title.level == 1 then return styled("Title", { pandoc.Para(title.content) }) end end,
@@ -56,14 +71,21 @@ end
 
 function divs.exercise(div)
   local label, worth = div.attributes.label .. ".", div.attributes.worth
-  if div.attributes.quick == "1" then return prompt(label, div.content, worth) end
+  if div.attributes.quick == "1" then return asked(prompt(label, div.content, worth)) end
   local title = around({ pandoc.Str(label .. "\u{2002}") }, div.content:remove(1).content, { TAB, pandoc.Str(worth) })
-  div.content:insert(1, pandoc.Header(2, words(title)))
-  return div.content
+  local blocks, data = pandoc.List({ pandoc.Header(2, words(title)) }) .. div.content, pandoc.List()
+  for place, block in ipairs(blocks) do
+    if block.t == "Div" and block.classes[1] == "parts" then
+      return kept("lead", data) .. block.content .. { table.unpack(blocks, place + 1) }
+    end
+    data:insert(block)
+  end
+  return asked(blocks)
 end
 
 function divs.part(div)
-  return prompt("(" .. div.attributes.label .. ")", div.content:remove(1).content, div.attributes.worth) .. div.content
+  local label = "(" .. div.attributes.label .. ")"
+  return asked(prompt(label, div.content:remove(1).content, div.attributes.worth) .. div.content)
 end
 
 function divs.column(div)
@@ -100,12 +122,12 @@ end
 local GAP = xml('<w:p><w:pPr><w:spacing w:before="0" w:after="0" w:line="100" w:lineRule="exact"/></w:pPr></w:p>')
 local BORDERS = ("top left bottom right"):gsub("%a+", '<w:%0 w:val="single" w:sz="6" w:color="000000"/>')
 
--- A blank's columns: its label, a box for each number across, and its name.
+-- A blank's columns: its label, and a box for each number across. The first box holds its name.
 local function columns_of(blank)
   local box = blank.attributes
-  local columns = pandoc.List({ { mm = 4 + 1.9 * box.letters, style = "Answer Label", words = words(blank.content) } })
-  for _ = 1, tonumber(box.columns) do columns:insert({ mm = tonumber(box.mm) }) end
-  columns:insert({ mm = 3.5 + 1.6 * #box.column, style = "Compact", words = { column_name(box.column) } })
+  local columns = pandoc.List({ { mm = 5 + 0.21 * text_size * box.letters, style = "Answer Label", words = words(blank.content) } })
+  for _ = 1, tonumber(box.columns) do columns:insert({ mm = box.mm * math.min(1, line_mm / USUAL_LINE_MM) }) end
+  columns[2].name = box.column
   return columns
 end
 
@@ -117,15 +139,16 @@ end
 
 local function table_of_boxes(columns, rows)
   local function twips(column) return math.floor(column.mm * TWIPS_A_MM) end
-  columns[1].mm = columns[1].mm + LINE_MM - width_mm(columns)
+  columns[1].mm = columns[1].mm + line_mm - width_mm(columns)
   local grid = table.concat(columns:map(function(column) return ('<w:gridCol w:w="%d"/>'):format(twips(column)) end))
   local blocks = pandoc.List({ xml('<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/></w:tblPr><w:tblGrid>%s</w:tblGrid>', grid) })
   for row = 1, rows do
     local merge = ('<w:vMerge w:val="%s"/>'):format(row == 1 and "restart" or "continue")
-    blocks:insert(xml('<w:tr><w:trPr><w:cantSplit/><w:trHeight w:val="480"/></w:trPr>'))
+    blocks:insert(xml('<w:tr><w:trPr><w:cantSplit/><w:trHeight w:val="520"/></w:trPr>'))
     for _, column in ipairs(columns) do
       local look = column.words and merge or "<w:tcBorders>" .. BORDERS .. "</w:tcBorders>"
       blocks:insert(xml('<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/>%s<w:vAlign w:val="center"/></w:tcPr>', twips(column), look))
+      if row == 1 and column.name then blocks:extend(styled("Box Name", { pandoc.Para({ column_name(column.name) }) })) end
       local has_words = row == 1 and column.words and #column.words > 0
       blocks:extend(has_words and styled(column.style, { pandoc.Para(column.words) }) or { xml('<w:p><w:pPr><w:pStyle w:val="AnswerBox"/></w:pPr></w:p>') })
       blocks:insert(xml("</w:tc>"))
@@ -141,7 +164,7 @@ function divs.blanks(div)
   for place, blank in ipairs(div.content) do
     local rows, following = blank.attributes.rows, div.content[place + 1]
     columns:extend(columns_of(blank))
-    if not following or following.attributes.rows ~= rows or width_mm(columns .. columns_of(following)) > LINE_MM then
+    if not following or following.attributes.rows ~= rows or width_mm(columns .. columns_of(following)) > line_mm then
       blocks:extend(table_of_boxes(columns, tonumber(rows)))
       columns = pandoc.List()
     end
@@ -150,7 +173,7 @@ function divs.blanks(div)
 end
 
 -- The div around these reads them.
-local KEPT = { boxes = true, label = true, option = true, prompt = true, title = true }
+local KEPT = { boxes = true, label = true, option = true, parts = true, prompt = true, title = true }
 
 local function convert(div)
   local name = div.classes[1]
@@ -177,4 +200,28 @@ local function formula(maths)
   return maths
 end
 
-return { { Math = formula, Span = span, Table = function(grid) return { grid, GAP } end }, { Div = convert } }
+local function take_setting(div)
+  if div.classes[1] == "line" then
+    line_mm, text_size = div.attributes.width * 20 / TWIPS_A_MM, tonumber(div.attributes.size)
+  end
+  is_key = is_key or div.attributes.key == "answers"
+end
+
+-- A table stays whole, and with the sentence before it.
+local function tables(blocks)
+  local result = pandoc.List()
+  for _, block in ipairs(blocks) do
+    if block.t == "Table" then
+      local scale, rows = block.attributes.scale, #(block.bodies[1] and block.bodies[1].body or {})
+      local sized = pandoc.List({ block, GAP })
+      if scale then sized:insert(1, xml("<?size %d?>", math.max(12, math.floor(2 * text_size * scale)))) end
+      if is_words(result[#result]) then result:extend(kept("lead", { result:remove() })) end
+      result:extend(rows <= MOST_ROWS_TOGETHER and kept("together", sized) or sized)
+    else
+      result:insert(block)
+    end
+  end
+  return result
+end
+
+return { { Div = take_setting }, { Math = formula, Span = span, Blocks = tables }, { Div = convert } }

@@ -45,6 +45,7 @@
 {{ style("Options Label", after=20, left=420, keep=true) }}
 {{ style("Option", before=40, left=420) }}
 {{ style("Answer Label", after=0, align="right") }}
+{{ style("Box Name", after=0, points=7.5) }}
 {{ style("Answer Box", after=0, align="center") }}
 {{ style("Reason", after=40, left=420, italic=true, keep=true) }}
 {{ style("Working", after=60, left=640) }}

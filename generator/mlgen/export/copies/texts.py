@@ -18,7 +18,6 @@ from PIL import Image
 from mlgen.export.copies.formulas import portable
 from mlgen.export.copies.pandoc import Program
 from mlgen.export.copies.pictures import png_or_jpeg
-from mlgen.render.documents import LINE_EMS
 from mlgen.render.figures.bitmaps import png_of
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.formulas import linear_text, typeset
@@ -42,10 +41,10 @@ def printed(text: str) -> str:
 class CopyTypesetter:
     """Keeps the files that LaTeX will need, and the formulas that it had to write as plain text."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, line_ems: float) -> None:
         self._program = program
         # TeX breaks a long formula by itself, as does Word. LibreOffice does not.
-        self.line_ems = inf if program == "latex" else LINE_EMS
+        self.line_ems = inf if program == "latex" else line_ems
         self.pictures: dict[str, bytes] = {}
         self.as_text: list[str] = []
 
@@ -74,8 +73,10 @@ class CopyTypesetter:
 
 
 class CopyHtml(Html):
-    def __init__(self, program: Program, images: Mapping[str, str], columns: int) -> None:
-        self.typesetter = CopyTypesetter(program)
+    def __init__(
+        self, program: Program, images: Mapping[str, str], columns: int, line_ems: float
+    ) -> None:
+        self.typesetter, self._line_ems = CopyTypesetter(program, line_ems), line_ems
         super().__init__(self.typesetter, images, columns)
 
     def raw(self, text: str) -> str:
@@ -88,7 +89,7 @@ class CopyHtml(Html):
     def _formula_in_text(self, found: Sequence[str], display: bool) -> str:
         """Its punctuation stays outside, where a person would type it."""
         before, style, tex, after = found
-        rows = [tex] if style == "I" else fitted_rows(tex, LINE_EMS)
+        rows = [tex] if style == "I" else fitted_rows(tex, self._line_ems)
         return (
             before + "<br>".join(self.formula(row, display or style != "I") for row in rows) + after
         )

@@ -8,21 +8,21 @@ from pathlib import Path
 
 import lxml.etree
 
+from mlgen.export.copies.word_page import Line, W, finished, line_of, style_name, with_right_tab
 from mlgen.model.paper import PageSize
 from mlgen.support.errors import MlgenError
 from mlgen.support.templates import templates_in
 
 Parts = Mapping[str, bytes]
-_STYLES, _FOOTER = "word/styles.xml", "word/footer1.xml"
+_DOCUMENT, _STYLES, _FOOTER = "word/document.xml", "word/styles.xml", "word/footer1.xml"
 _HEADER_OR_FOOTER = re.compile(r"word/(header|footer)\d*\.xml")
 _PARTS = {
     "[Content_Types].xml": "types.xml",
-    "word/document.xml": "document.xml",
+    _DOCUMENT: "document.xml",
     "word/_rels/document.xml.rels": "relationships.xml",
     _FOOTER: "footer.xml",
     _STYLES: "styles.xml",
 }
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # In twentieths of a point.
 _PAGES = {"a4": (11906, 16838), "letter": (12240, 15840)}
 _MOST_MB = 50
@@ -33,7 +33,7 @@ def reference_for(department: Parts, page: PageSize, footer: Mapping[str, str]) 
     parts = {**department} or {name: _part(name, page, footer) for name in _PARTS}
     for name in filter(_HEADER_OR_FOOTER.fullmatch, department):
         root = lxml.etree.fromstring(parts[name])
-        for style in root.findall(f".//{_W}pStyle[@{_W}val='PaperFooter']"):
+        for style in root.findall(f".//{W}pStyle[@{W}val='PaperFooter']"):
             [own] = lxml.etree.fromstring(_part(_FOOTER, page, footer))
             paragraph = style.getparent().getparent()
             paragraph[1:] = own[1:]
@@ -48,25 +48,35 @@ def department_parts(path: Path, page: PageSize) -> Parts:
             if sum(each.file_size for each in archive.infolist()) > _MOST_MB * 10**6:
                 raise MlgenError(f"{path} unpacks to over {_MOST_MB} MB. Use a smaller document.")
             parts = {name: archive.read(name) for name in archive.namelist()}
-        read = [_STYLES, *filter(_HEADER_OR_FOOTER.fullmatch, parts)]
-        theirs, *_ = (lxml.etree.fromstring(parts[name]) for name in read)
+        read = [_STYLES, _DOCUMENT, *filter(_HEADER_OR_FOOTER.fullmatch, parts)]
+        theirs, document, *_ = (lxml.etree.fromstring(parts[name]) for name in read)
     except (zipfile.BadZipFile, KeyError, SyntaxError, RuntimeError):
         raise MlgenError(
             f"{path} cannot be read as a Word document. Save it as .docx, with no password."
         ) from None
-    ours = lxml.etree.fromstring(_part(_STYLES, page, {})).findall(f"{_W}style")
+    ours = lxml.etree.fromstring(_part(_STYLES, page, {})).findall(f"{W}style")
     # A Word in another language has other ids for the same names.
-    ids = {_name(each): each.get(f"{_W}styleId") for each in theirs.findall(f"{_W}style")}
-    renamed = {each.get(f"{_W}styleId"): ids.get(_name(each)) for each in ours}
-    for style in (each for each in ours if _name(each) not in ids):
-        for link in style.iter(f"{_W}basedOn", f"{_W}next"):
-            link.set(f"{_W}val", renamed[link.get(f"{_W}val")] or link.get(f"{_W}val"))
+    ids = {style_name(each): each.get(f"{W}styleId") for each in theirs.findall(f"{W}style")}
+    renamed = {each.get(f"{W}styleId"): ids.get(style_name(each)) for each in ours}
+    for style in (each for each in ours if style_name(each) not in ids):
+        for link in style.iter(f"{W}basedOn", f"{W}next"):
+            link.set(f"{W}val", renamed[link.get(f"{W}val")] or link.get(f"{W}val"))
         theirs.append(style)
+    for style in theirs.findall(f"{W}style"):
+        if style_name(style) == "heading 2":  # an exercise's, with its points at the right
+            with_right_tab(style, line_of(document, theirs))
     return parts | {_STYLES: lxml.etree.tostring(theirs, encoding="utf-8")}
 
 
-def _name(style: lxml.etree._Element) -> str:
-    return "".join(each.get(f"{_W}val", "") for each in style.findall(f"{_W}name")).casefold()
+def line_in(department: Parts, page: PageSize) -> Line:
+    parts = (department.get(name) or _part(name, page, {}) for name in (_DOCUMENT, _STYLES))
+    return line_of(*map(lxml.etree.fromstring, parts))
+
+
+def finished_file(content: bytes) -> bytes:
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    return _zipped(parts | {_DOCUMENT: finished(parts[_DOCUMENT])})
 
 
 def _part(name: str, page: PageSize, footer: Mapping[str, str]) -> bytes:
@@ -78,5 +88,5 @@ def _part(name: str, page: PageSize, footer: Mapping[str, str]) -> bytes:
 def _zipped(parts: Parts) -> bytes:
     with zipfile.ZipFile(content := BytesIO(), "w") as archive:
         for name, part in parts.items():
-            archive.writestr(name, part)
+            archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED)
     return content.getvalue()
