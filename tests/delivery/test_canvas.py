@@ -167,7 +167,7 @@ def test_feedback_goes_alone_where_a_mark_would_be_wrong(canvas, setting):
     build()
     mark()
     canvas.assignment |= setting
-    assert "Held (3)" in run(SEND)
+    assert "Only the mark is held (3)" in run(SEND)
     assert (canvas.scores(), len(canvas.received(12))) == ({}, 1)
 
 

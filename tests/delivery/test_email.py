@@ -126,6 +126,38 @@ def test_the_instructor_settles_an_email_in_doubt(mail, choice, copies):
     assert counts(mail) == [1, copies, 1]
 
 
+def test_ctrl_c_gives_the_count_and_the_next_run_goes_on(mail, monkeypatch):
+    def wait(_):
+        if len(mail.messages) == 2:
+            raise KeyboardInterrupt
+
+    build()
+    with monkeypatch.context() as patch:
+        patch.setattr("mlgen.delivery.mail.smtp.time.sleep", wait)
+        assert "Sent: 2 of 3. Run the same command again" in refusal(SEND)
+    run(SEND)
+    assert counts(mail) == [1, 1, 1]
+
+
+def test_a_message_names_the_assignment_and_the_student_s_own_due_time(mail):
+    build("--course ST101 --due '15 January 2027, 5 pm' --zone Europe/London --grace '1 hour'")
+    Path("hw/exceptions.csv").write_text("id,extension\n2,2 days\n")
+    run(SEND)
+    [ada], [ben] = mail.to("ada@b.edu"), mail.to("ben@b.edu")
+    assert ada["Subject"] == "Homework, week 1: your paper (ST101)"
+    assert "due by 15 January 2027, 5 pm (Europe/London)." in ada.get_body().get_content()
+    assert ben.get_body().get_content().splitlines() == [
+        "Dear Ben Silva,",
+        "",
+        "I have attached your paper for Homework, week 1. It is due by Sunday 17 January 2027, "
+        "17:00 (Europe/London).",
+        "",
+        "Best wishes,",
+        "Dr Rahman",
+        "ST101",
+    ]
+
+
 def test_unusable_addresses_are_named(mail):
     more = ["4,Dana,BEN@b.edu", "5,Eli,", '6,Fay,"fay@b.edu,ada@b.edu"']
     printed = build("--send email --yes", [*ROSTER, *more])
@@ -142,7 +174,7 @@ def test_text_cannot_become_a_header_or_a_placeholder(mail):
     run(f"{SEND} --message note.txt")
     ((recipients, message),) = mail.messages
     assert (recipients, message["Bcc"]) == (["ada@b.edu"], None)
-    assert message["Subject"].endswith("{id} One Two")
+    assert message["Subject"].endswith("{id} One Two, week 1")
     assert message.get_body().get_content().splitlines() == ["Bcc: y@b.edu", f"{name} {{id.x}}"]
 
 
@@ -171,7 +203,7 @@ def test_eml_files_need_no_server_and_follow_the_roster(mail_account):
     build(roster=roster, header="id,name,email,language")
     run("send email hw --eml out")
     first = message_from_bytes(min(Path("out").iterdir()).read_bytes(), policy=policy.default)
-    assert first["Subject"].startswith("বাড়ির কাজ: আপনার প্রশ্নপত্র")
+    assert first["Subject"].startswith("বাড়ির কাজ, week 1: আপনার প্রশ্নপত্র")
     assert "প্রিয় রিনা," in first.get_body().get_content()
     assert [each.get_content() for each in first.iter_attachments()] == [own("papers", 1)]
     build(roster=roster[1:], header="id,name,email,language")

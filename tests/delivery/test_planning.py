@@ -1,7 +1,7 @@
 """What goes to whom, whatever the route."""
 
 import shutil
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -98,14 +98,74 @@ def test_an_extension_holds_its_student_or_else_all_who_share_questions(sent):
     assert "Held (3), as the papers share questions" in refusal(f"{SEND} --what keys")
 
 
+def due_days_ago(days):
+    return f"--due '{datetime.now(UTC) - timedelta(days=days):%Y-%m-%d %H:%M} UTC'"
+
+
+@pytest.mark.parametrize(
+    ("policy", "is_open"),
+    [
+        ("--cutoff '3 days'", True),
+        ("--cutoff '1 day' --late-per-day 0.1", False),
+        ("--late-per-day 0.4 --missing zero", True),
+        ("--late-per-day 0.5", False),
+    ],
+)
+def test_keys_wait_while_late_work_can_earn_anything(sent, policy, is_open):
+    build(f"{due_days_ago(1.5)} {policy}")
+    mark(s2={"1a": "about so many"}, s3=None)
+    assert list(sent("--what keys")) == (["ada"] if is_open else ["ada", "ben", "chen"])
+    assert ("no final mark, and late work counts until" in sent.printed) == is_open
+
+
+def test_one_who_may_still_hand_in_holds_all_who_share_questions(sent):
+    shutil.copy(SAMPLE.with_name("question.md"), ".")
+    Path("own.toml").write_text(
+        '[[exercise]]\nfamily = "apples"\n[[exercise]]\nfile = "question.md"'
+    )
+    build(f"own.toml {due_days_ago(1)} --cutoff '3 days'")
+    mark(s3=None)
+    for what in ("keys", "feedback"):
+        assert "Chen Wei (3) may still hand in" in refusal(f"{SEND} --what {what}")
+    assert "may still hand in" not in refusal("send email hw --what marks")
+
+
+def test_answers_wait_for_the_end_of_an_exam_s_day(sent):
+    build(f"--date '{datetime.now(UTC):%Y-%m-%d} 00:00'", kind="exam")
+    assert "that day is not over" in refusal(f"{SEND} --what keys")
+    build("--force --date '14 December 2020'", kind="exam")
+    assert len(sent("--what keys")) == 3
+    build("--force --date '14 December 2099'")
+    mark()
+    assert "that day is not over" in refusal(SEND)
+
+
+def test_with_no_deadline_keys_wait_for_marks(sent):
+    build()
+    assert "no deadline and no marking" in refusal(f"{SEND} --what keys")
+    mark(s3=None)
+    assert list(sent("--what keys")) == ["ada", "ben"]
+
+
+def test_a_mark_that_goes_without_its_feedback_is_told_as_such(sent):
+    build()
+    room = mark()
+    room.override("2,1c,1,")
+    room.grade(feedback=False)
+    assert sent()["ben"] == []
+    assert "To go: 3 (feedback to 2, marks to 3)." in sent.printed
+    assert "Only the feedback is held (1), as they have no feedback yet" in sent.printed
+    assert "Held" not in sent.printed
+
+
 def test_an_exam_goes_to_its_roster(sent):
     build(kind="exam")
     assert list(sent().values()) == [[Path("hw/exam.pdf").read_bytes()]] * 3
     roster = [f"{ROSTER[0]},yes", *(f"{each}," for each in ROSTER[1:])]
     build("--force --versions 2", roster, "exam", "id,name,email,large print")
-    assert list(sent("--what keys")) == ["ada"]
+    assert list(sent("--what keys --before-deadline")) == ["ada"]
     assert "cannot tell its version" in sent.printed
-    papers, keys = sent(), sent("--what keys")
+    papers, keys = sent(), sent("--what keys --before-deadline")
     assert papers["ada"] == [own("named-copies", 1)]
     for student in ("ben", "chen"):
         (paper,) = (p for p in Path("hw/papers").iterdir() if [p.read_bytes()] == papers[student])

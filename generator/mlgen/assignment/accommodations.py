@@ -1,7 +1,7 @@
 """The papers of students with large print or extra time. No other student's paper shows them."""
 
 from collections.abc import Iterator
-from datetime import UTC
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -93,6 +93,11 @@ def accommodation_notices(manifest: Manifest, earlier: Manifest | None) -> Itera
             yield f"This roster no longer gives {field.replace('_', ' ')} to {some(lost)}."
 
 
+def due_text(due: datetime, has_zone: bool, language: Language) -> str:
+    day = f"{due:%A} {due.day} {due:%B %Y}" if language.code == ENGLISH else f"{due:%Y-%m-%d}"
+    return language.digits(f"{day}, {due:%H:%M}") + f" ({due.tzinfo})" * has_zone
+
+
 def _with_later_due(design: PageSettings, delay: ExtraTime, language: Language) -> PageSettings:
     zone = read_zone(design.zone) if design.zone else None
     try:
@@ -103,9 +108,7 @@ def _with_later_due(design: PageSettings, delay: ExtraTime, language: Language) 
     # A cut-off never comes before their own due time.
     if late and late.cutoff_kind == "date" and read_due(late.cutoff, zone or due.tzinfo) < due:
         late = replace(late, cutoff="0")
-    day = f"{due:%A} {due.day} {due:%B %Y}" if language.code == ENGLISH else f"{due:%Y-%m-%d}"
-    text = language.digits(f"{day}, {due:%H:%M}") + f" ({due.tzinfo})" * bool(usual.tzinfo)
-    return replace(design, due=text, zone="", late=late)
+    return replace(design, due=due_text(due, bool(usual.tzinfo), language), zone="", late=late)
 
 
 def _enrolled(manifest: Manifest) -> list[Student]:

@@ -37,12 +37,13 @@ def first_header(request: BuildRequest) -> ManifestHeader:
         seed = str(plan.seed)
     else:  # with the seed of a run that has just stopped, its work can be used
         seed = note.read_text("utf-8") if is_recent(note) else secrets.token_hex(16)
+    shown_name = plan.name if request.kind == "homework" and not plan.title else ""
     header = ManifestHeader(
         FORMAT,
         __version__,
         request.name,
         seed,
-        planned_settings(plan, request.kind, None),
+        replace(planned_settings(plan, request.kind, None), shown_name=shown_name or ""),
         plan.stored_selection(),
         plan_slots(plan, request.bank, seed),
         occasion=request.occasion,
@@ -75,7 +76,8 @@ def next_header(
         selection = request.plan.selection(selected)
         kept = _kept_settings(request, before.design, selected, selection)
         design = planned_settings(request.plan, request.kind, kept)
-        design = replace(design, images=before.design.images)
+        shown_name = "" if request.plan.title else before.design.shown_name
+        design = replace(design, images=before.design.images, shown_name=shown_name)
         refusals.refuse_other_order(request, earlier, design.shuffle)
         # Papers from before there were layouts keep their pages, unless one is asked for.
         if not (before.design.layout or request.plan.layout or request.plan.pages):

@@ -20,6 +20,8 @@ def has_terminal() -> bool:
 
 
 def review_and_send(plan: "SendPlan", yes: bool) -> None:
+    from mlgen.delivery.sending import Stopped
+
     for line in _plan_lines(plan):
         click.echo(line)
     options.echo_notices(plan.notices)
@@ -27,7 +29,15 @@ def review_and_send(plan: "SendPlan", yes: bool) -> None:
         if not has_terminal():
             raise click.ClickException("Nothing was sent. To send this, add --yes.")
         click.confirm("Send it?", abort=True)
-    result = sending.send(plan, progress_bar)
+    try:
+        result = sending.send(plan, progress_bar)
+    except Stopped as stop:
+        click.echo(
+            f"\nStopped. Sent: {len(stop.result.sent)} of {len(plan.deliveries)}. Run the same "
+            "command again to send the rest. Nobody will get theirs twice.",
+            err=True,
+        )
+        raise click.exceptions.Exit(1) from None
     done = "Written" if result.next_steps else "Sent"
     click.echo("\n".join([f"{done}: {len(result.sent)}.", *result.next_steps]))
     for why, students in result.failed.items():
@@ -44,6 +54,8 @@ def review_and_send(plan: "SendPlan", yes: bool) -> None:
 
 
 def _plan_lines(plan: "SendPlan") -> Iterator[str]:
+    from mlgen.delivery.contents import NOUNS
+
     yield f"{' with '.join(plan.kinds).capitalize()} {plan.route.description}:"
     for each in plan.deliveries:
         things = [file.name for file in each.files]
@@ -52,8 +64,14 @@ def _plan_lines(plan: "SendPlan") -> Iterator[str]:
             things.append(f"mark {mark.text}" + f" ({mark.remark})" * bool(mark.remark))
         to = plan.route.shown(each.destination)
         yield f"  {_names([each.student])} -> {to}: {', '.join(things)}"
-    yield f"To go: {len(plan.deliveries)}. Sent before, and unchanged: {len(plan.unchanged)}."
+    counts = {kind: sum(kind in each.contents for each in plan.deliveries) for kind in plan.kinds}
+    total = len(plan.deliveries)
+    split = ", ".join(f"{kind} to {count}" for kind, count in counts.items())
+    split = f" ({split})" * (set(counts.values()) != {total})
+    yield f"To go: {total}{split}. Sent before, and unchanged: {len(plan.unchanged)}."
     yield from (_group("Held", students, why) for why, students in plan.held.items())
+    for (kind, why), students in plan.partly_held.items():
+        yield _group(f"Only the {NOUNS[kind]} is held", students, why)
     yield from (_group("Unmatched", students, why) for why, students in plan.unmatched.items())
     if plan.in_doubt:
         yield _group("In doubt", plan.in_doubt, "a run stopped while the server was taking theirs")

@@ -13,7 +13,7 @@ from mlgen.assignment.recipes import content_digest
 from mlgen.assignment.transaction import digest_of
 from mlgen.delivery.contents import Content, Contents
 from mlgen.delivery.options import SendOptions
-from mlgen.delivery.release import held_for_deadline, held_for_make_ups
+from mlgen.delivery.release import Release, held_for_make_ups
 from mlgen.delivery.routes import Delivery, HeldError, NetworkRoute, Route
 from mlgen.delivery.wording import Wording
 from mlgen.marking import record as marking_record
@@ -46,6 +46,8 @@ class SendPlan:
     # By the reason.
     held: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
     unmatched: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
+    # Those of whose feedback and mark only one is held, by which that is and the reason.
+    partly_held: dict[tuple[Kind, str], list[Student]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     # Of the folder when the plan was made.
     state: str = ""
@@ -62,7 +64,7 @@ class Planner:
     def __init__(self, folder: Path, manifest: Manifest, options: SendOptions) -> None:
         self._folder, self._manifest, self._options = folder, manifest, options
         self._record = DeliveryRecord(folder)
-        self._wording = Wording(manifest.header.design, options.message)
+        self._wording = Wording(folder, manifest, options.message)
         self._contents = Contents(folder, manifest)
         self._students = self._contents.issued.enrolled
         if not self._students:
@@ -80,8 +82,8 @@ class Planner:
         waiting = {}
         if self._kinds != ("papers",) and not self._options.before_deadline:
             dues = {student: route.due(to) for student, to in found.destinations.items()}
-            waiting = held_for_deadline(self._folder, self._manifest, dues)
-            waiting |= held_for_make_ups(self._folder, self._outcomes.values())
+            waiting = Release(self._folder, self._manifest, dues).held(self._kinds)
+            waiting |= held_for_make_ups(self._folder, self._outcomes.values(), self._kinds)
         for student in self._students:
             if student.id in found.unmatched:
                 plan.unmatched[found.unmatched[student.id]].append(student)
@@ -145,12 +147,12 @@ class Planner:
 
     def _add(self, plan: SendPlan, delivery: Delivery) -> None:
         student, route = delivery.student, plan.route
-        reasons, states, is_replacement = [], set(), False
+        reasons, states, is_replacement = {}, set(), False
         for kind in self._kinds:
             try:
                 content = self._content(kind, delivery, route)
             except HeldError as why:
-                reasons.append(str(why))
+                reasons[kind] = str(why)
                 continue
             place = route.name, delivery.destination
             earlier = [
@@ -164,13 +166,16 @@ class Planner:
             delivery.contents[kind] = content.digest
             delivery.files += content.files
             delivery.version = content.version
-        for reason in dict.fromkeys(reasons):
-            plan.held[reason].append(student)
+        if len(reasons) == len(self._kinds):
+            plan.held[", and ".join(dict.fromkeys(reasons.values()))].append(student)
+            return
+        for each in reasons.items():
+            plan.partly_held.setdefault(each, []).append(student)
         if "marks" not in delivery.contents:
             delivery.mark = None
         if delivery.contents:
-            language = self._contents.stored(student).header.language
-            self._wording.add_to(delivery, language, self._outcomes.get(student.id), is_replacement)
+            paper, outcome = self._contents.stored(student), self._outcomes.get(student.id)
+            self._wording.add_to(delivery, paper, outcome, is_replacement, route.signature)
             plan.deliveries.append(delivery)
         elif states:
             (plan.in_doubt if "started" in states else plan.unchanged).append(student)

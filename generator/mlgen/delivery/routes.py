@@ -76,6 +76,11 @@ class Route(ABC):
     def mark(self, destination: str, outcome: Outcome) -> Mark:
         """Of a student who has final points or is excused. Raises `HeldError`."""
 
+    @property
+    def signature(self) -> str | None:
+        """The sender's name, which may be empty. None where the platform shows who wrote."""
+        return None
+
     def shown(self, destination: str) -> str:
         return destination
 

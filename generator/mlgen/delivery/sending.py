@@ -25,6 +25,13 @@ class SendResult:
     next_steps: list[str] = field(default_factory=list)
 
 
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C, with what had been done by then."""
+
+    def __init__(self, result: SendResult) -> None:
+        self.result = result
+
+
 def carry_out(plan: SendPlan, progress: Progress | None) -> SendResult:
     result, route = SendResult(), plan.route
     with locked(plan.folder):
@@ -39,8 +46,11 @@ def carry_out(plan: SendPlan, progress: Progress | None) -> SendResult:
                 record.add(replace(_attempt(route.name, each), state="sent"))
                 result.sent.append(each.student)
         elif isinstance(route, NetworkRoute):
-            with closing(route):
-                _send_all(route, plan.deliveries, record, result, progress)
+            try:
+                with closing(route):
+                    _send_all(route, plan.deliveries, record, result, progress)
+            except KeyboardInterrupt:
+                raise Stopped(result) from None
     return result
 
 

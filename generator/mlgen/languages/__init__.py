@@ -68,13 +68,21 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
         return _PLACE.sub(text, sentence)
 
-    def heading(self, text: str) -> str:
-        """A heading that mlgen supplied is translated; the instructor's own stays as typed."""
+    def heading(self, text: str, name: str = "") -> str:
+        """A heading that mlgen supplied is translated; the instructor's own stays as typed.
+
+        The assignment's `name` is added if it says more: "Homework, week 1".
+        """
         if minutes := re.fullmatch(r"(\d{1,4}) minutes", text):
             return self.say("minutes", count=int(minutes[1]))
         if text.endswith(MAKE_UP):
-            return self.say("make_up_title", title=self.heading(text.removesuffix(MAKE_UP)))
-        return self.stock_headings.get(text, text)
+            return self.say("make_up_title", title=self.heading(text.removesuffix(MAKE_UP), name))
+        shown = self.stock_headings.get(text, text)
+        name = " ".join(re.split(r"[\s_]+|(?<!\d)-|-(?!\d)", name)).strip()
+        said, named = (set(re.findall(r"\d+|[^\W\d]+", each.casefold())) for each in (text, name))
+        if named <= said:
+            return shown
+        return name[0].upper() + name[1:] if said <= named else f"{shown}, {name}"
 
 
 def load_language(typed: str | None) -> Language:

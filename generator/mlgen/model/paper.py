@@ -70,6 +70,8 @@ class PageSettings(Record, frozen=True):
     titles: bool = True
     # Whether each version of an exam has its own order of exercises.
     shuffle: bool = False
+    # The assignment's name, where it is printed beside a title that mlgen supplied.
+    shown_name: str = ""
 
     @property
     def is_fitted(self) -> bool:

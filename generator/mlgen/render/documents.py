@@ -76,8 +76,9 @@ def key_pdf(paper: Paper, design: PageSettings) -> bytes:
 
 def in_language(design: PageSettings, language: str) -> PageSettings:
     heading = load_language(language).heading
-    headings = {name: heading(getattr(design, name)) for name in ("course", "title", "duration")}
-    return replace(design, language=language, **headings)
+    headings = {name: heading(getattr(design, name)) for name in ("course", "duration")}
+    title = heading(design.title, design.shown_name)
+    return replace(design, language=language, title=title, shown_name="", **headings)
 
 
 def preview_pdf(exercise: Exercise, images: Mapping[str, str] | None = None) -> bytes:
@@ -180,6 +181,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         read_as=read_as,
         plain_text=plain_text,
         isolated=isolated,
+        english_title=lambda design: load_language(None).heading(design.title, design.shown_name),
         fitted_tables=fitted_tables,
         points=lambda points: language.digits(f"{round(points, 2):g}"),
         digits=lambda number: language.digits(str(number)),

@@ -31,6 +31,10 @@ _MAILER = "mlgen"
 class MailRoute(Route):
     sender: Address
 
+    @property
+    def signature(self) -> str:
+        return self.sender.display_name
+
     def find(self, students: Sequence[Student], kinds: Collection[Kind]) -> Recipients:
         usable = [key for key in map(email_key, students) if _is_address(key)]
         found = paired_by_email(students, zip(usable, usable, strict=True), "email address")

@@ -21,6 +21,8 @@ from mlgen.times.due_times import (
     read_zone,
 )
 
+_MOST_DAYS = 10_000
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -35,6 +37,8 @@ class Terms:
     bonus: float
     has_own_bonus: bool
     handed_in: ExceptionRow | None
+    # Without the grace.
+    due: datetime | None
 
     def days_late(self, time: datetime) -> int:
         """A part of a day counts as a whole one."""
@@ -118,6 +122,15 @@ class Deadlines:
         """When their key may go out: their due time, with any grace, extension and extra time."""
         return self.terms(student).on_time_until
 
+    def last_chance(self, student: Student) -> datetime | None:
+        """The last minute at which their work earns anything. None with no policy to end it."""
+        terms, per_day = self.terms(student), self.rules.per_day
+        ends = [terms.cutoff] if terms.cutoff else []
+        if terms.on_time_until and per_day:
+            days = min(math.ceil(round(1 / per_day, 9)) - 1, _MOST_DAYS)
+            ends.append(delayed(terms.on_time_until, ExtraTime(days=days)))
+        return min(ends, key=datetime.timestamp, default=None)
+
     def terms(self, student: Student) -> Terms:
         shared, own = self._rows.get(EVERYONE, []), self._rows.get(student.id, [])
         extra, extension = read_extra_time(student.extra_time), _only(own, "extension")
@@ -136,6 +149,7 @@ class Deadlines:
             sum(row.bonus for row in (*shared, *own)),
             any(row.bonus for row in own),
             _only(own, "handed_in") or _only(shared, "handed_in"),
+            due,
         )
 
     def idle_extensions(self) -> list[ExceptionRow]:
