@@ -190,10 +190,14 @@ end
 -- LibreOffice shows ¿ for a sign with nothing beside it, and for a bar that it cannot pair.
 local function formula(maths)
   local nothing = "\\text{\u{200b}}"
-  local tex = maths.text:gsub("^{}", nothing):gsub("([=<>]) *$", "%1" .. nothing):gsub("& *=", "&" .. nothing .. "=")
+  local tex = maths.text:gsub("^{}", nothing):gsub("& *=", "&" .. nothing .. "=")
   tex = tex:gsub("([_^])([-+*])", "%1{%2}"):gsub("([_^]){([-+*])}", function(place, sign)
     return place .. "{\\text{" .. (({ ["-"] = "−", ["*"] = "∗" })[sign] or sign) .. "}}"
   end)
+  tex = tex:gsub("([=<>+-]) *$", "%1" .. nothing)
+  for _, ending in ipairs({ "[),]", "\\right" }) do
+    tex = tex:gsub("([-+]) *(" .. ending .. ")", "%1" .. nothing .. "%2")
+  end
   maths.text = tex:gsub("\\lvert(.-)\\rvert", function(inside)
     if not inside:gsub("%b{}", ""):find("[{}&]") and not inside:find("\\lvert") then return "\\left|" .. inside .. "\\right|" end
   end)

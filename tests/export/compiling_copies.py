@@ -5,6 +5,7 @@ import subprocess
 import tomllib
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 from helpers.command_line import homework, run, text
@@ -59,6 +60,16 @@ def test_every_kind_of_question_and_awkward_text():
 def test_other_papers(flags):
     homework(f"--seed 1 --topics stats {flags}", {"1": AWKWARD})
     assert [r"\input{x} 50%" in each for each in printed_copies("hw")] == [True, True]
+
+
+def test_a_page_never_ends_before_an_exercise_s_first_part():
+    run(f"exam --seed 1 --families {','.join(FAMILIES[::8])} --out exam")
+    printed_copies("exam")
+    for file in Path("tex").glob("*/*.pdf"):
+        pages = [each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(file)]
+        headings = [len(re.findall(r"(?m)^\d+\. .* points\s*$", each)) for each in pages]
+        assert headings == [len(re.findall(r"\(a\) \[", each)) for each in pages]
+        assert sum(headings) == len(FAMILIES[::8])
 
 
 def test_latex_knows_every_listed_command():

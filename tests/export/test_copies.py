@@ -13,7 +13,7 @@ from helpers.command_line import homework, names_in, refusal, run
 from helpers.copies import AWKWARD, NAMESPACES, Word, build_mixed_exam, source
 from mlgen.assignment.manifest_file import read_manifest
 from mlgen.export.copies.documents import paper_copy
-from mlgen.export.copies.formulas import portable
+from mlgen.export.copies.formulas import portable, with_lone_brackets_as_text
 from mlgen.export.copies.pandoc import find_pandoc
 from mlgen.questions.views import paper_view
 from mlgen.render.ranges import accepted_range
@@ -64,6 +64,17 @@ def check_word(asked, key, paper, columns):
     ):
         assert shown in asked.text()
     assert asked.find("//m:oMathPara")
+    boxed = "//w:tc[w:tcPr/w:tcBorders]//w:r[w:rPr/w:rStyle/@w:val='ColumnName']/w:t/text()"
+    assert columns[0] in asked.find(boxed)
+    # No page ends between an exercise's heading and its first part, or between two options.
+    body = asked.find("/w:document/w:body/*")
+    styles = [each.xpath("string(w:pPr/w:pStyle/@w:val)", namespaces=NAMESPACES) for each in body]
+    heading = styles.index("Heading2")
+    options = [at for at, style in enumerate(styles[:-1]) if style == styles[at + 1] == "Option"]
+    assert options
+    for place in [*range(heading, styles.index("Part")), *options]:
+        loose = "descendant-or-self::w:p[not(w:pPr/w:keepNext)]"
+        assert not body[place].xpath(loose, namespaces=NAMESPACES)
     assert key.find("//m:f")
     assert asked.find("//w:pStyle[@w:val='WorkingSpace']")
     # Both have the logo, the plot and the disc; the paper an option's too, and the key the proof's.
@@ -133,6 +144,18 @@ def test_a_formula_can_only_set_maths(tex):
 )
 def test_a_formula_is_respelled_for_latex(tex, written):
     assert portable(tex) == written
+
+
+@pytest.mark.parametrize(
+    ("tex", "written"),
+    [
+        (r"f(x) + (-3.4", r"f(x) + \text{(}-3.4"),
+        (r"\times 2) \sqrt[3]{x}", r"\times 2\text{)} \sqrt[3]{x}"),
+        (r"\left(0, 1\right] \text{(}", r"\left(0, 1\right] \text{(}"),
+    ],
+)
+def test_a_piece_of_a_formula_has_no_open_bracket_for_word(tex, written):
+    assert with_lone_brackets_as_text(tex) == written
 
 
 def test_a_paper_is_made_only_from_a_view_and_keeps_the_letters_of_its_parts(toys):
@@ -224,6 +247,22 @@ def test_a_department_keeps_its_styles_and_page(toys):
     assert AWKWARD in paper.text()
     assert read_manifest(Path("hw")).papers[0].header.code in paper.text()
     assert "as a Word document" in refusal("export word hw --out word --reference class.csv")
+
+
+def test_widths_follow_the_reference_s_page():
+    run("exam --seed 1 --families two-proportion-z-test --out exam")
+    run("export word exam --out first")
+    usual = Word("first/papers/exam.docx")
+    with zipfile.ZipFile("narrow.docx", "w") as archive:
+        for name, part in usual.parts.items():
+            archive.writestr(name, re.sub(rb'w:(left|right)="1020"', rb'w:\1="1800"', part))
+    run("export word exam --out second --reference narrow.docx")
+    paper, line = Word("second/papers/exam.docx"), 11906 - 2 * 1800
+    assert paper.find("//*[@w:styleId='Heading2']//w:tab/@w:pos", "word/styles.xml") == [str(line)]
+    boxes = paper.find("//w:tbl[.//w:tcBorders]")[0]
+    widths = boxes.xpath("w:tblGrid/*/@w:w", namespaces=NAMESPACES)
+    assert sum(map(int, widths)) == pytest.approx(line, abs=10)
+    assert paper.find("//w:r[w:t='0.5398']/w:rPr/w:sz/@w:val") == ["17"]
 
 
 def test_a_copy_as_the_reference_does_not_pass_on_its_name(toys):

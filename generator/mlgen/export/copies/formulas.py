@@ -16,6 +16,7 @@ _WORDS = re.compile(rf"(\\(?:text(?:bf|it|rm|sf|tt)?|mbox)){_GROUP}")
 _SIGN_IN_WORDS = re.compile(r"\\.|\$[^$]*\$|([&_])")
 # TeX reads ^^5c as a backslash.
 _SPELLED_OUT = re.compile(r"\^\^|[\0-\x1f\x7f]")
+_BRACKET = re.compile(r"\\text\{[^}]*\}|\\(?:left|right|[bB]igg?[lr]?) *[][()]|\\.|[][()]")
 
 
 @lru_cache(maxsize=2048)
@@ -46,3 +47,17 @@ def _respelled(token: re.Match[str]) -> str:
         return f"\\{side}{{{inner}}}" if inner else " "
     signs = {"%": r"\%", "#": r"\#", "\\": "{}"}
     return str(_KNOWN["respelled"].get(command, signs.get(token[0], token[0])))
+
+
+def with_lone_brackets_as_text(tex: str) -> str:
+    """LibreOffice drops what follows a bracket with no partner, as in a long formula's piece."""
+    opened: list[int] = []
+    lone = []
+    for found in _BRACKET.finditer(tex):
+        if found[0] in "([":
+            opened.append(found.start())
+        elif opened and tex[opened[-1]] + found[0] in ("()", "[]"):
+            opened.pop()
+        elif found[0] in ")]":
+            lone.append(found.start())
+    return "".join(rf"\text{{{c}}}" if at in opened + lone else c for at, c in enumerate(tex))

@@ -15,7 +15,7 @@ from math import inf
 from markupsafe import escape
 from PIL import Image
 
-from mlgen.export.copies.formulas import portable
+from mlgen.export.copies.formulas import portable, with_lone_brackets_as_text
 from mlgen.export.copies.pandoc import Program
 from mlgen.export.copies.pictures import png_or_jpeg
 from mlgen.render.figures.bitmaps import png_of
@@ -52,6 +52,7 @@ class CopyTypesetter:
         if (safe := portable(tex)) is None:
             self.as_text.append(tex)
             return escape(linear_text(tex))
+        safe = with_lone_brackets_as_text(safe) if self._program == "word" else safe
         size, ems = "full" if display else "text", typeset(tex, display).ems
         return f'<span data-tex="{escape(safe)}" data-set="{size}" data-ems="{ems:.1f}"></span>'
 
