@@ -1,25 +1,11 @@
-from io import BytesIO
 from pathlib import Path
 
-import pikepdf
-
 from helpers import canvas_stand_in as answers
-from helpers.classroom import Classroom, answers_to
 from helpers.command_line import names_in, refusal, run, table
-from helpers.sending import PAST, build, own
+from helpers.sending import PAST, build, filled, own
 
 COLLECT = "collect canvas hw"
 IN_TIME, LATER = "2020-03-01T10:00:00Z", "2020-03-01T11:00:00Z"
-
-
-def filled(student, content, **changed):
-    typed = answers_to(Classroom(Path("hw")).papers[student]) | changed
-    with pikepdf.open(BytesIO(content)) as pdf:
-        for field in pdf.acroform.fields:
-            if field.fully_qualified_name in typed:
-                field.obj.V = typed[field.fully_qualified_name]
-        pdf.save(saved := BytesIO())
-    return saved.getvalue()
 
 
 def downloads(canvas):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from helpers import sending
 from helpers.command_line import refusal, run
-from helpers.sending import FUTURE, build, mark, own
+from helpers.sending import FUTURE, PAST, build, mark, own
 
 SEND = "send moodle hw --worksheet sheet.csv --out out.zip"
 ENGLISH = (
@@ -19,10 +20,23 @@ GERMAN = (
 PEOPLE = {70: "Ada@b.edu", 71: "ben@b.edu", 72: "chen@b.edu", 73: "visitor@b.edu"}
 
 
-def worksheet(header=ENGLISH, word="Participant ", most="100.00", people=PEOPLE, **saving):
+def worksheet(
+    header=ENGLISH, word="Participant ", most="100.00", people=PEOPLE, times=None, **saving
+):
     comment = " - see ada@b.edu\r\n=1 "
     rows = [header.split(",")] + [
-        [f"{word}{number}", "A_B, C", email, "", "5" * (number > 70), most, "Ja", "-", "-", comment]
+        [
+            f"{word}{number}",
+            "A_B, C",
+            email,
+            "",
+            "5" * (number > 70),
+            most,
+            "Ja",
+            (times or {}).get(number, "-"),
+            "-",
+            comment,
+        ]
         for number, email in people.items()
     ]
     with Path("sheet.csv").open("w", encoding=saving.pop("encoding", "utf-8-sig"), newline="") as f:
@@ -104,3 +118,44 @@ def test_what_is_no_usable_worksheet():
     assert "is not a grading worksheet" in refusal(SEND.replace("sheet.csv", "class.csv"))
     worksheet(people=dict.fromkeys(PEOPLE, ""))
     assert "has no email addresses" in refusal(SEND)
+
+
+def test_another_assignment_s_worksheet_is_refused():
+    build()
+    worksheet()
+    run(SEND)
+    mark()
+    worksheet(people={number + 200: email for number, email in PEOPLE.items()})
+    assert "another assignment's worksheet" in refusal(SEND)
+    assert not Path("out-marks.csv").exists()
+    run(f"{SEND} --new-assignment")
+    run(SEND)
+    assert list(imported()) == [270, 271, 272]
+
+
+def test_a_row_that_contradicts_the_marks_is_held():
+    build(f"{PAST} --late-per-day 0.1 --missing zero")
+    mark(s3=None)
+    early, late = "Saturday, 29 February 2020, 9:00 AM", "Monday, 2 March 2020, 9:00 AM"
+    worksheet(times={70: early, 71: late, 72: early})
+    printed = run(SEND)
+    assert [row[4] for row in filled()[1:4]] == ["100", "5", "5"]
+    assert "has their work as late, and it has no penalty" in printed
+    assert "has work of theirs that mlgen has not read" in printed
+    worksheet(times={70: "1 March 2099, 9:00 AM", 71: early})
+    assert "changed after it was marked" in run(SEND)
+    assert list(imported()) == [71]
+
+
+def test_marking_with_the_worksheet_settles_its_times(real_papers):
+    build(f"{PAST} --late-per-day 0.1 --fillable")
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        content = sending.filled("1", own("papers", 1))
+        archive.writestr("Ada Okafor_70_assignsubmission_file/work.pdf", content)
+    worksheet(times={70: "Monday, 2 March 2020, 9:00 AM"})
+    run("grade hw --responses all.zip --worksheet sheet.csv")
+    assert "mark 90" in run(SEND)
+    worksheet(times={70: "Monday, 2 March 2020, 9:30 AM"})
+    assert "changed after it was marked" in refusal(SEND)
+    worksheet(people={170: "ada@b.edu"})
+    assert "another assignment's worksheet" in refusal(SEND)

@@ -1,8 +1,11 @@
 """A class of three with a week's homework, for the tests of sending."""
 
+from io import BytesIO
 from pathlib import Path
 
-from helpers.classroom import Classroom
+import pikepdf
+
+from helpers.classroom import Classroom, answers_to
 from helpers.command_line import run
 
 ROSTER = ["1,Ada Okafor,ada@b.edu", "2,Ben Silva,ben@b.edu", "3,Chen Wei,chen@b.edu"]
@@ -29,3 +32,13 @@ def mark(**changed):
 def own(kind, student):
     (path,) = Path("hw", kind).glob(f"{student}_*.pdf")
     return path.read_bytes()
+
+
+def filled(student, content, **changed):
+    typed = answers_to(Classroom(Path("hw")).papers[student]) | changed
+    with pikepdf.open(BytesIO(content)) as pdf:
+        for field in pdf.acroform.fields:
+            if field.fully_qualified_name in typed:
+                field.obj.V = typed[field.fully_qualified_name]
+        pdf.save(saved := BytesIO())
+    return saved.getvalue()

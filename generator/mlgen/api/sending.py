@@ -40,10 +40,21 @@ def find_connection(
     return connection_for(Path(folder), service, {"server": server} | given)
 
 
-def plan_moodle(folder: Place, worksheet: Place, out: Place, options: SendOptions) -> "SendPlan":
+def plan_moodle(
+    folder: Place,
+    worksheet: Place,
+    out: Place,
+    options: SendOptions,
+    *,
+    new_assignment: bool = False,
+) -> "SendPlan":
+    """`new_assignment` accepts a worksheet with none of the participants that the folder knows."""
     from mlgen.delivery.moodle.route import MoodleRoute
 
-    return _plan(Path(folder), options, lambda _: MoodleRoute(Path(worksheet), Path(out)))
+    def route(manifest: "Manifest") -> "Route":
+        return MoodleRoute(Path(folder), manifest, Path(worksheet), Path(out), new_assignment)
+
+    return _plan(Path(folder), options, route)
 
 
 def plan_canvas(

@@ -67,9 +67,11 @@ def send() -> None:
     "--worksheet", type=options.EXISTING_FILE, required=True, help="Moodle's grading worksheet."
 )
 @click.option("--out", type=options.NEW_FILE, required=True, help="The zip to write.")
-def moodle(folder: Path, worksheet: Path, out: Path, **flags: Any) -> None:
+@click.option("--new-assignment", is_flag=True, help="The assignment was made anew in Moodle.")
+def moodle(folder: Path, worksheet: Path, out: Path, new_assignment: bool, **flags: Any) -> None:
     """Write a zip of feedback files, and the worksheet with marks, to upload to Moodle."""
-    send_report.review_and_send(sending.plan_moodle(folder, worksheet, out, _asked(flags)), True)
+    plan = sending.plan_moodle(folder, worksheet, out, _asked(flags), new_assignment=new_assignment)
+    send_report.review_and_send(plan, True)
 
 
 @send.command("canvas")

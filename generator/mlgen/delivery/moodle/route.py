@@ -8,11 +8,13 @@ from pathlib import Path
 from mlgen.assignment.deliveries import Kind
 from mlgen.assignment.file_names import slug
 from mlgen.assignment.recipes import recipe_of
+from mlgen.delivery.moodle.checks import WorksheetChecks
 from mlgen.delivery.recipients import paired_by_email
 from mlgen.delivery.routes import Delivery, FileRoute, HeldError, Mark, Recipients
 from mlgen.marking.inputs.moodle_worksheet import Worksheet
 from mlgen.marking.uploads.download import number_in
 from mlgen.marking.uploads.totals import Total
+from mlgen.model.manifest import Manifest
 from mlgen.model.outcome import Outcome
 from mlgen.model.paper import Student
 from mlgen.support.errors import MlgenError
@@ -25,11 +27,16 @@ _COMMENT = b"mlgen feedback files "
 class MoodleRoute(FileRoute):
     name = "moodle"
 
-    def __init__(self, worksheet: Path, out: Path) -> None:
+    def __init__(
+        self, folder: Path, manifest: Manifest, worksheet: Path, out: Path, is_new: bool
+    ) -> None:
         super().__init__(f"for Moodle, in {out}")
         if out.suffix.lower() != ".zip":
             raise MlgenError(f"Moodle takes a zip, so end --out in .zip: {out.stem}.zip.")
         self._worksheet, self._out = Worksheet(worksheet), out
+        self._checks = WorksheetChecks(folder, manifest, self._worksheet)
+        if not is_new:
+            self._checks.refuse_other_assignment()
         self._marks_path = out.with_name(f"{out.stem}-marks.csv")
         self._zip = Output(out, OutputKind("a zip for Moodle", lambda path: bool(_comment(path))))
 
@@ -38,6 +45,9 @@ class MoodleRoute(FileRoute):
 
     def shown(self, destination: str) -> str:
         return f"participant {destination}"
+
+    def why_outdated(self, destination: str, outcome: Outcome) -> str:
+        return self._checks.why_outdated(destination, outcome)
 
     def mark(self, destination: str, outcome: Outcome) -> Mark:
         if outcome.points is None:
