@@ -67,7 +67,7 @@ class Wording:
         elif "{mark}" in self._subject + self._text:
             raise MlgenError("The message has {mark}, but papers and keys go with no mark.")
         kind = next(iter(delivery.contents))
-        opening = [kind]
+        opening: list[str] = [kind]
         if kind == "papers":
             opening += (
                 ["due"] if values["due"] else ["date"] * bool(design.date and design.kind == "exam")

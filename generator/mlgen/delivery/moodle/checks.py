@@ -1,6 +1,7 @@
 """Whether a worksheet is this assignment's, and agrees with the last marking."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -28,17 +29,22 @@ class WorksheetChecks:
         self._times, self._deadlines = worksheet.times(), read_deadlines(folder, manifest)
         self._record = marking_record.read_record(folder, manifest)
 
-    def refuse_other_assignment(self) -> None:
-        """Moodle numbers the participants of each assignment anew."""
+    def refuse_other_assignment(self, students: Collection[str]) -> None:
+        """Moodle numbers each assignment's participants anew. `students` are the worksheet's."""
         attempts = DeliveryRecord(self._folder).attempts
-        known = [each.destination for each in attempts if each.route == "moodle"]
-        known += known_participants(self._folder, self._manifest)
-        if known and self._times.keys().isdisjoint(known):
+        sent = {each.destination: each.student for each in attempts if each.route == "moodle"}
+        read = known_participants(self._folder, self._manifest)
+        emails, known = {"", *dict(self._worksheet.emails())}, [*(sent | read)]
+        # Another group's worksheet has other numbers too, but also other students.
+        may_be_same = any(each in students for each in sent.values()) or any(
+            email in emails for number, email in read.items() if number not in sent
+        )
+        if may_be_same and self._times.keys().isdisjoint(known):
             raise MlgenError(
                 f"{self._worksheet.path} seems to be another assignment's worksheet, so nothing "
                 f"was written. Its participants are {some([*self._times])}, and {self._folder} "
-                f"knows {some([*dict.fromkeys(known)])}. Download this assignment's. If you made "
-                "it anew in Moodle, or have it in a second course too, add --new-assignment."
+                f"knows {some(known)}. Download this assignment's. If you made "
+                "it anew in Moodle, add --new-assignment."
             )
 
     def why_outdated(self, participant: str, outcome: Outcome) -> str:

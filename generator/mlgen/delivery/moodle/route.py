@@ -35,13 +35,15 @@ class MoodleRoute(FileRoute):
             raise MlgenError(f"Moodle takes a zip, so end --out in .zip: {out.stem}.zip.")
         self._worksheet, self._out = Worksheet(worksheet), out
         self._checks = WorksheetChecks(folder, manifest, self._worksheet)
-        if not is_new:
-            self._checks.refuse_other_assignment()
+        self._is_new = is_new
         self._marks_path = out.with_name(f"{out.stem}-marks.csv")
         self._zip = Output(out, OutputKind("a zip for Moodle", lambda path: bool(_comment(path))))
 
     def find(self, students: Sequence[Student], kinds: Collection[Kind]) -> Recipients:
-        return paired_by_email(students, self._worksheet.emails(), "row of the worksheet")
+        found = paired_by_email(students, self._worksheet.emails(), "row of the worksheet")
+        if not self._is_new:
+            self._checks.refuse_other_assignment(found.destinations)
+        return found
 
     def shown(self, destination: str) -> str:
         return f"participant {destination}"
