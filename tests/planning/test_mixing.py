@@ -10,9 +10,7 @@ from helpers.toy_bank import write_bank
 from mlgen.families.bank import open_bank
 from mlgen.planning.exam_file import checked_plan
 from mlgen.planning.slots import plan_slots
-from mlgen.questions.mixed.offers import OTHER_FORMATS
 from mlgen.questions.mixed.weighing import SlotWeights
-from mlgen.questions.registry import FORMATS
 
 pytestmark = pytest.mark.usefixtures("blank_pages")
 BANK = open_bank()
@@ -64,10 +62,15 @@ def test_the_half_and_the_length_hold_and_planning_again_changes_nothing(
 @pytest.mark.parametrize("seed", "123")
 def test_a_paper_has_every_kind_and_a_good_share_of_working(seed):
     slots = planned(seed, topics="mlops,stats", count=9)
-    assert {slot.format for slot in slots} == {"worked", *OTHER_FORMATS} & FORMATS.keys()
+    assert {slot.format for slot in slots} == {"worked", "find-error", "predict", "reverse"}
     worked = [slot for slot in slots if slot.format == "worked"]
     assert all(slot.conclude for slot in worked)
     assert WEIGHTS.points(worked)[1] >= 0.4 * WEIGHTS.points(slots)[1]
+
+
+def test_a_short_paper_of_long_exercises_still_has_one_worked():
+    for seed in map(str, range(10)):
+        assert "worked" in {slot.format for slot in planned(seed, topics="boosting", count=4)}
 
 
 def test_a_longer_paper_or_a_larger_bank_keeps_what_is_issued():

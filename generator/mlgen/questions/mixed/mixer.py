@@ -73,6 +73,8 @@ class Mixer:
             # Further conclusions are worth their time only while working is scarce.
             if settled + worked <= ceil(len(places) / 3):
                 steps += self._concluded(offers, steps[-1], order[worked:])
+            if settled + worked == 1:  # some working matters more than variety
+                steps.append(start | {at: self._least(offers[at].ways) for at in order[worked:]})
             yield from steps if is_balanced(steps[-1]) else ()
         yield (mix := start | {at: self._least(offers[at].ways) for at in new})
         for at in sorted(kept, key=lambda at: -self._gain(kept[at], offers[at].ways)):
