@@ -89,6 +89,13 @@ def test_omitting_a_part_reletters_the_rest_and_keeps_its_working_and_the_number
     assert "Add the two counts" in text("e/key.pdf")
 
 
+def test_added_concept_questions_are_not_under_the_last_section():
+    sums = '[[section]]\ntitle = "Sums"\n[[section.exercise]]\nfamily = "cohen-kappa"\n'
+    exam(sums, "--concepts 1")
+    printed = text("e/exam.pdf")
+    assert printed.index("Sums") < printed.index("kappa") < printed.index("Concept questions")
+
+
 def test_more_space_takes_more_pages(toys):
     exam('families = "apples"\ncount = 4\nspace = 0')
     tight = len(pages("e/exam.pdf"))

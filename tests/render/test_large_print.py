@@ -74,11 +74,11 @@ def test_the_usual_size_would_not_pass():
     assert any(" pt" in each for each in faults(paper_pdf(paper_view(paper), PageSettings())))
 
 
-def test_the_normal_table_is_cut_into_columns_and_loses_no_entry():
+def test_the_normal_table_is_cut_into_pages_and_loses_no_entry():
     paper = preview_paper([mlgen.draw_exercise("two-proportion-z-test", 1)])
     usual, large = (
         re.findall(
-            r"\b[01]\.\d{4}\b",
+            r"\.\d{4}\b",
             " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)),
         )
         for pdf in (
@@ -86,7 +86,7 @@ def test_the_normal_table_is_cut_into_columns_and_loses_no_entry():
         )
     )
     assert len(usual) >= 350
-    assert sorted(large) == sorted(usual) != large
+    assert large == usual
 
 
 @pytest.mark.parametrize(

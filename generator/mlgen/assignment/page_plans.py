@@ -87,6 +87,8 @@ class PagePlans:
             if len({self.stored[key].count for key in keys}) > 1:
                 yield "The versions cannot all have the same number of pages."
                 break
+        if cramped := next((key for key in self._groups if self.stored[key].cramped), None):
+            yield self._little_space(cramped)
         if any(self.stored[key].flows for key in self._groups.keys() - self._issued):
             yield (
                 "Your templates or CSS do not set the exercises in one column, as mlgen's do, so "
@@ -99,6 +101,15 @@ class PagePlans:
         slots = [replace(slot, edition="", add_edition="") for slot in header.slots]
         own = header.language, design.large_print, slots
         return recipe_of(self._settings, msgspec.json.encode(own))[:16]
+
+    def _little_space(self, key: str) -> str:
+        plan, paper = self.stored[key], self._groups[key][0].header
+        which = f"exercise{'s' * (len(plan.cramped) > 1)} {some([*map(str, plan.cramped)])}"
+        which += f" of version {paper.student.id}" * self._design.shuffle
+        fix = f"Hand out spare paper, or give --pages {plan.count + 1} or more."
+        if self._design_of(key).large_print != self._design.large_print:
+            which, fix = f"{which} in large print", "Hand out spare paper."
+        return f"There is under half of the usual working space in {which}. {fix}"
 
     def _design_of(self, key: str) -> PageSettings:
         return in_own_size(self._design, self._groups[key][0].header.student)

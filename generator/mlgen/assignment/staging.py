@@ -24,6 +24,7 @@ from mlgen.assignment.file_names import (
 )
 from mlgen.assignment.fixed_boxes import moved_box_notices
 from mlgen.assignment.folder import Folder
+from mlgen.assignment.missing_head import missing_head_notices
 from mlgen.assignment.page_plans import PagePlans, ReplannedError
 from mlgen.assignment.points_grid import blank_grid
 from mlgen.assignment.printing import print_paper, print_sheet
@@ -82,6 +83,10 @@ class Stager:
         self.result.notices += [*self._plans.notices(), *self._moved_boxes()]
         for name, file in data_files(self.manifest):
             self.recipes[name] = self.folder.stage(name, file.content)
+        if self._design.templates and self._papers:
+            # A spare is the likeliest to need a place for a name.
+            paper = min(self._papers, key=lambda each: each.header.role == "student")
+            self.result.notices += missing_head_notices(self._printable(paper).read(), self._design)
         for stem in _TABLES:
             self._table(stem, found, is_fresh_start)
         # Without a ledger, as in a copy of the visible files, tidying would leave these behind.

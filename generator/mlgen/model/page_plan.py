@@ -11,6 +11,8 @@ class PageStart(Record, frozen=True, array_like=True):
     at: Position
     # The roles of the exercise's pieces that are printed again at the top of the page.
     repeats: tuple[str, ...] = ()
+    # The pages that have what is not repeated, if that can be foreseen.
+    refers_to: tuple[int, ...] = ()
 
 
 class PagePlan(Record, frozen=True):
@@ -25,6 +27,8 @@ class PagePlan(Record, frozen=True):
     flows: bool = False
     # The plans of late papers that did not fit this one, by their codes.
     apart: "dict[str, PagePlan]" = {}
+    # The exercises that get far less working space than usual.
+    cramped: list[int] = []
 
 
 FLOWING = PagePlan(flows=True)

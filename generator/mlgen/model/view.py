@@ -11,7 +11,7 @@ from msgspec import Struct
 from mlgen.model.exercise import BlankKind, ConceptKind, DataFile, Figure, Json
 from mlgen.model.paper import Role, Slot, Student
 
-# Boxes to fill or tick, lettered numbers to ring, or statements to tick, one under another.
+# Boxes to fill or tick, lettered numbers to circle, or statements to tick, one under another.
 Layout = Literal["boxes", "lettered", "statements"]
 
 

@@ -28,6 +28,7 @@ from mlgen.questions.registry import CONCLUSIONS, kind_of, refuse_lacking_format
 from mlgen.questions.worked import part_points
 from mlgen.support.errors import MlgenError
 
+_CONCEPTS = Section(title="Concept questions")
 _NO_SECTION = Section(title="")
 
 
@@ -82,7 +83,12 @@ def _planned(
     def plain(listing: Listing) -> Offer:
         return offered([_slot(listing, Choice(), plan, bank)], Choice())[0]
 
-    last = offered(closing, Choice())
+    # They would seem to belong to the last section. Papers that were issued so stay as they are.
+    is_issued = any(
+        each.draw == new.draw and not each.section for each in earlier for new in closing[:1]
+    )
+    has_heading = closing and any(each.title for each in plan.section) and not is_issued
+    last = _headed(_CONCEPTS if has_heading else _NO_SECTION, offered(closing, Choice()))
     mixed = MixedSelector(selector, mixer, lambda found: _numbered([*map(plain, found), *last]))
     reserved = sum(kind_of(slot).minutes(slot, bank) for slot in closing)
     offers = [*map(plain, from_flags(plan, selector, reserved, mixed))]

@@ -20,7 +20,7 @@ from mlgen.questions.views import exercise_view, without_titles
 from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.attachments import with_data_files
 from mlgen.render.direction import isolated, mark_directions
-from mlgen.render.engine import Document, page_pdf
+from mlgen.render.engine import Document, page_pdf, text_line
 from mlgen.render.errors import LayoutError
 from mlgen.render.formulas import plain_text
 from mlgen.render.html_tree import mark_written_text, parse_html
@@ -33,7 +33,7 @@ from mlgen.render.pages.fitting import PaperPages
 from mlgen.render.ranges import accepted_range
 from mlgen.render.read_as import read_as
 from mlgen.render.statistical_tables import statistical_table
-from mlgen.render.template_views import OverrideEnvironment, posed, working_space_mm
+from mlgen.render.template_views import OverrideEnvironment, only_chooses, posed, working_space_mm
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import TEMPLATES
 
@@ -43,8 +43,11 @@ LINE_EMS = line_ems(PageSettings())
 def as_printed(paper: PaperView, design: PageSettings) -> PaperView:
     if not isinstance(paper, PaperView):
         raise TypeError("Students get a view of the paper, which has no answers.")
-    if design.layout == "compact":
-        paper = replace(paper, instruction=f"{paper.instruction}_compact")
+    if design.fillable or design.layout == "compact":
+        way = "fillable" if design.fillable else "compact"
+        paper = replace(paper, instruction=f"{paper.instruction}_{way}")
+    heading = load_language(paper.language).heading
+    paper = replace(paper, slots=[replace(s, section=heading(s.section)) for s in paper.slots])
     return paper if design.titles else without_titles(paper)
 
 
@@ -53,7 +56,8 @@ def paper_pages(paper: PaperView, design: PageSettings) -> PaperPages:
     template = "quick_paper.html" if paper.is_quick else "paper.html"
     design = in_language(design, paper.language)
     css = _filled("layouts.css", design, {}) if design.is_fitted else ""
-    return PaperPages(_document(template, design, css, {"paper": paper}), paper, design)
+    values = {"paper": paper, "line_mm": text_line(stylesheet(design, css), paper.language).mm}
+    return PaperPages(_document(template, design, css, values), paper, design)
 
 
 def paper_pdf(paper: PaperView, design: PageSettings, plan: PagePlan = FLOWING) -> bytes:
@@ -190,6 +194,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         statistical_table=statistical_table,
         working_space_mm=working_space_mm,
         posed=posed,
+        only_chooses=only_chooses,
         kind=kind_of,
         shares=partial(_shares, language),
         key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),

@@ -35,6 +35,20 @@ class Document(NamedTuple):
     css: str
 
 
+class TextLine(NamedTuple):
+    """The width between a paper's margins."""
+
+    mm: float
+    ems: float
+
+
+@cache
+def text_line(css: str, language: str) -> TextLine:
+    with _warnings_as_errors():
+        width, font_size = _renderer().body_sizes(DEPTH_CSS + css, language)
+    return TextLine(width * 25.4 / 96, width / font_size)
+
+
 def page_pdf(
     page: Element,
     images: FormulaImages,

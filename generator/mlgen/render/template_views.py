@@ -43,6 +43,12 @@ def working_space_mm(
     return min(round(part.space_mm * scale), _MOST_SPACE_MM)
 
 
+def only_chooses(exercise: ExerciseView) -> bool:
+    """Whether no number is to be written."""
+    blanks = (blank for part in exercise.parts for blank in part.blanks)
+    return all(each.options or each.kind in ("prose", "word") for each in blanks)
+
+
 class Cell(int):
     """Stands for a number of an answer: it takes up a box, and cannot be printed."""
 

@@ -24,7 +24,7 @@ class Copy(NamedTuple):
 
 
 def paper_copy(paper: PaperView, design: PageSettings, pandoc: Pandoc, styles: Parts) -> Copy:
-    paper = as_printed(paper, design)
+    paper = as_printed(paper, replace(design, fillable=False))
     return _copy("paper.md", paper, in_language(design, paper.language), pandoc, styles)
 
 

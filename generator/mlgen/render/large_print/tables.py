@@ -43,7 +43,7 @@ def cut_wide_tables(page: Element, images: FormulaImages, is_large: bool = True)
 
 
 def _cut(table: Element, images: FormulaImages, ems: float) -> list[Element]:
-    if table.tag != "table" or table.find(".//th") is None:
+    if table.tag != "table" or table.find(".//th") is None or table.get("class") == "lookup":
         return [table]
     rows = table.findall(".//tr")
     if table.findall(".//*[@colspan]") or table.findall(".//table") or len({*map(len, rows)}) > 1:

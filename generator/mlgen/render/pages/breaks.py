@@ -13,14 +13,19 @@ from mlgen.render.pages.spacing import shared_space
 
 # Of the usual working space: the least that keeps an exercise whole, and that --pages accepts.
 _LEAST_SHARE, _LEAST_SHARE_ASKED = 0.4, 0.1
-# What is printed again on a later page: the first of these that takes at most so much of it.
-_REPEATS = ((STEM_ROLES, 0.4), (STEM_ROLES[:3], 0.55), (("title", "data"), 0.55))
+# Below these, the instructor is told: with --pages, and without.
+_LITTLE_SHARE_ASKED, _LITTLE_SHARE = 0.5, 0.2
 _TITLE = ("title",)
+# What a later page may leave out of an exercise's statement, and the cost of that in pages.
+_OMISSIONS = {
+    (): 0, ("figure",): 1.2, ("formulas",): 2, ("figure", "formulas"): 3,
+    ("text", "formulas"): 6, ("text", "figure", "formulas"): 6.5, STEM_ROLES[1:]: 7,
+}  # fmt: skip
 
 # Costs, in pages.
 _SPLIT, _NEEDLESS_SPLIT, _DATA_OVERLEAF, _EMPTY_FIRST_PAGE = 0.5, 30, 2, 100
 _AFTER_STEM, _IN_STEM, _IN_OPTIONS, _IN_PART, _AFTER_TITLE = 5, 8, 10, 40, 1000
-_CRAMPED = 200
+_CRAMPED, _SPLIT_TO_SHARE = 200, 1
 
 
 class _Page(NamedTuple):
@@ -53,7 +58,7 @@ class PagePlanner:
         self._pieces = [p._replace(height=p.height + spare.get(p.role, 0)) for p in measures.pieces]
         self._exercises = {n: [*own] for n, own in groupby(self._pieces, lambda p: p.at[0])}
         self._whole = {n for n, own in self._exercises.items() if self._fits_a_page(own)}
-        self._options = [list(self._pages_from(start)) for start in range(len(self._pieces))]
+        self._options = [self._pages_from(start) for start in range(len(self._pieces))]
         self._best = min(self._routes(None).values())
 
     def plan(self) -> PagePlan:
@@ -73,9 +78,22 @@ class PagePlanner:
         return self._plan(routes[min(routes)])
 
     def _plan(self, route: _Route) -> PagePlan:
-        starts = [PageStart(self._pieces[each.start].at, each.repeats) for each in route.pages[1:]]
+        starts = [
+            PageStart(self._pieces[each.start].at, each.repeats, self._referred(each, route))
+            for each in route.pages[1:]
+        ]
         places = [place for each in route.pages if self._is_fixed for place in self._places(each)]
-        return PagePlan(route.length, starts, places)
+        little = _LITTLE_SHARE_ASKED if self._design.pages else _LITTLE_SHARE
+        tight = (self._pieces[each.start : each.end] for each in route.pages if each.share < little)
+        cramped = {each.at[0] for page in tight for each in page if each.space}
+        return PagePlan(route.length, starts, places, cramped=sorted(cramped))
+
+    def _referred(self, page: _Page, route: _Route) -> tuple[int, ...]:
+        """The numbers of the pages that have what `page` leaves out."""
+        omitted = self._omitted(page.start, page.repeats)
+        numbers = {sum(each.start <= index for each in route.pages) for index in omitted}
+        is_sure = all(each.length == 1 for each in route.pages[: max(numbers, default=0)])
+        return tuple(sorted(numbers)) if is_sure else ()
 
     @property
     def has_overlong_piece(self) -> bool:
@@ -108,21 +126,34 @@ class PagePlanner:
         is_clean = is_usual_start or self._awkwardness(page.start) < _AFTER_STEM
         return is_clean and page.share >= _LEAST_SHARE_ASKED
 
-    def _pages_from(self, start: int) -> Iterator[_Page]:
-        first, room = self._pieces[start], self._room(start)
-        is_continued = start > 0 and first.at[1:] > (0, 0, 0) and first.at[0] > 0
-        repeats: tuple[str, ...] = _TITLE if is_continued else ()
-        text, stated, flexible, count = self._height(first.at[0], repeats), 0.0, 0.0, 1
-        opening = self._awkwardness(start)
-        if is_continued:
-            opening += _NEEDLESS_SPLIT if first.at[0] in self._whole else _SPLIT
+    def _pages_from(self, start: int) -> list[_Page]:
+        """A page leaves out some of the statement only if it would be cramped with more of it."""
+        exercise, part, *_ = at = self._pieces[start].at
+        if not (start and exercise and at[1:] > (0, 0, 0)):
+            return list(self._pages(start, (), 0))
+        needless = _SPLIT_TO_SHARE if self._design.pages else _NEEDLESS_SPLIT
+        split = needless if exercise in self._whole else _SPLIT
+        # A statement in large print would leave room for one part a page.
+        weight = 0.25 if self._design.large_print else 1
+        pages: list[_Page] = []
+        for omitted, cost in _OMISSIONS.items() if part else [(STEM_ROLES[1:], 0)]:
+            roomy = {each.end for each in pages if each.share >= _LEAST_SHARE}
+            repeats = tuple(role for role in STEM_ROLES if role not in omitted)
+            for page in self._pages(start, repeats, split):
+                own = (p for p in self._pieces[start : page.end] if p.at[0] == exercise)
+                asks = any(each.role in ("prompt", "option") for each in own)
+                if not asks and repeats == _TITLE:  # more room to write needs no statement
+                    pages.append(page)
+                elif asks and page.end not in roomy:
+                    pages.append(page._replace(cost=page.cost + cost * weight))
+        return pages
+
+    def _pages(self, start: int, repeats: tuple[str, ...], split: float) -> Iterator[_Page]:
+        room, opening = self._room(start), self._awkwardness(start) + split
+        text, stated, flexible, count = self._repeated_height(start, repeats), 0.0, 0.0, 1
         for end, piece in enumerate(self._pieces[start:], start + 1):
             if piece.starts_page and end > start + 1:
                 return
-            asks = piece.role in ("prompt", "option") and piece.at[0] == first.at[0]
-            if asks and repeats == _TITLE and first.at[1] > 0:
-                repeats = self._repeats(piece)
-                text += self._height(first.at[0], repeats) - self._height(first.at[0], _TITLE)
             text += piece.height
             if self._is_overlong(piece):
                 # Its own breaks waste a little of each page, and leave no space above it.
@@ -133,7 +164,7 @@ class PagePlanner:
             stated += piece.space * piece.is_stated
             flexible += piece.space * (not piece.is_stated)
             free = count * room - text + piece.height - piece.depth
-            if free < 0 and end > start + 1:
+            if free < 0 and (end > start + 1 or len(repeats) > 1):
                 return
             share = (free - stated) / flexible if flexible else math.inf
             share = max(min(share, free / stated - 1) if stated > free else share, 0)
@@ -168,13 +199,19 @@ class PagePlanner:
             return _IN_STEM
         return _IN_OPTIONS if piece.role != "more" and piece.at[2] > 1 else _IN_PART
 
-    def _repeats(self, prompt: Measure) -> tuple[str, ...]:
-        number, page = prompt.at[0], self._measures.page
-        part = sum(p.height for p in self._exercises[number] if p.at[1] == prompt.at[1])
-        for roles, most in _REPEATS:
-            if self._height(number, roles) <= min(most * page, 0.9 * page - part):
-                return roles
-        return _TITLE
+    def _omitted(self, start: int, repeats: Sequence[str]) -> list[int]:
+        number = self._pieces[start].at[0]
+        return [
+            index
+            for index, each in enumerate(self._pieces[:start] if repeats else ())
+            if each.at[0] == number and each.role in STEM_ROLES and each.role not in repeats
+        ]
+
+    def _repeated_height(self, start: int, repeats: Sequence[str]) -> float:
+        """The line that says where the rest is takes no more than the title."""
+        number = self._pieces[start].at[0]
+        note = self._height(number, _TITLE) * bool(self._omitted(start, repeats))
+        return self._height(number, repeats) + note
 
     def _height(self, exercise: int, roles: Sequence[str]) -> float:
         return sum(piece.height for piece in self._exercises[exercise] if piece.role in roles)
@@ -196,7 +233,7 @@ class PagePlanner:
         pieces = self._pieces[page.start : page.end]
         if page.length > 1:
             return
-        y = self._height(pieces[0].at[0], page.repeats)
+        y = self._repeated_height(page.start, page.repeats)
         free = self._room(page.start) - y - sum(p.height for p in pieces[:-1]) - pieces[-1].depth
         asked = [(piece.space, piece.is_stated) for piece in pieces]
         for piece, space in zip(pieces, shared_space(asked, free, self._design), strict=True):

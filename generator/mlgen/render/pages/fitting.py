@@ -6,12 +6,12 @@ from mlgen.languages import load_language
 from mlgen.model.page_plan import PagePlan
 from mlgen.model.paper import PageSettings
 from mlgen.model.view import PaperView
-from mlgen.render.engine import Document, page_pdf, page_positions
+from mlgen.render.engine import Document, page_pdf, page_positions, text_line
 from mlgen.render.errors import LayoutError, MisfitError
 from mlgen.render.pages.compact import make_compact
 from mlgen.render.pages.continuing import break_pages
 from mlgen.render.pages.measures import ENDLESS_CSS, Measures, add_real_pages, read_measures
-from mlgen.render.pages.pieces import Piece, exercises, lift_names_from_rooms, take_pieces
+from mlgen.render.pages.pieces import Piece, exercises, take_pieces
 from mlgen.render.pages.spacing import add_working_space
 
 if TYPE_CHECKING:
@@ -23,10 +23,9 @@ class PaperPages:
 
     def __init__(self, document: Document, paper: PaperView, design: PageSettings) -> None:
         self._document, self._paper, self._design = document, paper, design
-        for exercise in exercises(document.page) if design.is_fitted else ():
-            lift_names_from_rooms(exercise)
-            if design.layout == "compact":
-                make_compact(exercise, document.images, design.large_print)
+        for exercise in exercises(document.page) if design.layout == "compact" else ():
+            line = text_line(document.css, paper.language)
+            make_compact(exercise, document.images, 0 if design.large_print else line.ems)
 
     def measure(self) -> Measures:
         if not (pieces := self._take_pieces()):
@@ -34,6 +33,13 @@ class PaperPages:
         add_real_pages(pieces[0].parents[0])
         endless = self._document._replace(css=self._document.css + ENDLESS_CSS)
         return read_measures(pieces, page_positions(*endless))
+
+    def head(self) -> str:
+        """The words before the first exercise, or all of them if its start cannot be told."""
+        pieces = self._take_pieces()
+        head = [each.element for each in pieces if not each.at[0]]
+        elements = head if pieces else self._document.page.findall("body")
+        return " ".join(text for each in elements for text in each.itertext())
 
     def count(self, plan: PagePlan) -> int:
         self._break(plan)
@@ -55,7 +61,7 @@ class PaperPages:
 
     def _break(self, plan: PagePlan) -> list[Piece]:
         pieces = [] if plan.flows else self._take_pieces()
-        break_pages(pieces, plan, load_language(self._paper.language).say("continued"))
+        break_pages(pieces, plan, load_language(self._paper.language))
         return pieces
 
     def _take_pieces(self) -> list[Piece]:

@@ -10,10 +10,10 @@ from mlgen.model.page_plan import Position
 from mlgen.model.view import PaperView
 
 Role = Literal[
-    "other", "section", "title", "text", "data", "formulas", "prompt", "more", "room", "boxes",
-    "ticks", "option",
+    "other", "section", "title", "text", "data", "figure", "formulas", "prompt", "more", "room",
+    "boxes", "ticks", "option",
 ]  # fmt: skip
-STEM_ROLES = ("title", "text", "data", "formulas")
+STEM_ROLES = ("title", "text", "data", "figure", "formulas")
 ANSWER_ROLES = ("boxes", "ticks", "option")
 
 _PART_ROLES: dict[str, Role] = {
@@ -51,17 +51,6 @@ def add_style(element: Element, style: str) -> None:
 
 def exercises(element: Element) -> list[Element]:
     return [each for each in element.iter("section") if "exercise" in classes(each)]
-
-
-def lift_names_from_rooms(exercise: Element) -> None:
-    """A long answer's name goes above its room, which can then have any height."""
-    lifted: list[Element] = []
-    for child in exercise:
-        if "room" in classes(child):
-            lifted += child
-            child[:] = []
-        lifted.append(child)
-    exercise[:] = lifted
 
 
 def take_space(element: Element) -> float:
@@ -137,6 +126,6 @@ def _stem_role(element: Element) -> Role:
         return "title"
     if "formulas" in classes(element):
         return "formulas"
-    is_picture = any({"figure", "picture"} & {*classes(each)} for each in element.iter("img"))
-    is_data = element.tag in ("table", "pre") or "display" in classes(element) or is_picture
-    return "data" if is_data else "text"
+    if any({"figure", "picture"} & {*classes(each)} for each in element.iter("img")):
+        return "figure"
+    return "data" if element.tag in ("table", "pre") or "display" in classes(element) else "text"

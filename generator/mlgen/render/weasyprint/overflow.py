@@ -10,6 +10,7 @@ from mlgen.render.weasyprint.images import strip_in
 # CSS pixels by which a box may stray before it counts as off the page.
 _SLACK = 1.5
 _MEASURED = (boxes.TextBox, boxes.ReplacedBox, boxes.TableBox, boxes.InlineBlockBox)
+_NAMES = {"table": "a table", "img": "a picture"}
 
 
 def check_margins(document: Any) -> None:
@@ -25,8 +26,25 @@ def check_margins(document: Any) -> None:
                 if is_aside or y + box.border_height() > bottom:
                     text = getattr(box, "text", "") or box.element.get("alt")
                     text = text or getattr(getattr(box, "replacement", None), "speech", "")
-                    what = text or f"a <{box.element_tag}>"
-                    raise LayoutError(f"On page {number}, '{what}' would not fit. Shorten it.")
+                    what = f"'{text}'" if text else _NAMES.get(box.element_tag, "something")
+                    raise LayoutError(
+                        f"On page {number}{_under_heading(document, box)}, {what} would not fit. "
+                        "Shorten it, or use smaller type or margins."
+                    )
+
+
+def _under_heading(document: Any, stray: Any) -> str:
+    """Names the exercise or statistical table that the box belongs to."""
+    title = ""
+    for box in (each for page in document.pages for each in page._page_box.descendants()):
+        strip = strip_in(box)
+        for element in [each.element for each in strip.blocks] if strip else [box.element]:
+            if element is not None and element.tag == "h2":
+                own = (element.text or "") + "".join(each.tail or "" for each in element)
+                title = element.get("data-bookmark") or " ".join(own.split())
+        if box is stray:
+            break
+    return title and f", under '{title}'"
 
 
 def strips_fit(document: Any) -> bool:

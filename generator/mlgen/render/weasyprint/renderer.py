@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from weasyprint import DEFAULT_OPTIONS
 from weasyprint.pdf import generate_pdf
@@ -31,6 +31,12 @@ class Renderer:
 
     def positions(self, page: Element, images: FormulaImages, css: str) -> Positions:
         return Positions(self._laid_out(page, images, css, Painter(self._typefaces)))
+
+    def body_sizes(self, css: str, language: str) -> tuple[float, float]:
+        """The width of a paper's text and the size of its font, in pixels."""
+        body = SubElement(page := Element("html", lang=language), "body", {"class": "paper"})
+        styles = Styles(self._designs.of(page, css)[1].cascade, page)
+        return styles.page_area(1)[0], max(styles(body)["font_size"], 1)
 
     def pdf(
         self,
