@@ -9,18 +9,13 @@ from mlgen.model.page_plan import PagePlan, PageStart, Position
 from mlgen.model.paper import PageSettings
 from mlgen.render.pages.measures import Measure, Measures
 from mlgen.render.pages.pieces import ANSWER_ROLES, STEM_ROLES
+from mlgen.render.pages.repeats import REPEATS, TITLE, Statements
 from mlgen.render.pages.spacing import shared_space
 
 # Of the usual working space: the least that keeps an exercise whole, and that --pages accepts.
 _LEAST_SHARE, _LEAST_SHARE_ASKED = 0.4, 0.1
 # Below these, the instructor is told: with --pages, and without.
 _LITTLE_SHARE_ASKED, _LITTLE_SHARE = 0.5, 0.2
-_TITLE = ("title",)
-# What a later page may leave out of an exercise's statement, and the cost of that in pages.
-_OMISSIONS = {
-    (): 0, ("figure",): 1.2, ("formulas",): 2, ("figure", "formulas"): 3,
-    ("text", "formulas"): 6, ("text", "figure", "formulas"): 6.5, STEM_ROLES[1:]: 7,
-}  # fmt: skip
 
 # Costs, in pages.
 _SPLIT, _NEEDLESS_SPLIT, _DATA_OVERLEAF, _EMPTY_FIRST_PAGE = 0.5, 30, 2, 100
@@ -57,6 +52,7 @@ class PagePlanner:
         spare = {"title": 2 * line, "option": line} if self._is_fixed else {}
         self._pieces = [p._replace(height=p.height + spare.get(p.role, 0)) for p in measures.pieces]
         self._exercises = {n: [*own] for n, own in groupby(self._pieces, lambda p: p.at[0])}
+        self._statements = Statements(self._pieces)
         self._whole = {n for n, own in self._exercises.items() if self._fits_a_page(own)}
         self._options = [self._pages_from(start) for start in range(len(self._pieces))]
         self._best = min(self._routes(None).values())
@@ -90,7 +86,7 @@ class PagePlanner:
 
     def _referred(self, page: _Page, route: _Route) -> tuple[int, ...]:
         """The numbers of the pages that have what `page` leaves out."""
-        omitted = self._omitted(page.start, page.repeats)
+        omitted = self._statements.omitted(page.start, page.repeats)
         numbers = {sum(each.start <= index for each in route.pages) for index in omitted}
         is_sure = all(each.length == 1 for each in route.pages[: max(numbers, default=0)])
         return tuple(sorted(numbers)) if is_sure else ()
@@ -136,13 +132,12 @@ class PagePlanner:
         # A statement in large print would leave room for one part a page.
         weight = 0.25 if self._design.large_print else 1
         pages: list[_Page] = []
-        for omitted, cost in _OMISSIONS.items() if part else [(STEM_ROLES[1:], 0)]:
+        for repeats, cost in REPEATS.items() if part else [(TITLE, 0)]:
             roomy = {each.end for each in pages if each.share >= _LEAST_SHARE}
-            repeats = tuple(role for role in STEM_ROLES if role not in omitted)
             for page in self._pages(start, repeats, split):
                 own = (p for p in self._pieces[start : page.end] if p.at[0] == exercise)
                 asks = any(each.role in ("prompt", "option") for each in own)
-                if not asks and repeats == _TITLE:  # more room to write needs no statement
+                if not asks and repeats == TITLE:  # more room to write needs no statement
                     pages.append(page)
                 elif asks and page.end not in roomy:
                     pages.append(page._replace(cost=page.cost + cost * weight))
@@ -150,7 +145,12 @@ class PagePlanner:
 
     def _pages(self, start: int, repeats: tuple[str, ...], split: float) -> Iterator[_Page]:
         room, opening = self._room(start), self._awkwardness(start) + split
-        text, stated, flexible, count = self._repeated_height(start, repeats), 0.0, 0.0, 1
+        text, stated, flexible, count = (
+            self._statements.repeated_height(start, repeats),
+            0.0,
+            0.0,
+            1,
+        )
         for end, piece in enumerate(self._pieces[start:], start + 1):
             if piece.starts_page and end > start + 1:
                 return
@@ -199,29 +199,12 @@ class PagePlanner:
             return _IN_STEM
         return _IN_OPTIONS if piece.role != "more" and piece.at[2] > 1 else _IN_PART
 
-    def _omitted(self, start: int, repeats: Sequence[str]) -> list[int]:
-        number = self._pieces[start].at[0]
-        return [
-            index
-            for index, each in enumerate(self._pieces[:start] if repeats else ())
-            if each.at[0] == number and each.role in STEM_ROLES and each.role not in repeats
-        ]
-
-    def _repeated_height(self, start: int, repeats: Sequence[str]) -> float:
-        """The line that says where the rest is takes no more than the title."""
-        number = self._pieces[start].at[0]
-        note = self._height(number, _TITLE) * bool(self._omitted(start, repeats))
-        return self._height(number, repeats) + note
-
-    def _height(self, exercise: int, roles: Sequence[str]) -> float:
-        return sum(piece.height for piece in self._exercises[exercise] if piece.role in roles)
-
     def _room(self, start: int) -> float:
         return (self._measures.page if start else self._measures.first_page) - self._spare
 
     def _is_overlong(self, piece: Measure) -> bool:
         """Such as a long listing, which breaks wherever a page is full."""
-        title = self._height(piece.at[0], _TITLE) * (piece.role != "other")
+        title = self._statements.height(piece.at[0], TITLE) * (piece.role != "other")
         return piece.depth + title > self._room(1)
 
     def _fits_a_page(self, pieces: Sequence[Measure]) -> bool:
@@ -233,7 +216,7 @@ class PagePlanner:
         pieces = self._pieces[page.start : page.end]
         if page.length > 1:
             return
-        y = self._repeated_height(page.start, page.repeats)
+        y = self._statements.repeated_height(page.start, page.repeats)
         free = self._room(page.start) - y - sum(p.height for p in pieces[:-1]) - pieces[-1].depth
         asked = [(piece.space, piece.is_stated) for piece in pieces]
         for piece, space in zip(pieces, shared_space(asked, free, self._design), strict=True):
