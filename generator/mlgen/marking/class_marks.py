@@ -10,6 +10,7 @@ from msgspec.structs import replace as replace_fields
 from mlgen.marking.by_hand.combining import with_hand_marks
 from mlgen.marking.by_hand.entries import Entry, EntryReader
 from mlgen.marking.by_hand.waiting import HandMarked
+from mlgen.marking.class_notices import assumed_notices, grid_notices, idle_notice
 from mlgen.marking.decisions import (
     EVERYONE,
     PartDecision,
@@ -30,7 +31,7 @@ from mlgen.marking.matching.other_assignments import OtherAssignments
 from mlgen.marking.matching.sittings import Matching, Sitting
 from mlgen.model.grid import Grid
 from mlgen.model.manifest import Manifest, StoredPaper
-from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks, some
+from mlgen.model.marks import ClassMarks, PartMark, Status, StudentMarks
 from mlgen.model.submission import Batch
 from mlgen.roster.directory import Directory
 from mlgen.support.errors import MlgenError
@@ -103,7 +104,7 @@ def mark_class(
             raise MlgenError(f"{tie.place}: the paper has no part {tie.part}. Correct it.")
         kept.append(decision if subject and subject.doubts else tie)
         concerned = [subject] if subject else [each for each in sittings if each.has_work]
-        notices += _idle_notice(tie, concerned, issued)
+        notices += idle_notice(tie, concerned, issued)
         for sitting in [subject] if subject else sittings:
             by_student[sitting.student.id].append(tie)
     reader, by_hand = EntryReader(issued), HandMarked(sittings, issued)
@@ -121,8 +122,8 @@ def mark_class(
         return _student_marks(then, parts, own, by_student[sitting.student.id], by_hand, issued)
 
     students = [adjuster.final(each, partial(raw_marks, each)) for each in sittings]
-    notices += [*reader.notices, *_grid_notices(sittings, issued)]
-    notices += _assumed_notices(sittings, kept, issued)
+    notices += [*reader.notices, *grid_notices(sittings, issued)]
+    notices += assumed_notices(sittings, kept, issued)
     notices += lost_points_notices(sittings, students, issued.is_shuffled)
     notices += late_notices(adjuster, students)
     here = {each.id for each in students if each.status != "missing"}
@@ -175,48 +176,6 @@ def _untied_if_other_version(
     own = {each.header.code for each in issued.history(sitting.paper)}
     is_other = papers and sitting.is_paper_known and not any(p.header.code in own for p in papers)
     return replace_fields(decision, questions={}) if is_other else decision
-
-
-def _idle_notice(
-    decision: PartDecision, concerned: Sequence[Sitting], issued: IssuedPapers
-) -> Iterator[str]:
-    passed_over = [
-        each.student.id
-        for each in concerned
-        if not decision.questions.keys() & issued.layout(each.paper).questions.values()
-    ]
-    if passed_over and not decision.is_from_review:
-        whom = ", ".join(passed_over[:5]) + " and others" * bool(passed_over[5:])
-        yield (
-            f"{decision.place} was written for a question that is not on the paper of {whom}, so "
-            "it does not count for them. To apply it, put their paper's code in a column `paper`."
-        )
-
-
-def _grid_notices(sittings: Sequence[Sitting], issued: IssuedPapers) -> Iterator[str]:
-    by_hand = [each for each in sittings if each.grid_rows and not each.has_answers]
-    slots = issued.manifest.header.slots
-    if earlier := [each.student.id for each in by_hand if not each.paper.header.has_slots(slots)]:
-        yield f"Marked on an earlier paper, which their grid was made for: {some(earlier)}."
-    if unknown := [each.student.id for each in by_hand if not each.has_version]:
-        yield f"No version in the grid, so marked but with no feedback: {some(unknown)}."
-
-
-def _assumed_notices(
-    sittings: Sequence[Sitting], decisions: Sequence[PartDecision], issued: IssuedPapers
-) -> Iterator[str]:
-    voids = (each for each in decisions if each.action == "void")
-    if void := [
-        f"{x.paper}:" * bool(x.paper) + x.part + f" for {x.student}" * (x.student != EVERYONE)
-        for x in voids
-    ]:
-        yield f"Void, and so out of the maximum: {some(void)}."
-    if found := [
-        f"{each.student.id} ({each.paper.header.student.id})"
-        for each in sittings
-        if len(issued.versions) > 1 and any(claim.is_version_inferred for claim in each.claims)
-    ]:
-        yield f"No version given, so marked on the one that the answers show: {some(found)}."
 
 
 def _student_marks(
