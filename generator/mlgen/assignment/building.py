@@ -28,6 +28,7 @@ from mlgen.model.paper import AssignmentKind, PageSettings, Role, Student
 from mlgen.planning.conclusions import conclusion_notices
 from mlgen.planning.plan import Plan
 from mlgen.questions.omitting.faults import omission_notices
+from mlgen.render.engine import load_renderer
 from mlgen.roster import recognised
 from mlgen.support.errors import MlgenError
 from mlgen.support.workers import workers_for
@@ -63,7 +64,7 @@ def build(
             header, earlier, options.allow_repeats, bank, [*make_ups.values()], siblings.used
         )
         with workers_for(len(recipients), options.jobs, options.progress) as workers:
-            manifest, changes = generator.issue(recipients, workers), generator.changes
+            manifest = generator.issue(recipients, workers, load_renderer)
             if earlier:
                 refusals.refuse_redraw_left_in(request, history, earlier, manifest)
             elif not options.force:
@@ -71,14 +72,14 @@ def build(
                 refusals.refuse_foreign_files(path, manifest, advice)
             if earlier and not options.allow_repeats:
                 refusals.refuse_late_avoid(request, earlier, manifest)
-                if changes.new or changes.updated:
+                if generator.changes.new or generator.changes.updated:
                     refusals.refuse_unread_assignments(header)
-            if earlier and changes.updated and header.slots != earlier.header.slots:
+            if earlier and generator.changes.updated and header.slots != earlier.header.slots:
                 manifest.header = replace(header, page_plans={})
             stager = Stager(folder, manifest, workers)
             may_replan = options.update or _has_new_heading(earlier, header)
             stager.everything(found, is_fresh_start=options.force, may_replan=may_replan)
-        stager.result.changes = changes
+        stager.result.changes = generator.changes
         stager.result.notices[:0] = [
             *notices,
             *bank.notices,

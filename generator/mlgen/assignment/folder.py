@@ -171,7 +171,7 @@ class Folder:
                 change.put(f"{aside}/{name}", path, replaces=False)
                 kept.append(name)
             if differs:
-                change.put(name, source, replaces=is_taken)
+                change.put(name, source, replaces=is_taken, digest=digest)
             if name in recipes:
                 made[name] = _Made(recipe, digest)
         ledger = self.stage(self._ledger, msgspec.json.encode(made, order="sorted"))

@@ -11,7 +11,7 @@ import msgspec
 
 from mlgen.assignment.history import HISTORY_FILE, read_history
 from mlgen.assignment.make_ups import make_up_folders
-from mlgen.assignment.manifest_file import read_manifest
+from mlgen.assignment.manifest_file import read_manifest, shortened
 from mlgen.assignment.request import plain
 from mlgen.assignment.transaction import STATE
 from mlgen.families.practice_share import SAMPLE_SEED
@@ -122,7 +122,7 @@ class Siblings:
     def _read(self, path: Path, shape: type[Shape]) -> Shape | None:
         content = b""
         with suppress(OSError, ValueError):
-            found = msgspec.json.decode(content := path.read_bytes(), type=shape)
+            found = msgspec.json.decode(content := shortened(path, _heading_of), type=shape)
             if not isinstance(found, _Numbers) or found.version <= FORMAT:
                 return found
         # Other programs have a manifest.json too.
@@ -131,6 +131,10 @@ class Siblings:
                 f"{path} is damaged or from a newer mlgen, so its numbers are not kept out."
             )
         return None
+
+
+def _heading_of(paper: bytes) -> bytes:
+    return msgspec.json.encode(msgspec.json.decode(paper, type=_Paper))
 
 
 def numbers_by_family(folders: Iterable[Path]) -> dict[str, list[str]]:

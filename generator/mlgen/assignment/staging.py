@@ -116,8 +116,10 @@ class Stager:
             recipe = recipe_of(*(self.recipes[name] for name in names[kind]))
             if target := self._target(merged_name(self._design, kind), recipe):
                 merges.append(MergeJob(list(zip(titles, sources[kind], strict=True)), target))
-        merges += self._marking_sheets()
-        list(self._workers.map(merge, merges, "Merging"))
+        merging = self._workers.map(merge, merges, "Merging")  # while the marking sheet is made
+        sheets = self._marking_sheets()
+        list(merging)
+        list(self._workers.map(merge, sheets, "Marking sheet"))
 
     def _render(
         self, papers: Sequence[StoredPaper], names: dict[str, list[str]]

@@ -50,7 +50,8 @@ class Transaction:
     def remove(self, name: str) -> None:
         self.move(name, self._work_name("old"))
 
-    def put(self, name: str, source: Path, *, replaces: bool) -> None:
+    def put(self, name: str, source: Path, *, replaces: bool, digest: str = "") -> None:
+        """Give the source's `digest` if it is known."""
         new, old = self._work_name("new"), self._work_name("old") if replaces else None
         with _reported_as(self._folder / name):
             shutil.copyfile(source, self._folder / new)
@@ -58,7 +59,7 @@ class Transaction:
                 _flush(self._folder / new)
             if old:
                 shutil.copyfile(self._folder / name, self._folder / old)
-        self._steps.append(_Put(name, digest_of(source), new, old))
+        self._steps.append(_Put(name, digest or digest_of(source), new, old))
 
     def commit(self) -> None:
         folder = self._folder

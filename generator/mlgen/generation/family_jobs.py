@@ -21,6 +21,8 @@ from mlgen.support.errors import GivenError, MlgenError
 
 # An exercise as JSON, with its fingerprint.
 Made = tuple[bytes, Fingerprint]
+# The same, compressed with the help of the third item, which is the slot's first exercise.
+Packed = tuple[bytes, Fingerprint, bytes]
 
 
 @dataclass
@@ -56,24 +58,24 @@ class FamilyJob:
     versions: Sequence[str] = ()
 
 
-def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Made]:
+def generate_exercises(job: FamilyJob) -> dict[tuple[int, str], Packed]:
     """What was made, by exercise number and paper. Packed, so that thousands fit in memory."""
-    made: dict[tuple[int, str], Made] = {}
+    made: dict[tuple[int, str], Packed] = {}
     for each in job.slots:
-        model = _decoded(each.model) if each.model else None
+        model, first = _decoded(each.model) if each.model else None, b""
         for paper, (exercise, fingerprint) in _exercises(job, each):
             model = model or exercise
             exercise = with_format(_matched(exercise, model, each.number), each.slot)
-            made[each.number, paper] = (
-                isal_zlib.compress(msgspec.json.encode(exercise), 1),
-                fingerprint,
-            )
+            content = msgspec.json.encode(exercise)
+            packer = isal_zlib.compressobj(1, zdict=(first := first or content))
+            made[each.number, paper] = packer.compress(content) + packer.flush(), fingerprint, first
             job.held[paper].update(fingerprint)
     return made
 
 
-def unpacked(made: Made) -> Made:
-    return isal_zlib.decompress(made[0]), made[1]
+def unpacked(packed: Packed) -> Made:
+    content, fingerprint, first = packed
+    return isal_zlib.decompressobj(zdict=first).decompress(content), fingerprint
 
 
 def _exercises(job: FamilyJob, each: SlotJob) -> Iterator[tuple[str, Drawn]]:

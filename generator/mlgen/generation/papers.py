@@ -1,14 +1,14 @@
 """Bringing an assignment's papers up to date with its class and slots, keeping what was issued."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from mlgen.families.bank import Bank
-from mlgen.generation.family_jobs import FamilyJob, Made, SlotJob, generate_exercises, unpacked
+from mlgen.generation.family_jobs import FamilyJob, Packed, SlotJob, generate_exercises, unpacked
 from mlgen.generation.shuffling import order_of
 from mlgen.generation.used_numbers import FindUsed, paper_key
 from mlgen.model.build_result import Changes
@@ -55,15 +55,25 @@ class PaperGenerator:
         self.notices: list[str] = []
         self.changes = Changes()
 
-    def issue(self, recipients: Sequence[Recipient], workers: WorkerPool) -> Manifest:
-        """Recipients are served in order of id, so that the roster's order does not matter."""
+    def issue(
+        self,
+        recipients: Sequence[Recipient],
+        workers: WorkerPool,
+        after_drawing: Callable[[], object] | None = None,
+    ) -> Manifest:
+        """Recipients are served in order of id, so that the roster's order does not matter.
+
+        The workers do `after_drawing` while new papers are put together.
+        """
         recipients = self._recognised(recipients)
         wanted = {_key(*each): each for each in sorted(recipients, key=lambda each: _order(*each))}
-        made: dict[tuple[int, str], Made] = {}
+        made: dict[tuple[int, str], Packed] = {}
         languages = {key: self._language(student) for key, (_, student) in wanted.items()}
         jobs = self._jobs(languages, [k for k, (role, _) in wanted.items() if role == "version"])
         for results in workers.map(generate_exercises, jobs, "Drawing"):
             made.update(results)
+        if made and after_drawing:
+            workers.prepare(after_drawing)
         self.notices += [notice for job in jobs for notice in _reuse_notices(job, made)]
         papers = [self._paper(key, *recipient, made) for key, recipient in wanted.items()]
         for key, paper in self._papers.items():
@@ -153,7 +163,7 @@ class PaperGenerator:
         return each
 
     def _paper(
-        self, key: str, role: Role, student: Student, made: dict[tuple[int, str], Made]
+        self, key: str, role: Role, student: Student, made: dict[tuple[int, str], Packed]
     ) -> StoredPaper:
         order = order_of(self._header, student.id) if role == "version" else ()
         slots, before = shuffled_slots(self._header.slots, order), self._papers.get(key)
@@ -222,7 +232,7 @@ def _differs_only_in_key(
     return [*map(as_seen, old)] == [*map(as_seen, new)]
 
 
-def _reuse_notices(job: FamilyJob, made: dict[tuple[int, str], Made]) -> Iterator[str]:
+def _reuse_notices(job: FamilyJob, made: dict[tuple[int, str], Packed]) -> Iterator[str]:
     for each in job.slots:
         drawn = {paper: made[each.number, paper][1][0] for paper in each.to_draw}
         if reused := job.elsewhere.reuse_in(drawn):

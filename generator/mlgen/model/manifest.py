@@ -52,12 +52,16 @@ class _Data(msgspec.Struct, gc=False):
     exercises: list[_ExerciseData]
 
 
+def packed(content: bytes) -> bytes:
+    return isal_zlib.compress(content, 1)
+
+
 class StoredPaper:
     """A paper kept as JSON until it is wanted, so that thousands fit in memory."""
 
-    def __init__(self, content: msgspec.Raw | bytes) -> None:
-        # Raw is a view of a file that is in memory already; only new papers gain by packing.
-        self._held = isal_zlib.compress(content, 1) if isinstance(content, bytes) else content
+    def __init__(self, content: msgspec.Raw | bytes, is_packed: bool = False) -> None:
+        # Raw is a view of what is in memory already, which would gain nothing by packing.
+        self._held = content if is_packed or isinstance(content, msgspec.Raw) else packed(content)
         self.header = self.read_as(PaperHeader)
 
     @property

@@ -68,6 +68,10 @@ def page_positions(page: Element, images: FormulaImages, css: str) -> "Positions
         return renderer.positions(page, images, DEPTH_CSS + css)
 
 
+def load_renderer() -> None:
+    _renderer()
+
+
 @cache
 def _renderer() -> "Renderer":
     try:

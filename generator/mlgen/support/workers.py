@@ -1,5 +1,6 @@
 """Pools of worker processes that never outlive their parent."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -8,10 +9,11 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar
 
 from mlgen.support.errors import MlgenError
@@ -73,16 +75,25 @@ class WorkerPool:
         outcomes = self._in_pool(self._pool, work, jobs) if self._pool else map(work, jobs)
         return self._progress(outcomes, label, length) if self._progress else outcomes
 
+    def prepare(self, step: Callable[[], object]) -> None:
+        """For idle workers to do now what their next jobs would. Those report any failure."""
+        for _ in range(self._size):
+            if self._pool:
+                self._pool.submit(step)
+
     def _in_pool(
         self, pool: ProcessPoolExecutor, work: Callable[[Job], Outcome], jobs: Iterable[Job]
     ) -> Iterator[Outcome]:
-        waiting: deque[Future[Outcome]] = deque()
-        for job in jobs:
-            waiting.append(pool.submit(work, job))
-            if len(waiting) > _QUEUED_A_WORKER * self._size:
+        """The first jobs begin at once, so the caller can do other work before it waits."""
+        submitted = (pool.submit(work, job) for job in jobs)
+        waiting = deque(islice(submitted, _QUEUED_A_WORKER * self._size))
+
+        def outcomes() -> Iterator[Outcome]:
+            while waiting:
+                waiting.extend(islice(submitted, 1))
                 yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+
+        return outcomes()
 
 
 @contextmanager
@@ -99,6 +110,8 @@ def workers_for(papers: int, jobs: int, progress: Progress | None) -> Iterator[W
 
 def _start_worker() -> None:
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    # Its work is done by then, and freeing all that it holds would take half a second.
+    atexit.register(os._exit, 0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
