@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from helpers.command_line import families, homework, papers, refusal, run, table, text
 from mlgen.api.families import draw_exercise, list_families
@@ -27,6 +27,7 @@ def test_a_derivation_is_confirmed_and_gives_nothing_away(name):
         assert [*oracle_faults(each), *expression_faults(each), *printed_elsewhere(each)] == []
     parts = drawn[0].parts
     assert all(part.solution and part.slips and part.asks == "reason" for part in parts)
+    assert all(blank.expression.terms for part in parts for blank in part.blanks)
     assert any(blank.expression.follows for part in parts for blank in part.blanks)
     assert (drawn[0].points, drawn[0].title) == (listing.metadata.points, listing.title())
     assert listing.title() in exercise_text(drawn[0])
@@ -45,6 +46,20 @@ def test_a_made_up_first_step_earns_no_later_one():
     assert verdicts("derive-bernoulli-mle", a="pSn", b="Sn") == ["wrong", "review"]
     repeated = "G^2/(H+1) + GH - 3G + H"
     assert verdicts("derive-xgboost-leaf", a=repeated, c=repeated) == ["wrong", "wrong"]
+
+
+def test_a_range_that_is_only_for_marking_is_not_printed():
+    drawn = draw_exercise("derive-geometric-mle", 1)
+    assert "$0 < p < 1$; $S$ (a whole number)" in drawn.statement
+    assert 60 in [*map(astuple, drawn.parts[0].blanks[0].expression.symbols)][1]
+
+
+def test_no_titles_takes_theirs_off_a_paper_that_asks_for_no_rounding():
+    homework("--families derive-svm-dual --no-titles", {"1": "Ada"})
+    printed = text("hw/papers/1_Ada.pdf")
+    assert "Exercise 1" in printed
+    assert "The dual of" not in printed
+    assert "significant figures" not in printed
 
 
 def test_the_oracle_refuses_each_slip():

@@ -14,6 +14,7 @@ from mlgen.families.variant import draw_variants, solve_variant
 from mlgen.marking.marker import Marker
 from mlgen.model.paper import Slot
 from mlgen.questions.predict.comparisons import comparisons_of, drawn_comparisons
+from mlgen.questions.predict.declared import read_predictions
 from mlgen.questions.registry import has_format
 from mlgen.questions.single import asked, family_kind
 from mlgen.questions.views import exercise_view
@@ -53,8 +54,8 @@ def faults_of(*edits):
     return " ".join(fault for fault, _ in prediction_faults(family, ["0"]))
 
 
-def test_at_least_85_families_have_it():
-    assert len(WITH_IT) >= 85
+def test_at_least_70_families_have_it():
+    assert len(WITH_IT) >= 70
 
 
 def test_the_solver_gives_both_values():
@@ -78,7 +79,7 @@ def test_no_rule_of_guessing_beats_chance_over_all_families():
     papers = [
         drawn_comparisons(variant, comparisons_of(variant))
         for listing in WITH_IT
-        for variant in variants(listing, 3)
+        for variant in variants(listing, 4)
     ]
     hits, parts = Counter(), [(place, x) for paper in papers for place, x in enumerate(paper)]
     for place, each in parts:
@@ -92,6 +93,26 @@ def test_no_rule_of_guessing_beats_chance_over_all_families():
             hits["one number stays", move] += each.move == names_several * move * along
     assert len(parts) > 700
     assert max(hits.values()) < 0.39 * len(parts), hits.most_common(1)
+
+    papers = [paper for paper in papers if paper]
+    assert all(len({x.change.idea or id(x.change) for x in paper}) == 3 for paper in papers)
+    staying = Counter(sum(not each.move for each in paper) for paper in papers)
+    shares = [staying[count] / len(papers) for count in (0, 1)]
+    assert shares == pytest.approx([8 / 27, 12 / 27], abs=0.07)  # as independent draws give
+
+
+def test_what_is_left_out_is_in_a_wording():
+    for listing in WITH_IT:
+        source = " ".join(x for path in listing.wordings.values() for x in path.read_text().split())
+        assert [each for each in read_predictions(listing).leave_out if each not in source] == []
+
+
+def test_the_statement_does_not_say_how_to_give_a_number():
+    slot = Slot("bayes-rule", format="predict")
+    family = load_family(open_bank().find(slot.family))
+    variant = next(family_kind(slot).askable(draw_variants, slot)(family, 1))
+    assert "as decimals" in asked(variant, Slot(slot.family), (1,), "en").statement
+    assert "as decimals" not in asked(variant, slot, (1,), "en").statement
 
 
 def test_a_class_has_the_same_boxes_but_other_answers_and_distinct_parts():

@@ -62,7 +62,10 @@ def prediction_faults(family: Family, seeds: Sequence[str]) -> Iterator[tuple[st
     for place in unreached.values():
         yield f"{path}: no variant reaches the reason for {place}; widen or delete it", None
     if not can_ask:
-        needed = "a result that moves with a change, one that moves against one, and one that stays"
+        needed = (
+            "a result that moves with a change and one that moves against one, and three "
+            "different changes to ask about with none, one and two results that stay"
+        )
         yield f"{path}: no variant has {needed}", None
 
 

@@ -103,7 +103,7 @@ class ExpressionComposer:
             box = f"{blank.label.replace(' =$', '$').rstrip(':?= ')}: " * (len({*limits}) > 1)
             listed = ", ".join(tex[name] for name in terms)
             notes.append(box + self._language.say("in_terms_of", symbols=listed))
-        return notes
+        return [*dict.fromkeys(notes)]
 
     @cached_property
     def _symbols(self) -> tuple[Symbol, ...]:

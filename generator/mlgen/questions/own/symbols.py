@@ -35,6 +35,8 @@ class Declared:
 
 def read_symbols(line: Passage, text: str, known: tuple[str, ...]) -> list[Declared]:
     text = text.replace("−", "-").replace("≥", ">=")
+    # A range that serves only for marking would puzzle a student, or contradict the story.
+    text, is_unstated = re.subn(", ?unstated$", "", text)
     if short := re.fullmatch(rf"({NAME}) ?= ?(.+)", text):
         symbol = _symbol(line, short[1])
         return [Declared(symbol, symbol.tex, read_tree(line, short[2], known))]
@@ -55,6 +57,8 @@ def read_symbols(line: Passage, text: str, known: tuple[str, ...]) -> list[Decla
         domain = f"{low} {below} {{}} {below} {high}"
     elif low:
         domain = f"{{}} > {low}" if relation == ">" else rf"{{}} \ge {low}"
+    if is_unstated:
+        domain = "{}"
     start = float(low) + (is_whole and relation == ">") if low else None
     values = tuple(map(float, listed.split(", "))) if listed else ()
     rest = start, float(high) if high else None, is_whole, values

@@ -1,6 +1,7 @@
 """Whether a result rises, falls or stays when a given changes. The solver, run again, decides."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from mlgen.questions.predict.comparisons import (
     comparisons_of,
     drawn_comparisons,
 )
-from mlgen.questions.predict.declared import FILE, direction_names
+from mlgen.questions.predict.declared import FILE, direction_names, read_predictions
 from mlgen.questions.rewording.added_parts import AddedFile
 from mlgen.questions.rewording.replacing import composer_for
 from mlgen.questions.shared_answers import Boxes
@@ -82,10 +83,14 @@ class Predict(Worked):
         refuse_worked_parts(slot)
         composer, asked = composer_for(variant, names, slot, language), self._asked(variant)
         whole, wording = composer.exercise(), composer.wording
+        file = read_predictions(listing := variant.family.listing)
+        note = filled_text(file.note, wording, listing, FILE)
+        rules = f"{note} {wording.language.sentence('predict', 'rules')}".strip()
         exercise = replace(
             whole,
             minutes=_MINUTES,
-            statement=f"{whole.statement}\n\n{wording.language.sentence('predict', 'rules')}",
+            statement=f"{_without(file.leave_out, whole.statement)}\n\n{rules}",
+            formulas=_without(file.leave_out, whole.formulas),
             steps=[Step(name, [each.before, each.after]) for name, each in asked.items()],
             parts=[worded_part(name, each, variant, wording) for name, each in asked.items()],
             lesson="",
@@ -138,6 +143,12 @@ def worded_part(name: str, asked: Comparison, variant: Variant, wording: Wording
         working=[Block(asked.key, f"{verdict} {filled(asked.reason.why)}")],
         asks="reason",
     )
+
+
+def _without(phrases: Sequence[str], text: str) -> str:
+    for phrase in phrases:
+        text = re.sub(" ?" + r"\s+".join(map(re.escape, phrase.split())), "", text)
+    return text.strip()
 
 
 def _as_issued(stored: Drawn) -> Predict:

@@ -1,10 +1,11 @@
 """Each declared change, solved both ways, and the three that one paper asks about."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 from math import isclose
 
 from mlgen.families.kind_expressions import named
@@ -31,9 +32,8 @@ OUTCOMES = {1: "rises", -1: "falls", 0: "stays"}
 _FLOAT_NOISE = 1e-11
 # A smaller move than this share of the result might not show in the figures that the key prints.
 _CLOSE_CALL = 0.002
-# What stays is mostly declared for a change of several numbers, which would give it away. So this
-# share of parts prefers one number that changes nothing, or several that move the result.
-_UNTYPICAL_SHARE = 0.6
+# Fewer let the number of changed givens hint at the answer; more make papers alike.
+_TRIES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,23 +92,34 @@ def comparisons_of(variant: Variant) -> list[BothWays]:
 
 
 def drawn_comparisons(variant: Variant, pairs: Sequence[BothWays]) -> list[Comparison]:
-    """One for each part, or none if these numbers cannot give all three answers.
+    """One for each part, from different changes, or none if these numbers leave too little choice.
 
-    Each way of moving is as likely as the others, and so is each direction. Then no answer is
-    likelier, in any place or after any word for the change. Only the givens seed the draw.
+    How each part moves is drawn independently, and so is its direction, so that two answers say
+    nothing of the third. The nearest mix that the family has is asked. Only the givens seed this.
     """
     draw = Draw(variant.family.id, variant.given_key, "predict")
     fair = [pair for pair in pairs if all(x.is_explained and not x.is_close_call for x in pair)]
-    groups = [[pair for pair in fair if pair[0].claim == claim] for claim in MOVES.values()]
-    if not (each := min(map(len, groups))):
+    mixes = defaultdict(list)
+    for chosen in combinations(fair, len(PARTS)):
+        if len({down.change.idea or id(down.change) for down, _ in chosen}) == len(PARTS):
+            mixes[_mix([down.claim for down, _ in chosen])].append(chosen)
+    has_each_move = {down.claim for down, _ in fair} == {*MOVES.values()}
+    if not (has_each_move and {stays for stays, _ in mixes} >= {*range(len(PARTS))}):
         return []
-    drawn = []
-    for group in draw.sample(groups * each, len(PARTS)):
-        untypical = [pair for pair in group if pair[0].is_broad == bool(pair[0].claim)]
-        pair = draw.choice(untypical if untypical and draw.chance(_UNTYPICAL_SHARE) else group)
-        group.remove(pair)
-        drawn.append(draw.choice(pair))
-    return drawn
+    stays, balance = _mix([draw.choice([*MOVES.values()]) for _ in PARTS])
+    nearest = min(mixes, key=lambda mix: (abs(mix[0] - stays), abs(mix[1] - balance)))
+    # What stays is mostly declared for a change of several numbers, which would give it away.
+    # So prefer one number that changes nothing, and several that move the result.
+    chosen = max(
+        (draw.choice(mixes[nearest]) for _ in range(_TRIES)),
+        key=lambda chosen: sum(down.is_broad == bool(down.claim) for down, _ in chosen),
+    )
+    return [draw.choice(pair) for pair in draw.sample(chosen, len(PARTS))]
+
+
+def _mix(claims: Sequence[int]) -> tuple[int, int]:
+    """How many stay, and how many more move with their change than against it."""
+    return claims.count(0), sum(claims)
 
 
 def value_of(result: Result, steps: Mapping[str, object], given: Givens, listing: Listing) -> float:

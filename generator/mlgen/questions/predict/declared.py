@@ -34,11 +34,17 @@ class Change(KindTable, frozen=True):
     set: Annotated[dict[str, str], Meta(min_length=1)]
     says: Text
     reason: list[Reason]
+    # Changes that share it are never asked together, as one would answer the other.
+    idea: str = ""
 
 
 class Predictions(KindFile, frozen=True):
     results: dict[str, Result]
     change: list[Change]
+    # Words of the statement or formulas that only the worked parts need, in any language.
+    leave_out: tuple[str, ...] = ()
+    # What the statement lacks without the worked parts.
+    note: Text = ""
 
 
 def read_predictions(listing: Listing) -> Predictions:
