@@ -213,7 +213,7 @@ def grid_gives_the_marks():
 
 
 def change_is_predicted():
-    assert "Stays the same" in run("show my-test --bank my-bank --format predict --seed 1")
+    assert "What happens to" in run("show my-test --bank my-bank --format predict --seed 1")
 
 
 def given_is_hidden():

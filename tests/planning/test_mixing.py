@@ -142,4 +142,6 @@ def test_an_export_is_mixed_too():
         f"export moodle --families {QUICK_FAMILIES} --format mixed "
         "--variants 1 --seed 1 --out q.xml"
     )
-    assert all(words in Path("q.xml").read_text("utf-8") for words in ("No error", "rises"))
+    assert all(
+        words in Path("q.xml").read_text("utf-8") for words in ("No error", "What happens to")
+    )
