@@ -38,7 +38,10 @@ def _places(path: Path) -> dict[str, _Place]:
 
     with pikepdf.open(path) as pdf:
         return {
-            each.column: (each.page, *(round(float(x), 1) for x in each.rectangle.as_array()))
+            each.column: (
+                each.page,
+                *(round(float(x), 1) for x in each.rectangle.as_array().as_list()),
+            )
             for each in box_places(pdf)
             if each.column[0].isdigit()  # not the name and id of a spare
         }

@@ -15,7 +15,13 @@ def with_data_files(printed: bytes, exercises: Iterable[Exercise | ExerciseView]
     with pikepdf.open(BytesIO(printed)) as pdf:
         for file in files:
             spec = pikepdf.AttachedFileSpec(
-                pdf, file.content, filename=file.name, description=file.name, mime_type="text/csv"
+                pdf,
+                file.content,
+                filename=file.name,
+                description=file.name,
+                mime_type="text/csv",
+                creation_date="",
+                mod_date="",
             )
             pdf.attachments[file.name] = spec
         pdf.save(out := BytesIO(), deterministic_id=True, fix_metadata_version=False)

@@ -98,7 +98,7 @@ def _style(size: int) -> str:
 def _attached(pdf: pikepdf.Pdf, field: pikepdf.Object, place: BoxPlace) -> pikepdf.Object:
     """Put the field on its page, and among the tags just after its box."""
     page, tree = pdf.pages[place.page].obj, pdf.Root.StructTreeRoot
-    page.Annots = Array([*page.get(Name.Annots, Array()).as_list(), field])
+    page.Annots = Array([*(page.Annots.as_list() if Name.Annots in page else ()), field])
     owners = pikepdf.NumberTree(tree.ParentTree)
     box = owners[int(page.StructParents)][place.tag_mark]
     reference = Dictionary(Type=Name.OBJR, Pg=page, Obj=field)

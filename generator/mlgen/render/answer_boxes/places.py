@@ -33,7 +33,7 @@ def box_places(pdf: pikepdf.Pdf) -> Iterator[BoxPlace]:
             elif operator == "cm":
                 matrices[-1] = pikepdf.Matrix(*map(float, operands)) @ matrices[-1]
             elif operator == "BDC" and isinstance(operands[1], pikepdf.Dictionary):
-                tag_mark = int(operands[1].get("/MCID", tag_mark))
+                tag_mark = int(operands[1].MCID) if "/MCID" in operands[1] else tag_mark
             elif operands[0] == MARK:
                 corners = map(float, operands[1].Rect.as_list())
                 rectangle = matrices[-1].transform(pikepdf.Rectangle(*corners))

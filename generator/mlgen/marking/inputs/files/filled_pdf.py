@@ -117,9 +117,13 @@ def _fields(pdf: pikepdf.Pdf) -> list[Object]:
     return found
 
 
+def _first(items: Array, most: int) -> list[Object]:
+    return [items[index] for index in range(min(len(items), most))]
+
+
 def _listed(owner: Object, key: str) -> list[Object]:
     items = owner.get(key)
-    listed = islice(items, _MOST_OBJECTS) if isinstance(items, Array) else ()
+    listed = _first(items, _MOST_OBJECTS) if isinstance(items, Array) else ()
     return [each for each in listed if isinstance(each, Dictionary)]
 
 
@@ -137,7 +141,7 @@ def _full_name(line: list[Object]) -> str:
 
 def _text(value: object, is_item: bool = False) -> str:
     if isinstance(value, Array):
-        return "" if is_item else ", ".join(_text(each, True) for each in islice(value, 100))
+        return "" if is_item else ", ".join(_text(each, True) for each in _first(value, 100))
     if isinstance(value, pikepdf.Stream):
         packed = len(value.read_raw_bytes())
         value = pikepdf.String(value.read_bytes()) if packed <= _LONGEST_TEXT else "(too long)"
