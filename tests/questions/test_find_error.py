@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -7,12 +8,18 @@ from msgspec.structs import replace
 
 from helpers.command_line import homework, manifest, refusal, run, text, write_roster
 from mlgen.checks.find_error import script_faults
-from mlgen.checks.line_guesses import guessing_faults, hits
+from mlgen.checks.line_guesses import (
+    after_unused_result,
+    guessing_faults,
+    hits,
+    number_from_nowhere,
+)
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
 from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker
 from mlgen.model.paper import Slot
+from mlgen.questions.find_error.standing_out import odd_siblings
 from mlgen.questions.find_error.wording import printed_lines
 from mlgen.questions.registry import has_format, kind_of
 from mlgen.questions.single import asked, family_kind
@@ -27,26 +34,26 @@ def drawn(name, count, language="en", **settings):
 
 
 @pytest.fixture(scope="module")
-def kappas():
-    return drawn("cohen-kappa", 100)
+def papers():
+    return drawn("lstm-step", 100)
 
 
 def keyed(papers, answer):
     return next(each for each in papers if each[1].parts[0].answer == answer)
 
 
-def test_at_least_95_families_have_it():
-    assert sum(has_format(listing, "find-error") for listing in open_bank()) >= 95
+def test_all_but_seven_families_have_it():
+    assert sum(has_format(listing, "find-error") for listing in open_bank()) >= 93
 
 
-def test_every_option_is_right_about_equally_often(kappas):
-    answers = Counter(exercise.parts[0].answer for _, exercise in kappas)
+def test_every_option_is_right_about_equally_often(papers):
+    answers = Counter(exercise.parts[0].answer for _, exercise in papers)
     assert answers.keys() == {"1", "2", "3", "4", "none"}
     assert all(10 <= count <= 30 for count in answers.values())
 
 
-def test_boxes_and_space_do_not_tell_the_answer(kappas):
-    assert len({str(exercise_view(exercise).parts) for _, exercise in kappas}) == 1
+def test_boxes_and_space_do_not_tell_the_answer(papers):
+    assert len({str(exercise_view(exercise).parts) for _, exercise in papers}) == 1
 
 
 def test_no_rule_of_guessing_beats_chance_where_mistakes_easily_stand_out():
@@ -57,14 +64,46 @@ def test_no_rule_of_guessing_beats_chance_where_mistakes_easily_stand_out():
     assert max(hits(exercises).values()) < 0.33 * len(exercises)
 
 
-def test_the_check_notices_a_line_that_is_wrong_too_often(kappas):
-    rigged = [exercise for _, exercise in kappas if exercise.parts[0].answer in "14"]
+def test_the_rules_notice_a_miscopy_an_odd_sibling_and_an_unused_result():
+    right = [["S = 400 + 40 = 440"], [r"m = \frac{440}{2} = \,?"]]
+    assert number_from_nowhere(right, "400 and 40") == after_unused_result(right) == 0
+    assert number_from_nowhere([right[0], [r"m = \frac{490}{2} = \,?"]], "400 and 40") == 2
+    assert after_unused_result([right[0], [r"m = \frac{400}{2} = \,?"]]) == 2
+    alike = ["d_{1} = 5 - 3 = 2", "d_{2} = -4 - 3 = -7"]
+    assert odd_siblings([alike, ["d_{3} = 6 - 3 = 3"]]) == []
+    assert odd_siblings([alike, ["d_{3} = 6 + 3 = 9"]]) == [2]
+
+
+def test_no_paper_has_a_miscopy_an_odd_sibling_or_an_unused_result(papers):
+    for _, exercise in [*papers, *drawn("bias-variance", 15), *drawn("elbo-gap", 15)]:
+        lines, data = printed_lines(exercise), exercise.statement.split("**Line")[0]
+        assert number_from_nowhere(lines, data) == after_unused_result(lines) == 0, lines
+        assert not odd_siblings(lines), lines
+
+
+def test_working_that_is_called_checked_never_carries_the_mistake():
+    for variant, exercise in drawn("cohen-kappa", 12):
+        checked = re.search(r"Checked.*\$\$(p_[oe]) =.* ([\d.]+)\$\$", exercise.statement)
+        step = {"p_o": "observed_agreement", "p_e": "chance_agreement"}[checked[1]]
+        assert float(checked[2]) == pytest.approx(variant.sheet.values()[step], abs=2e-4)
+
+
+def test_a_conclusion_shares_the_points_in_proportion():
+    write_roster({"1": "Ada"})
+    plan = 'family = "cohen-kappa"\nformat = "find-error"\nconclude = "written"\npoints = 14\n'
+    Path("hw.toml").write_text("[[exercise]]\n" + plan)
+    homework("hw.toml", {"1": "Ada"})
+    assert [x["points"] for x in manifest()["papers"][0]["exercises"][0]["parts"]] == [4, 4, 6]
+
+
+def test_the_check_notices_a_line_that_is_wrong_too_often(papers):
+    rigged = [exercise for _, exercise in papers if exercise.parts[0].answer in "14"]
     assert "the last line" in " ".join(guessing_faults(rigged * 2))
 
 
 @pytest.mark.parametrize("answer", ["1", "3", "4", "none"])
-def test_the_check_notices_a_wrong_key(kappas, answer):
-    variant, exercise = keyed(kappas, answer)
+def test_the_check_notices_a_wrong_key(papers, answer):
+    variant, exercise = keyed(papers, answer)
     assert not [*script_faults(variant, exercise)]
     wrong = replace(exercise, parts=[replace(exercise.parts[0], answer="2"), exercise.parts[1]])
     assert [*script_faults(variant, wrong)] == [
@@ -78,13 +117,13 @@ def test_the_check_notices_a_wrong_key(kappas, answer):
     + [("none", each, "right") for each in ("No error", "none")]
     + [("3", "4", "wrong"), ("3", "no error", "wrong"), ("3", "3 or 4", "review")],
 )
-def test_a_pick_is_read_as_students_type_it(kappas, answer, typed, verdict):
-    marks = Marker().mark(keyed(kappas, answer)[1], 1, {"1a": typed})
+def test_a_pick_is_read_as_students_type_it(papers, answer, typed, verdict):
+    marks = Marker().mark(keyed(papers, answer)[1], 1, {"1a": typed})
     assert marks[0].blanks[0].verdict == verdict
 
 
-def test_the_classmates_result_is_named_and_every_pick_is_answered(kappas):
-    exercise = keyed(kappas, "3")[1]
+def test_the_classmates_result_is_named_and_every_pick_is_answered(papers):
+    exercise = keyed(papers, "3")[1]
     line, result = exercise.parts
     mark = Marker().mark(exercise, 1, {"1b": f"{result.slips[0].answer:.4g}"})[1]
     assert (mark.points, mark.blanks[0].verdict) == (0, "slip")
@@ -94,8 +133,9 @@ def test_the_classmates_result_is_named_and_every_pick_is_answered(kappas):
     assert "after the first mistake, which is in line 3" in feedback["4"]
 
 
-def test_bengali_has_the_same_lines_and_key(kappas):
-    for (_, english), (_, bengali) in zip(kappas, drawn("cohen-kappa", 3, "bn"), strict=False):
+def test_bengali_has_the_same_lines_and_key():
+    pairs = zip(drawn("cohen-kappa", 3), drawn("cohen-kappa", 3, "bn"), strict=True)
+    for (_, english), (_, bengali) in pairs:
         assert "লাইন ১" in bengali.statement
         assert printed_lines(bengali) == printed_lines(english)
         assert [x.answer for x in bengali.parts] == [x.answer for x in english.parts]
@@ -104,13 +144,13 @@ def test_bengali_has_the_same_lines_and_key(kappas):
 def test_omitted_parts_stay_out_of_the_working():
     exercise = drawn("cohen-kappa", 1, omit=("kappa",))[0][1]
     assert "Find Cohen's kappa" not in exercise.statement
-    assert "$p_e$" in exercise.parts[1].prompt
+    assert r"$(p_o,\ p_e)$" in exercise.parts[1].prompt
     with pytest.raises(MlgenError, match="Omit fewer parts"):
         drawn("cohen-kappa", 1, omit=("chance", "kappa"))
 
 
-def test_a_key_is_not_recomputed_for_other_working(kappas):
-    issued, other = kappas[0][1], kappas[1][1]
+def test_a_key_is_not_recomputed_for_other_working(papers):
+    issued, other = papers[0][1], papers[1][1]
     with pytest.raises(MlgenError, match="no longer gives the working"):
         kind_of(issued).rekey(issued, other)
 

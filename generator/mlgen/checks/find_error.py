@@ -63,7 +63,7 @@ def script_faults(variant: Variant, exercise: Exercise) -> Iterator[str]:
     if found != keyed:
         yield f"the first wrong line is {found}, but the key says {keyed}"
         return
-    blank, digits = exercise.parts[1].blanks[0], exercise.precision
+    blank, digits = exercise.parts[1].blanks[0], exercise.precision_of(exercise.parts[1])
     unfinished = [(step, line) for step, _, line in printed if not line.result]
     finished = [float(cell) for _, line in unfinished for cell in _values(line)]
     cells = blank if blank.kind != "matrix" else _as_vector(blank)
@@ -89,9 +89,9 @@ def _printed(variant: Variant, exercise: Exercise) -> list[Printed]:
     assert script
     equations = [(n, tex) for n, line in enumerate(printed_lines(exercise), 1) for tex in line]
     found = []
-    for entry, step, (number, tex) in zip(
-        script.route.entries, script.route.steps, equations, strict=True
-    ):
+    places = (n for line in script.lines for n in line if script.equations[n])
+    for place, (number, tex) in zip(places, equations, strict=True):
+        entry, step = script.route.entries[place], script.route.steps[place]
         *_, numbers, result = re.split(r" (?:=|\\approx) ", tex.removeprefix(entry.symbol.tex))
         found.append((step, number, Line(numbers=numbers, result=result * ("?" not in result))))
     return found

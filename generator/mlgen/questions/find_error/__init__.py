@@ -43,7 +43,7 @@ class FindError(Worked):
         if not outline_of(load_family(listing), slot.omit):
             advice = "Omit fewer parts" if slot.omit else LACKS_ADVICE
             raise UnsuitedFamilyError(
-                f"{listing.id} has no answer with three or four lines of working that could each "
+                f"{listing.id} has no answer with two or more lines of working that could each "
                 f"go wrong, as the format 'find-error' needs. {advice}."
             )
         return script_for(variant, slot.omit) is not None

@@ -1,90 +1,228 @@
-"""Small mistakes that any traced expression allows, for a line with no slip of the family's."""
+"""Errors of method that any traced expression allows, for a line with no slip of the family's."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from decimal import Decimal
-from fractions import Fraction
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, product
 from typing import NamedTuple
 
+from mlgen.questions.find_error.expressions import Expression, parts_of, rewritten, shape, terms_of
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, apply
-from mlgen.solver.functions import PI
+from mlgen.solver.functions import PI, average, total
 from mlgen.solver.matrix import Matrix
-from mlgen.solver.numbers import for_print, plain, terminates
 
 # A number is not mistaken for one that is this many times larger or smaller.
-_MOST_RATIO = 3
+_MOST_RATIO = 4
+# Students make these less often than the others.
+UNLIKELY = {"added", "subtracted", "multiplied", "divided", "one_fewer", "averaged", "mixed_up"}
+# Letters for a spread, which students square when they should not.
+_SPREADS = (r"\sigma", r"\ell", r"\tau")
+_ONLY_OF_THE_WHOLE, _ONLY_OF_A_PART = {"averaged", "divided", "multiplied"}, {"absolute_for_square"}
+_LEFT_OUT = {
+    ops.SQUARE_ROOT: "lost_root",
+    ops.NEGATE: "lost_minus",
+    ops.ABSOLUTE: "lost_absolute",
+    ops.LN: "lost_function",
+    ops.LOG2: "lost_function",
+    ops.TANH: "lost_function",
+}
+_CONFUSED = {
+    ops.LN: ("wrong_base", ops.LOG10),
+    ops.LOG2: ("wrong_base", ops.LN),
+    ops.CEILING: ("wrong_rounding", ops.FLOOR),
+    ops.FLOOR: ("wrong_rounding", ops.CEILING),
+    ops.MAXIMUM: ("wrong_extreme", ops.MINIMUM),
+    ops.MINIMUM: ("wrong_extreme", ops.MAXIMUM),
+    ops.NORMAL_CDF: ("wrong_function", ops.NORMAL_DENSITY),
+    ops.NORMAL_DENSITY: ("wrong_function", ops.NORMAL_CDF),
+    ops.TANH: ("wrong_function", ops.SIGMOID),
+    ops.SIGMOID: ("wrong_function", ops.TANH),
+}
+# Each error's name, which is that of its phrase, and how to make it. A name may come twice.
+Ways = Iterator[tuple[str, Callable[[], Expression]]]
 
 
 class Alteration(NamedTuple):
-    """`name` is that of its phrase."""
-
     name: str
-    right: Num
-    wrong: Num
+    # What stands in place of a part of an expression, if anything does.
+    instead: Callable[[Expression], Expression | None]
+    # The quantities that its phrase names.
+    quantities: tuple[Num, ...] = ()
+
+    def of(self, expression: Expression) -> Expression:
+        altered: Expression = rewritten(expression, self.instead)
+        return altered
 
 
-def printed_nodes(expression: Num | Matrix) -> list[Num]:
-    if isinstance(expression, Num):
-        return expression.nodes()
-    within = expression.operands if expression.operation else expression
-    return [node for each in within for node in printed_nodes(each)]
+def wrong_methods(expression: Expression) -> Iterator[Alteration]:
+    """Each alters every part of one shape, so that like terms and like steps stay alike."""
+    for outline, part in {shape(each): each for each in parts_of(expression)}.items():
+        names = [name for name, _ in _ways(part)]
+        for place, name in enumerate(names):
+            if name not in (_ONLY_OF_A_PART if part is expression else _ONLY_OF_THE_WHOLE):
+                yield _wherever(outline, name, names[:place].count(name))
 
 
-def miscopies(leaf: Num, digits: int) -> Iterator[Alteration]:
-    """Two digits swapped, or one misread, so that the number is as long as it was."""
-    is_fraction = leaf.form == "fraction" or (leaf.form == "given" and not terminates(leaf.value))
-    if not _is_quantity(leaf) or (is_fraction and leaf.value != int(leaf.value)):
+def mix_ups(used: Sequence[Num], others: Sequence[Num]) -> Iterator[Alteration]:
+    """Two quantities swapped, or one taken for another that has the same letter."""
+    templates = [each.symbol.template for each in used if each.symbol]
+    single = [x for x in used if x.symbol and templates.count(x.symbol.template) == 1]
+    for one, other in combinations(single, 2):
+        if _are_mistakable(one, other):
+            yield _exchange("swapped", (one, other), (other, one))
+    for one, other in product(single, others):
+        # Reading the wrong row of a table is no error of method.
+        is_row = any(each.symbol and each.symbol.in_series for each in (one, other))
+        if not is_row and _letter(one) == _letter(other) and _are_mistakable(one, other):
+            yield _exchange("mixed_up", (one, other))
+
+
+def _wherever(outline: str, name: str, place: int) -> Alteration:
+    def instead(part: Expression) -> Expression | None:
+        ways = [make for each, make in _ways(part) if each == name and shape(part) == outline]
+        return ways[place]() if ways[place:] else None
+
+    return Alteration(name, instead)
+
+
+def _exchange(name: str, *pairs: tuple[Num, Num]) -> Alteration:
+    # By symbol, since each run of the solver has numbers of its own.
+    new = {(old.symbol, old.key): other for old, other in pairs}
+    return Alteration(
+        name, lambda x: new.get((x.symbol, x.key)) if isinstance(x, Num) else None, pairs[0]
+    )
+
+
+def _ways(part: Expression) -> Ways:
+    if isinstance(part, Matrix):
+        yield from _of_matrix(part)
+    elif part.operation in (ops.SUM, ops.SUBTRACT):
+        yield from _of_sum(part) if part.operation is ops.SUM else _of_difference(*part.operands)
+    elif part.operation in ops.PRODUCTS:
+        yield from _of_product(part.operation, *part.operands)
+    elif part.operation:
+        yield from _of_function(part, part.operation, part.operands[0])
+
+
+def _of_sum(part: Num) -> Ways:
+    terms = terms_of(part)
+    shapes = [*map(shape, terms)]
+    if len(terms) > 1 and len({*shapes}) == 1 and part.note:
+        yield "averaged", lambda: average(terms)
+    for n, term in enumerate(terms):
+        if len(terms) > 1 and (shapes.count(shapes[n]) == 1 or (len(terms) == 2 and _is_one(term))):
+            yield "lost_term", partial(_sum_of, terms[:n] + terms[n + 1 :])
+    is_unlike = len(terms) == 2 and _letter(terms[0]) != _letter(terms[1])
+    is_unlike |= len(terms) > 1 and shapes.count(shapes[-1]) == 1
+    if is_unlike and not isinstance(part.value, int):  # nobody subtracts one count from a total
+        yield "subtracted", lambda: _sum_of(terms[:-1]) - terms[-1]
+
+
+def _of_difference(left: Num, right: Num) -> Ways:
+    if _is_one(left):
+        yield "lost_complement", lambda: right
         return
-    text = plain(for_print(leaf.value, digits))
-    places = [n for n, each in enumerate(text) if each.isdigit() and text[: n + 1].strip("-0.")][:2]
-    copies = [text[:n] + text[n + 1] + text[n] + text[n + 2 :] for n in places if n + 1 in places]
-    copies += [text[:n] + new + text[n + 1 :] for n in places[-1:] for new in "23456789"]
-    for copy in copies:
-        change = Fraction(Decimal(copy) - Decimal(text))
-        value = leaf.value + (int(change) if isinstance(leaf.value, int) else change)
-        if _is_mistakable(leaf, wrong := replace(leaf, value=value)):
-            yield Alteration("miscopied", leaf, wrong)
+    if left.operation or right.operation or _is_constant(right):
+        yield "added", lambda: left + right
+    if right.operation or _is_constant(right) or isinstance(right.value, int):
+        yield "lost_term", lambda: left
+    if shape(left) == shape(right) or right.symbol:
+        yield "reversed", lambda: right - left
 
 
-def mix_ups(leaf: Num, other: Num) -> Iterator[Alteration]:
-    """Another quantity of the exercise in its place."""
-    is_alike = isinstance(other.value, int) == isinstance(leaf.value, int)
-    if _is_quantity(leaf) and _is_quantity(other) and is_alike and _is_mistakable(leaf, other):
-        yield Alteration("mixed_up", leaf, other)
+def _of_product(operation: ops.Operation, left: Num, right: Num) -> Ways:
+    if operation is ops.MULTIPLY:
+        lost, kept = (left, right) if _is_coefficient(left) else (right, left)
+        if _is_coefficient(lost) and not (_is_constant(kept) or _is_constant(right)):
+            yield "lost_factor", lambda: kept
+        if left.symbol and right.symbol and _letter(left) != _letter(right):
+            yield "divided", lambda: left / right
+    else:
+        yield "lost_divisor", lambda: left
+        is_mean = left.operation is ops.SUM or (_letter(left), _letter(right)) == ("S", "n")
+        if is_mean and isinstance(right.value, int) and right.value > 2:
+            yield "one_fewer", lambda: left / (right - 1)
+        if shape(left) == shape(right) and not (_is_constant(left) or _is_constant(right)):
+            yield "inverted", lambda: right / left
+            yield "multiplied", lambda: left * right
+    if _letter(right) in _SPREADS and not isinstance(left.value, int) and "^" not in _tex(right):
+        yield "extra_square", lambda: apply(operation, left, right**2)
 
 
-def wrong_signs(node: Num) -> Iterator[Alteration]:
-    if node.operation is ops.SUBTRACT:
-        yield Alteration("added", node, apply(ops.SUM, *node.operands))
-    elif node.operation is ops.SUM and len(node.operands) == 2:
-        yield Alteration("subtracted", node, apply(ops.SUBTRACT, *node.operands))
-    elif _is_quantity(node) and node.value < 0:
-        yield Alteration("lost_minus", node, replace(node, value=-node.value))
+def _of_function(part: Num, operation: ops.Operation, inner: Num) -> Ways:
+    if operation in _LEFT_OUT:
+        yield _LEFT_OUT[operation], lambda: inner
+    if operation in _CONFUSED:
+        name, other = _CONFUSED[operation]
+        yield name, lambda: apply(other, *part.operands)
+    if operation is ops.NORMAL_CDF:
+        yield "wrong_tail", lambda: 1 - part
+    if operation in (ops.EXP, ops.SIGMOID) and inner.operation is not ops.NEGATE:
+        yield "extra_minus", lambda: apply(operation, -inner)
+    if operation is ops.POWER:
+        power = part.operands[1]
+        is_square = _is_constant(power) and power.value == 2
+        yield "lost_square" if is_square else "lost_power", lambda: inner
+        if is_square and (inner.operation is ops.SUBTRACT or inner.key):
+            yield "absolute_for_square", lambda: abs(inner)
+        if not is_square:
+            yield "power_as_factor", lambda: power * inner
 
 
-def altered(expression: Num | Matrix, alteration: Alteration) -> Num | Matrix:
-    if isinstance(expression, Num):
-        return _altered_number(expression, alteration)
-    cells = expression.reshaped(_altered_number(cell, alteration) for cell in expression)
-    operands = tuple(altered(each, alteration) for each in expression.operands)
-    return replace(expression, cells=cells, operands=operands)
+def _of_matrix(part: Matrix) -> Ways:
+    match part.operation, part.operands:
+        case "+", (Matrix() as left, Matrix() as right):
+            yield "subtracted", lambda: left - right
+        case "-", (Matrix() as left, Matrix() as right):
+            yield "added", lambda: left + right
+            if shape(left) == shape(right):
+                yield "reversed", lambda: right - left
+        case "*", (Num() as factor, Matrix() as inner) if _is_coefficient(factor):
+            yield "lost_factor", lambda: inner
+        case "/", (Matrix() as inner, Num() as divisor):
+            yield "lost_divisor", lambda: inner
+            yield "multiplied", lambda: inner * divisor
+        case "negate", (inner,):
+            yield "lost_minus", lambda: inner
+        case "@", (Matrix() as left, Matrix() as right) if left.cells.shape == (len(right),) * 2:
+            if left.operation == "transpose":
+                yield "lost_transpose", lambda: left.T @ right
+            elif not left.operation:
+                yield "extra_transpose", lambda: left.T @ right
 
 
-def _altered_number(node: Num, alteration: Alteration) -> Num:
-    if node is alteration.right:
-        return alteration.wrong
-    if not node.operation:
-        return node
-    operands = (_altered_number(each, alteration) for each in node.operands)
-    return apply(node.operation, *operands, note=node.note)
+def _is_constant(node: Num) -> bool:
+    """A formula's own number, as against a given or an earlier result."""
+    return not (node.symbol or node.operation)
 
 
-def _is_quantity(node: Num) -> bool:
-    """A given or an earlier result, as against a formula's constant."""
-    return bool(node.symbol) and not node.operation and node is not PI
+def _is_one(node: Num) -> bool:
+    return _is_constant(node) and node.value == 1
 
 
-def _is_mistakable(right: Num, wrong: Num) -> bool:
+def _is_coefficient(factor: Num) -> bool:
+    """As against the data or the results that it multiplies, which nobody forgets."""
+    leaves = [each for each in factor.nodes() if not each.operation]
+    is_data = any(x.key or (x.symbol and x.symbol.in_series) or not x.value for x in leaves)
+    return not is_data and len(leaves) <= 2
+
+
+def _tex(node: Num) -> str:
+    return node.symbol.tex if node.symbol else ""
+
+
+def _letter(node: Num) -> str:
+    bare = re.sub(r"\\(hat|bar|tilde|mathrm|text)\b|[{ ]", "", _tex(node))
+    return re.split(r"(?<=.)[^A-Za-z]", bare)[0]
+
+
+def _are_mistakable(right: Num, wrong: Num) -> bool:
+    is_alike = isinstance(right.value, int) == isinstance(wrong.value, int)
+    is_alike &= bool(right.key) == bool(wrong.key) and right is not PI and wrong is not PI
     ratio = float(wrong) / float(right) if right.value else 0
-    return 1 / _MOST_RATIO <= ratio <= _MOST_RATIO and ratio != 1
+    return is_alike and 1 / _MOST_RATIO <= ratio <= _MOST_RATIO and ratio != 1
+
+
+def _sum_of(terms: Sequence[Num]) -> Num:
+    return total(terms) if terms[1:] else terms[0]

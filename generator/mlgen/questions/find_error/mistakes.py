@@ -1,5 +1,6 @@
 """The mistakes that a classmate can make on a route, each carried on to its end."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,35 +11,33 @@ from mlgen.families.answers import as_json
 from mlgen.families.variant import OFF_DOMAIN, Variant, rerun
 from mlgen.model.acceptance import accepts, shape_of
 from mlgen.model.exercise import Json, Line
-from mlgen.questions.find_error import alterations
-from mlgen.questions.find_error.alterations import Alteration
-from mlgen.questions.find_error.route import (
-    Route,
-    StepId,
-    calculation_at,
-    equation,
-    leaves_of,
-    steps_used,
-)
-from mlgen.questions.find_error.usual_ranges import UsualRanges
+from mlgen.questions.find_error.alterations import UNLIKELY, Alteration, mix_ups, wrong_methods
+from mlgen.questions.find_error.equations import as_printed
+from mlgen.questions.find_error.expressions import can_be_made_up_for, shape
+from mlgen.questions.find_error.route import Route, calculation_at, leaves_of, steps_used
+from mlgen.questions.find_error.usual_ranges import UsualRanges, is_absurd
 from mlgen.solver.draws import Draw
-from mlgen.solver.expression import Num
+from mlgen.solver.expression import Num, StepKey
 from mlgen.solver.givens import numbers_in
 from mlgen.solver.matrix import cells_of
+from mlgen.solver.numbers import Value
 from mlgen.solver.rounding import tolerance
 from mlgen.solver.sheet_entries import Calculation
+from mlgen.solver.tex import formula_tex
 from mlgen.solver.work import Sheet
 
 # A value this many tolerances from the right one is wrong, however either is rounded.
 CLEARLY = 3
-_TRIES_A_KIND = 8
+# A symbol that says what it stands for, though no task defines it.
+_STANDARD_SYMBOL = re.compile(r"\\(det|bar|lVert|cdot|partial|nabla|ln)\b|\^\{-1\}|^P\(|^f'+\(")
 
 
 class Mistake(NamedTuple):
     """Places count the route's steps. `cause` is a slip's name, or an alteration."""
 
     cause: str | Alteration
-    equations: list[Line]
+    # None for a step that the mistaken working has no use for, and so leaves out.
+    equations: list[Line | None]
     result: Json
     place: int
     # Where it is wrong beyond dispute, whatever the classmate meant by a symbol of their own.
@@ -54,93 +53,86 @@ def slipped_sheets(variant: Variant) -> dict[str, Sheet]:
 
 class Mistakes:
     def __init__(self, route: Route, ranges: UsualRanges, slipped: dict[str, Sheet]) -> None:
-        self._route, self._ranges, self._slipped = route, ranges, slipped
+        self.route, self._ranges, self._slipped = route, ranges, slipped
+        self._able: dict[range, bool] = {}
+        self._tried: dict[tuple[int, int], Mistake | None] = {}
 
     @cached_property
     def slips(self) -> list[Mistake]:
         found = (self._judged(name, self._entries(sheet)) for name, sheet in self._slipped.items())
         return [*filter(None, found)]
 
+    def can_be_in(self, line: range) -> bool:
+        if line not in self._able:
+            self._able[line] = any(self.within(line, Draw("any")))
+        return self._able[line]
+
     def within(self, line: range, draw: Draw) -> Iterator[Mistake]:
-        """In random order, but the family's slips first, since those test the method."""
+        """In random order, but the family's slips first, and the unlikely errors last."""
         yield from draw.shuffled(each for each in self.slips if each.is_within(line))
-        for kind in (*draw.shuffled([self._mix_ups, self._wrong_signs]), self._miscopies):
-            for place, alteration in draw.shuffled(kind(line))[:_TRIES_A_KIND]:
+        offered = draw.shuffled(
+            (place, number, each)
+            for place in line
+            if self.route.siblings[place][0] == place
+            for number, each in enumerate(self._alterations(place))
+        )
+        for place, number, each in sorted(offered, key=lambda x: x[2].name in UNLIKELY):
+            if (place, number) not in self._tried:
+                self._tried[place, number] = None
                 with suppress(*OFF_DOMAIN):
-                    if (found := self._altered(place, alteration)) and found.is_within(line):
-                        yield found
+                    self._tried[place, number] = self._altered(place, each)
+            if (found := self._tried[place, number]) and found.is_within(line):
+                yield found
 
-    def _miscopies(self, line: range) -> Iterator[tuple[int, Alteration]]:
-        for place, node in self._nodes(line):
-            for each in alterations.miscopies(node, self._route.digits):
-                if self._is_evident(place, each) or place in self._before_answer(line):
-                    yield place, each
-
-    def _mix_ups(self, line: range) -> Iterator[tuple[int, Alteration]]:
-        for place, node in self._nodes(self._before_answer(line)):
-            used = {*map(id, leaves_of(self._route.entries[place]))}
-            for other in self._quantities:
-                is_known = not other.key or self._route.can_use(other.key[:2], place)
-                if is_known and id(other) not in used:
-                    yield from ((place, each) for each in alterations.mix_ups(node, other))
-
-    def _wrong_signs(self, line: range) -> Iterator[tuple[int, Alteration]]:
-        for place, node in self._nodes(self._before_answer(line)):
-            if not self._is_in_series(place):  # where another sign would stand out
-                yield from ((place, each) for each in alterations.wrong_signs(node))
-
-    def _before_answer(self, line: range) -> range:
-        """The line as far as its last step that a prompt asks for."""
-        asked = [place for place in line if self._route.steps[place] in self._route.asked]
-        return range(line.start, max(asked, default=-1) + 1)
-
-    def _nodes(self, places: range) -> Iterator[tuple[int, Num]]:
-        for place in (each for each in places if self._route.equations[each].numbers):
-            nodes = alterations.printed_nodes(self._route.entries[place].expression)
-            yield from ((place, node) for node in {id(each): each for each in nodes}.values())
+    def _alterations(self, place: int) -> Iterator[Alteration]:
+        route, entry = self.route, self.route.entries[place]
+        yield from wrong_methods(entry.expression)
+        if isinstance(entry.expression, Num) and route.siblings[place] == [place]:
+            used = {id(leaf): leaf for leaf in leaves_of(entry)}
+            known = (x for x in self._leaves if not x.key or route.can_use(x.key[:2], place))
+            yield from mix_ups([*used.values()], [x for x in known if id(x) not in used])
 
     @cached_property
-    def _quantities(self) -> list[Num]:
-        leaves = (leaf for entry in self._route.entries for leaf in leaves_of(entry))
-        return [*{id(leaf): leaf for leaf in leaves if leaf.symbol}.values()]
+    def _leaves(self) -> list[Num]:
+        return [*{id(x): x for entry in self.route.entries for x in leaves_of(entry)}.values()]
 
     @cached_property
     def _numbers(self) -> set[float]:
-        given = numbers_in(self._route.variant.given)
-        return {abs(float(x)) for x in self._quantities}.union(map(abs, given))
-
-    def _is_in_series(self, place: int) -> bool:
-        names = [name for name, _ in self._route.steps]
-        return names.count(names[place]) > 2
-
-    def _is_evident(self, place: int, alteration: Alteration) -> bool:
-        """Whether it puts in a number from nowhere, or breaks the pattern of a series."""
-        is_new = abs(float(alteration.wrong)) not in self._numbers
-        return alteration.name == "miscopied" and (is_new or self._is_in_series(place))
+        given = numbers_in(self.route.variant.given)
+        return {abs(float(x)) for x in self._leaves if not x.key}.union(map(abs, given))
 
     def _altered(self, place: int, alteration: Alteration) -> Mistake | None:
-        route, right = self._route, self._route.entries[place]
-        expression = alterations.altered(right.expression, alteration)
-        pairs = [*zip(cells_of(right.result), cells_of(expression), strict=True)]
-        if not any(self._is_far(wrong, cell) for cell, wrong in pairs):
-            return None
-        values = {cell.key: wrong.value for cell, wrong in pairs if cell.key}
-        variant = route.variant
-        entries = self._entries(rerun(variant.family, variant.given, replacements=values))
-        if not entries:
-            return None
-        entries[place] = replace(entries[place], expression=expression)
-        found = self._judged(alteration, entries, self._is_evident(place, alteration))
-        is_seen = found and found.equations[place].numbers != route.equations[place].numbers
-        return found if is_seen else None
+        """Siblings may use each other's results, so it is solved again until none changes."""
+        route, entries = self.route, [*self.route.entries]
+        right = entries[place]
+        values: dict[StepKey, Value] = {}
+        for _ in range(len(route.siblings[place]) + 1):
+            found: dict[StepKey, Value] = {}
+            for n in route.siblings[place]:
+                entries[n] = replace(entries[n], expression=alteration.of(entries[n].expression))
+                pairs = zip(*map(cells_of, (entries[n].result, entries[n].expression)), strict=True)
+                found |= {cell.key: wrong.value for cell, wrong in pairs if cell.key}
+            if found == values:
+                is_usual = all(map(self._ranges.allow, entries, route.entries))
+                return self._judged(alteration, entries) if is_usual else None
+            if not self._is_far(place, entries[place]) or is_absurd(entries[place], right):
+                break
+            variant, values = route.variant, found
+            entries = self._entries(rerun(variant.family, variant.given, replacements=values))
+            if not entries:
+                break
+        return None
 
-    def _is_far(self, wrong: Num, right: Num) -> bool:
-        width = tolerance(right.value, right.error, self._route.digits)
-        return abs(float(wrong) - float(right)) > CLEARLY * width
+    def _is_far(self, place: int, entry: Calculation) -> bool:
+        right = self.route.entries[place].result
+        return any(
+            abs(float(x) - float(y)) > CLEARLY * tolerance(y.value, y.error, self.route.digits)
+            for x, y in zip(cells_of(entry.expression), cells_of(right), strict=True)
+        )
 
     def _entries(self, sheet: Sheet) -> list[Calculation]:
         """Empty, unless the run takes the same steps, and uses no others."""
-        route = self._route
+        route = self.route
         entries = [*filter(None, (calculation_at(sheet, step) for step in route.steps))]
         is_alike = len(entries) == len(route.steps) and all(
             wrong.symbol == right.symbol
@@ -150,26 +142,53 @@ class Mistakes:
         )
         return entries if is_alike else []
 
-    def _judged(
-        self, cause: str | Alteration, entries: list[Calculation], is_evident: bool = False
-    ) -> Mistake | None:
-        route = self._route
+    def _judged(self, cause: str | Alteration, entries: list[Calculation]) -> Mistake | None:
+        route = self.route
         if not entries or accepts(route.blank, result := route.result(entries), CLEARLY):
             return None
         printed = route.finished(entries), route.finished(route.entries)
         if route.prints_answer(entries) or not all(map(self._ranges.allow, *printed)):
             return None
-        wrong = [n for n, each in enumerate(entries) if self._is_wrong(route.steps[n], each)]
-        equations = [equation(entry, route.digits) for entry in entries]
-        pairs = [*zip(equations, route.equations, strict=True)]
-        # A bare number in place of a calculation would give its line away.
-        if any(bool(new.numbers) != bool(old.numbers) for new, old in pairs):
+        used = route.places_used(entries)
+        changed = [n for n in used if _method(entries[n]) != _method(route.entries[n])]
+        # Changes to unlike steps would read as two mistakes.
+        if not changed or not {*changed} <= {*route.siblings[changed[0]]}:
             return None
-        place = next((n for n, (new, old) in enumerate(pairs) if new != old), wrong[0])
-        proved_at = place if is_evident else wrong[0]
-        return Mistake(cause, equations, result, place, proved_at)
+        if isinstance(cause, str) and not all(self._has_sources(entries[n]) for n in changed):
+            return None
+        try:
+            shown = as_printed(entries, route.digits)
+        except OFF_DOMAIN:  # by rounding
+            return None
+        # A bare number in place of a calculation would give its line away, so it is left out.
+        bare = [n for n in used if bool(shown[n].numbers) != bool(route.equations[n].numbers)]
+        if any(shown[n].numbers or route.steps[n] in route.asked for n in bare):
+            return None
+        used = [n for n in used if n not in bare]
+        equations = [each if n in used else None for n, each in enumerate(shown)]
+        place = next((n for n in used if equations[n] != route.equations[n]), -1)
+        proofs = (n for n in used if self._is_proof(n, entries[n], n == place))
+        return Mistake(cause, equations, result, place, next(proofs, -1))
 
-    def _is_wrong(self, step: StepId, entry: Calculation) -> bool:
-        route = self._route
-        is_asked = step in route.asked
-        return is_asked and not accepts(route.blank_of(step), as_json(entry.value), CLEARLY)
+    def _has_sources(self, entry: Calculation) -> bool:
+        """No number comes from nowhere, though a formula may have a 1 or a 2 of its own."""
+        return all(
+            x.key or abs(float(x)) in self._numbers or (x.value in (1, 2) and not x.symbol)
+            for x in leaves_of(entry)
+        )
+
+    def _is_proof(self, place: int, entry: Calculation, is_first: bool) -> bool:
+        route, step = self.route, self.route.steps[place]
+        if step in route.asked:
+            return not accepts(route.blank_of(step), as_json(entry.value), CLEARLY)
+        if not is_first or not self._is_far(place, entry):
+            return False
+        pairs = zip(*(cells_of(x.expression) for x in (route.entries[place], entry)), strict=True)
+        is_useless = not all(can_be_made_up_for(*pair) for pair in pairs)
+        return is_useless or bool(_STANDARD_SYMBOL.search(entry.symbol.tex))
+
+
+def _method(entry: Calculation) -> object:
+    """All but the earlier results that it uses."""
+    cells = [formula_tex(cell) for cell in cells_of(entry.expression)]
+    return cells, shape(entry.expression), [leaf.key or leaf.value for leaf in leaves_of(entry)]

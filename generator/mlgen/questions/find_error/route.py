@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from msgspec.structs import replace
-
 from mlgen.families.answers import as_json
 from mlgen.families.variant import Variant
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Json, Line
+from mlgen.questions.find_error.equations import as_printed
+from mlgen.questions.find_error.expressions import shape
 from mlgen.solver.expression import Num
 from mlgen.solver.matrix import cells_of
-from mlgen.solver.printed_lines import calculation_line
+from mlgen.solver.operations import NORMAL_QUANTILE
 from mlgen.solver.sheet_entries import Calculation, Tabulation
 from mlgen.solver.work import Sheet
 
@@ -34,7 +34,13 @@ class Route:
         self.asked = {step: (part, box) for step, part, box in asked_steps(variant, omitted)}
         self._written = _written_steps(variant.sheet)
         needed = self._in_order(targets, {}) if self.asked.keys() >= {*targets} else {}
-        self.steps = [*self._in_order([each for each in self._written if each in needed], {})]
+        # Each step stands under the prompt of the first part that needs it.
+        part_of: dict[StepId, int] = {}
+        for step in (each for each in self.asked if each in needed):
+            part_of = dict.fromkeys(self._in_order([step], {}), self.asked[step][0]) | part_of
+        in_key = [each for each in self._written if each in needed]
+        self.steps = [*self._in_order(sorted(in_key, key=part_of.__getitem__), {})]
+        self.parts = [part_of[step] for step in self.steps]
         self.entries = [self._written[step][0] for step in self.steps]
 
     @property
@@ -50,6 +56,8 @@ class Route:
     def is_given(self, step: StepId) -> bool:
         """A number that a table of the key only copies or counts from the statement."""
         entry, block = self._written[step]
+        if entry.expression.operation is NORMAL_QUANTILE:  # the statement prints it
+            return step not in self.asked
         is_bare = not any(cell.operation or cell.key for cell in cells_of(entry.expression))
         return is_bare and block != entry.name and step not in self.asked
 
@@ -59,15 +67,25 @@ class Route:
 
     @cached_property
     def equations(self) -> list[Line]:
-        return [equation(entry, self.digits) for entry in self.entries]
+        return as_printed(self.entries, self.digits)
 
     @cached_property
-    def parts(self) -> list[int]:
-        """For each step, the part under whose prompt it stands: that of the next answer."""
-        found: list[int] = []
-        for step in reversed(self.steps):
-            found.append(min([*found[-1:], *self.asked.get(step, ())[:1]]))
-        return found[::-1]
+    def siblings(self) -> list[list[int]]:
+        """For each step, the places of all that are worked in the same way, itself among them."""
+        shapes = [shape(each.expression) for each in self.entries]
+        # Unrelated steps often share a single operation, but seldom more.
+        kinds = [
+            {entry.name, *[outline] * (outline.count("(") - outline.count("()") > 1)}
+            for entry, outline in zip(self.entries, shapes, strict=True)
+        ]
+        return [[n for n, other in enumerate(kinds) if other & each] for each in kinds]
+
+    def places_used(self, entries: Sequence[Calculation]) -> list[int]:
+        """Of the steps that lead to the targets, when they are worked like this."""
+        used = {*self.targets}
+        for step, entry in reversed([*zip(self.steps, entries, strict=True)]):
+            used.update(steps_used(entry) if step in used else ())
+        return [place for place, step in enumerate(self.steps) if step in used]
 
     @cached_property
     def blank(self) -> Blank:
@@ -85,16 +103,15 @@ class Route:
         """Those whose results the paper prints."""
         return [x for x, step in zip(entries, self.steps, strict=True) if step not in self.targets]
 
-    def written(self, equations: Sequence[Line], lines: Sequence[range]) -> list[list[str]]:
+    def written(self, equations: Sequence[Line | None], lines: Sequence[range]) -> list[list[str]]:
         """Each line's equations as TeX, with a question mark for a target's result."""
 
-        def tex(place: int) -> str:
-            each = equations[place]
+        def tex(place: int, each: Line) -> str:
             end = rf"\approx {each.result}" if each.rounded else f"= {each.result}"
             start = " = ".join(filter(None, (each.symbol, each.numbers)))
             return rf"{start} = \,?" if self.steps[place] in self.targets else f"{start} {end}"
 
-        return [[*map(tex, line)] for line in lines]
+        return [[tex(n, each) for n in line if (each := equations[n])] for line in lines]
 
     def prints_answer(self, entries: Sequence[Calculation]) -> bool:
         """Whether a printed result would be marked right."""
@@ -124,12 +141,6 @@ def asked_steps(variant: Variant, omitted: Collection[str]) -> Iterator[tuple[St
 def calculation_at(sheet: Sheet, step: StepId) -> Calculation | None:
     found = sheet.steps.get(step[0], [])[step[1] : step[1] + 1]
     return found[0] if found and isinstance(found[0], Calculation) else None
-
-
-@lru_cache(maxsize=256)
-def equation(entry: Calculation, digits: int) -> Line:
-    """Without its formula, which would show the method."""
-    return replace(calculation_line(entry, digits), formula="", remark="")
 
 
 def leaves_of(entry: Calculation) -> list[Num]:

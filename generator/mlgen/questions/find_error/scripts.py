@@ -2,45 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import combinations, groupby, islice, pairwise, takewhile
-from operator import itemgetter
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import msgspec
 
 from mlgen.families.family import Family, load_family
 from mlgen.families.variant import Variant, draw_variants, identity, solve_variant
-from mlgen.model.acceptance import shape_of
 from mlgen.model.exercise import Line
+from mlgen.questions.find_error.cuts import cuts, merit
+from mlgen.questions.find_error.hidden_steps import rests_on_hidden_steps
 from mlgen.questions.find_error.mistakes import (
     Mistake,
     Mistakes,
     slipped_sheets,
 )
-from mlgen.questions.find_error.route import Route, StepId, asked_steps, steps_used
+from mlgen.questions.find_error.route import Route, steps_used
 from mlgen.questions.find_error.standing_out import stands_out
+from mlgen.questions.find_error.targets import Targets, likely_targets
 from mlgen.questions.find_error.usual_ranges import UsualRanges
 from mlgen.solver.draws import Draw
 from mlgen.solver.givens import givens_to_json
-from mlgen.solver.work import Sheet
 
 NO_ERROR_SHARE = 0.2
 # With four lines, "no error" is right exactly as often as any line.
-_LINE_COUNTS = (4, 3)
+_LINE_COUNTS, _FEWEST_LINES = (4, 3), 2
 _MOST_STEPS, _MOST_CHARACTERS = 20, 1300
 # Variants from which a family's ranges are learnt, and those on which each target is tried.
+# Two of those must give a script. Papers pass over the variants that give none.
 _SAMPLES, _TRIALS = 8, 4
-_CUTS_TRIED = 4
-# A variant, and its sheet with each slip.
-Trial = tuple[Variant, dict[str, Sheet]]
+_CUTS_TRIED = 12
 
 
 class Outline(NamedTuple):
     """What all of a family's scripts share."""
 
-    targets: tuple[StepId, ...]
+    targets: Targets
     line_count: int
     ranges: UsualRanges
+    has_hidden_steps: bool = False
 
 
 class Script(NamedTuple):
@@ -48,10 +48,11 @@ class Script(NamedTuple):
     # The places of each line's steps.
     lines: list[range]
     mistake: Mistake | None
+    has_hidden_steps: bool = False
 
     @property
-    def equations(self) -> list[Line]:
-        return (self.mistake or self.route).equations
+    def equations(self) -> Sequence[Line | None]:
+        return self.mistake.equations if self.mistake else self.route.equations
 
     @property
     def wrong_line(self) -> int:
@@ -68,56 +69,57 @@ def script_for(variant: Variant, omitted: tuple[str, ...]) -> Script | None:
 
 @cache
 def outline_of(family: Family, omitted: tuple[str, ...]) -> Outline | None:
-    """One answer if any will do, and else all the numbers that one part asks for."""
+    """It leads to one answer, or to two or three numbers."""
     samples = [*islice(draw_variants(family, "find-error"), _SAMPLES)]
     trials = [(each, slipped_sheets(each)) for each in samples[:_TRIALS]]
-    ranges, asked = UsualRanges(samples), [*asked_steps(samples[0], omitted)]
-    numbers = (each for each in asked if not shape_of(samples[0].blanks[each[1]][each[2]].answer))
-    parts = [tuple(step for step, _, _ in run) for _, run in groupby(numbers, itemgetter(1))]
-    for offered in [(step,) for step, _, _ in asked], [each for each in parts if each[1:]]:
-        ranked = (x for targets in offered for x in _outlines(targets, ranges, trials, omitted))
-        for _, outline in sorted(ranked, key=itemgetter(0), reverse=True):
-            failures = (x for x, slipped in trials if not _script(x, outline, omitted, slipped))
-            if len([*islice(failures, 2)]) < 2:
-                return outline
-    return None
+    ranges = UsualRanges(samples)
+    first, second = likely_targets(*trials[0], ranges, omitted)
+
+    @cache
+    def tried(targets: Targets, trial: int) -> Mistakes:
+        variant, slipped = trials[trial]
+        return Mistakes(Route(variant, targets, omitted), ranges, slipped)
+
+    last_resort = None
+    for offered, counts in (
+        (first, _LINE_COUNTS),
+        (second, _LINE_COUNTS),
+        (first + second, [_FEWEST_LINES]),
+    ):
+        merits = {(x, n): _merit([tried(x, 0), tried(x, 1)], n) for x in offered for n in counts}
+        for targets, count in sorted(merits, key=merits.__getitem__, reverse=True):
+            failures = (n for n in range(_TRIALS) if not _script(tried(targets, n), count))
+            if len([*islice(failures, _TRIALS - 1)]) < _TRIALS - 1:
+                if not any(rests_on_hidden_steps(tried(targets, n).route) for n in (0, 1)):
+                    return Outline(targets, count, ranges)
+                last_resort = last_resort or Outline(targets, count, ranges, has_hidden_steps=True)
+    return last_resort
 
 
-def _outlines(
-    targets: tuple[StepId, ...],
-    ranges: UsualRanges,
-    trials: Sequence[Trial],
-    omitted: tuple[str, ...],
-) -> Iterator[tuple[tuple[int, ...], Outline]]:
-    """Each with its merit: above all, how many of its lines can hold a slip of the family's."""
-    routes = [(Route(variant, targets, omitted), slipped) for variant, slipped in trials]
-    slips = [(x, Mistakes(x, ranges, slipped).slips) for x, slipped in routes if _suits(x)]
-    for count in _LINE_COUNTS:
-        best = [(x, found, cut) for x, found in slips for cut in _cuts(x, count, found)[:1]]
-        if len(best) >= _TRIALS - 1:
-            held = sum(_lines_with_slips(lines, found) for _, found, lines in best)
-            asked = sum(_lines_with_answers(lines, route) for route, _, lines in best)
-            merit = held, asked, count, sum(len(found) for _, found, _ in best)
-            yield merit, Outline(targets, count, ranges)
+def _merit(trials: Sequence[Mistakes], count: int) -> float:
+    suited = [each for each in trials if _suits(each.route)]
+    best = [merit(x.route, x.slips, y) for x in suited for y in cuts(x.route, count, x.slips)[:1]]
+    return sum(best) - (len(trials) - len(best))
 
 
 @lru_cache(maxsize=64)
 def _script_of_givens(family: Family, given: bytes, omitted: tuple[str, ...]) -> Script | None:
     variant = solve_variant(family, family.read_givens(msgspec.json.decode(given)))
-    outline = outline_of(family, omitted)
-    return outline and _script(variant, outline, omitted, slipped_sheets(variant))
-
-
-def _script(
-    variant: Variant, outline: Outline, omitted: tuple[str, ...], slipped: dict[str, Sheet]
-) -> Script | None:
-    route = Route(variant, outline.targets, omitted)
-    if not _suits(route):
+    if not (outline := outline_of(family, omitted)):
         return None
-    mistakes, draw = Mistakes(route, outline.ranges, slipped), Draw(variant.given_key, "find-error")
-    is_right, wrong = draw.chance(NO_ERROR_SHARE), draw.integer(0, outline.line_count - 1)
-    for lines in _cuts(route, outline.line_count, mistakes.slips)[:_CUTS_TRIED]:
-        # Every line must be able to go wrong, or the numbers would tell which does.
+    route = Route(variant, outline.targets, omitted)
+    script = _script(Mistakes(route, outline.ranges, slipped_sheets(variant)), outline.line_count)
+    return script and script._replace(has_hidden_steps=outline.has_hidden_steps)
+
+
+def _script(mistakes: Mistakes, count: int) -> Script | None:
+    if not _suits(route := mistakes.route):
+        return None
+    draw = Draw(route.variant.given_key, "find-error")
+    is_right, wrong = draw.chance(NO_ERROR_SHARE), draw.integer(0, count - 1)
+    # Every line must be able to go wrong, or the numbers would tell which does.
+    able = (x for x in cuts(route, count, mistakes.slips) if all(map(mistakes.can_be_in, x)))
+    for lines in islice(able, _CUTS_TRIED):
         found = [*takewhile(bool, _hidden_mistakes(route, lines, mistakes, draw))]
         if len(found) == len(lines):
             return Script(route, lines, None if is_right else found[wrong])
@@ -129,13 +131,19 @@ def _hidden_mistakes(
 ) -> Iterator[Mistake | None]:
     """For each line, one that does not make it stand out."""
     right = route.written(route.equations, lines)
+    checked = [n for n in range(len(route.steps)) if not any(n in line for line in lines)]
     for number, line in enumerate(lines, 1):
-        offered = ((x, route.written(x.equations, lines)) for x in mistakes.within(line, draw))
+        found = (x for x in mistakes.within(line, draw) if _leaves_right(x, checked, route))
+        offered = ((x, route.written(x.equations, lines)) for x in found)
         yield next((x for x, wrong in offered if not stands_out(number, wrong, right)), None)
 
 
+def _leaves_right(mistake: Mistake, places: list[int], route: Route) -> bool:
+    return all(mistake.equations[n] == route.equations[n] for n in places)
+
+
 def _suits(route: Route) -> bool:
-    if not _LINE_COUNTS[-1] <= len(route.steps) <= _MOST_STEPS:
+    if not _FEWEST_LINES <= len(route.steps) <= _MOST_STEPS:
         return False
     for step, entry, each in zip(route.steps, route.entries, route.equations, strict=True):
         uses_target = any(used in route.targets for used in steps_used(entry))
@@ -143,33 +151,3 @@ def _suits(route: Route) -> bool:
             return False
     length = sum(len(each.numbers + each.result) for each in route.equations)
     return length <= _MOST_CHARACTERS and not route.prints_answer(route.entries)
-
-
-def _cuts(route: Route, count: int, slips: Sequence[Mistake]) -> list[list[range]]:
-    """Ways to cut the route into so many lines, best first. No line runs into another part."""
-    steps, places = route.steps, range(1, len(route.steps))
-    fixed = [n for n in places if route.parts[n] != route.parts[n - 1]]
-    in_series = {n for n in places if steps[n][0] == steps[n - 1][0]}
-    free = [n for n in places if n not in fixed]
-    between = [n for n in free if n not in in_series or steps[n - 1] in route.asked]
-    if (more := count - 1 - len(fixed)) < 0:
-        return []
-
-    def ways() -> Iterator[list[range]]:
-        for chosen in combinations(between if len(between) >= more else free, more):
-            yield [range(*ends) for ends in pairwise(sorted([0, *fixed, *chosen, len(steps)]))]
-
-    def cost(lines: list[range]) -> tuple[int, int, int, int]:
-        split = sum(line.start in in_series for line in lines)
-        asked = _lines_with_answers(lines, route)
-        return -_lines_with_slips(lines, slips), split, -asked, max(map(len, lines))
-
-    return sorted(ways(), key=cost)
-
-
-def _lines_with_slips(lines: list[range], slips: Sequence[Mistake]) -> int:
-    return sum(any(slip.is_within(line) for slip in slips) for line in lines)
-
-
-def _lines_with_answers(lines: list[range], route: Route) -> int:
-    return sum(route.steps[line[-1]] in route.asked for line in lines)

@@ -10,6 +10,12 @@ from mlgen.solver.sheet_entries import Calculation
 _TOO_LARGE = 10
 
 
+def is_absurd(wrong: Calculation, right: Calculation) -> bool:
+    """Whether it is so large or small, or so plainly 1, that the classmate would have noticed."""
+    new, old = (max(abs(float(x)) for x in cells_of(each.expression)) for each in (wrong, right))
+    return new == 1 != old or not old / _TOO_LARGE < new < old * _TOO_LARGE
+
+
 class UsualRanges:
     def __init__(self, samples: Sequence[Variant]) -> None:
         self._values: dict[str, list[float]] = {}

@@ -1,6 +1,7 @@
 """A script put into words: the exercise, with its key."""
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.wording_filters import in_prose
 from mlgen.model.acceptance import flat
-from mlgen.model.exercise import Blank, Block, Exercise, Json, Option, Part, Slip
+from mlgen.model.exercise import Blank, Block, Exercise, Json, Line, Option, Part, Slip
 from mlgen.questions.find_error.scripts import Script
 from mlgen.solver.numbers import given_tex
 from mlgen.solver.printed_lines import Operands
@@ -32,11 +33,21 @@ def printed_lines(exercise: Exercise) -> list[list[str]]:
     return [re.findall(r"\$\$(.+?)\$\$", line) for line in lines]
 
 
+def _in_a_row(equations: list[str]) -> str:
+    return f";{_GAP}".join(f"$${tex}$$" for tex in equations)
+
+
+def _terms(text: str) -> set[str]:
+    """Its symbols and its numbers, in any script."""
+    symbols = (re.sub(r"[{} ]", "", x.split("=")[0]) for x in re.findall(r"\$([^$]+)\$", text))
+    numbers = re.findall(r"(?<![\w{^.])\d+(?:\.\d+)?", text)
+    return {*symbols, *(str(float(each)) for each in numbers if float(each) not in (0, 1, 2))}
+
+
 class Writer:
     def __init__(self, script: Script, composer: Composer) -> None:
         self._script, self._route = script, script.route
         self._wording, self._worked = composer.wording, composer.exercise()
-        self._last_part = self._worked.parts[script.route.parts[-1]]
 
     def exercise(self, omitted: Collection[str]) -> Exercise:
         worked = self._worked
@@ -44,7 +55,6 @@ class Writer:
         return replace(
             worked,
             minutes=minutes(worked.minutes),
-            precision=worked.precision_of(self._last_part),
             statement="\n\n".join(paragraphs),
             parts=[self._line_part(), self._result_part()],
             closing=[],
@@ -55,22 +65,44 @@ class Writer:
         return self._wording.language.sentence("find_error", name, **values)
 
     def _tasks_and_lines(self, omitted: Collection[str]) -> Iterator[str]:
-        """A task with no lines is printed too, since later ones may rest on what it says."""
         route, script = self._route, self._script
         written = [*enumerate(route.written(script.equations, script.lines), 1)]
-        unworked = []
-        for index, part in enumerate(self._worked.parts[: route.parts[-1] + 1]):
-            lines = [x for x in written if route.parts[script.lines[x[0] - 1].start] == index]
-            if not lines:
-                unworked += [part.prompt] * (part.name not in omitted)
-                continue
-            if unworked:
-                yield self._say("other_tasks", prompts=" ".join(unworked))
-                unworked = []
-            yield self._say("task", prompt=part.prompt)
-            for number, line in lines:
-                equations = f";{_GAP}".join(f"$${tex}$$" for tex in line)
-                yield f"**{self._say('line', number=number)}.**{_GAP}{equations}"
+        parts = self._worked.parts[: route.parts[-1] + 1]
+        for index, part in enumerate(parts):
+            if index in route.parts:
+                yield self._say("task", prompt=self._prompt(part))
+                places = range(route.parts.index(index), bisect(route.parts, index))
+                if not any(line.start in places for line in script.lines):
+                    [checked] = route.written(script.equations, [places])
+                    yield self._say("checked", equations=_in_a_row(checked))
+            elif part.name not in omitted:
+                yield from self._earlier_task(part, [parts[n] for n in route.parts if n > index])
+            for number, line in written:
+                if route.parts[script.lines[number - 1].start] == index:
+                    yield f"**{self._say('line', number=number)}.**{_GAP}{_in_a_row(line)}"
+
+    def _earlier_task(self, part: Part, later: list[Part]) -> Iterator[str]:
+        """One with no lines is printed only if later ones rest on it, or on what it defines."""
+        prompt, is_needed = self._prompt(part), self._script.has_hidden_steps
+        choices = [f"{x.label} {x.shown}".strip() for x in part.blanks if x.kind == "choice"]
+        if is_needed and choices:
+            yield self._say("settled_task", prompt=prompt, answers="; ".join(choices))
+            return
+        new = _terms(prompt) - _terms(self._worked.statement)
+        used = _terms(" ".join(map(self._prompt, later)))
+        used |= _terms(" ".join(f"${x.symbol}$ {x.numbers}" for x in self._route.equations))
+        if is_needed or new & used:
+            yield self._say("earlier_task", prompt=prompt)
+
+    def _prompt(self, part: Part) -> str:
+        return part.prompt.removesuffix(self._precision_note(part))
+
+    def _precision_note(self, part: Part) -> str:
+        """It belongs to the part that the student answers, and not to the classmate's task."""
+        say, digits = self._wording.language.say, part.precision
+        names = ("part_precision", "count_precision") if digits else ()
+        notes = (" " + say(name, carry=digits, give=digits - 1) for name in names)
+        return next(filter(part.prompt.endswith, notes), "")
 
     def _line_part(self) -> Part:
         numbers, wrong = range(1, len(self._script.lines) + 1), self._script.wrong_line
@@ -86,13 +118,14 @@ class Writer:
     def _verdicts(self) -> Iterator[Block]:
         """One for each line, named by its option, so that any wrong pick is answered."""
         script, wrong = self._script, self._script.wrong_line
-        for number, line in enumerate(script.lines, 1):
+        for number in range(1, len(script.lines) + 1):
             if number != wrong:
                 name = "is_later" if 0 < wrong < number else "is_right"
                 yield Block(str(number), self._say(name, number=number, wrong=wrong))
                 continue
-            pairs = [(script.equations[place], self._route.equations[place]) for place in line]
-            first = next(each for each in pairs if each[0] != each[1])
+            assert script.mistake
+            place = script.mistake.place
+            first = script.equations[place] or Line(), self._route.equations[place]
             shown = [
                 replace(each, remark=self._say(name))
                 for each, name in zip(first, ("as_written", "as_corrected"), strict=True)
@@ -105,8 +138,8 @@ class Writer:
         if isinstance(cause, str):
             return self._wording.entry("slips", cause)
         tex = Operands(self._route.digits).tex
-        right, wrong = (f"${with_slashes(tex(each))}$" for each in (cause.right, cause.wrong))
-        return self._say(cause.name, right=right, wrong=wrong)
+        numbers = (f"${with_slashes(tex(each))}$" for each in cause.quantities)
+        return self._say(cause.name, **dict(zip(("right", "wrong"), numbers, strict=False)))
 
     def _result_part(self) -> Part:
         route, blank, mistake = self._route, self._result_blank(), self._script.mistake
@@ -117,10 +150,13 @@ class Writer:
         parts = self._worked.parts[: route.parts[-1] + 1]
         working = [x for part in parts for x in part.working if x.name in route.block_names]
         prompt, answer = self._say("right_result", symbol=f"${self._symbol()}$"), blank.answer
+        asked = (self._worked.parts[route.asked[each][0]] for each in route.targets)
+        finest = max(asked, key=lambda each: each.precision)
+        prompt += self._precision_note(finest)
         part = Part(
             "b", RESULT, prompt, POINTS[RESULT], answer, blank.tolerance, slips, [blank], []
         )
-        return replace(part, working=working, asks="compute")
+        return replace(part, working=working, asks="compute", precision=finest.precision)
 
     def _result_blank(self) -> Blank:
         route = self._route
