@@ -61,7 +61,8 @@ def test_no_rule_of_guessing_beats_chance_where_mistakes_easily_stand_out():
     names = ("lagrange-equality", "mcnemar-test", "naive-bayes", "resampling", "fit-diagnosis")
     exercises = [exercise for name in names for _, exercise in drawn(name, 25)]
     assert not [*guessing_faults(exercises)]
-    assert max(hits(exercises).values()) < 0.33 * len(exercises)
+    by_chance = sum(0.8 / len(printed_lines(each)) for each in exercises)
+    assert max(hits(exercises).values()) < by_chance + 0.06 * len(exercises)
 
 
 def test_the_rules_notice_a_miscopy_an_odd_sibling_and_an_unused_result():
