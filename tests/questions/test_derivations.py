@@ -28,7 +28,8 @@ def test_a_derivation_is_confirmed_and_gives_nothing_away(name):
     parts = drawn[0].parts
     assert all(part.solution and part.slips and part.asks == "reason" for part in parts)
     assert all(blank.expression.terms for part in parts for blank in part.blanks)
-    assert any(blank.expression.follows for part in parts for blank in part.blanks)
+    later = [blank.expression for part in parts[1:] for blank in part.blanks]
+    assert all(rules.follows or rules.stands_alone for rules in later)
     assert (drawn[0].points, drawn[0].title) == (listing.metadata.points, listing.title())
     assert listing.title() in exercise_text(drawn[0])
     question = question_family(name, listing.text).question
@@ -46,6 +47,30 @@ def test_a_made_up_first_step_earns_no_later_one():
     assert verdicts("derive-bernoulli-mle", a="pSn", b="Sn") == ["wrong", "review"]
     repeated = "G^2/(H+1) + GH - 3G + H"
     assert verdicts("derive-xgboost-leaf", a=repeated, c=repeated) == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "wrong", "later", "followed"),
+    [
+        ("poisson-mle", "c", "(xbar/{a}-{c})/{a}", "d", "({a}lambda+{c})/({a}^4 n)"),
+        (
+            "least-squares-slope",
+            *("a", "-2x(y-{b}-w(x-{a}))"),
+            *("b", "-2(S_xy-{b}S_x-w(S_xx-{a}S_x))"),
+        ),
+        (
+            "xgboost-leaf",
+            *("c", "{c}-G^2/(H+{l})"),
+            *("d", "G_L^2/(H_L+{l})+G_R^2/(H_R+{l})-G^2/(H+{l})-{c}"),
+        ),
+    ],
+)
+def test_a_variance_a_sum_and_a_gain_follow_through(name, first, wrong, later, followed):
+    drawn = draw_exercise(f"derive-{name}", 1)
+    for typed, verdict in ((followed, "follow-through"), (f"3*({followed})", "wrong")):
+        row = {f"1{first}": wrong, f"1{later}": typed}
+        marks = Marker().mark(drawn, 1, {k: x.format(**drawn.given) for k, x in row.items()})
+        assert marks["abcd".index(later)].blanks[0].verdict == verdict
 
 
 def test_a_range_that_is_only_for_marking_is_not_printed():

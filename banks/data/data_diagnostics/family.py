@@ -53,8 +53,9 @@ def solve(g: Given, work: Work) -> None:
     cook = squares * leverages / (2 * squares.sum() / (n - 2) * (1 - leverages) ** 2)
     work.require(cook.max() > 1.5 * np.sort(cook)[-2], "two rows are nearly as influential")
     found = work.unless_slip(cook, largest_residual=squares).argmax()
-    row = work.step("row", "i", computed(int(ids[found])))
-    place = ids.tolist().index(row.value)
+    numbers = work.unless_slip(ids, counted_from_zero=np.arange(n))
+    row = work.step("row", "i", computed(int(numbers[found])))
+    place = numbers.tolist().index(row.value)
     leverage = work.step("leverage", "h_i", computed(leverages[place]))
     work.ask("influence", row, leverage, work.step("cook", "D_i", computed(cook[place])), points=3)
 

@@ -27,7 +27,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     return {
         "slope": fit.params[1],
         "share": fit.rsquared_adj if slip == "adjusted" else fit.rsquared,
-        "row": table.id[place],
+        "row": place if slip == "counted-from-zero" else table.id[place],
         "leverage": influence.hat_matrix_diag[place],
         "cook": cook[place],
         "refitted": rest.params[1],

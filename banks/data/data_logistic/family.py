@@ -78,7 +78,8 @@ def draw(random: Draw) -> Given:
 
 def solve(g: Given, work: Work) -> None:
     _, first, second, group, outcome = g.columns
-    design = np.column_stack([np.ones(len(group)), first, second, group == g.other])
+    is_one = group == work.unless_slip(g.other, other_reference=g.reference)
+    design = np.column_stack([np.ones(len(group)), first, second, is_one])
     coefficients, errors = _fitted(design, outcome, work.unless_slip(0, default_penalty=1))
     dummy = work.step("dummy", "b_D", computed(coefficients[3], SLACK_OF_DUMMY))
     work.ask("dummy", dummy, work.step("ratio", r"\text{OR}", exp(dummy)), points=3)

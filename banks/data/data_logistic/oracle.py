@@ -16,7 +16,8 @@ def expected(g: Given) -> dict[str, Any]:
 
 def slipped(g: Given, slip: str) -> dict[str, Any]:
     table = pd.read_csv(StringIO(g.csv), header=0, names=["id", "a", "b", "group", "y"])
-    design = table[["a", "b"]].assign(dummy=table.group.eq(g.other).astype(float))
+    level = g.reference if slip == "other-reference" else g.other
+    design = table[["a", "b"]].assign(dummy=table.group.eq(level).astype(float))
     if slip == "default-penalty":
         model = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(design, table.y)
         return {"dummy": model.coef_[0, 2], "ratio": np.exp(model.coef_[0, 2])}

@@ -50,7 +50,8 @@ def solve(g: Given, work: Work) -> None:
     new, old = samples = _samples(values, group == g.treated)
     sizes = np.array([len(new), len(old)])
     work.steps("sizes", r"n_\text{#}", map(computed, sizes), at=[g.treated, g.control])
-    difference = work.step("difference", "d", computed(new.mean() - old.mean()))
+    sign = work.unless_slip(1, wrong_way_round=-1)
+    difference = work.step("difference", "d", computed(sign * (new.mean() - old.mean())))
     work.ask("difference", difference, points=2)
 
     variances = np.array([each.var(ddof=work.unless_slip(1, divided_by_n=0)) for each in samples])
@@ -68,6 +69,8 @@ def solve(g: Given, work: Work) -> None:
 
     quantile = work.unless_slip(stdtrit(float(nu), 0.975), normal_quantile=1.96)
     critical = work.step("critical", "t^*", computed(quantile))
+    # From t, as the standard error has no box: so the interval follows from a student's own.
+    error = work.step("same_error", r"\text{SE}", abs(difference / t))
     low = work.step("low", "L", difference - critical * error)
     work.ask("interval", low, work.step("high", "U", difference + critical * error), points=2)
 

@@ -16,7 +16,7 @@ def slipped(g: Given, slip: str) -> dict[str, Any]:
     samples = [table.y[table.group == each] for each in (g.treated, g.control)]
     if slip == "divided-by-n":
         samples = [x.mean() + (x - x.mean()) * x.std(ddof=0) / x.std() for x in samples]
-    new, old = samples
+    new, old = samples[::-1] if slip == "wrong-way-round" else samples
     means, kind = CompareMeans.from_data(new, old), "pooled" if slip == "pooled" else "unequal"
     difference = new.mean() - old.mean()
     side = "two-sided" if slip != "one-sided" else "larger" if difference > 0 else "smaller"

@@ -24,8 +24,11 @@ def missing_head_notices(paper: Paper, design: PageSettings) -> Iterator[str]:
     lost = []
     if paper.role != "student" and not has(_ASKS_WHO, "name"):
         lost.append("no place for a name")
-    if view.has_numbers and not (
-        has(_ON_FIGURES, "usual_precision") or say("carry_figures") in head
+    # A lab states its own precision.
+    if (
+        view.has_numbers
+        and not any(each.data for each in view.exercises)
+        and not (has(_ON_FIGURES, "usual_precision") or say("carry_figures") in head)
     ):
         lost.append("no note on how many figures to carry and give, which the marking assumes")
     if lost:

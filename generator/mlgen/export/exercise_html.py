@@ -15,12 +15,13 @@ from mlgen.export.items import ExportItem, Offer
 from mlgen.languages import load_language
 from mlgen.model.exercise import Blank, Exercise
 from mlgen.model.view import ExerciseView
-from mlgen.questions.registry import kind_of
+from mlgen.questions.registry import key_slips
 from mlgen.questions.views import exercise_view
 from mlgen.render.figures.bitmaps import png_of
 from mlgen.render.figures.drawing import Drawing
 from mlgen.render.markup import Html
 from mlgen.render.statistical_tables import statistical_table
+from mlgen.render.template_views import for_menus
 from mlgen.support.templates import templates_in
 from mlgen.text.parsing import has_blocks
 
@@ -111,7 +112,7 @@ class ExerciseHtml:
         for index in set(parts) - self._solved.keys():
             part = self._exercise.parts[index]
             answers = "; ".join(_answer(each) for each in part.blanks if each.kind != "prose")
-            slips = kind_of(self._exercise).key_slips(part)
+            slips = key_slips(part, self._exercise)
             self._solved[index] = self._filled(
                 "worked.html", self._exercise, part=part, answers=answers, slips=slips
             )
@@ -138,7 +139,7 @@ class ExerciseHtml:
     def _filled(self, template: str, exercise: Exercise | ExerciseView, **values: object) -> Markup:
         page = templates_in("export").get_template(template)
         values |= {"exercise": exercise, "html": self.html, "language": self.language}
-        return Markup(page.render(values, words=self.words))
+        return Markup(page.render(values, words=self.words, for_menus=for_menus))
 
     def _whole(self, html: str) -> str:
         return f'<div lang="{self.language.code}">{html}</div>'

@@ -35,16 +35,21 @@ _DERIVATIVES = {
 def sources(follows: Follows, rules: ExpressionRules, earlier: Mapping[str, object]) -> set[str]:
     """The names of the earlier answers that it uses."""
     texts = (follows.expression, *(text for _, text in follows.where))
-    used = (names_in(parsed(each, (*rules.names, *earlier))) for each in texts)
-    return set[str]().union(*used) & earlier.keys()
+    known = (*rules.names, *earlier, *(name for name, _, _ in follows.at))
+    used = (names_in(parsed(each, known)) for each in texts)
+    return {source for _, source, _ in follows.at}.union(*used) & earlier.keys()
 
 
 def how_it_follows(
     found: Tree, follows: Follows, rules: ExpressionRules, earlier: Mapping[str, Tree]
 ) -> Likeness:
-    def read(text: str) -> Tree:
-        return in_full(substituted(parsed(text, (*rules.names, *earlier)), earlier), rules)
+    named = {**earlier}
 
+    def read(text: str) -> Tree:
+        return in_full(substituted(parsed(text, (*rules.names, *named)), named), rules)
+
+    for name, source, values in follows.at:
+        named[name] = substituted(read(source), {symbol: read(text) for symbol, text in values})
     tree, found = read(follows.expression), in_full(found, rules)
     if follows.operation in ("derivative", "optimum"):
         tree = derivative(tree, follows.symbol)

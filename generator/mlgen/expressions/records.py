@@ -6,6 +6,7 @@ from msgspec import Struct
 
 # A root makes the expression zero, and an optimum makes its derivative zero.
 Operation = Literal["value", "derivative", "root", "optimum"]
+Replacements = tuple[tuple[str, str], ...]
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +29,9 @@ class Follows(Struct, frozen=True, omit_defaults=True):
     expression: str
     symbol: str = ""
     # What then takes the place of some symbols.
-    where: tuple[tuple[str, str], ...] = ()
+    where: Replacements = ()
+    # Further names: each for an earlier answer with some symbols replaced, as in g[x = 0].
+    at: tuple[tuple[str, str, Replacements], ...] = ()
 
 
 class ExpressionRules(Struct, frozen=True, omit_defaults=True):
@@ -42,6 +45,8 @@ class ExpressionRules(Struct, frozen=True, omit_defaults=True):
     # What later answers call this one.
     name: str = ""
     follows: Follows | None = None
+    # Whether the question says that it builds on no earlier answer.
+    stands_alone: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:

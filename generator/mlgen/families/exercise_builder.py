@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from msgspec.structs import fields, replace
 
 from mlgen.families.answers import as_json, step_name, unworded_blanks
+from mlgen.families.coarse_answers import with_coarse_answers
 from mlgen.families.data_files import data_facts, key_code
 from mlgen.families.error_locations import locating_errors
 from mlgen.families.variant import SlipOutcome, Variant
@@ -155,7 +156,10 @@ class Composer:
 
     def _part(self, index: int) -> Part:
         question = self._variant.sheet.questions[index]
-        pairs = zip(self._variant.blanks[index], question.answers, strict=True)
+        bare = (
+            with_coarse_answers(self._variant, index) if self._data else self._variant.blanks[index]
+        )
+        pairs = zip(bare, question.answers, strict=True)
         blanks = [self._worded_blank(blank, answer) for blank, answer in pairs]
         prompt = self._prompts.get(question.name) or self.wording.entry("parts", question.name)
         is_precise = question.name in self._variant.family.metadata.precise_parts
@@ -174,9 +178,20 @@ class Composer:
             tolerance=_whole([blank.tolerance for blank in blanks]),
             slips=[self._slip(outcome, blanks) for outcome in self._variant.slips[index]],
             blanks=blanks,
-            working=self._working.blocks(question.working, question.answers),
+            working=self._part_working(question),
             precision=self._digits if is_precise else 0,
             asks=self._variant.family.metadata.asks_of(question.name),
+        )
+
+    def _part_working(self, question: SolvedPart) -> list[Block]:
+        """A lab has so little working that a decision's line would stand next to its box."""
+        blocks = self._working.blocks(question.working, question.answers)
+        boxed = [x for x in question.answers if isinstance(x, Decision) and not x.comparison]
+        stated = [self._working.line(each) for each in boxed if self._data]
+        return (
+            [replace(b, lines=[x for x in b.lines if x not in stated]) for b in blocks]
+            if stated
+            else blocks
         )
 
     def _slip(self, outcome: SlipOutcome, blanks: list[Blank]) -> Slip:

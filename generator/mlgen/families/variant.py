@@ -94,13 +94,13 @@ class Variant:
         blanks = {
             part.name: each for part, each in zip(self.sheet.questions, self.blanks, strict=True)
         }
-        for question in self._slipped(slip):
+        for question in self.slipped(slip):
             answers, right = answers_of(question), blanks.get(question.name, [])
             if answers != [blank.answer for blank in right]:
                 return not self._is_wrong(question, right, False)
         return True
 
-    def _slipped(self, slip: str) -> list[SolvedPart]:
+    def slipped(self, slip: str) -> list[SolvedPart]:
         if slip not in self._reruns:
             self._reruns[slip] = rerun(self.family, self.given, slip=slip).questions
         return self._reruns[slip]
@@ -124,7 +124,7 @@ class Variant:
     def _add_slip(self, name: str, outcomes: list[list[SlipOutcome]]) -> None:
         places = {question.name: index for index, question in enumerate(self.sheet.questions)}
         seen = False
-        for question in self._slipped(name):
+        for question in self.slipped(name):
             index, answers = places.get(question.name), answers_of(question)
             if index is None or not self._is_wrong(question, self.blanks[index], seen):
                 continue

@@ -6,6 +6,7 @@ from functools import cache
 
 from mlgen.assignment.responses import columns_of
 from mlgen.families.bank import Bank, open_bank
+from mlgen.families.coarse_answers import FEWEST_FIGURES
 from mlgen.families.family import Family, load_family
 from mlgen.marking.credit import entry_credit, is_rounded_key, rounding_credit
 from mlgen.marking.follow_through.conclusions import conclusion_finding, may_follow
@@ -138,8 +139,8 @@ class Marker:
         if box.finding.follows == "yes":
             verdicts.append((policy.follow_through_credit, "follow-through", ""))
         is_in_doubt = mark.verdict == "review" or bool(box.doubt and policy.follow_through_credit)
-        # An inherited slip may be owed follow-through.
-        if slip and not (is_in_doubt and slip.inherited):
+        # An inherited slip may be owed follow-through, and any slip in a formula may be inherited.
+        if slip and not (is_in_doubt and (slip.inherited or (box.doubt and box.blank.expression))):
             verdicts.append((policy.slip_credit, "slip", slip.explanation))
         if is_in_doubt and not verdicts:
             mark.note = mark.note if mark.verdict == "review" else box.doubt
@@ -170,9 +171,8 @@ def _against_key(
             mark.verdict, mark.credit = "right", 1
         elif blank.kind == "number" and is_rounded_key(blank, mark.value):
             mark.note = TOO_FEW_FIGURES
-        written = Written(
-            part, index, mark.value, mark.verdict == "right", exercise.precision_of(part)
-        )
+        digits, figures = exercise.precision_of(part), FEWEST_FIGURES * bool(exercise.data_name)
+        written = Written(part, index, mark.value, mark.verdict == "right", digits, figures)
         yield _Box(blank, mark, None if mark.value is None else written)
 
 
@@ -181,7 +181,7 @@ def _follow_expressions(boxes: list[_Box]) -> None:
         if isinstance(found, Finding):
             boxes[place].finding, boxes[place].doubt = found, _DOUBTS.get(found.follows, "")
         else:
-            boxes[place].doubt = f"may follow from {found.column}, which is to be reviewed"
+            boxes[place].doubt = boxes[place].doubt or found
 
 
 def _doubt_after(source: _Box, boxes: list[_Box], reason: str) -> None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from mlgen.families.listing import Listing
-from mlgen.model.exercise import Exercise
+from mlgen.languages import load_language
+from mlgen.model.exercise import Exercise, Part, Slip
 from mlgen.model.paper import Slot
 from mlgen.questions.kind import QuestionKind
 from mlgen.support.errors import MlgenError
@@ -107,3 +108,15 @@ def _apparent_format(exercise: Exercise) -> str:
 def _loaded(address: str) -> QuestionKind:
     kind: QuestionKind = resolve_name(address)()
     return kind
+
+
+def key_slips(part: Part, exercise: Exercise) -> list[Slip]:
+    """A marker cannot carry a slip on through a data set, so there the key does it."""
+    carried = [
+        replace(
+            x, explanation=f"{x.explanation} {load_language(exercise.language).say('costs_once')}"
+        )
+        for x in part.slips
+        if x.inherited and exercise.data_name
+    ]
+    return kind_of(exercise).key_slips(part) + carried

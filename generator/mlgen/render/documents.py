@@ -15,7 +15,7 @@ from mlgen.model.page_plan import FLOWING, PagePlan
 from mlgen.model.paper import PageSettings, Paper
 from mlgen.model.shares import percent_by_asks
 from mlgen.model.view import PaperView
-from mlgen.questions.registry import is_quick_round, kind_of
+from mlgen.questions.registry import is_quick_round, key_slips, kind_of
 from mlgen.questions.views import exercise_view, without_titles
 from mlgen.render.answer_boxes.filters import FILTERS
 from mlgen.render.attachments import with_data_files
@@ -33,7 +33,13 @@ from mlgen.render.pages.fitting import PaperPages
 from mlgen.render.ranges import accepted_range
 from mlgen.render.read_as import read_as
 from mlgen.render.statistical_tables import statistical_table
-from mlgen.render.template_views import OverrideEnvironment, only_chooses, posed, working_space_mm
+from mlgen.render.template_views import (
+    OverrideEnvironment,
+    for_menus,
+    only_chooses,
+    posed,
+    working_space_mm,
+)
 from mlgen.support.errors import MlgenError
 from mlgen.support.locations import TEMPLATES
 
@@ -197,6 +203,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], code: str) -> jinja2.En
         only_chooses=only_chooses,
         kind=kind_of,
         shares=partial(_shares, language),
-        key_slips=lambda part, exercise: kind_of(exercise).key_slips(part),
+        key_slips=key_slips,
+        for_menus=for_menus,
     )
     return environment

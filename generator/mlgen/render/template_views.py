@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 from jinja2 import StrictUndefined, UndefinedError
 from jinja2.sandbox import SandboxedEnvironment
 
+from mlgen.languages import load_language
 from mlgen.model.exercise import Blank, Exercise, Option, Part
 from mlgen.model.paper import Paper
 from mlgen.model.view import BlankView, ExerciseView, OptionView, PaperView, PartView
@@ -47,6 +48,14 @@ def only_chooses(exercise: ExerciseView) -> bool:
     """Whether no number is to be written."""
     blanks = (blank for part in exercise.parts for blank in part.blanks)
     return all(each.options or each.kind in ("prose", "word") for each in blanks)
+
+
+def for_menus(prompt: str, language: str) -> str:
+    """Where options are chosen from a menu or typed, there is nothing to tick."""
+    say = load_language(language).say
+    for way in ("one", "all", "it", "every"):
+        prompt = prompt.replace(say(f"tick_{way}"), say(f"choose_{way}"))
+    return prompt
 
 
 class Cell(int):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlgen.languages import Language, load_language
 from mlgen.model.exercise import Block, Exercise, Line, Part
-from mlgen.questions.registry import kind_of
+from mlgen.questions.registry import key_slips, kind_of
 from mlgen.render.formulas import linear_text, plain_text
 from mlgen.render.markdown_text import aligned_columns, markdown_text
 from mlgen.render.markup import equation_sides
@@ -37,7 +37,7 @@ def _lines(exercise: Exercise) -> Iterator[str]:
             yield markdown_text(part.solution, "  ")
         for item in part.rubric:
             yield markdown_text(f"{item.letter} [{item.points:g}] {item.text}", "    ")
-        for slip in kind_of(exercise).key_slips(part):
+        for slip in key_slips(part, exercise):
             opening = language.say("if_they_wrote", answer=slip.shown)
             yield markdown_text(f"{opening} {slip.explanation}", "  ")
     for block in exercise.closing:

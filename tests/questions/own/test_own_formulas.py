@@ -28,7 +28,7 @@ Slip: 6x - 12  # made a slip that these numbers hide.
 Find the minimiser.
 
 ### Answer
-best = b/(2a) in terms of x
+best = b/(2a)
 Follows: root of g for x
 
 ## Part c
@@ -58,7 +58,7 @@ def test_drawn_numbers_go_into_answers_and_slips_but_not_onto_the_paper():
     ("typed", "verdicts"),
     [
         (("6(x-2)", "x = 2", "-12"), "right right right"),
-        (("3x-12", "4", "0"), "slip follow-through review"),
+        (("3x-12", "4", "0"), "slip follow-through follow-through"),
         (("6x+12", "-2", "-12"), "wrong follow-through right"),
         (("6x+12", "5", ""), "wrong wrong unanswered"),
         (("6X+12", "-2", ""), "review review unanswered"),
@@ -70,6 +70,35 @@ def test_drawn_numbers_go_into_answers_and_slips_but_not_onto_the_paper():
 )
 def test_a_later_formula_may_follow_from_a_wrong_one(typed, verdicts):
     assert [each.verdict for each in marked(*typed)] == verdicts.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdicts"),
+    [
+        (("6x-11", "11/6", "-143/12"), "wrong follow-through follow-through"),
+        (("6x-12", "200", "117600"), "right wrong review"),
+        (("6x-18", "", "-9"), "wrong unanswered review"),
+    ],
+)
+def test_a_constant_is_followed_if_plausible_and_a_skipped_step_is_reviewed(typed, verdicts):
+    assert [each.verdict for each in marked(*typed)] == verdicts.split()
+
+
+@pytest.mark.parametrize("answer", ["b/(2a)", "b/(2a) in terms of x"])
+def test_a_constant_is_asked_for_exactly_and_in_no_symbols(answer):
+    part = exercise(COST.replace("b/(2a)", answer)).parts[1]
+    assert part.prompt == "Find the minimiser. Give your answer exactly."
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [("x + 2", "review"), ("2", "review"), ("x + 2\nFollows: nothing", "wrong")],
+)
+def test_what_may_build_on_a_wrong_formula_is_reviewed(answer, verdict):
+    text = COST.partition("## Part b")[0] + f"## Part b\nGo on.\n### Answer\n{answer}"
+    typed = "x + 7" if "x" in answer else "7"
+    assert marked("6x+12", typed, text=text)[1].verdict == verdict
+    assert marked("6x-12", typed, text=text)[1].verdict == "wrong"
 
 
 def test_copying_what_is_to_be_expanded_earns_nothing():
@@ -102,6 +131,7 @@ def test_a_bare_log_is_unclear_where_the_question_has_another_base():
         ("symbol x, y", "x*y in terms of x", "the answer uses y"),
         ("symbol x", "x\nSlip: 2x", "what the student did after a #"),
         ("symbol x", "x\nFollows: 2x", "uses no earlier answer"),
+        ("symbol x", "x\nFollows: g[x = 1]", "is not an earlier answer"),
         ("symbol x", "A: x\nB: 3", "a part of their own"),
     ],
 )
@@ -112,7 +142,7 @@ def test_a_faulty_file_is_refused_with_its_line(numbers, answer, said):
 
 
 def test_check_finds_a_formula_that_does_not_follow_or_is_printed():
-    report = check_question(save(COST.replace("b/(2a) in", "b/a in")), 1)
+    report = check_question(save(COST.replace("b/(2a)", "b/a")), 1)
     assert [fault.check for fault in report.faults] == ["follows"]
     printed = exercise(COST.replace("Find the derivative.", "Show that it is $6x - 12$."))
     assert [check for check, _ in expression_faults(printed)] == ["giveaway"]

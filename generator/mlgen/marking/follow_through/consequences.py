@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from mlgen.families.answers import as_json
+from mlgen.families.answers import as_json, rounded_json
 from mlgen.families.family import Family
 from mlgen.marking.follow_through.reworking import Reworking
 from mlgen.marking.follow_through.substitutions import Departures, at_end_of_rounding
@@ -127,6 +127,13 @@ class Consequences:
 
         if within([tolerance(cell.value, 0, written.digits) for cell in cells]):
             return "yes"
+        if written.fewest_figures and blank.kind == "number":
+            # Not so the key's own rounding, which is refused only where a slip gives it too.
+            coarse, key = (
+                rounded_json(float(x), written.fewest_figures) for x in (*wanted, blank.answer)
+            )
+            if written.value == coarse != key:
+                return "yes"
         widths = _widths(run, cells, written.digits)
         if within(_capped(widths, cells, blank)):
             return "yes"

@@ -98,6 +98,8 @@ class _Trail:
         finding = Finding()
         if self._departures and not written.is_right:
             finding = self._finding(written, self._second_look(self._departures, written, match))
+            if finding.follows != "yes" and self._carries_slip(written):
+                finding, match = Finding("yes"), "yes"
         if match == "yes":
             self._followed.append(written)
         elif written is not self._last and written.can_be_followed:
@@ -109,6 +111,16 @@ class _Trail:
                 self._latest_error = steps
             self._departures = with_whole_numbers_exact(self._departures | steps)
         return finding
+
+    def _carries_slip(self, written: Written) -> bool:
+        """A slip that an earlier part shows also changes steps that have no box. It costs once."""
+        lost = (x for x in self._before(written) if not x.is_right and x.part is not written.part)
+        made = {name for each in lost if each.blank.is_numeric for name in each.slips}
+        return any(
+            self._solver.match(departures, written, name) == "yes"
+            for name in sorted(made)
+            for departures in ({}, self._trusted(Trust.FULL, is_guessable=True))
+        )
 
     def _finding(self, written: Written, match: Match) -> Finding:
         if match == "no":

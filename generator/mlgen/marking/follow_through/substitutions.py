@@ -66,7 +66,9 @@ def _carried(written: Written, step: Num, value: float, width: float) -> Carried
     if is_count and value == int(value):
         return Carried(int(value))
     number = as_decimal(float(value))
-    figures = max(len(number.normalize().as_tuple().digits), written.digits - 1)
+    figures = max(
+        len(number.normalize().as_tuple().digits), written.fewest_figures or written.digits - 1
+    )
     half_unit = 0.5 * 10.0 ** (number.adjusted() + 1 - figures)
     return Carried(
         Fraction(number), half_unit if value else 0, is_whole=value % 1 == step.value % 1 == 0

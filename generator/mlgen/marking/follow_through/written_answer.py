@@ -23,6 +23,8 @@ class Written:
     value: Json
     is_right: bool
     digits: int
+    # The figures that will do though more were asked for, if any.
+    fewest_figures: int = 0
 
     @property
     def blank(self) -> Blank:
@@ -30,8 +32,16 @@ class Written:
 
     @property
     def is_slip(self) -> bool:
-        slipped = (self.part.by_blank(slip.answer)[self.index] for slip in self.part.slips)
-        return any(slip_gap(self.blank, each, self.value, self.digits) < inf for each in slipped)
+        return bool(self.slips)
+
+    @property
+    def slips(self) -> list[str]:
+        """The names of those that give this value."""
+        digits = self.fewest_figures + 1 if self.fewest_figures else self.digits
+        slipped = {x.name: self.part.by_blank(x.answer)[self.index] for x in self.part.slips}
+        return [
+            name for name, x in slipped.items() if slip_gap(self.blank, x, self.value, digits) < inf
+        ]
 
     @property
     def can_be_followed(self) -> bool:

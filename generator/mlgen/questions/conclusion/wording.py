@@ -67,7 +67,7 @@ class ConclusionWording:
         return Part(
             label="",
             name=CHOSEN,
-            prompt=self._prompt(self._say("choose"), self._wording.language.say("tick_one")),
+            prompt=self._prompt(self._say("choose"), self._wording.language.say("choose_one")),
             points=CONCLUSIONS["choice"].points,
             answer=answer,
             tolerance=0,

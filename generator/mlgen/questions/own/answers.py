@@ -82,11 +82,12 @@ def read_answers(section: Section, numbers: Numbers) -> Answers:
     if sum(not FURTHER_LINE.fullmatch(each.text) for each in lines) > MOST_BOXES:
         raise lines[0].error(f"a part may have {MOST_BOXES} answers. Put prose under ## Solution.")
     answers: list[Words | Result | Expression] = []
-    for line in lines:
+    for line, below in zip(lines, [*lines[1:], None], strict=True):
         if answers and isinstance(answers[-1], Expression) and FURTHER_LINE.fullmatch(line.text):
             read_further_line(line, answers[-1], numbers)
         else:
-            answers.append(_answer(line, numbers))
+            has_further = bool(below and FURTHER_LINE.fullmatch(below.text))
+            answers.append(_answer(line, numbers, has_further))
     expressions = [each for each in answers if isinstance(each, Expression)]
     if expressions and len(expressions) < len(answers):
         raise lines[0].error("give formulas in symbols a part of their own.")
@@ -99,7 +100,7 @@ def read_answers(section: Section, numbers: Numbers) -> Answers:
     return words or results or expressions
 
 
-def _answer(line: Passage, numbers: Numbers) -> Words | Result | Expression:
+def _answer(line: Passage, numbers: Numbers, has_further: bool) -> Words | Result | Expression:
     text, reason = without_reason(line.text)
     if found := _WORDS.fullmatch(text):
         spellings = [line.with_text(each.strip()) for each in re.findall(_QUOTED, found[2])]
@@ -110,7 +111,7 @@ def _answer(line: Passage, numbers: Numbers) -> Words | Result | Expression:
     if (word := text.lower().strip(".*")) in _TRUTHS:
         truth = Formula(line, _TRUTHS[word])
         return Result(label, truth, reason=reason, is_true_or_false=word in ("true", "false"))
-    if expression := read_expression(line, label, text, reason, numbers):
+    if expression := read_expression(line, label, text, reason, numbers, has_further):
         return expression
     result = _measured(line, label, text, numbers)
     if result.formula.is_equation and not label.endswith("?"):

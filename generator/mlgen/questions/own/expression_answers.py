@@ -18,6 +18,8 @@ _ANSWER = re.compile(rf"(?:(?:({NAME}) ?)?= ?)?(.+?)(?:,? in terms of (.+))?")
 _FOLLOWS = re.compile(
     rf"(?:(derivative|root|optimum) of (.+) (?:by|for) ({NAME})|(.+?))(?:,? where (.+))?"
 )
+_AT = re.compile(rf"({NAME})\[([^][]*=[^][]*)\]")
+_EXAMPLE = "write, for example, `Follows: derivative of L by w, where b = 0`."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Derived:
     tree: Tree
     symbol: str
     where: list[tuple[str, Tree]]
+    at: list[tuple[str, str, list[tuple[str, Tree]]]]
 
 
 @dataclass
@@ -42,16 +45,17 @@ class Expression:
     # Each with its explanation.
     slips: list[tuple[Tree, Passage]] = field(default_factory=list)
     follows: Derived | None = None
+    stands_alone: bool = False
 
 
 def read_expression(
-    line: Passage, label: str, text: str, reason: str, numbers: Numbers
+    line: Passage, label: str, text: str, reason: str, numbers: Numbers, has_further: bool
 ) -> Expression | None:
-    """None if the line has no symbol, and so is a number."""
+    """None for a number: a line with no symbol, and no line Slip or Follows below it."""
     if not (numbers.symbols and (found := _ANSWER.fullmatch(text))):
         return None
     name, typed, listed = found[1] or "", found[2], found[3] or ""
-    if not (listed or _has_symbol(typed, numbers)):
+    if not (listed or has_further or _has_symbol(typed, numbers)):
         return None
     terms = tuple(re.split(r",? and |, ?", listed.rstrip("."))) if listed else ()
     tree = _with_earlier_answers(line, typed, numbers)
@@ -70,9 +74,10 @@ def read_further_line(line: Passage, answer: Expression, numbers: Numbers) -> No
     text, reason = without_reason(line.text)
     word, _, text = text.partition(": ")
     if word.lower() == "follows":
-        if answer.follows:
+        if answer.follows or answer.stands_alone:
             raise line.error("an answer may have one line Follows. Remove the other.")
-        answer.follows = _derived(line, text, answer, numbers)
+        answer.stands_alone = text.lower().rstrip(".") == "nothing"
+        answer.follows = None if answer.stands_alone else _derived(line, text, answer, numbers)
     elif not reason or len(answer.slips) == _MOST_SLIPS:
         raise line.error(
             f"give an answer up to {_MOST_SLIPS} slips, each with what the student did after a #, "
@@ -84,18 +89,31 @@ def read_further_line(line: Passage, answer: Expression, numbers: Numbers) -> No
 
 def _derived(line: Passage, text: str, answer: Expression, numbers: Numbers) -> Derived:
     known = tuple(name for name in numbers.names_in_expressions if name != answer.name)
-    found = _FOLLOWS.fullmatch(text)
-    pairs = [each.partition("=") for each in found[5].split(",")] if found and found[5] else []
-    if not found or not all(value for _, _, value in pairs):
-        raise line.error("write, for example, `Follows: derivative of L by w, where b = 0`.")
-    where = [(_free(line, x.strip(), numbers), read_tree(line, y, known)) for x, _, y in pairs]
+    at: list[tuple[str, str, list[tuple[str, Tree]]]] = []
+
+    def replacements(listed: str) -> list[tuple[str, Tree]]:
+        pairs = [each.partition("=") for each in listed.split(",")]
+        if not all(value for _, _, value in pairs):
+            raise line.error(_EXAMPLE)
+        return [(_free(line, x.strip(), numbers), read_tree(line, y, known)) for x, _, y in pairs]
+
+    def named(use: re.Match[str]) -> str:
+        if use[1] not in numbers.expressions or use[1] not in known:
+            raise line.error(f"'{use[1]}', before a square bracket, is not an earlier answer.")
+        at.append((f"Earlier{len(at)}", use[1], replacements(use[2])))
+        return f"({at[-1][0]})"
+
+    if not (found := _FOLLOWS.fullmatch(_AT.sub(named, text))):
+        raise line.error(_EXAMPLE)
+    known += tuple(name for name, _, _ in at)
+    where = replacements(found[5]) if found[5] else []
     tree = read_tree(line, found[2] or found[4], known)
-    if not any(
+    if not at and not any(
         names_in(each) & numbers.expressions.keys() for each in (tree, *dict(where).values())
     ):
         raise line.error("this uses no earlier answer. Name one, as in `g = 2x`, and use g here.")
     symbol = _free(line, found[3], numbers) if found[3] else ""
-    return Derived(line, cast(Operation, found[1] or "value"), tree, symbol, where)
+    return Derived(line, cast(Operation, found[1] or "value"), tree, symbol, where, at)
 
 
 def _with_earlier_answers(line: Passage, text: str, numbers: Numbers) -> Tree:

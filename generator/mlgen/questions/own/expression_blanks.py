@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from mlgen.expressions.comparing import likeness
 from mlgen.expressions.folding import folded
-from mlgen.expressions.parsing import readings
+from mlgen.expressions.parsing import parsed, readings
 from mlgen.expressions.printing import as_tex, as_text, shape
-from mlgen.expressions.records import ExpressionRules, Follows, Symbol
+from mlgen.expressions.records import ExpressionRules, Follows, Replacements, Symbol
 from mlgen.expressions.tokens import UnreadableError, plain
 from mlgen.expressions.tree import Tree, fraction, names_in, substituted
 from mlgen.languages import load_language
@@ -61,6 +61,7 @@ class ExpressionComposer:
                 self._has_other_logs,
                 answer.name,
                 self._follows(answer.follows) if answer.follows else None,
+                answer.stands_alone,
             )
             label = label or f"${symbol_of(answer.name)} =$" * bool(answers[1:])
             blanks.append(
@@ -98,12 +99,16 @@ class ExpressionComposer:
     def terms_note(self, blanks: Sequence[Blank]) -> list[str]:
         """Each names its box, unless it holds for all."""
         tex, notes = {each.name: f"${each.tex}$" for each in self._symbols}, []
-        limits = [blank.expression.terms if blank.expression else () for blank in blanks]
+        is_constant = [not names_in(parsed(x.answer, (*tex,))) & tex.keys() for x in blanks]
+        limits = [
+            blank.expression.terms if blank.expression and not constant else ()
+            for blank, constant in zip(blanks, is_constant, strict=True)
+        ]
         for blank, terms in (each for each in zip(blanks, limits, strict=True) if each[1]):
             box = f"{blank.label.replace(' =$', '$').rstrip(':?= ')}: " * (len({*limits}) > 1)
             listed = ", ".join(tex[name] for name in terms)
             notes.append(box + self._language.say("in_terms_of", symbols=listed))
-        return [*dict.fromkeys(notes)]
+        return [*dict.fromkeys(notes), *[self._language.say("give_exactly")] * any(is_constant)]
 
     @cached_property
     def _symbols(self) -> tuple[Symbol, ...]:
@@ -131,8 +136,13 @@ class ExpressionComposer:
         def text(tree: Tree) -> str:
             return as_text(self._with_numbers(tree, derived.place))
 
-        where = tuple((name, text(tree)) for name, tree in derived.where)
-        return Follows(derived.operation, text(derived.tree), derived.symbol, where)
+        def texts(pairs: list[tuple[str, Tree]]) -> Replacements:
+            return tuple((name, text(tree)) for name, tree in pairs)
+
+        at = tuple((name, source, texts(pairs)) for name, source, pairs in derived.at)
+        return Follows(
+            derived.operation, text(derived.tree), derived.symbol, texts(derived.where), at
+        )
 
     def _with_numbers(self, tree: Tree, place: Passage) -> Tree:
         values = {}
