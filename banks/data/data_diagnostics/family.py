@@ -55,7 +55,7 @@ def solve(g: Given, work: Work) -> None:
     found = work.unless_slip(cook, largest_residual=squares).argmax()
     numbers = work.unless_slip(ids, counted_from_zero=np.arange(n))
     row = work.step("row", "i", computed(int(numbers[found])))
-    place = numbers.tolist().index(row.value)
+    place = [*numbers].index(row.value)
     leverage = work.step("leverage", "h_i", computed(leverages[place]))
     work.ask("influence", row, leverage, work.step("cook", "D_i", computed(cook[place])), points=3)
 
