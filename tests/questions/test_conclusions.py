@@ -11,7 +11,7 @@ from mlgen.checks.conclusions import conclusion_faults
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
 from mlgen.marking.marker import Marker
-from mlgen.questions.conclusion import limit_of
+from mlgen.questions.conclusion import limits_of
 from mlgen.questions.registry import formats_of
 
 pytestmark = pytest.mark.usefixtures("blank_pages")
@@ -19,13 +19,16 @@ KAPPA = "--families cohen-kappa"
 FILE = "own/fruit/apples/conclude.toml"
 APPLES = """format = 1
 needs = ["{part}"]
+[reading]
 when = "given.first is even"
 found = "The first is {{{{ given.first }}}}."
-sound = "Eat them today."
-unsound = "Sell them today."
-flaw = "Nobody buys them."
-yes.says = "They pair off."
-no.says = "One is left over."
+yes = "They pair off."
+no = "One is left over."
+[sequel]
+when = "given.second is divisibleby 2"
+found = "The second is {{{{ given.second }}}}."
+yes = "Eat them today."
+no = "Sell them today."
 """
 
 
@@ -45,9 +48,10 @@ def test_the_true_option_follows_the_result_and_takes_every_place():
         exercise = mlgen.draw_exercise("cohen-kappa", seed, conclude=True)
         *_, kappa, part = exercise.parts
         text = next(each.text for each in part.blanks[0].options if each.value == part.answer)
-        assert f"above {limit_of(exercise)}." in part.prompt
-        assert ("well enough" in text) == (kappa.answer > limit_of(exercise))
-        assert "trusted reference" in text
+        assert f"above {limits_of(exercise)[0]}." in part.prompt
+        assert ("well enough" in text) == (kappa.answer > limits_of(exercise)[0])
+        ways = exercise.given["only_first_positive"], exercise.given["only_second_positive"]
+        assert ("draws the line" in text) == (max(ways) / sum(ways) > limits_of(exercise)[1])
         keys.add(part.answer)
     assert keys == {*"ABCD"}
 
@@ -131,29 +135,36 @@ def test_it_follows_through_from_a_wrong_number_only():
     drawn = (mlgen.draw_exercise("two-proportion-z-test", n, conclude=True) for n in range(99))
     exercise = next(x for x in drawn if 0.6 < x.given["alpha"] / x.parts[3].answer < 0.9)
     *_, p_value, _, part = exercise.parts
-    true, other = "no", "yes"
-    wrong = {"1d": f"{p_value.answer / 2:.3g}", "1e": other}  # one tail
+    is_precise = 2 * exercise.parts[1].answer < limits_of(exercise)[1]
+    sequel, other = ("yes", "no") if is_precise else ("no", "yes")
+    wrong = {"1d": f"{p_value.answer / 2:.3g}", "1e": "yes"}  # one tail
 
     def marked(claim, typed):
         mark = Marker().mark(exercise, 1, typed | {"1f": letter(part, claim)})[-1]
         return mark.blanks[0].verdict, mark.points
 
-    assert marked(f"{true}-sound", wrong) == ("right", 2)
-    assert marked(f"{other}-sound", wrong) == ("follow-through", 2)
-    assert marked(f"{other}-unsound", wrong) == ("wrong", 0)
-    assert marked(f"{true}-unsound", {}) == ("slip", 0)
-    assert marked(f"{other}-sound", {"1e": other}) == ("wrong", 0)
-    assert marked(f"{other}-sound", {"1d": str(p_value.answer * 1.2)}) == ("wrong", 0)
-    assert marked(f"{other}-sound", {"1d": "0.2 or so, or 0.3"}) == ("review", 0)
+    assert marked(f"no-{sequel}", wrong) == ("right", 2)
+    assert marked(f"yes-{sequel}", wrong) == ("follow-through", 2)
+    assert marked(f"yes-{other}", wrong) == ("wrong", 0)
+    assert marked(f"no-{other}", {}) == ("slip", 0)
+    assert marked(f"yes-{sequel}", {"1e": "yes"}) == ("wrong", 0)
+    assert marked(f"yes-{sequel}", {"1d": str(p_value.answer * 1.2)}) == ("wrong", 0)
+    assert marked(f"yes-{sequel}", {"1d": "0.2 or so, or 0.3"}) == ("review", 0)
+    slipped = limits_of(exercise)[1] * (0.613 if is_precise else 0.387)
+    assert marked(f"no-{other}", {"1b": f"{slipped:.3g}", "1d": f"{p_value.answer:.4g}"}) == (
+        "follow-through",
+        2,
+    )
 
 
 def test_it_follows_through_against_the_printed_limit():
     exercise = mlgen.draw_exercise("cohen-kappa", 2, conclude=True)
     *_, kappa, part = exercise.parts
-    is_above = kappa.answer > (limit := limit_of(exercise))
+    is_above = kappa.answer > (limit := limits_of(exercise)[0])
+    sequel = next(x.slip for x in part.blanks[0].options if x.value == part.answer).split("-")[1]
     typed = {
         "1c": f"{limit + (-0.031 if is_above else 0.031):.3f}",
-        "1d": letter(part, "no-sound" if is_above else "yes-sound"),
+        "1d": letter(part, f"no-{sequel}" if is_above else f"yes-{sequel}"),
     }
     assert Marker().mark(exercise, 1, typed)[-1].blanks[0].verdict == "follow-through"
 
@@ -176,10 +187,9 @@ def test_an_own_file_is_used_and_its_edits_are_applied(apples):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ("is even", "> 0", "one reading is right on 100%"),
+        ("is even", "> 0", "the option yes-"),
+        ("second is divisibleby 2", "first is even", "is right on"),
         ("first is even", "first + 1 is even", "rests on arithmetic"),
-        ("Eat them today.", "You may eat them.", "hedges more"),
-        ("Sell them today.", "Always sell them.", "such as 'always'"),
         ("Eat them today.", "Eat them today, while they are fresh.", "differ in length"),
         ("They pair off.", "{{ step.x if false }}They pair off.", "give an answer away"),
         ("The first is", "The first is only", "of every variant"),
@@ -200,6 +210,6 @@ def test_a_broken_file_is_named(apples):
 
 def test_exports_and_bengali_have_it():
     run(f"export moodle {KAPPA} --variants 1 --conclude --out q.xml")
-    assert "Kappa measures agreement and not truth" in Path("q.xml").read_text("utf-8")
+    assert "Kappa says how much two raters disagree" in Path("q.xml").read_text("utf-8")
     shown = json.loads(run("show cohen-kappa --seed 1 --lang bn --conclude --json"))
     assert "কোন সিদ্ধান্তের" in shown["parts"][-1]["prompt"]

@@ -1,4 +1,5 @@
 import math
+import re
 import shutil
 from fractions import Fraction
 from itertools import islice
@@ -8,6 +9,7 @@ import pytest
 
 from helpers.command_line import homework, manifest, refusal, run, text
 from mlgen.checks.reversals import best_guess, reversal_faults
+from mlgen.checks.typography import text_fault
 from mlgen.families.bank import open_bank
 from mlgen.families.family import load_family
 from mlgen.families.practice_share import graded_variants, practice_variants
@@ -133,14 +135,16 @@ def test_a_class_cannot_guess_and_never_has_a_practice_equation():
 @pytest.mark.parametrize(
     ("pattern", "low", "high", "ends", "expected"),
     [
-        ("Take $r = #$ and $d = 0.5$.", "0.5", "0.9", (0.5, 0.9), "Take $r = {?}$ and $d = 0.5$."),
-        ("| 3 | # |", "\N{MINUS SIGN}2", "4", (-2, 4), "| 3 | $r$ |"),
+        ("Take $r = #$ and $d = 0.5$.", "0.5", "0.9", (0.5, 0.9), "Take $r$ (?) and $d = 0.5$."),
+        ("| 3 | # |", "\N{MINUS SIGN}2", "4", (-2, 4), "| 3 | $r$ (?) |"),
+        ("$$2x = #.$$", "5", "9", (5, 9), "$2x = r$ (?)."),
         ("$(#,\\ 1)$", "5", r"12\,000", (5, 12000), "$({r},\\ 1)$"),
-        ("#% stay", "৫০", "৯৭", (0.5, 0.97), r"$100\,r$% stay"),
+        ("#% stay", "৫০", "৯৭", (0.5, 0.97), "a share stay"),
     ],
 )
 def test_the_unknown_becomes_its_symbol(pattern, low, high, ends, expected):
-    assert masked([pattern.replace("#", each) for each in (low, high)], ends, "r") == expected
+    texts = [pattern.replace("#", each) for each in (low, high)]
+    assert masked(texts, ends, "r", {"not_given": "(?)", "share": "a share"}.get) == expected
 
 
 @pytest.mark.parametrize(
@@ -149,15 +153,25 @@ def test_the_unknown_becomes_its_symbol(pattern, low, high, ends, expected):
 )
 def test_a_text_that_implies_the_unknown_cannot_be_masked(texts):
     with pytest.raises(ImpliedError):
-        masked(texts, (2, 9), "r")
+        masked(texts, (2, 9), "r", str)
+
+
+def test_a_table_keeps_its_lines_and_a_range_is_round():
+    def shown(name):
+        return shown_exercise(built_in(name), "0", Slot(name, format="reverse"), "en")
+
+    statement = shown("resampling").statement
+    assert statement.count("\n|") == 3
+    assert "a table on one line" in text_fault(statement.replace("|\n|", "| |"))
+    assert re.search(r"between \$\d*[05]\$ and \$\d*[05]\$", shown("mcnemar-test").parts[0].prompt)
 
 
 def test_bengali_asks_the_same_and_a_slip_is_named():
     slot = Slot(VALUE, format="reverse")
     english, bengali = (shown_exercise(built_in(VALUE), "0", slot, each) for each in ("en", "bn"))
     assert english.parts[0].answer == bengali.parts[0].answer
-    assert "$r = {?}$" in english.statement
-    assert "$r = {?}$" in bengali.statement
+    assert "$r$ (not given)" in english.statement
+    assert "$r$ (দেওয়া নেই)" in bengali.statement
     slip = english.parts[0].slips[0]
     right, wrong = (
         Marker().mark(bengali, 1, {"1a": f"{each:.3g}"})[0]

@@ -35,6 +35,7 @@ _BLEMISHES_OF_SHAPE = {
     ),
     "template text": re.compile(r"\{\{ | \}\}|\{%|%\}|%s|[\x00-\x08]|#"),
     "a part's letter, which can change": re.compile(r"(?<![\w\\}|'])(?<!\\,)\([a-f]\)(?![\^_])"),
+    "a table on one line": re.compile(r"\| \| ?:?-[-:]"),
     "float noise": re.compile(r"\.\d{13}"),
 }
 _TEX_IN_PROSE = re.compile(r"(?<!\\)\$|\\[a-zA-Z]|[_^]\{")

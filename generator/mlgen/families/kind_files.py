@@ -1,5 +1,6 @@
 """What a family says for one kind of question: a TOML file, with its text by language."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from mlgen.support.files import cached_until_edited
 
 # By language, as in `text.en` and `text.bn`, or one text for every language.
 Text = dict[str, str] | str
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+")
 
 
 class KindTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -47,7 +49,7 @@ def filled_text(
 ) -> str:
     """A text of the file `name`, in the wording's language, with its values and any `more`.
 
-    Line breaks and indents are spaces, and an empty line starts a paragraph.
+    Line breaks and indents are spaces, except in a table, and an empty line starts a paragraph.
     """
     code = wording.language.code
     if (source := text if isinstance(text, str) else text.get(code)) is None:
@@ -59,10 +61,13 @@ def filled_text(
         written = place_numbers(_compiled(source, code).render(values), wording.language)
     except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise _fault(listing, name, source, problem_in_words(error, values)) from None
-    paragraphs = (
-        " ".join(filter(None, each.replace("\n", " ").split(" "))) for each in written.split("\n\n")
-    )
-    return "\n\n".join(filter(None, paragraphs))
+    return "\n\n".join(filter(None, map(_paragraph, written.split("\n\n"))))
+
+
+def _paragraph(text: str) -> str:
+    lines = [" ".join(filter(None, line.split(" "))) for line in text.split("\n")]
+    joint = "\n" if any(map(_TABLE_RULE.fullmatch, lines)) else " "
+    return joint.join(filter(None, lines))
 
 
 def _fault(listing: Listing, name: str, source: str, problem: str) -> FamilyError:

@@ -1,4 +1,4 @@
-"""Whether a wrong conclusion is the sound one for the student's own wrong numbers."""
+"""Whether a wrong conclusion is the right one for the student's own wrong numbers."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,8 +10,8 @@ from mlgen.marking.follow_through.judging import Finding, follow_through
 from mlgen.marking.follow_through.written_answer import Written
 from mlgen.model.exercise import Exercise, Json, Part
 from mlgen.model.paper import Policy
-from mlgen.questions.conclusion import claims_of, limit_of
-from mlgen.questions.conclusion.declared import Verdict
+from mlgen.questions.conclusion import claims_of, limits_of
+from mlgen.questions.conclusion.declared import Claim, Verdict
 from mlgen.questions.conclusion.wording import CHOSEN
 from mlgen.questions.registry import asks_for_results
 from mlgen.solver.givens import Givens
@@ -20,10 +20,9 @@ from mlgen.support.errors import FamilyError
 
 
 def may_follow(exercise: Exercise, part: Part, ticked: Json) -> bool:
-    """Only the other reading can, with its sound sequel."""
     if part.name != CHOSEN or not asks_for_results(exercise):
         return False
-    return bool(ticked != part.answer and ticked in _sound_letters(part).values())
+    return bool(ticked != part.answer and ticked in _letters(part).values())
 
 
 def conclusion_finding(
@@ -34,7 +33,7 @@ def conclusion_finding(
     policy: Policy,
 ) -> Finding:
     """The solver gets the conclusion as one more decision, so the usual rules of trust apply."""
-    letters, limit = _sound_letters(ticked.part), limit_of(exercise)
+    letters, limits = _letters(ticked.part), limits_of(exercise)
 
     def concluding(name: str) -> Family:
         family = find_family(name)
@@ -43,7 +42,7 @@ def conclusion_finding(
             family.solve(given, work)
             variant = Variant(family, given, exercise.story["name"], work.sheet, [], work.sheet)
             with suppress(FamilyError):  # the student's values may skip a step that it reads
-                letter = letters[Verdict(variant).holds(limit)]
+                letter = letters[Verdict(variant).true_claim(limits)]
                 work.ask(CHOSEN, work.decide(CHOSEN, letter, letters.values()), points=0)
 
         extended = copy(family)
@@ -53,6 +52,6 @@ def conclusion_finding(
     return follow_through(exercise, [*earlier, ticked], concluding, policy).get(ticked, Finding())
 
 
-def _sound_letters(part: Part) -> dict[bool, str]:
+def _letters(part: Part) -> dict[Claim, str]:
     pairs = zip(claims_of(part), part.blanks[0].options, strict=True)
-    return {claim.holds: str(option.value) for claim, option in pairs if claim.is_sound}
+    return {claim: str(option.value) for claim, option in pairs}

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from mlgen.families.variant import Variant, draw_variants
 from mlgen.model.exercise import Exercise, Part, Step
 from mlgen.model.paper import Slot
-from mlgen.questions.conclusion.declared import Verdict
-from mlgen.questions.conclusion.wording import CHOSEN, CLAIMS, WRITTEN, Claim, ConclusionWording
+from mlgen.questions.conclusion.declared import CLAIMS, Claim, Limits, Verdict
+from mlgen.questions.conclusion.wording import CHOSEN, WRITTEN, ConclusionWording
 from mlgen.questions.kind import Destination, with_points
 from mlgen.questions.registry import CONCLUSIONS, asks_for_results
 from mlgen.questions.rewording.added_parts import followed_by
 from mlgen.questions.rewording.replacing import composer_for, in_story, story_names_in
 from mlgen.solver.draws import Draw
 
-_LIMIT = "conclusion limit"
+_LIMITS = ("reading limit", "sequel limit")
 
 
 def is_conclusion(part: Part) -> bool:
@@ -28,18 +28,18 @@ def with_conclusion(exercise: Exercise, variant: Variant, slot: Slot, to: Destin
     # Elsewhere the student has not found the result, and printing it would give answers away.
     is_other_case = not asks_for_results(slot)
     variant = _other_case(variant) if is_other_case else variant
-    limit, draw = Verdict(variant).limit(), Draw(*to.path, "conclusion")
+    limits, draw = Verdict(variant).limits(), Draw(*to.path, "conclusion")
     wording = composer_for(variant, story_names_in(exercise), slot, to.language).wording
-    worded = ConclusionWording(variant, wording, limit, is_other_case)
+    worded = ConclusionWording(variant, wording, limits, is_other_case)
     # Options that begin alike stay together, which makes them quicker to read.
     claims = [
-        Claim(holds, is_sound)
-        for holds in draw.shuffled([True, False])
-        for is_sound in draw.shuffled([True, False])
+        Claim(reading, sequel)
+        for reading in draw.shuffled([True, False])
+        for sequel in draw.shuffled([True, False])
     ]
     part = worded.as_choice(claims) if slot.conclude == "choice" else worded.as_writing(claims[0])
     minutes = exercise.minutes + CONCLUSIONS[slot.conclude].minutes
-    return followed_by(replace(_with_limit(exercise, limit), minutes=minutes), [part])
+    return followed_by(replace(_with_limits(exercise, limits), minutes=minutes), [part])
 
 
 def rekeyed_conclusion(
@@ -49,11 +49,11 @@ def rekeyed_conclusion(
     *before, old = corrected.parts
     if not is_conclusion(old):
         return corrected
-    corrected = _with_limit(corrected, limit := limit_of(issued))
+    corrected = _with_limits(corrected, limits := limits_of(issued))
     if not asks_for_results(slot):
         return corrected
     wording = composer_for(variant, story_names_in(issued), slot, issued.language).wording
-    worded = ConclusionWording(variant, wording, limit)
+    worded = ConclusionWording(variant, wording, limits)
     if old.name == CHOSEN:
         new = worded.as_choice(claims_of(old))
         new = replace(new, blanks=[replace(new.blanks[0], options=old.blanks[0].options)])
@@ -67,12 +67,13 @@ def claims_of(part: Part) -> Sequence[Claim]:
     return [CLAIMS[option.slip] for option in part.blanks[0].options]
 
 
-def limit_of(exercise: Exercise) -> float | None:
-    return next((step.value for step in exercise.steps if step.name == _LIMIT), None)
+def limits_of(exercise: Exercise) -> Limits:
+    stored = {step.name: step.value for step in exercise.steps}
+    return tuple(map(stored.get, _LIMITS))
 
 
-def _with_limit(exercise: Exercise, limit: float | None) -> Exercise:
-    steps = [] if limit is None else [Step(_LIMIT, limit)]
+def _with_limits(exercise: Exercise, limits: Limits) -> Exercise:
+    steps = [Step(name, x) for name, x in zip(_LIMITS, limits, strict=True) if x is not None]
     return replace(exercise, steps=[*exercise.steps, *steps])
 
 

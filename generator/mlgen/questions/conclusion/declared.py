@@ -1,12 +1,12 @@
-"""What a family's conclude.toml says, and which of its two readings holds for a variant."""
+"""What a family's conclude.toml says, and which form of each sentence is true of a variant."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Annotated
+from itertools import product, starmap
+from typing import Annotated, NamedTuple
 
 import jinja2
 from msgspec import Meta
-from msgspec.structs import asdict
 
 from mlgen.families.exercise_builder import Composer
 from mlgen.families.kind_files import KindFile, KindTable, Text, read_kind_file
@@ -23,67 +23,88 @@ from mlgen.support.errors import FamilyError
 _CLEARANCE = 0.015
 
 
-class Reading(KindTable, frozen=True, kw_only=True):
-    """What the result shows, then a sound and an unsound sequel, and the flaw of the second."""
-
-    says: Text
-    sound: Text = ""
-    unsound: Text = ""
-    flaw: Text = ""
+# One for each sentence, if it has any.
+Limits = tuple[float | None, ...]
 
 
-class Conclusion(KindFile, frozen=True, kw_only=True):
-    needs: Annotated[tuple[str, ...], Meta(min_length=1)]
+class Sentence(KindTable, frozen=True, kw_only=True):
+    """It has two forms: `yes` is true where `when` holds, and `no` elsewhere."""
+
     when: str
     limits: tuple[float, ...] | dict[str, tuple[float, ...]] = ()
     aim: Text = ""
     found: Text
-    yes: Reading
-    no: Reading
-    # For a reading that has none of its own.
-    sound: Text = ""
-    unsound: Text = ""
-    flaw: Text = ""
+    yes: Text
+    no: Text
+    why: Text = ""
 
-    def texts(self, holds: bool) -> dict[str, Text]:
-        own = asdict(self.yes if holds else self.no)
-        return {name: text or getattr(self, name, "") for name, text in own.items()}
+
+class Conclusion(KindFile, frozen=True, kw_only=True):
+    needs: Annotated[tuple[str, ...], Meta(min_length=1)]
+    reading: Sentence
+    sequel: Sentence
+
+    @property
+    def sentences(self) -> tuple[Sentence, Sentence]:
+        return self.reading, self.sequel
+
+
+class Claim(NamedTuple):
+    """One option: whether each sentence has its `yes` form."""
+
+    reading: bool
+    sequel: bool
+
+    @property
+    def name(self) -> str:
+        return "-".join("yes" if each else "no" for each in self)
+
+
+CLAIMS = {each.name: each for each in starmap(Claim, product((True, False), repeat=2))}
 
 
 def conclusion_of(listing: Listing) -> Conclusion:
-    conclusion = read_kind_file(listing, CONCLUSION_FILE, Conclusion)
-    for side, holds in (("yes", True), ("no", False)):
-        if lacking := [name for name, text in conclusion.texts(holds).items() if not text]:
-            raise FamilyError(f"{listing.kind_file(CONCLUSION_FILE)}: [{side}] needs {lacking[0]}.")
-    return conclusion
+    return read_kind_file(listing, CONCLUSION_FILE, Conclusion)
 
 
 class Verdict:
-    """The condition `when`, on one variant's values."""
+    """The conditions `when`, on one variant's values."""
 
     def __init__(self, variant: Variant) -> None:
         self._variant, self._listing = variant, variant.family.listing
-        self._conclusion = conclusion_of(self._listing)
+        self._sentences = conclusion_of(self._listing).sentences
         self.values = Composer(variant, {}).wording_values()
 
-    def holds(self, limit: float | None, values: Mapping[str, object] = {}) -> bool:
+    def true_claim(self, limits: Limits, values: Mapping[str, object] = {}) -> Claim:
+        pairs = zip(self._sentences, limits, strict=True)
+        return Claim(*(self._holds(sentence, limit, values) for sentence, limit in pairs))
+
+    def limits(self) -> Limits:
+        """Drawn without regard to the results' sides of them, so they tell nothing of these."""
+        return tuple(map(self._limit, self._sentences))
+
+    def is_clear_of(self, sentence: Sentence, limit: float) -> bool:
+        below, above = (self._holds(sentence, limit * (1 + x)) for x in (-_CLEARANCE, _CLEARANCE))
+        return below == above
+
+    def _limit(self, sentence: Sentence) -> float | None:
+        limits = sentence.limits
+        limits = limits.get(self._variant.story, ()) if isinstance(limits, dict) else limits
+        place = self._sentences.index(sentence)
+        drawn = Draw(self._variant.given_key, f"limit {place}").shuffled(limits)
+        clear = (each for each in drawn if self.is_clear_of(sentence, each))
+        return next(clear, drawn[0]) if drawn else None
+
+    def _holds(
+        self, sentence: Sentence, limit: float | None, values: Mapping[str, object] = {}
+    ) -> bool:
         known = {**self.values, **values, **({} if limit is None else {"limit": limit})}
         try:
-            return bool(_compiled(self._conclusion.when)(known))
+            return bool(_compiled(sentence.when)(known))
         except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             path = self._listing.kind_file(CONCLUSION_FILE)
             problem = problem_in_words(error, known).rstrip(".")
             raise FamilyError(f"{path}, in 'when': {problem}.") from None
-
-    def limit(self) -> float | None:
-        """Drawn without regard to the result's side of it, so it tells nothing of the result."""
-        limits = self._conclusion.limits
-        limits = limits.get(self._variant.story, ()) if isinstance(limits, dict) else limits
-        drawn = Draw(self._variant.given_key, "limit").shuffled(limits)
-        return next(filter(self.is_clear_of, drawn), drawn[0]) if drawn else None
-
-    def is_clear_of(self, limit: float) -> bool:
-        return self.holds(limit * (1 - _CLEARANCE)) == self.holds(limit * (1 + _CLEARANCE))
 
 
 @cache

@@ -1,16 +1,15 @@
 """A conclusion put into words: a part with four options, or one that is marked by hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from mlgen.families.kind_files import Text, filled_text
+from mlgen.families.kind_files import filled_text
 from mlgen.families.variant import Variant
 from mlgen.families.wording import Wording
-from mlgen.families.wording_filters import Measured
 from mlgen.model.exercise import Blank, Block, Option, Part, RubricItem, Slip
-from mlgen.questions.conclusion.declared import Verdict, conclusion_of
+from mlgen.questions.conclusion.declared import Claim, Limits, Sentence, Verdict, conclusion_of
 from mlgen.questions.registry import CONCLUSION_FILE, CONCLUSIONS
 
 # No family's part has a space in its name.
@@ -18,52 +17,48 @@ CHOSEN, WRITTEN = "chosen conclusion", "written conclusion"
 _RUBRIC = {"cites": 1, "reads": 1, "goes_on": 1}
 
 
-class Claim(NamedTuple):
-    """One option: the reading for which `when` holds or does not, and one of its sequels."""
+class _Worded(NamedTuple):
+    """A sentence's texts, filled in."""
 
-    holds: bool
-    is_sound: bool
+    aim: str
+    found: str
+    yes: str
+    no: str
+    why: str
 
-    @property
-    def name(self) -> str:
-        return f"{'yes' if self.holds else 'no'}-{'sound' if self.is_sound else 'unsound'}"
-
-
-CLAIMS = {
-    each.name: each
-    for each in (Claim(holds, is_sound) for holds in (True, False) for is_sound in (True, False))
-}
+    def form(self, holds: bool) -> str:
+        return self.yes if holds else self.no
 
 
 class ConclusionWording:
     """`is_other_case` if the variant is not the exercise's own, so that its result is printed."""
 
     def __init__(
-        self, variant: Variant, wording: Wording, limit: float | None, is_other_case: bool = False
+        self, variant: Variant, wording: Wording, limits: Limits, is_other_case: bool = False
     ) -> None:
         self._listing, self._wording = variant.family.listing, wording
-        self._conclusion = conclusion_of(self._listing)
-        self._more = {} if limit is None else {"limit": Measured(limit)}
         self._say = partial(wording.language.sentence, "conclude")
-        self.true = Claim(Verdict(variant).holds(limit), True)
-        self._found = self._filled(self._conclusion.found)
+        self._reading, self._sequel = map(
+            self._worded, conclusion_of(self._listing).sentences, limits
+        )
+        self.true = Verdict(variant).true_claim(limits)
+        self._found = f"{self._reading.found} {self._sequel.found}"
         other_case = self._say("other_case", found=self._found) * is_other_case
-        self._opening = [other_case, self._filled(self._conclusion.aim)]
+        self._opening = [other_case, self._reading.aim, self._sequel.aim]
 
     def text(self, claim: Claim) -> str:
-        sequel = self._piece(claim, "sound" if claim.is_sound else "unsound")
-        return f"{self._piece(claim, 'says')} {sequel}"
+        return f"{self._reading.form(claim.reading)} {self._sequel.form(claim.sequel)}"
 
     def as_choice(self, claims: Sequence[Claim]) -> Part:
         lettered = dict(zip(claims, ascii_uppercase, strict=False))
         options = [Option(at, self.text(each), slip=each.name) for each, at in lettered.items()]
         working = [
-            Block(at, f"({at}) {option.text} — {' '.join(self._judged(each))}")
+            Block(at, f"({at}) {option.text} — {self._judged(each)}")
             for (each, at), option in zip(lettered.items(), options, strict=True)
         ]
-        answer, tempting = lettered[self.true], self.true._replace(is_sound=False)
-        believed = self._say("slip", sequel=self._piece(tempting, "unsound"))
-        slip = Slip("unsound-conclusion", lettered[tempting], lettered[tempting], believed)
+        answer, tempting = lettered[self.true], self.true._replace(sequel=not self.true.sequel)
+        believed = self._say("slip", sequel=self._sequel.form(tempting.sequel))
+        slip = Slip("wrong-sequel", lettered[tempting], lettered[tempting], believed)
         return Part(
             label="",
             name=CHOSEN,
@@ -80,10 +75,8 @@ class ConclusionWording:
 
     def as_writing(self, claim: Claim) -> Part:
         """One of the four claims is quoted, so that every student answers the same point."""
-        reading = "right" if claim.holds == self.true.holds else "wrong"
-        judgement = self._say(f"{reading}_{'sound' if claim.is_sound else 'unsound'}")
-        flaw = "" if claim.is_sound else self._piece(claim, "flaw")
-        sample = " ".join(filter(None, [judgement, self._found, self.text(self.true), flaw]))
+        whys = self._reading.why, self._sequel.why
+        sample = _joined(self._judgement(claim), self._found, self.text(self.true), *whys)
         rubric = [
             RubricItem(letter, points, self._say(name))
             for letter, (name, points) in zip(ascii_uppercase, _RUBRIC.items(), strict=False)
@@ -105,18 +98,25 @@ class ConclusionWording:
             asks="interpret",
         )
 
-    def _judged(self, claim: Claim) -> Iterator[str]:
-        if claim.holds == self.true.holds:
-            yield self._say("right" if claim.is_sound else "unsound")
-        else:
-            yield self._say("misread" if claim.is_sound else "misread_and_unsound")
-        yield self._found if claim.is_sound else self._piece(claim, "flaw")
+    def _judgement(self, claim: Claim) -> str:
+        marks = ("right" if a == b else "wrong" for a, b in zip(claim, self.true, strict=True))
+        return self._say("_".join(marks))
+
+    def _judged(self, claim: Claim) -> str:
+        sentences = zip((self._reading, self._sequel), claim, self.true, strict=True)
+        faults = [_joined(each.found, each.why) for each, said, true in sentences if said != true]
+        return _joined(f"**{self._judgement(claim)}**", *(faults or [self._found]))
 
     def _prompt(self, *question: str) -> str:
-        return " ".join(filter(None, [*self._opening, *question]))
+        return _joined(*self._opening, *question)
 
-    def _piece(self, claim: Claim, name: str) -> str:
-        return self._filled(self._conclusion.texts(claim.holds)[name])
+    def _worded(self, sentence: Sentence, limit: float | None) -> _Worded:
+        more = {} if limit is None else {"limit": limit}
+        texts = (getattr(sentence, name) for name in _Worded._fields)
+        return _Worded(
+            *(filled_text(x, self._wording, self._listing, CONCLUSION_FILE, more) for x in texts)
+        )
 
-    def _filled(self, text: Text) -> str:
-        return filled_text(text, self._wording, self._listing, CONCLUSION_FILE, self._more)
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,5 +1,6 @@
 """Drawing a target whose answer is sharp, spread over the range and not guessable."""
 
+import math
 from fractions import Fraction
 
 from mlgen.families.practice_share import is_for_practice, is_practice_key
@@ -52,8 +53,18 @@ def _setting(variant: Variant, draw: Draw) -> Setting:
     low, high = (exact(term, given, listing) for term in declared.range)
     if low >= high:
         raise UnsuitedError("the range is empty")
+    # An end that is worked out from the givens is moved inwards to a round number.
+    unit = max(_round_unit(high - low), Fraction(bool(declared.whole)))
+    low = math.ceil(low / unit) * unit if isinstance(declared.range[0], str) else low
+    high = math.floor(high / unit) * unit if isinstance(declared.range[1], str) else high
     texts = [(name, str(value)) for name, value in varied.items()]
     return Setting(asked_by(declared), texts, (str(low), str(high)))
+
+
+def _round_unit(span: Fraction) -> Fraction:
+    """A power of ten, or five times one, that goes into the span at least eight times."""
+    power = Fraction(10) ** math.floor(math.log10(span / 8))
+    return 5 * power if 5 * power <= span / 8 else power
 
 
 def _target(problem: Problem, draw: Draw) -> Num:

@@ -4,7 +4,7 @@ The answer is never filled in, so no story, table or rewording can print it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isclose
 
 from mlgen.families.wording_filters import MATHS
@@ -12,13 +12,18 @@ from mlgen.solver.numbers import Value
 
 _NUMBER = re.compile(r"([-\N{MINUS SIGN}]?\d+(?:(?:\\,|\N{NO-BREAK SPACE})\d{3})*(?:\.\d+)?)")
 _AS_TYPED = str.maketrans("\N{MINUS SIGN}", "-", "\\,\N{NO-BREAK SPACE}")
+# These stand for the unknown, and for it as a percentage, until it is put into words.
+_UNKNOWN, _PERCENT = "\x01", "\x02"
 
 
 class ImpliedError(Exception):
     """The piece of a text that would tell students something of the unknown."""
 
 
-def masked(texts: Sequence[str], ends: Sequence[Value], symbol: str) -> str:
+def masked(
+    texts: Sequence[str], ends: Sequence[Value], symbol: str, say: Callable[[str], str]
+) -> str:
+    """`say` gives the language's phrase of that name."""
     low, high = ([*map(_NUMBER.split, MATHS.split(text))] for text in texts)
     pieces: list[str] = []
     for place, (ours, theirs) in enumerate(zip(low, high, strict=False)):
@@ -26,22 +31,33 @@ def masked(texts: Sequence[str], ends: Sequence[Value], symbol: str) -> str:
             words = zip("".join(ours).split(), "".join(theirs).split(), strict=False)
             first = next((at for at, (a, b) in enumerate(words) if a != b), 0)
             raise ImpliedError(" ".join("".join(ours).split()[max(first - 3, 0) : first + 4]))
+        text = ""
         for before, one, other in zip(ours[::2], ours[1::2], theirs[1::2], strict=False):
-            if one != other:
-                name = _name((one, other), ends, symbol)
-                if not name:
-                    raise ImpliedError(f"{before[-30:]}{one}")
-                is_equated = before.endswith("= ")
-                one = ("{?}" if is_equated else f"{{{name}}}") if place % 2 else f"${name}$"
-            pieces += before, one
-        pieces.append(ours[-1])
+            if one != other and not (name := _mark((one, other), ends)):
+                raise ImpliedError(f"{before[-30:]}{one}")
+            text += before + (one if one == other else name)
+        pieces.append((_in_formula if place % 2 else _in_prose)(text + ours[-1], symbol, say))
     return "".join(pieces)
 
 
-def _name(printed: Sequence[str], ends: Sequence[Value], symbol: str) -> str:
+def _in_prose(text: str, symbol: str, say: Callable[[str], str]) -> str:
+    text = text.replace(f"{_PERCENT}%", say("share")).replace(_PERCENT, rf"$100\,{symbol}$")
+    return text.replace(_UNKNOWN, f"${symbol}$ {say('not_given')}")
+
+
+def _in_formula(text: str, symbol: str, say: Callable[[str], str]) -> str:
+    """With no "= ?", which would suggest one value where the question seeks a threshold."""
+    if ending := re.fullmatch(rf"\$+(.*){_UNKNOWN}([.,]?)\$+", text, re.DOTALL):
+        start = ending[1].removesuffix(f"{symbol} = ")
+        text = f"${start}{symbol}$ {say('not_given')}{ending[2]}"
+    text = text.replace(f"{symbol} = {_UNKNOWN}", symbol).replace(_UNKNOWN, f"{{{symbol}}}")
+    return text.replace(_PERCENT, rf"{{100\,{symbol}}}")
+
+
+def _mark(printed: Sequence[str], ends: Sequence[Value]) -> str:
     """For the unknown itself, or the unknown as a percentage. Nothing for any other number."""
     numbers = [float(each.translate(_AS_TYPED)) for each in printed]
-    for scale, name in ((1, symbol), (100, rf"100\,{symbol}")):
+    for scale, name in ((1, _UNKNOWN), (100, _PERCENT)):
         if all(isclose(number, scale * end) for number, end in zip(numbers, ends, strict=True)):
             return name
     return ""

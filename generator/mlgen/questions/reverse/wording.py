@@ -150,7 +150,7 @@ class Writer:
         """The file's text, or else the wording's section."""
         texts = [self._filled(text, each) if text else each.text(section) for each in self._ends]
         try:
-            return masked(texts, self._equation.ends, self._declared.symbol)
+            return masked(texts, self._equation.ends, self._declared.symbol, self._say)
         except ImpliedError as piece:
             raise self._refusal(f"the words “{piece}” depend") from None
 
