@@ -1,4 +1,4 @@
-"""No built-in conclusion has a sentence that is right on every paper, or told by its tone."""
+"""What the built-in conclusions have, beyond what `mlgen check` asks of any."""
 
 import re
 
