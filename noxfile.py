@@ -74,7 +74,8 @@ def wheel(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """All tests, with veraPDF and in a browser. Arguments after -- go to pytest."""
-    options = ["--no-skips", *(session.posargs or ["-n", "auto"])]
+    # The families' checks stand together and take half of the time, so workers must share them.
+    options = ["--no-skips", *(session.posargs or ["-n", "auto", "--dist", "worksteal"])]
     if platform.machine() in ("arm64", "aarch64") and not shutil.which("verapdf"):
         session.warn("PDF/UA is NOT checked: conda-forge has no veraPDF for Arm. Put it on PATH.")
         options = ["-k", "not verapdf", *options]
