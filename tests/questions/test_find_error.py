@@ -19,7 +19,10 @@ from mlgen.families.family import load_family
 from mlgen.families.variant import draw_variants
 from mlgen.marking.marker import Marker
 from mlgen.model.paper import Slot
+from mlgen.questions.find_error.mistakes import Mistakes, slipped_sheets
+from mlgen.questions.find_error.scripts import script_for
 from mlgen.questions.find_error.standing_out import odd_siblings
+from mlgen.questions.find_error.usual_ranges import UsualRanges
 from mlgen.questions.find_error.wording import printed_lines
 from mlgen.questions.registry import has_format, kind_of
 from mlgen.questions.single import asked, family_kind
@@ -42,8 +45,8 @@ def keyed(papers, answer):
     return next(each for each in papers if each[1].parts[0].answer == answer)
 
 
-def test_all_but_seven_families_have_it():
-    assert sum(has_format(listing, "find-error") for listing in open_bank()) >= 93
+def test_all_but_five_families_have_it():
+    assert sum(has_format(listing, "find-error") for listing in open_bank()) >= 95
 
 
 def test_every_option_is_right_about_equally_often(papers):
@@ -87,6 +90,27 @@ def test_working_that_is_called_checked_never_carries_the_mistake():
         checked = re.search(r"Checked.*\$\$(p_[oe]) =.* ([\d.]+)\$\$", exercise.statement)
         step = {"p_o": "observed_agreement", "p_e": "chance_agreement"}[checked[1]]
         assert float(checked[2]) == pytest.approx(variant.sheet.values()[step], abs=2e-4)
+
+
+def test_a_picked_score_is_shown_with_its_calculation_and_the_key_with_its_rivals():
+    for variant, exercise in drawn("uncertainty-sampling", 12):
+        tops = [float(max(row)) for row in variant.given.probabilities]
+        top = max(tops) if exercise.parts[0].answer == "1" else min(tops)
+        assert printed_lines(exercise)[0] == [rf"U = 1 - {top} = \,?"]
+        assert exercise.parts[1].answer[0] == pytest.approx(1 - min(tops))
+        assert {"margins", "pick_by_margin"} <= {x.name for x in exercise.parts[1].working}
+
+
+def test_a_full_rate_is_taken_for_a_reduced_one_only_where_no_later_line_could_mend_it():
+    reasons = ""
+    for variant, exercise in drawn("littles-law-capacity", 20):
+        assert [len(line) for line in printed_lines(exercise)[1:]] == [1, 1]
+        # The load over the full rate is a fair first step, which only the count makes wrong.
+        mistakes = Mistakes(script_for(variant, ()).route, UsualRanges([]), slipped_sheets(variant))
+        assert all(x.proved_at > x.place for x in mistakes.slips if x.cause == "target-ignored")
+        reasons += " ".join(block.reason for block in exercise.parts[0].working)
+    assert "used the full" in reasons
+    assert "used the reduced" in reasons
 
 
 def test_a_conclusion_shares_the_points_in_proportion():

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, product
 from typing import NamedTuple
 
 from mlgen.questions.find_error.expressions import Expression, parts_of, rewritten, shape, terms_of
 from mlgen.solver import operations as ops
 from mlgen.solver.expression import Num, apply
-from mlgen.solver.functions import PI, average, total
+from mlgen.solver.functions import average, total
 from mlgen.solver.matrix import Matrix
 
-# A number is not mistaken for one that is this many times larger or smaller.
-_MOST_RATIO = 4
 # Students make these less often than the others.
 UNLIKELY = {"added", "subtracted", "multiplied", "divided", "one_fewer", "averaged", "mixed_up"}
+UNLIKELY |= {"unscaled", "scaled"}
 # Letters for a spread, which students square when they should not.
 _SPREADS = (r"\sigma", r"\ell", r"\tau")
 _ONLY_OF_THE_WHOLE, _ONLY_OF_A_PART = {"averaged", "divided", "multiplied"}, {"absolute_for_square"}
@@ -64,34 +62,12 @@ def wrong_methods(expression: Expression) -> Iterator[Alteration]:
                 yield _wherever(outline, name, names[:place].count(name))
 
 
-def mix_ups(used: Sequence[Num], others: Sequence[Num]) -> Iterator[Alteration]:
-    """Two quantities swapped, or one taken for another that has the same letter."""
-    templates = [each.symbol.template for each in used if each.symbol]
-    single = [x for x in used if x.symbol and templates.count(x.symbol.template) == 1]
-    for one, other in combinations(single, 2):
-        if _are_mistakable(one, other):
-            yield _exchange("swapped", (one, other), (other, one))
-    for one, other in product(single, others):
-        # Reading the wrong row of a table is no error of method.
-        is_row = any(each.symbol and each.symbol.in_series for each in (one, other))
-        if not is_row and _letter(one) == _letter(other) and _are_mistakable(one, other):
-            yield _exchange("mixed_up", (one, other))
-
-
 def _wherever(outline: str, name: str, place: int) -> Alteration:
     def instead(part: Expression) -> Expression | None:
         ways = [make for each, make in _ways(part) if each == name and shape(part) == outline]
         return ways[place]() if ways[place:] else None
 
     return Alteration(name, instead)
-
-
-def _exchange(name: str, *pairs: tuple[Num, Num]) -> Alteration:
-    # By symbol, since each run of the solver has numbers of its own.
-    new = {(old.symbol, old.key): other for old, other in pairs}
-    return Alteration(
-        name, lambda x: new.get((x.symbol, x.key)) if isinstance(x, Num) else None, pairs[0]
-    )
 
 
 def _ways(part: Expression) -> Ways:
@@ -113,7 +89,7 @@ def _of_sum(part: Num) -> Ways:
     for n, term in enumerate(terms):
         if len(terms) > 1 and (shapes.count(shapes[n]) == 1 or (len(terms) == 2 and _is_one(term))):
             yield "lost_term", partial(_sum_of, terms[:n] + terms[n + 1 :])
-    is_unlike = len(terms) == 2 and _letter(terms[0]) != _letter(terms[1])
+    is_unlike = len(terms) == 2 and letter_of(terms[0]) != letter_of(terms[1])
     is_unlike |= len(terms) > 1 and shapes.count(shapes[-1]) == 1
     if is_unlike and not isinstance(part.value, int):  # nobody subtracts one count from a total
         yield "subtracted", lambda: _sum_of(terms[:-1]) - terms[-1]
@@ -136,17 +112,17 @@ def _of_product(operation: ops.Operation, left: Num, right: Num) -> Ways:
         lost, kept = (left, right) if _is_coefficient(left) else (right, left)
         if _is_coefficient(lost) and not (_is_constant(kept) or _is_constant(right)):
             yield "lost_factor", lambda: kept
-        if left.symbol and right.symbol and _letter(left) != _letter(right):
+        if left.symbol and right.symbol and letter_of(left) != letter_of(right):
             yield "divided", lambda: left / right
     else:
         yield "lost_divisor", lambda: left
-        is_mean = left.operation is ops.SUM or (_letter(left), _letter(right)) == ("S", "n")
+        is_mean = left.operation is ops.SUM or (letter_of(left), letter_of(right)) == ("S", "n")
         if is_mean and isinstance(right.value, int) and right.value > 2:
             yield "one_fewer", lambda: left / (right - 1)
         if shape(left) == shape(right) and not (_is_constant(left) or _is_constant(right)):
             yield "inverted", lambda: right / left
             yield "multiplied", lambda: left * right
-    if _letter(right) in _SPREADS and not isinstance(left.value, int) and "^" not in _tex(right):
+    if letter_of(right) in _SPREADS and not isinstance(left.value, int) and "^" not in _tex(right):
         yield "extra_square", lambda: apply(operation, left, right**2)
 
 
@@ -212,16 +188,9 @@ def _tex(node: Num) -> str:
     return node.symbol.tex if node.symbol else ""
 
 
-def _letter(node: Num) -> str:
+def letter_of(node: Num) -> str:
     bare = re.sub(r"\\(hat|bar|tilde|mathrm|text)\b|[{ ]", "", _tex(node))
     return re.split(r"(?<=.)[^A-Za-z]", bare)[0]
-
-
-def _are_mistakable(right: Num, wrong: Num) -> bool:
-    is_alike = isinstance(right.value, int) == isinstance(wrong.value, int)
-    is_alike &= bool(right.key) == bool(wrong.key) and right is not PI and wrong is not PI
-    ratio = float(wrong) / float(right) if right.value else 0
-    return is_alike and 1 / _MOST_RATIO <= ratio <= _MOST_RATIO and ratio != 1
 
 
 def _sum_of(terms: Sequence[Num]) -> Num:

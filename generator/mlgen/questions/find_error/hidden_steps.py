@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlgen.families.variant import rerun
-from mlgen.questions.find_error.route import Route, calculation_at
+from mlgen.questions.find_error.route import Route
 from mlgen.solver.expression import StepKey
 from mlgen.solver.matrix import cells_of
 from mlgen.solver.numbers import Value
@@ -15,7 +15,7 @@ def rests_on_hidden_steps(route: Route) -> bool:
     """Whether another result for any step that it leaves out would change it."""
     for values in _other_results(route):
         sheet = rerun(route.variant.family, route.variant.given, replacements=values)
-        pairs = zip((calculation_at(sheet, x) for x in route.steps), route.entries, strict=True)
+        pairs = zip((route.calculation(sheet, x) for x in route.steps), route.entries, strict=True)
         if any(new and (new.symbol, new.value) != (old.symbol, old.value) for new, old in pairs):
             return True
     return False

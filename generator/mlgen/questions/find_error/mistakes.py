@@ -11,10 +11,11 @@ from mlgen.families.answers import as_json
 from mlgen.families.variant import OFF_DOMAIN, Variant, rerun
 from mlgen.model.acceptance import accepts, shape_of
 from mlgen.model.exercise import Json, Line
-from mlgen.questions.find_error.alterations import UNLIKELY, Alteration, mix_ups, wrong_methods
+from mlgen.questions.find_error.alterations import UNLIKELY, Alteration, wrong_methods
 from mlgen.questions.find_error.equations import as_printed
 from mlgen.questions.find_error.expressions import can_be_made_up_for, shape
-from mlgen.questions.find_error.route import Route, calculation_at, leaves_of, steps_used
+from mlgen.questions.find_error.mix_ups import mix_ups, scale_mix_ups
+from mlgen.questions.find_error.route import Route, leaves_of, steps_used
 from mlgen.questions.find_error.usual_ranges import UsualRanges, is_absurd
 from mlgen.solver.draws import Draw
 from mlgen.solver.expression import Num, StepKey
@@ -91,6 +92,9 @@ class Mistakes:
             used = {id(leaf): leaf for leaf in leaves_of(entry)}
             known = (x for x in self._leaves if not x.key or route.can_use(x.key[:2], place))
             yield from mix_ups([*used.values()], [x for x in known if id(x) not in used])
+            for earlier in route.entries[:place]:
+                if isinstance(earlier.result, Num):
+                    yield from scale_mix_ups([*used.values()], earlier.result, earlier.expression)
 
     @cached_property
     def _leaves(self) -> list[Num]:
@@ -133,7 +137,7 @@ class Mistakes:
     def _entries(self, sheet: Sheet) -> list[Calculation]:
         """Empty, unless the run takes the same steps, and uses no others."""
         route = self.route
-        entries = [*filter(None, (calculation_at(sheet, step) for step in route.steps))]
+        entries = [*filter(None, (route.calculation(sheet, step) for step in route.steps))]
         is_alike = len(entries) == len(route.steps) and all(
             wrong.symbol == right.symbol
             and shape_of(wrong.value) == shape_of(right.value)
@@ -167,7 +171,7 @@ class Mistakes:
         used = [n for n in used if n not in bare]
         equations = [each if n in used else None for n, each in enumerate(shown)]
         place = next((n for n in used if equations[n] != route.equations[n]), -1)
-        proofs = (n for n in used if self._is_proof(n, entries[n], n == place))
+        proofs = (n for n in used if self._is_proof(n, entries, bare, n == place))
         return Mistake(cause, equations, result, place, next(proofs, -1))
 
     def _has_sources(self, entry: Calculation) -> bool:
@@ -177,15 +181,21 @@ class Mistakes:
             for x in leaves_of(entry)
         )
 
-    def _is_proof(self, place: int, entry: Calculation, is_first: bool) -> bool:
-        route, step = self.route, self.route.steps[place]
+    def _is_proof(
+        self, place: int, entries: list[Calculation], bare: list[int], is_first: bool
+    ) -> bool:
+        route, step, entry = self.route, self.route.steps[place], entries[place]
         if step in route.asked:
             return not accepts(route.blank_of(step), as_json(entry.value), CLEARLY)
         if not is_first or not self._is_far(place, entry):
             return False
-        pairs = zip(*(cells_of(x.expression) for x in (route.entries[place], entry)), strict=True)
-        is_useless = not all(can_be_made_up_for(*pair) for pair in pairs)
-        return is_useless or bool(_STANDARD_SYMBOL.search(entry.symbol.tex))
+        # A factor may be lost within an earlier step that only one of the two workings shows.
+        unshared = {*steps_used(route.entries[place])} ^ {*steps_used(entry)}
+        for earlier in ((), unshared | {route.steps[n] for n in bare}):
+            both = (route.written_out(each, place, earlier) for each in (route.entries, entries))
+            if all(map(can_be_made_up_for, *both)):
+                return bool(_STANDARD_SYMBOL.search(entry.symbol.tex))
+        return True
 
 
 def _method(entry: Calculation) -> object:

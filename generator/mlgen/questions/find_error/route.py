@@ -1,6 +1,7 @@
 """The calculations that lead to one answer, as a classmate would write them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from mlgen.families.answers import as_json
@@ -8,7 +9,7 @@ from mlgen.families.variant import Variant
 from mlgen.model.acceptance import accepts, flat
 from mlgen.model.exercise import Blank, Json, Line
 from mlgen.questions.find_error.equations import as_printed
-from mlgen.questions.find_error.expressions import shape
+from mlgen.questions.find_error.expressions import Expression, rewritten, shape
 from mlgen.solver.expression import Num
 from mlgen.solver.matrix import cells_of
 from mlgen.solver.operations import NORMAL_QUANTILE
@@ -32,7 +33,13 @@ class Route:
         self.digits = variant.family.metadata.precision
         # Only a step that a prompt asks for has a meaning that the paper fixes.
         self.asked = {step: (part, box) for step, part, box in asked_steps(variant, omitted)}
-        self._written = _written_steps(variant.sheet)
+        self._written = dict(_written_steps(variant.sheet))
+        # A target that only picks one of several results, such as the best score, is shown with
+        # that result's calculation, since it has none of its own.
+        self._picks = [x for x in targets if x in self.asked and self._is_pick(x)]
+        for step in self._picks:
+            entry, block = self._written[step]
+            self._written[step] = self.calculation(variant.sheet, step) or entry, block
         needed = self._in_order(targets, {}) if self.asked.keys() >= {*targets} else {}
         # Each step stands under the prompt of the first part that needs it.
         part_of: dict[StepId, int] = {}
@@ -46,12 +53,28 @@ class Route:
     @property
     def block_names(self) -> set[str]:
         """Of the key's blocks that hold its steps."""
-        return {self._written[step][1] for step in self.steps}
+        questions = (self.variant.sheet.questions[self.asked[x][0]] for x in self._picks)
+        choosing = {entry.name for question in questions for entry in question.working}
+        return choosing | {self._written[step][1] for step in self.steps}
 
     @property
     def tables(self) -> list[str]:
         nodes = (x for each in self.entries for c in cells_of(each.expression) for x in c.nodes())
         return sorted({node.operation.table for node in nodes if node.operation} - {""})
+
+    def calculation(self, sheet: Sheet, step: StepId) -> Calculation | None:
+        """As the classmate would write it, from any run of the solver."""
+        entry = calculation_at(sheet, step)
+        if entry and step in self._picks and (source := _picked(entry)):
+            picked = calculation_at(sheet, source)
+            return picked and replace(entry, expression=picked.expression)
+        return entry
+
+    def _is_pick(self, step: StepId) -> bool:
+        source = _picked(self._written[step][0])
+        if source is None or source in self.asked or (source[0], 1) not in self._written:
+            return False
+        return isinstance(self._written[source][0].expression, Num)
 
     def is_given(self, step: StepId) -> bool:
         """A number that a table of the key only copies or counts from the statement."""
@@ -113,6 +136,19 @@ class Route:
 
         return [[tex(n, each) for n in line if (each := equations[n])] for line in lines]
 
+    def written_out(
+        self, entries: Sequence[Calculation], place: int, earlier: Collection[StepId]
+    ) -> list[Num]:
+        """A step's cells, with the calculations of these earlier steps in place of results."""
+        known = {x: each for x, each in zip(self.steps, entries, strict=True) if x in earlier}
+
+        def instead(part: Expression) -> Num | None:
+            if isinstance(part, Num) and part.key and part.key[:2] in known:
+                return cells_of(known[part.key[:2]].expression)[part.key[2]]
+            return None
+
+        return [rewritten(cell, instead) for cell in cells_of(entries[place].expression)]
+
     def prints_answer(self, entries: Sequence[Calculation]) -> bool:
         """Whether a printed result would be marked right."""
         values = [as_json(entry.value) for entry in self.finished(entries)]
@@ -141,6 +177,12 @@ def asked_steps(variant: Variant, omitted: Collection[str]) -> Iterator[tuple[St
 def calculation_at(sheet: Sheet, step: StepId) -> Calculation | None:
     found = sheet.steps.get(step[0], [])[step[1] : step[1] + 1]
     return found[0] if found and isinstance(found[0], Calculation) else None
+
+
+def _picked(entry: Calculation) -> StepId | None:
+    """The earlier step whose result it merely repeats."""
+    node = entry.expression
+    return node.key[:2] if isinstance(node, Num) and node.key and not node.operation else None
 
 
 def leaves_of(entry: Calculation) -> list[Num]:

@@ -29,7 +29,7 @@ NO_ERROR_SHARE = 0.2
 _LINE_COUNTS, _FEWEST_LINES = (4, 3), 2
 _MOST_STEPS, _MOST_CHARACTERS = 20, 1300
 # Variants from which a family's ranges are learnt, and those on which each target is tried.
-# Two of those must give a script. Papers pass over the variants that give none.
+# Half of those must give a script. Papers pass over the variants that give none.
 _SAMPLES, _TRIALS = 8, 4
 _CUTS_TRIED = 12
 
@@ -71,25 +71,26 @@ def script_for(variant: Variant, omitted: tuple[str, ...]) -> Script | None:
 def outline_of(family: Family, omitted: tuple[str, ...]) -> Outline | None:
     """It leads to one answer, or to two or three numbers."""
     samples = [*islice(draw_variants(family, "find-error"), _SAMPLES)]
-    trials = [(each, slipped_sheets(each)) for each in samples[:_TRIALS]]
+    slipped = cache(lambda trial: slipped_sheets(samples[trial]))
     ranges = UsualRanges(samples)
-    first, second = likely_targets(*trials[0], ranges, omitted)
+    first, second = likely_targets(samples[0], slipped(0), ranges, omitted)
 
     @cache
     def tried(targets: Targets, trial: int) -> Mistakes:
-        variant, slipped = trials[trial]
-        return Mistakes(Route(variant, targets, omitted), ranges, slipped)
+        return Mistakes(Route(samples[trial], targets, omitted), ranges, slipped(trial))
 
     last_resort = None
-    for offered, counts in (
-        (first, _LINE_COUNTS),
-        (second, _LINE_COUNTS),
-        (first + second, [_FEWEST_LINES]),
+    for offered, counts, trials in (
+        (first, _LINE_COUNTS, _TRIALS),
+        (second, _LINE_COUNTS, _TRIALS),
+        # The first few variants may have been unlucky, and two lines make an easier question.
+        (first, _LINE_COUNTS, _SAMPLES),
+        (first + second, [_FEWEST_LINES], _TRIALS),
     ):
         merits = {(x, n): _merit([tried(x, 0), tried(x, 1)], n) for x in offered for n in counts}
         for targets, count in sorted(merits, key=merits.__getitem__, reverse=True):
-            failures = (n for n in range(_TRIALS) if not _script(tried(targets, n), count))
-            if len([*islice(failures, _TRIALS - 1)]) < _TRIALS - 1:
+            failures = (n for n in range(trials) if not _script(tried(targets, n), count))
+            if not [*islice(failures, trials // 2, trials // 2 + 1)]:
                 if not any(rests_on_hidden_steps(tried(targets, n).route) for n in (0, 1)):
                     return Outline(targets, count, ranges)
                 last_resort = last_resort or Outline(targets, count, ranges, has_hidden_steps=True)
