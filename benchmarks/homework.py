@@ -33,7 +33,8 @@ CSS = {
 HEADING = """{% import "heading.html" as heading with context %}
 <style>.banner { display: flex; justify-content: space-between }</style>
 <div class="banner"><u>Department of Statistics</u><span>{{ design.course }}</span></div>
-<h1>{{ design.title }}</h1>{{ heading.identity(paper) }}"""
+<h1>{{ design.title }}</h1>{{ heading.identity(paper) }}
+<p>{{ say("usual_precision") }}</p>"""
 
 
 class Run(NamedTuple):

@@ -434,6 +434,12 @@ def worksheet(times, emails=EMAILS):
     return saved("sheet.csv", "\n".join(rows).encode())
 
 
+def test_a_name_with_the_same_letters_as_another_is_its_owner_s(room, blank_pages):
+    paper = room.filled(ADA)
+    room.rebuild(roster=ROSTER.replace("রিনা দাস", "Daa Bell"))
+    assert lost(room.mark(saved("all.zip", {moodle("Ada Bell", 1): paper}))) == {ADA: 0}
+
+
 def test_a_name_that_two_students_share_is_not_trusted(room, blank_pages):
     paper = room.filled(ADA)
     room.rebuild(roster=ROSTER.replace("রিনা দাস", "Ada Bell"))

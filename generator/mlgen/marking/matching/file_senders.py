@@ -86,6 +86,8 @@ def _senders(sender: Sender, owner: Student | None, directory: Directory) -> lis
     possible = [e for e in everyone if e.name and not (sender.canvas_id and _canvas_id(e))]
     if not sender.name:
         return []
+    if found := [each for each in possible if spelling(each.name) == spelling(sender.name)]:
+        return found
     # Canvas runs the surname and the given names together.
     letters = _letters(sender.name)
     if found := [e for e in possible if _letters(e.name) == letters and _is_called(e, sender.name)]:
