@@ -63,12 +63,17 @@ QUICK = [
     "@page { @top-left { content: 'Statistics' } @top-right { content: string(footer) } }",
     ":root { --ink: green } * { box-sizing: border-box } p { color: var(--ink) }",
     ".lesson { columns: 2 }",
+    "h2 { border-radius: 1mm; background: #def } h2::before { content: 'Task ' }",
+    "body { counter-reset: n } h2::before { counter-increment: n; content: 'Q' counter(n) }",
+    "body { counter-reset: n 7 } .lesson { counter-reset: n 40 } .result { display: none }"
+    "p::before { counter-increment: n 2; content: counter(n) '. ' } p { border-radius: 1mm }",
 ]
 # WeasyPrint sets some of it, and fast layout the rest.
 SHARED = [
     "h2 { text-decoration: underline } i { background: orange }",
     "h2 { font-variant: small-caps } .prompt { color: rgba(0, 0, 0, .3) }",
-    "body { counter-reset: n } h2::before { counter-increment: n; content: 'Q' counter(n) }",
+    "h2::before { counter-increment: n 3; content: 'Q' counter(n, upper-roman) }",
+    "h2::before { content: 'Page ' counter(page) } p::after { content: counter(pages) }",
     ".stem p::first-letter { font-size: 2em } .stem { background: linear-gradient(red, white) }",
     ".lesson { display: flex; gap: 9mm } .prompt { visibility: hidden }",
     "table { float: right; margin-top: -9mm } .prompt { font-size: 15pt }",

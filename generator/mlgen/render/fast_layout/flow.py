@@ -93,7 +93,7 @@ class _Flow:
         if graphic.depth:
             block = Block(Element(""), _BARE, left, 0, room, graphic.depth, graphic)
             strip = Strip([block], graphic.depth, tags)
-            self.replacements[element] = Replacement([strip], left, room)
+            self.replacements[element] = Replacement([strip], left, room, is_paragraph=True)
         return element
 
     def _table(self, element: Element, look: Look, x: float, width: float) -> Item:

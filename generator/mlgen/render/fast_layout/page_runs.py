@@ -57,7 +57,8 @@ class PageRuns:
         inside = self._replacements.get(item)
         look = (inside and inside.look) or self._looks.get(item) or _UNKNOWN
         is_flowing = look.display == "block" and look.height is None and look.columns[0] == 1
-        is_flowing &= not (look.before or look.after or (inside and inside.has_text))
+        if inside and not inside.is_paragraph:
+            is_flowing &= not (look.before or look.after or inside.has_text)
         if inside and is_flowing and not (look.inset.top or look.inset.bottom):
             self._open(look.break_before, look.margin.top)
             for number, each in enumerate(inside.items, 1):

@@ -99,6 +99,8 @@ class Replacement(NamedTuple):
     enclose: Callable[[Strip], Strip] | None = None
     # For a table, which becomes a block: its look as that.
     look: Look | None = None
+    # Then its one strip has the text of its ::before and ::after too.
+    is_paragraph: bool = False
 
 
 def joined(items: Sequence[Item], stays_whole: bool, tallest: float) -> list[Item]:

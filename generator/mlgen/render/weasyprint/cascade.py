@@ -21,6 +21,7 @@ from mlgen.render.weasyprint.typefaces import Typefaces
 # These differ from one element to the next, and matter only if a selector compares them.
 _VARYING = {"src", "alt", "href", "data-bookmark", "data-footer"}
 _GENERATED = ("content", "string_set", "bookmark_label")
+COUNTING = ("counter_reset", "counter_set", "counter_increment")
 _OF_NOTES = ("footnote-", "note-")
 _COMPARED = re.compile(r"\[\s*([\w-]+)\s*[~|^$*]?=")
 # A stylesheet, and whether it is the browser's, the user's or the page's author's.
@@ -32,11 +33,14 @@ Rule = tuple[str | None, str, float, object, Any]
 class Styled:
     """The styles of alike elements, by pseudo-element, and those that their children have had."""
 
-    __slots__ = ("children", "look", "needs_one_pass", "probe", "strips", "styles")
+    __slots__ = ("children", "is_counting", "look", "needs_one_pass", "probe", "strips", "styles")
 
     def __init__(self, styles: dict[str | None, Any], look: Look, probe: "_Probe") -> None:
         self.styles, self.look, self.probe = styles, look, probe
         self.needs_one_pass = all(map(_is_settled_at_once, styles.values()))
+        self.is_counting = not self.needs_one_pass or any(
+            each.cascaded.keys() & COUNTING for each in styles.values()
+        )
         # None where the tag and attributes do not settle it.
         self.children: dict[object, Styled | None] = {}
         self.strips: dict[object, Any] = {}
@@ -52,6 +56,7 @@ class Cascade:
         is_whole = "@import" not in source.lower() and "<link" not in source
         self._varying = _VARYING - {*_COMPARED.findall(source.lower())} if is_whole else set()
         self._pages: dict[object, dict[str | None, Any]] = {}
+        self._with_texts: dict[object, Styled] = {}
         self._root: Styled | None = None
         self._wrappers: dict[Element, Any] = {}
         self._parents: dict[Element, Element] = {}
@@ -102,6 +107,23 @@ class Cascade:
         return css.ComputedStyle(
             parent, cascaded, pseudo, root, self._base_url, fonts, self.page_sizes
         )
+
+    def with_texts(
+        self, element: Element, styled: Styled, before: str | None, after: str | None
+    ) -> Styled:
+        """Its ::before and ::after say these words, and count nothing."""
+        if (key := (styled, before, after)) not in self._with_texts:
+            styles = dict(styled.styles)
+            for pseudo, text in (("before", before), ("after", after)):
+                if text is not None:
+                    old = styles[pseudo].cascaded
+                    said = {name: old[name] for name in old if name not in COUNTING}
+                    said["content"] = (("string", text),), old["content"][1]
+                    styles[pseudo] = self.child_style(styles[None], said, pseudo)
+            look = look_of(element, styles, self._typefaces)
+            self._with_texts[key] = Styled(styles, look, styled.probe)
+            self.size += 1
+        return self._with_texts[key]
 
     def _matched(self, element: Element, holder: Element, parent: Styled, key: object) -> Styled:
         if key not in parent.children:

@@ -13,6 +13,7 @@ from weasyprint.layout.percent import resolve_percentages
 from mlgen.render.fast_layout.look import Look
 from mlgen.render.fast_layout.strips import Replacement, Strip, collapsed, strongest
 from mlgen.render.weasyprint.cascade import Cascade, Styled
+from mlgen.render.weasyprint.counters import numbered
 from mlgen.render.weasyprint.images import StripImage
 from mlgen.render.weasyprint.painter import Painter
 
@@ -34,17 +35,21 @@ class Styles:
 
     def __init__(self, cascade: Cascade, root: Element) -> None:
         self._cascade, self._styled = cascade, cascade.styled(root)
+        self._styled |= numbered(cascade, root, self._styled)
         self.looks = {element: each.look for element, each in self._styled.items()}
         in_use = {*self._styled.values()}
         self.has_named_pages = any("page" in each.styles[None].cascaded for each in in_use)
         self.needs_one_pass = all(each.needs_one_pass for each in in_use)
         self._strips: dict[Element, Any] = {}
+        self._paragraphs: set[Element] = set()
         self.initial_page_sizes = cascade.page_sizes
         self.shows_margins = False
 
     def __call__(self, key: Any, pseudo: str | None = None) -> Any:
         if key in self._strips:
             return None if pseudo else self._strips[key]
+        if pseudo in ("before", "after") and key in self._paragraphs:
+            return None
         if isinstance(key, PageType):
             is_note = pseudo in ("@footnote", "@note-area")
             is_hidden = pseudo and (self.needs_one_pass if is_note else not self.shows_margins)
@@ -85,7 +90,17 @@ class Styles:
         """For a while, the tree has an <img> for each strip. `images` gets them by address."""
         originals = [(each, each.text, each[:]) for each in replacements]
         try:
-            for parent, (items, left, width, has_text, _, look) in replacements.items():
+            for parent, (
+                items,
+                left,
+                width,
+                has_text,
+                _,
+                look,
+                is_paragraph,
+            ) in replacements.items():
+                if is_paragraph:
+                    self._paragraphs.add(parent)
                 if look:
                     self._strips[parent] = self._as_block(parent, look)
                 children: list[Element] = []
@@ -102,6 +117,7 @@ class Styles:
             yield
         finally:
             self._strips.clear()
+            self._paragraphs.clear()
             for parent, text, children in originals:
                 parent.text, parent[:] = text, children
 
