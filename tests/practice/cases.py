@@ -184,6 +184,9 @@ class _WithoutFollowThrough(Marker):
     def _follow_through(self, exercise, parts):
         """The page cannot run the solver."""
 
+    def _follow_expressions(self, boxes):
+        """It judges one part at a time, without the earlier formulas."""
+
 
 def graded(part, typed, digits=4, statement=""):
     """The verdicts of `mlgen grade` on the same answers in a table of responses, and its values."""

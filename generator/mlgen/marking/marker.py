@@ -66,7 +66,7 @@ class Marker:
         kind = kind_of(exercise)
         worked = [box for part, boxes in parts if kind.is_solved(part) for box in boxes]
         self._follow_through(exercise, worked)
-        _follow_expressions([box for _, boxes in parts for box in boxes])
+        self._follow_expressions([box for _, boxes in parts for box in boxes])
         written = [box.written for box in worked if box.written]
         if parts:
             self._follow_conclusion(exercise, worked, parts[-1][1][0])
@@ -90,6 +90,13 @@ class Marker:
         for box in boxes:
             if box.mark.verdict == "review" and not box.written:
                 _doubt_after(box, boxes, "which is unreadable")
+
+    def _follow_expressions(self, boxes: list[_Box]) -> None:
+        for place, found in expression_findings([(box.blank, box.mark) for box in boxes]):
+            if isinstance(found, Finding):
+                boxes[place].finding, boxes[place].doubt = found, _DOUBTS.get(found.follows, "")
+            else:
+                boxes[place].doubt = boxes[place].doubt or found
 
     def _follow_conclusion(self, exercise: Exercise, worked: list[_Box], last: _Box) -> None:
         """Only from a wrong number: after a guessed decision, the matching option is free."""
@@ -174,14 +181,6 @@ def _against_key(
         digits, figures = exercise.precision_of(part), FEWEST_FIGURES * bool(exercise.data_name)
         written = Written(part, index, mark.value, mark.verdict == "right", digits, figures)
         yield _Box(blank, mark, None if mark.value is None else written)
-
-
-def _follow_expressions(boxes: list[_Box]) -> None:
-    for place, found in expression_findings([(box.blank, box.mark) for box in boxes]):
-        if isinstance(found, Finding):
-            boxes[place].finding, boxes[place].doubt = found, _DOUBTS.get(found.follows, "")
-        else:
-            boxes[place].doubt = boxes[place].doubt or found
 
 
 def _doubt_after(source: _Box, boxes: list[_Box], reason: str) -> None:
